@@ -1,0 +1,48 @@
+cmake_minimum_required(VERSION 3.18)
+project(backtrack VERSION 0.1.0 DESCRIPTION "Exhaustive search on an explicit stack" LANGUAGES C)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+
+option(BACKTRACK_TESTS "Build the tests, if cmocka is found" ON)
+option(BACKTRACK_WERROR "Treat warnings as errors" OFF)
+set(BACKTRACK_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+set(BACKTRACK_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
+    -Wmissing-prototypes -Wvla $<$<BOOL:${BACKTRACK_WERROR}>:-Werror>)
+add_compile_options(${BACKTRACK_WARNINGS} -fno-semantic-interposition)
+add_compile_definitions(_GNU_SOURCE)
+if(BACKTRACK_SANITIZE)
+  add_compile_options(-fsanitize=${BACKTRACK_SANITIZE} -fno-sanitize-recover=all -g)
+  add_link_options(-fsanitize=${BACKTRACK_SANITIZE})
+endif()
+
+include(GNUInstallDirs)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(GMP REQUIRED IMPORTED_TARGET gmp)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.11)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS
+     src/base/*.c src/search/*.c src/run/*.c src/queens/*.c)
+add_library(backtrack ${library_sources})
+add_library(backtrack::backtrack ALIAS backtrack)
+target_compile_definitions(backtrack PRIVATE BT_VERSION="${PROJECT_VERSION}")
+target_include_directories(backtrack PRIVATE src PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(backtrack PRIVATE Threads::Threads PkgConfig::GMP)
+
+file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
+add_executable(command ${command_sources})
+set_target_properties(command PROPERTIES OUTPUT_NAME backtrack)
+target_include_directories(command PRIVATE src)
+target_link_libraries(command PRIVATE backtrack PkgConfig::JANSSON)
+
+include(cmake/install.cmake)

@@ -1,0 +1,11 @@
+/* The whole public interface. Each header below also stands alone. */
+#ifndef BACKTRACK_BACKTRACK_H
+#define BACKTRACK_BACKTRACK_H
+
+#include <backtrack/count.h>
+#include <backtrack/queens.h>
+#include <backtrack/run.h>
+#include <backtrack/search.h>
+#include <backtrack/status.h>
+
+#endif

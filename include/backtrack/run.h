@@ -1,0 +1,107 @@
+/* Work on many threads, with progress, cancellation and budgets.
+ *
+ * A unit is a numbered piece of a count that depends on the input alone: never on threads, memory
+ * or kernel. A job is a set of units, and a run holds the settings under which jobs are done. */
+#ifndef BACKTRACK_RUN_H
+#define BACKTRACK_RUN_H
+
+#include <backtrack/count.h>
+#include <backtrack/search.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { BT_THREADS_MAX = 4096 };
+
+/* A run does one call at a time, and may be used again. Where a call takes a run, NULL stands for
+ * the defaults. */
+typedef struct bt_run bt_run;
+
+/* NULL without memory. */
+bt_run *bt_run_new(void);
+void bt_run_free(bt_run *run);
+
+/* In each setter, 0 restores the default. */
+
+/* Default: the CPUs that this process may use. Fewer start if units or memory are short. */
+void bt_run_set_threads(bt_run *run, unsigned threads);
+/* For all threads together. Default: half of what this process may use. */
+void bt_run_set_memory(bt_run *run, size_t bytes);
+/* Counted from this call. Default: none. */
+void bt_run_set_time_limit(bt_run *run, double seconds);
+/* Counting and listing stop at this many solutions, with BT_LIMIT_REACHED. Default: none. */
+void bt_run_set_limit(bt_run *run, uint64_t solutions);
+
+unsigned bt_run_threads(const bt_run *run);
+size_t bt_run_memory(const bt_run *run);
+
+typedef struct bt_progress {
+    uint64_t units_done;
+    uint64_t units; /* BT_UNITS_UNKNOWN while listing */
+    double share;   /* an estimate of the work done, from 0 to 1 */
+    double seconds;
+} bt_progress;
+
+/* `report` is called about ten times a second, on the thread that started the job. */
+typedef void bt_progress_report(void *context, const bt_progress *progress);
+void bt_run_on_progress(bt_run *run, bt_progress_report *report, void *context);
+
+/* Ends the call under way, and every later one, with BT_CANCELLED. Safe from any thread and from
+ * a signal handler. */
+void bt_run_cancel(bt_run *run);
+
+/* --- Any problem, on all threads --- */
+
+/* `total` is the answer on BT_OK, the limit on BT_LIMIT_REACHED, and zero otherwise. */
+bt_status bt_problem_count(const bt_problem *problem, bt_run *run, bt_count *total,
+                           bt_error *error);
+
+/* Receives solutions one at a time, in the search's order, on any of the run's threads. Returning
+ * false ends the call with BT_CANCELLED. */
+typedef bool bt_solution_visit(void *context, const bt_choice *choices, size_t length);
+bt_status bt_problem_list(const bt_problem *problem, bt_run *run, bt_solution_visit *visit,
+                          void *context, bt_error *error);
+
+/* --- Jobs of your own --- */
+
+#define BT_UNITS_UNKNOWN UINT64_MAX
+
+/* One thread's view of the job under way. */
+typedef struct bt_worker bt_worker;
+/* This worker's part of the memory budget. */
+size_t bt_worker_memory(const bt_worker *worker);
+/* Once this is true, a unit under way should return BT_CANCELLED soon. */
+bool bt_worker_stopped(const bt_worker *worker);
+
+typedef struct bt_job {
+    void *context;
+    uint64_t units;      /* or BT_UNITS_UNKNOWN: until `count` returns BT_END */
+    size_t least_memory; /* what one worker needs */
+    /* Called on each worker's own thread, before and after its units. */
+    bt_status (*open)(void *context, const bt_worker *worker, void **scratch, bt_error *error);
+    void (*close)(void *scratch);
+    /* `result` arrives as zero. */
+    bt_status (*count)(void *scratch, uint64_t unit, bt_count *result, bt_error *error);
+    /* Optional, for units of uneven cost: the share of the work in the first `done`. */
+    double (*share)(void *context, uint64_t done);
+} bt_job;
+
+/* Where units come from and where their results go, for a caller that takes a part of a job or
+ * records it. Both are called under one lock, and either may be NULL. */
+typedef struct bt_dispatch {
+    void *context;
+    /* The next unit to do, below `units`; false when there is none. Default: all, in order. */
+    bool (*next)(void *context, uint64_t units, uint64_t *unit);
+    bt_status (*done)(void *context, uint64_t unit, const bt_count *result, bt_error *error);
+} bt_dispatch;
+
+/* Adds up the results of a job's units. `dispatch` may be NULL. `total` is as for
+ * bt_problem_count. */
+bt_status bt_job_count(const bt_job *job, const bt_dispatch *dispatch, bt_run *run, bt_count *total,
+                       bt_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

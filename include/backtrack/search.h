@@ -1,0 +1,89 @@
+/* The problem interface, and the one search that runs on it.
+ *
+ * Every choice is recorded on an explicit stack. The search pushes a level at its first choice,
+ * shifts the top level to its next choice, and pops it when none is left. An empty stack means
+ * that the search is over. The caller drives the loop. */
+#ifndef BACKTRACK_SEARCH_H
+#define BACKTRACK_SEARCH_H
+
+#include <backtrack/status.h>
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef int64_t bt_choice;
+
+/* The choices open in one state, in the order to try them. */
+typedef struct bt_choices bt_choices;
+bt_status bt_choices_add(bt_choices *choices, bt_choice choice, bt_error *error);
+
+/* What a problem says of a choice. It arrives as legal, with no conflict. */
+typedef struct bt_verdict {
+    bool legal;
+    size_t conflict; /* the depth, from 1, whose choice rules this one out; 0 if none does */
+} bt_verdict;
+
+/* A problem's rules. Threads share `rules` and only read it; each has a state of its own.
+ * The choices must depend on the state alone. A callback that fails ends the search. */
+typedef struct bt_problem {
+    const void *rules;
+    bt_status (*start)(const void *rules, void **state, bt_error *error);
+    void (*finish)(void *state);
+    bt_status (*choices)(void *state, bt_choices *choices, bt_error *error);
+    /* Makes the choice, or leaves the state as it was and marks the verdict illegal. */
+    bt_status (*apply)(void *state, bt_choice choice, bt_verdict *verdict, bt_error *error);
+    void (*undo)(void *state, bt_choice choice);
+    /* A solution is still extended by its choices, if it has any. */
+    bool (*solved)(void *state);
+} bt_problem;
+
+typedef enum bt_event_kind {
+    BT_EVENT_PUSH,  /* a new level, at its first choice */
+    BT_EVENT_SHIFT, /* the top level moves to its next choice */
+    BT_EVENT_POP,   /* the top level has no choice left */
+    BT_EVENT_SOLUTION,
+    BT_EVENT_END,
+} bt_event_kind;
+
+typedef struct bt_event {
+    bt_event_kind kind;
+    size_t depth;       /* the level pushed, shifted or popped, from 1; a solution's length */
+    size_t filled;      /* the legal choices on the stack after this step */
+    bt_choice choice;   /* push and shift only */
+    bt_verdict verdict; /* push and shift only */
+} bt_event;
+
+/* One search, for one thread at a time. It copies `problem`, whose rules must outlive it. */
+typedef struct bt_search bt_search;
+bt_status bt_search_new(const bt_problem *problem, bt_search **search, bt_error *error);
+void bt_search_free(bt_search *search);
+
+/* Starts again, on the subtree under `prefix` alone. The prefix must be legal. */
+bt_status bt_search_restart(bt_search *search, const bt_choice *prefix, size_t length,
+                            bt_error *error);
+
+/* Pushes no level past `depth`. */
+void bt_search_limit_depth(bt_search *search, size_t depth);
+
+/* Advances one step. The event stays valid until the next call, and the last one repeats. */
+bt_status bt_search_step(bt_search *search, const bt_event **event, bt_error *error);
+
+/* Advances to the next solution, which is then the stack. BT_END when there is no other. */
+bt_status bt_search_next(bt_search *search, bt_error *error);
+
+/* The choices on the stack, bottom first, valid until the search advances. Only the top one can be
+ * illegal. */
+const bt_choice *bt_search_stack(const bt_search *search, size_t *depth);
+
+/* A rough share of the tree that lies behind the stack, from 0 to 1. */
+double bt_search_share(const bt_search *search);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,31 @@
+/* Arrays that grow. */
+#ifndef BT_BASE_ARRAY_H
+#define BT_BASE_ARRAY_H
+
+#include "base/fail.h"
+
+#include <stddef.h>
+
+/* `address` is the address of the array's pointer. On failure the array is unchanged. */
+bt_status bt_array_grow(void *address, size_t *capacity, size_t wanted, size_t item_size,
+                        bt_error *error);
+
+/* Makes room for `wanted` items in the array `items`, whose room is `capacity`. */
+#define BT_RESERVE(items, capacity, wanted, error)                                                 \
+    ((wanted) <= (capacity)                                                                        \
+         ? BT_OK                                                                                   \
+         : bt_array_grow(&(items), &(capacity), (wanted), sizeof *(items), (error)))
+
+#define BT_LENGTH(array) (sizeof(array) / sizeof *(array))
+
+static inline size_t bt_min(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline size_t bt_max(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
+#endif

@@ -1,0 +1,24 @@
+/* Sets held as the bits of a word. */
+#ifndef BT_BASE_BITS_H
+#define BT_BASE_BITS_H
+
+#include <stdint.h>
+
+static inline int bt_bits_count(uint64_t set)
+{
+    return __builtin_popcountll(set);
+}
+
+/* The least member of a set that is not empty. */
+static inline int bt_bits_first(uint64_t set)
+{
+    return __builtin_ctzll(set);
+}
+
+/* The set {0, ..., count - 1}, for a count up to 32. */
+static inline uint32_t bt_bits_below(int count)
+{
+    return (uint32_t)((UINT64_C(1) << count) - 1);
+}
+
+#endif

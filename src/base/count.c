@@ -1,0 +1,95 @@
+/* Exact counts on GMP's mpn layer. We own the limbs, because GMP's allocator aborts on failure.
+ * A count has at least one limb, and its top limb is zero only when the count is. */
+#include <backtrack/count.h>
+
+#include "base/array.h"
+
+#include <gmp.h>
+#include <stdlib.h>
+#include <string.h>
+
+_Static_assert(GMP_NUMB_BITS == 64, "backtrack needs a 64-bit system");
+
+struct bt_count {
+    mp_limb_t *limbs;
+    size_t length, capacity;
+};
+
+bt_count *bt_count_new(void)
+{
+    bt_count *count = calloc(1, sizeof *count);
+    if (!count || bt_array_grow(&count->limbs, &count->capacity, 1, sizeof(mp_limb_t), NULL)) {
+        free(count);
+        return NULL;
+    }
+    bt_count_set(count, 0);
+    return count;
+}
+
+void bt_count_free(bt_count *count)
+{
+    if (count)
+        free(count->limbs);
+    free(count);
+}
+
+void bt_count_set(bt_count *count, uint64_t value)
+{
+    count->limbs[0] = value;
+    count->length = 1;
+}
+
+bt_status bt_count_add(bt_count *count, const bt_count *more, bt_error *error)
+{
+    size_t length = bt_max(count->length, more->length);
+    BT_TRY(BT_RESERVE(count->limbs, count->capacity, length + 1, error));
+    while (count->length < length)
+        count->limbs[count->length++] = 0;
+    if (mpn_add(count->limbs, count->limbs, (mp_size_t)length, more->limbs,
+                (mp_size_t)more->length))
+        count->limbs[count->length++] = 1;
+    return BT_OK;
+}
+
+bt_status bt_count_add_u64(bt_count *count, uint64_t more, bt_error *error)
+{
+    mp_limb_t limb = more;
+    return bt_count_add(count, &(bt_count){.limbs = &limb, .length = 1}, error);
+}
+
+uint32_t bt_count_divide(bt_count *count, uint32_t divisor)
+{
+    mp_limb_t rest = mpn_divrem_1(count->limbs, 0, count->limbs, (mp_size_t)count->length, divisor);
+    if (count->length > 1 && count->limbs[count->length - 1] == 0)
+        count->length--;
+    return (uint32_t)rest;
+}
+
+bool bt_count_to_u64(const bt_count *count, uint64_t *value)
+{
+    if (count->length == 1)
+        *value = count->limbs[0];
+    return count->length == 1;
+}
+
+/* Uses `count` up. mpn_get_str would be quicker, but it allocates through GMP. */
+static void write_digits(bt_count *count, char *text, size_t size)
+{
+    char *digit = text + size;
+    *--digit = '\0';
+    do
+        *--digit = (char)('0' + bt_count_divide(count, 10));
+    while (count->length > 1 || count->limbs[0]);
+    memmove(text, digit, (size_t)(text + size - digit));
+}
+
+char *bt_count_to_text(const bt_count *count)
+{
+    size_t size = 20 * count->length + 1;
+    bt_count *copy = bt_count_new();
+    char *text = copy && bt_count_add(copy, count, NULL) == BT_OK ? malloc(size) : NULL;
+    if (text)
+        write_digits(copy, text, size);
+    bt_count_free(copy);
+    return text;
+}

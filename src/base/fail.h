@@ -1,0 +1,21 @@
+/* Passing failures up. */
+#ifndef BT_BASE_FAIL_H
+#define BT_BASE_FAIL_H
+
+#include <backtrack/status.h>
+
+/* Returns from the calling function unless `call` gives BT_OK. */
+#define BT_TRY(call)                                                                               \
+    do {                                                                                           \
+        bt_status tried = (call);                                                                  \
+        if (tried != BT_OK)                                                                        \
+            return tried;                                                                          \
+    } while (0)
+
+static inline bt_status bt_fail_memory(bt_error *error)
+{
+    bt_fail(error, BT_OUT_OF_MEMORY, "the system has no more memory to give");
+    return BT_OUT_OF_MEMORY;
+}
+
+#endif

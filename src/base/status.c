@@ -1,0 +1,21 @@
+/* Messages for failures. */
+#include <backtrack/status.h>
+
+#include <stdarg.h>
+#include <stdio.h>
+
+bt_status bt_fail(bt_error *error, bt_status status, const char *format, ...)
+{
+    if (!error)
+        return status;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+const char *bt_version(void)
+{
+    return BT_VERSION;
+}

@@ -1,0 +1,158 @@
+/* The command: finds the verb and the subject, sets up a run, and turns the outcome into an exit
+ * status. */
+#include "base/fail.h"
+#include "base/text.h"
+#include "cli/progress.h"
+#include "cli/signals.h"
+#include "cli/verbs.h"
+
+#include <locale.h>
+#include <string.h>
+
+enum { EXIT_ANSWERED, EXIT_REFUTED, EXIT_BAD_INPUT, EXIT_OVER_BUDGET };
+
+static bt_status fail_unknown(const char *kind, const char *word, bt_error *error)
+{
+    bt_fail(error, BT_BAD_INPUT, "there is no %s '%s'; 'backtrack --help' lists them", kind,
+            bt_text_excerpt(word, strlen(word)).text);
+    return BT_BAD_INPUT;
+}
+
+static bt_status find_verb(const char *name, const verb **found, bt_error *error)
+{
+    for (*found = VERBS; (*found)->name; ++*found)
+        if (strcmp((*found)->name, name) == 0)
+            return BT_OK;
+    return fail_unknown("verb", name, error);
+}
+
+static bt_status find_subject(errand *self, const verb *action, bt_error *error)
+{
+    const request *asked = self->asked;
+    if (action->needs == NEEDS_NOTHING)
+        return asked->word_count == 1
+                   ? BT_OK
+                   : bt_fail(error, BT_BAD_INPUT, "%s takes no subject", action->name);
+    if (asked->word_count == 1)
+        return bt_fail(error, BT_BAD_INPUT, "%s needs a subject, as in 'backtrack %s'",
+                       action->name, action->example);
+    for (const subject *const *entry = SUBJECTS; *entry; entry++)
+        if (strcmp((*entry)->name, asked->words[1]) == 0)
+            self->subject = *entry;
+    if (!self->subject)
+        return fail_unknown("subject", asked->words[1], error);
+    return action->needs == NEEDS_INSTANCE ? self->subject->open(asked, &self->instance, error)
+                                           : BT_OK;
+}
+
+static bt_status check_options(const request *asked, const verb *action, bt_error *error)
+{
+    for (option_id id = 0; id < OPTION_COUNT; id++)
+        if ((asked->given & ~action->options) >> id & 1)
+            return bt_fail(error, BT_BAD_INPUT,
+                           "--%s does not apply to %s; 'backtrack %s --help' lists what does",
+                           OPTIONS[id].name, action->name, action->name);
+    return BT_OK;
+}
+
+/* Flushing here lets the reader of a slow listing see each solution soon. */
+static void on_progress(void *context, const bt_progress *progress)
+{
+    errand *self = context;
+    if (!output_flush(&self->out))
+        bt_run_cancel(self->run);
+    progress_show(progress);
+}
+
+static bt_status open_run(errand *self, bt_error *error)
+{
+    self->run = bt_run_new();
+    if (!self->run)
+        return bt_fail_memory(error);
+    bt_run_set_threads(self->run, self->asked->threads);
+    bt_run_set_memory(self->run, self->asked->memory);
+    bt_run_set_time_limit(self->run, self->asked->time_limit);
+    bt_run_set_limit(self->run, self->asked->limit);
+    bt_run_on_progress(self->run, on_progress, self);
+    return BT_OK;
+}
+
+static bt_status perform(errand *self, const verb *action, bt_error *error)
+{
+    BT_TRY(output_open(&self->out, self->asked, error));
+    signals_cancel(self->instance ? self->run : NULL);
+    bt_status status = action->perform(self, error);
+    progress_clear();
+    BT_TRY(output_close(&self->out, status == BT_OK, error));
+    return status;
+}
+
+static bt_status write_help(errand *self, int topic_at, bt_error *error)
+{
+    const verb *topic = NULL;
+    if (self->asked->word_count > topic_at)
+        BT_TRY(find_verb(self->asked->words[topic_at], &topic, error));
+    BT_TRY(output_open(&self->out, &(request){0}, error));
+    if (self->asked->given & WITH(VERSION))
+        output_print(&self->out, "backtrack %s\n", bt_version());
+    else
+        help_write(&self->out, topic);
+    return output_close(&self->out, true, error);
+}
+
+static bt_status dispatch(errand *self, bt_error *error)
+{
+    const request *asked = self->asked;
+    bool help_verb = asked->word_count && strcmp(asked->words[0], "help") == 0;
+    if (help_verb || asked->given & (WITH(HELP) | WITH(VERSION)))
+        return write_help(self, help_verb, error);
+    if (!asked->word_count)
+        return bt_fail(error, BT_BAD_INPUT,
+                       "a verb is needed, as in 'backtrack count queens 8'; 'backtrack --help' "
+                       "lists them");
+    const verb *action;
+    BT_TRY(find_verb(asked->words[0], &action, error));
+    BT_TRY(check_options(asked, action, error));
+    BT_TRY(open_run(self, error));
+    BT_TRY(find_subject(self, action, error));
+    return perform(self, action, error);
+}
+
+static int conclude(bt_status status, bool refuted, const bt_error *error)
+{
+    switch (status) {
+    case BT_OK:
+        return refuted ? EXIT_REFUTED : EXIT_ANSWERED;
+    case BT_OUT_OF_TIME:
+        output_remark("unfinished: %s; raise --time-limit", error->message);
+        return EXIT_OVER_BUDGET;
+    case BT_OUT_OF_MEMORY:
+        output_remark("unfinished: %s; set --memory to suit", error->message);
+        return EXIT_OVER_BUDGET;
+    case BT_CANCELLED:
+        output_remark("unfinished: interrupted");
+        return EXIT_OVER_BUDGET;
+    default:
+        output_remark("%s", error->message);
+        return EXIT_BAD_INPUT;
+    }
+}
+
+int main(int argc, char **argv)
+{
+    setlocale(LC_CTYPE, "");
+    signals_prepare();
+    request asked;
+    errand self = {.asked = &asked};
+    bt_error error;
+    bt_status status = request_parse(argc, argv, &asked, &error);
+    if (status == BT_OK)
+        status = dispatch(&self, &error);
+    int exit_status = conclude(status, self.refuted, &error);
+    signals_cancel(NULL);
+    signals_finish();
+    if (self.instance)
+        self.subject->close(self.instance);
+    bt_run_free(self.run);
+    return exit_status;
+}

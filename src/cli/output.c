@@ -1,0 +1,205 @@
+/* An answer for FILE is written to FILE.partial and renamed once it is whole. So a run that fails
+ * never destroys an earlier answer, and never leaves one that looks final. */
+#include "cli/output.h"
+
+#include "base/fail.h"
+#include "cli/progress.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool has_extension(const char *name, const char *extension)
+{
+    const char *dot = name ? strrchr(name, '.') : NULL;
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
+static output_format choose_format(const request *asked)
+{
+    if (asked->given & WITH(JSON) || has_extension(asked->output, ".json") ||
+        has_extension(asked->output, ".jsonl"))
+        return OUTPUT_JSON;
+    return has_extension(asked->output, ".csv") ? OUTPUT_CSV : OUTPUT_TEXT;
+}
+
+static bool is_an_input(const request *asked, const struct stat *target)
+{
+    struct stat input;
+    for (int i = 2; i < asked->word_count; i++)
+        if (stat(asked->words[i], &input) == 0 && input.st_dev == target->st_dev &&
+            input.st_ino == target->st_ino)
+            return true;
+    return false;
+}
+
+/* `old` is the file to be replaced, if there is one. */
+static FILE *open_partial(output *self, const struct stat *old)
+{
+    if (old && access(self->name, W_OK) != 0)
+        return NULL;
+    self->path = old ? realpath(self->name, NULL) : strdup(self->name);
+    if (!self->path || asprintf(&self->partial, "%s.partial", self->path) < 0) {
+        self->partial = NULL;
+        return NULL;
+    }
+    FILE *file = fopen(self->partial, "we");
+    if (file && old)
+        fchmod(fileno(file), old->st_mode & 0777);
+    return file;
+}
+
+static bt_status fail_write(const output *self, int failure, bt_error *error)
+{
+    return bt_fail(error, BT_SYSTEM_ERROR, "cannot write %s: %s", self->name, strerror(failure));
+}
+
+static bt_status open_file(output *self, const request *asked, bt_error *error)
+{
+    struct stat old;
+    self->name = asked->output;
+    bool exists = stat(self->name, &old) == 0;
+    if (exists && S_ISREG(old.st_mode) && is_an_input(asked, &old))
+        return bt_fail(error, BT_BAD_INPUT,
+                       "--output %s would replace the input; name another file", self->name);
+    if (exists && (!S_ISREG(old.st_mode) || strncmp(self->name, "/dev/", 5) == 0))
+        self->file = fopen(self->name, "ae");
+    else
+        self->file = open_partial(self, exists ? &old : NULL);
+    if (self->file)
+        return BT_OK;
+    bt_status status = fail_write(self, errno, error);
+    free(self->path);
+    free(self->partial);
+    return status;
+}
+
+bt_status output_open(output *self, const request *asked, bt_error *error)
+{
+    static char buffer[1 << 16];
+    *self = (output){.file = stdout, .format = choose_format(asked), .name = "standard output"};
+    if (self->format != OUTPUT_TEXT && asked->given & WITH(SHOW))
+        return bt_fail(error, BT_BAD_INPUT, "--show draws text, not JSON or CSV; choose one");
+    if (asked->output && strcmp(asked->output, "-") != 0)
+        BT_TRY(open_file(self, asked, error));
+    self->terminal = isatty(fileno(self->file));
+    setvbuf(self->file, buffer, self->terminal ? _IOLBF : _IOFBF, sizeof buffer);
+    return BT_OK;
+}
+
+static bool note(output *self, bool succeeded)
+{
+    if (!succeeded && !self->failure)
+        self->failure = errno ? errno : EIO;
+    return !self->failure;
+}
+
+bool output_flush(output *self)
+{
+    return note(self, fflush(self->file) == 0);
+}
+
+static void settle_file(output *self, bool finished, bool written)
+{
+    if (finished && !self->failure && note(self, rename(self->partial, self->path) == 0))
+        return;
+    if (written)
+        output_remark("the unfinished output is in %s", self->partial);
+    else
+        remove(self->partial);
+}
+
+bt_status output_close(output *self, bool finished, bt_error *error)
+{
+    output_flush(self);
+    bool written = ftell(self->file) > 0;
+    if (self->file != stdout)
+        note(self, fclose(self->file) == 0);
+    if (self->partial)
+        settle_file(self, finished, written);
+    free(self->path);
+    free(self->partial);
+    return self->failure ? fail_write(self, self->failure, error) : BT_OK;
+}
+
+bool output_write(output *self, const char *bytes, size_t length)
+{
+    if (self->terminal)
+        progress_clear();
+    return note(self, fwrite(bytes, 1, length, self->file) == length);
+}
+
+bool output_print(output *self, const char *format, ...)
+{
+    if (self->terminal)
+        progress_clear();
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vfprintf(self->file, format, arguments);
+    va_end(arguments);
+    return note(self, length >= 0);
+}
+
+bool output_json(output *self, json_t *value)
+{
+    char *text = json_dumps(value, 0);
+    json_decref(value);
+    errno = ENOMEM;
+    bool written = text ? output_print(self, "%s\n", text) : note(self, false);
+    free(text);
+    return written;
+}
+
+/* Listing spends much of its time here, and printf would take several times as long. */
+static char *write_number(char *out, uint64_t value)
+{
+    if (value < 100) {
+        *out = (char)('0' + value / 10);
+        out += value >= 10;
+        *out = (char)('0' + value % 10);
+        return out + 1;
+    }
+    char *end = out;
+    for (uint64_t rest = value; rest; rest /= 10)
+        end++;
+    for (char *digit = end; value; value /= 10)
+        *--digit = (char)('0' + value % 10);
+    return end;
+}
+
+bool output_solution(output *self, const bt_choice *choices, size_t length, int shift)
+{
+    bool json = self->format == OUTPUT_JSON, comma = self->format != OUTPUT_TEXT;
+    bool space = self->format != OUTPUT_CSV;
+    char line[1024], *out = json ? stpcpy(line, "{\"solution\": [") : line;
+    for (size_t i = 0; i < length; i++) {
+        if (out > line + sizeof line - 32) {
+            output_write(self, line, (size_t)(out - line));
+            out = line;
+        }
+        if (i && comma)
+            *out++ = ',';
+        if (i && space)
+            *out++ = ' ';
+        out = write_number(out, (uint64_t)(choices[i] + shift));
+    }
+    if (json)
+        out = stpcpy(out, "]}");
+    *out++ = '\n';
+    return output_write(self, line, (size_t)(out - line));
+}
+
+void output_remark(const char *format, ...)
+{
+    progress_clear();
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("backtrack: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+}

@@ -1,0 +1,39 @@
+/* Where answers go, and in which format. */
+#ifndef BT_CLI_OUTPUT_H
+#define BT_CLI_OUTPUT_H
+
+#include "cli/request.h"
+
+#include <jansson.h>
+#include <stdatomic.h>
+
+typedef enum output_format { OUTPUT_TEXT, OUTPUT_JSON, OUTPUT_CSV } output_format;
+
+typedef struct output {
+    FILE *file;
+    output_format format;
+    bool terminal;
+    atomic_int failure; /* the errno of the first write that failed */
+    const char *name;
+    char *path, *partial; /* NULL unless the answer is renamed into place */
+} output;
+
+bt_status output_open(output *self, const request *asked, bt_error *error);
+
+/* A file gets its name only if the answer is `finished`. */
+bt_status output_close(output *self, bool finished, bt_error *error);
+
+/* Each returns false once a write has failed. One thread may flush while another writes. */
+bool output_write(output *self, const char *bytes, size_t length);
+__attribute__((format(printf, 2, 3))) bool output_print(output *self, const char *format, ...);
+/* Writes one line, and takes over `value`, which is NULL if there was no memory for it. */
+bool output_json(output *self, json_t *value);
+bool output_flush(output *self);
+
+/* A solution as one line. `shift` is added to each choice, and leaves it at 0 or more. */
+bool output_solution(output *self, const bt_choice *choices, size_t length, int shift);
+
+/* A remark on standard error. */
+__attribute__((format(printf, 1, 2))) void output_remark(const char *format, ...);
+
+#endif

@@ -1,0 +1,72 @@
+/* Draws the bar over itself on one line, and keeps away while answers scroll past. */
+#include "cli/progress.h"
+
+#include "base/machine.h"
+
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum { BAR_WIDTH = 24 };
+
+static atomic_bool visible;
+static _Atomic double last_cleared;
+
+typedef struct duration {
+    char text[32];
+} duration;
+
+static duration describe(double seconds)
+{
+    static const struct {
+        double seconds, until;
+        const char *name;
+    } UNITS[] = {{1, 100, "s"}, {60, 100, "min"}, {3600, 72, "h"}, {86400, 730, "days"}};
+    duration result;
+    for (size_t i = 0; i < sizeof UNITS / sizeof *UNITS; i++)
+        if (seconds < UNITS[i].until * UNITS[i].seconds) {
+            snprintf(result.text, sizeof result.text, "%.0f %s", seconds / UNITS[i].seconds,
+                     UNITS[i].name);
+            return result;
+        }
+    snprintf(result.text, sizeof result.text, "%.2g years", seconds / (365.25 * 86400));
+    return result;
+}
+
+/* 0 if there is no terminal that can redraw a line. */
+static int terminal_width(void)
+{
+    struct winsize size;
+    const char *kind = getenv("TERM");
+    if (!isatty(STDERR_FILENO) || (kind && strcmp(kind, "dumb") == 0))
+        return 0;
+    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 80;
+}
+
+void progress_show(const bt_progress *progress)
+{
+    int width = terminal_width();
+    if (!width || progress->seconds < 1 || bt_machine_seconds() < last_cleared + 1)
+        return;
+    double share = progress->share < 0.999 ? progress->share : 0.999;
+    char bar[BAR_WIDTH + 1] = {0}, left[64] = "time left unknown", line[160];
+    for (int i = 0; i < BAR_WIDTH; i++)
+        bar[i] = i < (int)(share * BAR_WIDTH) ? '#' : '.';
+    if (share > 0)
+        snprintf(left, sizeof left, "about %s left",
+                 describe(progress->seconds * (1 - share) / share + 0.5).text);
+    snprintf(line, sizeof line, "[%s] %4.1f%%  %s so far, %s", bar, 100 * share,
+             describe(progress->seconds).text, left);
+    fprintf(stderr, "\r%.*s\033[K", width - 1, line);
+    visible = true;
+}
+
+void progress_clear(void)
+{
+    last_cleared = bt_machine_seconds();
+    if (atomic_exchange(&visible, false))
+        fputs("\r\033[K", stderr);
+}

@@ -1,0 +1,12 @@
+/* The progress bar: on standard error, on a terminal only, and only after a second. */
+#ifndef BT_CLI_PROGRESS_H
+#define BT_CLI_PROGRESS_H
+
+#include <backtrack/run.h>
+
+void progress_show(const bt_progress *progress);
+
+/* Removes the bar, if there is one. Any thread may call it. */
+void progress_clear(void);
+
+#endif

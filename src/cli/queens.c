@@ -1,0 +1,168 @@
+/* The queens subject. */
+#include "cli/subject.h"
+
+#include "base/fail.h"
+#include "cli/queens_input.h"
+#include "cli/queens_text.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+typedef struct queens {
+    const request *asked;
+    bt_queens *board;
+    bt_queens_options options;
+    bool drawn;
+} queens;
+
+static int column_shift(const request *asked)
+{
+    return asked->format.from_zero ? -1 : 0;
+}
+
+static void close_queens(void *instance)
+{
+    queens *self = instance;
+    bt_queens_free(self->board);
+    free(self);
+}
+
+static bt_status open_queens(const request *asked, void **instance, bt_error *error)
+{
+    queens *self = malloc(sizeof *self);
+    if (!self)
+        return bt_fail_memory(error);
+    *self = (queens){.asked = asked, .options = {asked->given & WITH(UNIQUE), asked->kernel}};
+    bt_status status = queens_input_one(asked, &self->board, error);
+    if (status == BT_OK && asked->given & WITH(SHOW) &&
+        bt_queens_size(self->board) > BT_QUEENS_SEARCH_MAX)
+        status = bt_fail(error, BT_BAD_INPUT, "--show draws boards of at most %d; leave it out",
+                         BT_QUEENS_SEARCH_MAX);
+    if (status == BT_OK)
+        *instance = self;
+    else
+        close_queens(self);
+    return status;
+}
+
+static bt_status count(void *instance, bt_run *run, bt_count *total, bt_error *error)
+{
+    const queens *self = instance;
+    return bt_queens_count(self->board, &self->options, run, total, error);
+}
+
+static bt_status list(void *instance, bt_run *run, bt_solution_visit *visit, void *context,
+                      bt_error *error)
+{
+    const queens *self = instance;
+    return bt_queens_list(self->board, &self->options, run, visit, context, error);
+}
+
+static bt_status solve(void *instance, bt_run *run, bt_solution_visit *visit, void *context,
+                       bt_error *error)
+{
+    const queens *self = instance;
+    size_t size = (size_t)bt_queens_size(self->board), bytes = (size + 1) * sizeof(bt_choice);
+    if (bytes > bt_run_memory(run))
+        return bt_fail(error, BT_OUT_OF_MEMORY, "the memory budget is too small: this needs %zuK",
+                       bytes / 1024 + 1);
+    bt_choice *columns = malloc(bytes);
+    if (!columns)
+        return bt_fail_memory(error);
+    bt_status status = bt_queens_solve(self->board, run, columns, error);
+    if (status == BT_OK)
+        visit(context, columns, size);
+    free(columns);
+    return status == BT_END ? BT_OK : status;
+}
+
+static bool write_solution(void *instance, output *out, const bt_choice *columns, size_t length)
+{
+    queens *self = instance;
+    if (!(self->asked->given & WITH(SHOW)))
+        return output_solution(out, columns, length, column_shift(self->asked));
+    if (self->drawn)
+        output_print(out, "\n");
+    self->drawn = true;
+    return queens_draw(out, self->board, columns);
+}
+
+static bool explain(void *instance, char *text, size_t size)
+{
+    const queens *self = instance;
+    bt_queens_fault fault;
+    if (bt_queens_check(self->board, &fault, NULL) != BT_OK || fault.kind == BT_QUEENS_NO_FAULT ||
+        fault.kind == BT_QUEENS_EMPTY_ROW)
+        return false;
+    queens_describe(&fault, column_shift(self->asked), text, size);
+    return true;
+}
+
+typedef struct checker {
+    const request *asked;
+    output *out;
+    bool faulty;
+    bt_status status;
+    bt_error *error;
+} checker;
+
+static json_t *verdict_json(const bt_queens_fault *fault, int shift, uint64_t line,
+                            const char *reason)
+{
+    json_t *attack = fault->other_row ? json_pack("[[ii][ii]]", fault->row, fault->column + shift,
+                                                  fault->other_row, fault->other_column + shift)
+                                      : NULL;
+    return json_pack("{s:o*, s:b, s:s*, s:o*}", "line",
+                     line ? json_integer((json_int_t)line) : NULL, "valid", !reason, "reason",
+                     reason, "queens", attack);
+}
+
+static bool write_verdict(const checker *self, const bt_queens_fault *fault, uint64_t line)
+{
+    char text[200];
+    const char *reason = fault->kind ? text : NULL;
+    if (reason)
+        queens_describe(fault, column_shift(self->asked), text, sizeof text);
+    if (self->out->format == OUTPUT_JSON)
+        return output_json(self->out, verdict_json(fault, column_shift(self->asked), line, reason));
+    if (self->out->format == OUTPUT_CSV)
+        return output_print(self->out, "%" PRIu64 ",%s,\"%s\"\n", line ? line : 1,
+                            reason ? "invalid" : "valid", reason ? reason : "");
+    if (line)
+        output_print(self->out, "line %" PRIu64 ": ", line);
+    return reason ? output_print(self->out, "not a solution: %s\n", reason)
+                  : output_print(self->out, "a solution\n");
+}
+
+static bool check_board(void *context, const bt_queens *board, uint64_t line)
+{
+    checker *self = context;
+    bt_queens_fault fault;
+    self->status = bt_queens_check(board, &fault, self->error);
+    if (self->status != BT_OK)
+        return false;
+    self->faulty |= fault.kind != BT_QUEENS_NO_FAULT;
+    return write_verdict(self, &fault, line);
+}
+
+static bt_status check(const request *asked, output *out, bool *faulty, bt_error *error)
+{
+    checker self = {.asked = asked, .out = out, .error = error};
+    BT_TRY(queens_input_each(asked, check_board, &self, error));
+    *faulty = self.faulty;
+    return self.status;
+}
+
+const subject QUEENS = {
+    .name = "queens",
+    .arguments = "N | FILE | COLUMNS",
+    .summary = "an empty board, a board file (- for standard input), or a row such as 5,7,.,4",
+    .open = open_queens,
+    .close = close_queens,
+    .count = count,
+    .list = list,
+    .solve = solve,
+    .write = write_solution,
+    .explain = explain,
+    .check = check,
+};

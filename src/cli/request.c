@@ -1,0 +1,181 @@
+/* The table of options, and the parser that it drives. Options may stand anywhere. */
+#include "cli/request.h"
+
+#include "base/fail.h"
+#include "base/text.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+bool request_number(const char *text, uint64_t *value)
+{
+    errno = 0;
+    *value = strtoull(text, NULL, 10);
+    return *text && !text[strspn(text, "0123456789")] && !errno;
+}
+
+/* Reads a plain decimal above zero, and returns what follows it. NULL if there is none. */
+static const char *parse_positive(const char *text, double *value)
+{
+    char *end;
+    *value = strtod(text, &end);
+    bool plain = strspn(text, "0123456789.eE+-") >= (size_t)(end - text);
+    return plain && *value > 0 && *value < 1e19 ? end : NULL;
+}
+
+static bool parse_threads(const char *text, request *into)
+{
+    uint64_t threads;
+    if (!request_number(text, &threads) || threads < 1 || threads > BT_THREADS_MAX)
+        return false;
+    into->threads = (unsigned)threads;
+    return true;
+}
+
+static bool parse_limit(const char *text, request *into)
+{
+    return request_number(text, &into->limit) && into->limit;
+}
+
+static bool parse_time_limit(const char *text, request *into)
+{
+    const char *unit = parse_positive(text, &into->time_limit);
+    return unit && (!*unit || strcmp(unit, "s") == 0);
+}
+
+static bool parse_memory(const char *text, request *into)
+{
+    static const char UNITS[] = "KMGT";
+    double bytes;
+    const char *unit = parse_positive(text, &bytes);
+    if (!unit)
+        return false;
+    const char *known = *unit ? strchr(UNITS, toupper((unsigned char)*unit)) : NULL;
+    if (known) {
+        bytes *= (double)(UINT64_C(1) << 10 * (known - UNITS + 1));
+        unit += 1 + (strcasecmp(unit + 1, "iB") == 0);
+    }
+    if ((*unit && strcasecmp(unit, "B") != 0) || bytes < 1 || bytes > 1e19)
+        return false;
+    into->memory = (size_t)bytes;
+    return true;
+}
+
+static bool parse_output(const char *text, request *into)
+{
+    into->output = text;
+    return *text;
+}
+
+static bool parse_start(const char *text, request *into)
+{
+    into->start = text;
+    return true;
+}
+
+static bool parse_base(const char *text, request *into)
+{
+    into->format.from_zero = strcmp(text, "0") == 0;
+    return into->format.from_zero || strcmp(text, "1") == 0;
+}
+
+static bool parse_diagonals(const char *text, request *into)
+{
+    into->format.some_diagonals = true;
+    return request_number(text, &into->format.diagonals);
+}
+
+static bool parse_kernel(const char *text, request *into)
+{
+    into->kernel = text;
+    return true;
+}
+
+const option OPTIONS[OPTION_COUNT] = {
+    [OPTION_THREADS] = {"threads", "N", "default: the CPUs this process may use",
+                        "a whole number from 1 to 4096", parse_threads},
+    [OPTION_LIMIT] = {"limit", "K", "stop after K solutions", "a whole number from 1 to 2^64 - 1",
+                      parse_limit},
+    [OPTION_TIME_LIMIT] = {"time-limit", "SECONDS", "give up after this long, with exit 3",
+                           "seconds above 0, such as 60 or 0.5", parse_time_limit},
+    [OPTION_MEMORY] = {"memory", "SIZE", "such as 512M; default: half of what this process may use",
+                       "a size such as 512M or 4G", parse_memory},
+    [OPTION_JSON] = {"json", NULL, "answer in JSON, one object a line", NULL, NULL},
+    [OPTION_SHOW] = {"show", NULL, "draw each solution", NULL, NULL},
+    [OPTION_OUTPUT] = {"output", "FILE", "answer in FILE; .json, .jsonl and .csv set the format",
+                       "a file name", parse_output},
+    [OPTION_START] = {"start", "COLUMNS", "the queens of the first rows, such as 5,7,.,4",
+                      "columns such as 5,7,.,4", parse_start},
+    [OPTION_UNIQUE] = {"unique", NULL, "one solution for each symmetry class", NULL, NULL},
+    [OPTION_BASE] = {"base", "0", "count columns from 0, read and printed", "0 or 1", parse_base},
+    [OPTION_DIAGONALS] = {"diagonals", "D", "take the first D diagonals of a CSPLib file",
+                          "a whole number", parse_diagonals},
+    [OPTION_KERNEL] = {"kernel", "NAME", "portable, avx2, avx512 or neon; see 'backtrack info'",
+                       "a kernel's name", parse_kernel},
+    [OPTION_HELP] = {"help", NULL, "explain the command, or one verb", NULL, NULL},
+    [OPTION_VERSION] = {"version", NULL, "print the version", NULL, NULL},
+};
+
+static option_id find_option(const char *name, size_t length)
+{
+    option_id id = 0;
+    while (id < OPTION_COUNT &&
+           (strlen(OPTIONS[id].name) != length || strncmp(OPTIONS[id].name, name, length) != 0))
+        id++;
+    return id;
+}
+
+static bt_status take_value(const option *found, const char *value, request *into, bt_error *error)
+{
+    if (!value)
+        return bt_fail(error, BT_BAD_INPUT, "--%s needs %s", found->name, found->expected);
+    if (!found->parse(value, into))
+        return bt_fail(error, BT_BAD_INPUT, "--%s needs %s, not '%s'", found->name, found->expected,
+                       bt_text_excerpt(value, strlen(value)).text);
+    return BT_OK;
+}
+
+/* Takes the option at `*at`, and moves past its value. The arguments end in NULL. */
+static bt_status take_option(char ***at, request *into, bt_error *error)
+{
+    const char *word = strcmp(**at, "-h") == 0 ? "--help" : **at;
+    size_t length = strcspn(word, "=");
+    option_id id = word[1] == '-' ? find_option(word + 2, length - 2) : OPTION_COUNT;
+    if (id == OPTION_COUNT)
+        return bt_fail(error, BT_BAD_INPUT, "there is no option %s; 'backtrack --help' lists them",
+                       bt_text_excerpt(word, length).text);
+    const option *found = &OPTIONS[id];
+    into->given |= 1U << id;
+    if (!found->parse)
+        return word[length] ? bt_fail(error, BT_BAD_INPUT, "--%s takes no value", found->name)
+                            : BT_OK;
+    if (word[length])
+        return take_value(found, word + length + 1, into, error);
+    BT_TRY(take_value(found, (*at)[1], into, error));
+    ++*at;
+    return BT_OK;
+}
+
+/* "-", "-5" and "-,7,1" are arguments. */
+static bool is_option(const char *word)
+{
+    return word[0] == '-' && isalpha((unsigned char)word[1 + (word[1] == '-')]);
+}
+
+bt_status request_parse(int argc, char **argv, request *into, bt_error *error)
+{
+    *into = (request){.words = argv + 1};
+    bool options = true;
+    for (char **at = argv + 1; at < argv + argc; at++) {
+        if (options && strcmp(*at, "--") == 0)
+            options = false;
+        else if (options && is_option(*at))
+            BT_TRY(take_option(&at, into, error));
+        else
+            into->words[into->word_count++] = *at;
+    }
+    return BT_OK;
+}

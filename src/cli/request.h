@@ -1,0 +1,54 @@
+/* A command line, parsed: backtrack VERB SUBJECT [ARGUMENT...] [OPTION...]. */
+#ifndef BT_CLI_REQUEST_H
+#define BT_CLI_REQUEST_H
+
+#include <backtrack/queens.h>
+
+typedef enum option_id {
+    OPTION_THREADS,
+    OPTION_LIMIT,
+    OPTION_TIME_LIMIT,
+    OPTION_MEMORY,
+    OPTION_JSON,
+    OPTION_SHOW,
+    OPTION_OUTPUT,
+    OPTION_START,
+    OPTION_UNIQUE,
+    OPTION_BASE,
+    OPTION_DIAGONALS,
+    OPTION_KERNEL,
+    OPTION_HELP,
+    OPTION_VERSION,
+    OPTION_COUNT,
+} option_id;
+
+/* A set of options. */
+#define WITH(name) (1U << OPTION_##name)
+
+typedef struct request {
+    char **words; /* all but the options: the verb, the subject and its arguments */
+    int word_count;
+    unsigned given; /* a set of options */
+    unsigned threads;
+    uint64_t limit;
+    double time_limit;
+    size_t memory;
+    const char *output, *start, *kernel;
+    bt_queens_format format;
+} request;
+
+typedef struct option {
+    const char *name, *value, *summary;
+    const char *expected; /* what `parse` accepts, for the message when it does not */
+    bool (*parse)(const char *text, request *into);
+} option;
+
+extern const option OPTIONS[OPTION_COUNT];
+
+/* Reorders `argv`, into which the request points. */
+bt_status request_parse(int argc, char **argv, request *into, bt_error *error);
+
+/* Decimal digits and nothing else, within 64 bits. */
+bool request_number(const char *text, uint64_t *value);
+
+#endif

@@ -1,0 +1,69 @@
+/* Judges a board's given queens, with one byte for each column and diagonal. */
+#include "queens/board.h"
+
+#include "base/fail.h"
+
+#include <stdlib.h>
+
+enum { COLUMN = 1, RISING = 2, FALLING = 4 };
+
+/* Some queen above this row attacks its queen. */
+static bt_queens_fault name_attack(const bt_queens *board, int row)
+{
+    int column = board->given[row];
+    for (int above = 0;; above++) {
+        int other = board->given[above];
+        if (other && (other == column || abs(other - column) == row - above))
+            return (bt_queens_fault){other == column ? BT_QUEENS_SAME_COLUMN
+                                                     : BT_QUEENS_SAME_DIAGONAL,
+                                     above + 1, other, row + 1, column};
+    }
+}
+
+/* Marks the three lines of a square. False if one was taken already. */
+static bool take_lines(uint8_t *taken, int size, int row, int column)
+{
+    int rising = row + column, falling = row - column + size;
+    if (taken[column] & COLUMN || taken[rising] & RISING || taken[falling] & FALLING)
+        return false;
+    taken[column] |= COLUMN;
+    taken[rising] |= RISING;
+    taken[falling] |= FALLING;
+    return true;
+}
+
+static bt_queens_fault first_fault(const bt_queens *board, uint8_t *taken)
+{
+    bt_queens_fault unfinished = {.kind = BT_QUEENS_NO_FAULT};
+    for (int row = 0; row < board->size; row++) {
+        int column = board->given[row];
+        if (!column && !unfinished.kind)
+            unfinished = (bt_queens_fault){.kind = BT_QUEENS_EMPTY_ROW, .row = row + 1};
+        if (column && !take_lines(taken, board->size, row, column - 1))
+            return name_attack(board, row);
+        if (column && bt_queens_blocked(board, row + 1, column))
+            return (bt_queens_fault){.kind = BT_QUEENS_BLOCKED, .row = row + 1, .column = column};
+    }
+    return unfinished;
+}
+
+bt_status bt_queens_check(const bt_queens *board, bt_queens_fault *fault, bt_error *error)
+{
+    *fault = board->shared_row;
+    if (fault->kind)
+        return BT_OK;
+    uint8_t *taken = calloc(2 * (size_t)board->size + 1, 1);
+    if (!taken)
+        return bt_fail_memory(error);
+    *fault = first_fault(board, taken);
+    free(taken);
+    return BT_OK;
+}
+
+bt_status bt_queens_doomed(const bt_queens *board, bool *doomed, bt_error *error)
+{
+    bt_queens_fault fault;
+    BT_TRY(bt_queens_check(board, &fault, error));
+    *doomed = fault.kind != BT_QUEENS_NO_FAULT && fault.kind != BT_QUEENS_EMPTY_ROW;
+    return BT_OK;
+}

@@ -1,0 +1,239 @@
+/* A board as a grid. The work is to find the square among labels and a spreadsheet's padding.
+ *
+ * A grid that marks its free squares has no meaningful gap. In one that leaves them empty, a row of
+ * gaps may be a row of the board or padding, and is dropped only where that cannot be in doubt. */
+#include "queens/read/forms.h"
+
+#include "base/array.h"
+
+/* Rows first..end-1 of the records, from column `left` on. */
+typedef struct window {
+    const bt_record *rows;
+    size_t first, end, left;
+    bool marked; /* free squares are marked, so rows of gaps do not count */
+} window;
+
+static size_t leading_gaps(const bt_record *row)
+{
+    size_t count = 0;
+    while (count < row->length && row->cells[count] == BT_CELL_GAP)
+        count++;
+    return count;
+}
+
+static size_t solid_end(const bt_record *row)
+{
+    size_t end = row->length;
+    while (end && row->cells[end - 1] == BT_CELL_GAP)
+        end--;
+    return end;
+}
+
+/* 1 2 3 ... or 0 1 2 ..., over the columns. */
+static bool is_header(const bt_record *row)
+{
+    size_t first = leading_gaps(row), end = solid_end(row);
+    if (end < first + 3 || row->cells[first] < 0 || row->cells[first] > 1)
+        return false;
+    for (size_t at = first + 1; at < end; at++)
+        if (row->cells[at] != row->cells[at - 1] + 1)
+            return false;
+    return true;
+}
+
+/* Whether the first column counts the rows: up from 0 or 1, or down to 1 as on a chessboard. */
+static bool has_row_labels(const window *view)
+{
+    int32_t count = 0, start = 0, step = 0, last = 0;
+    for (size_t at = view->first; at < view->end; at++) {
+        if (bt_record_is_gaps(&view->rows[at]))
+            continue;
+        int32_t label = view->rows[at].cells[0];
+        if (count == 0)
+            start = label;
+        step = start > 1 ? -1 : 1;
+        if (label < 0 || label != start + step * count++ || view->rows[at].runs)
+            return false;
+        last = label;
+    }
+    return count >= 3 && (step > 0 || last == 1);
+}
+
+static window without_labels(const bt_record *rows, size_t count)
+{
+    window view = {.rows = rows, .end = count};
+    size_t top = 0;
+    while (top < count && bt_record_is_gaps(&rows[top]))
+        top++;
+    if (top + 1 < count && is_header(&rows[top]))
+        view.first = top + 1;
+    view.left = has_row_labels(&view);
+    return view;
+}
+
+static size_t count_cells(const window *view, int32_t low, int32_t high)
+{
+    size_t count = 0;
+    for (size_t at = view->first; at < view->end; at++) {
+        const bt_record *row = &view->rows[at];
+        count += bt_record_count(row, low, high);
+        count -= view->left && row->length && row->cells[0] >= low && row->cells[0] <= high;
+    }
+    return count;
+}
+
+bool bt_grid_recognise(const bt_record *rows, size_t count)
+{
+    window view = without_labels(rows, count);
+    if (count_cells(&view, BT_CELL_BLOCKED, BT_CELL_QUEEN))
+        return true;
+    size_t solid = 0;
+    for (size_t at = 0; at < count; at++)
+        solid += rows[at].runs > 1 ? 2 : !bt_record_is_gaps(&rows[at]);
+    bool marks = count_cells(&view, BT_CELL_FREE, 0);
+    /* A few stray numbers among many 0s and 1s are slips in a grid, to be named as such. */
+    bool binary = count_cells(&view, 2, INT32_MAX) <= (solid > 3 && solid == rows->length);
+    return binary && (solid > 1 || (count > 1 && !marks));
+}
+
+static bool counts(const window *view, size_t at)
+{
+    return !view->marked || !bt_record_is_gaps(&view->rows[at]);
+}
+
+static size_t height_of(const window *view)
+{
+    size_t height = 0;
+    for (size_t at = view->first; at < view->end; at++)
+        height += counts(view, at);
+    return height;
+}
+
+static size_t row_start(const window *view, const bt_record *row)
+{
+    return view->marked && !view->left ? leading_gaps(row) : view->left;
+}
+
+static size_t row_width(const window *view, const bt_record *row)
+{
+    size_t end = view->marked ? solid_end(row) : row->length;
+    return end - bt_min(end, row_start(view, row));
+}
+
+static bool marks_free_squares(const window *view)
+{
+    for (size_t at = view->first; at < view->end; at++) {
+        const bt_record *row = &view->rows[at];
+        size_t end = solid_end(row), outer = row->length - end + leading_gaps(row);
+        if (end && bt_record_count(row, BT_CELL_GAP, BT_CELL_GAP) > outer)
+            return false;
+    }
+    return count_cells(view, BT_CELL_FREE, BT_CELL_FREE) || count_cells(view, 0, 0);
+}
+
+static const bt_record *first_solid(const window *view)
+{
+    for (size_t at = view->first; at < view->end; at++)
+        if (!bt_record_is_gaps(&view->rows[at]))
+            return &view->rows[at];
+    return &view->rows[view->first];
+}
+
+/* Drops the rows of gaps that make a grid too tall, if there is only one way to. */
+static void drop_padding(window *view, size_t width)
+{
+    size_t above = 0, below = 0, height = view->end - view->first;
+    while (above < height && bt_record_is_gaps(&view->rows[view->first + above]))
+        above++;
+    while (above + below < height && bt_record_is_gaps(&view->rows[view->end - 1 - below]))
+        below++;
+    if (height <= width || above + below < height - width)
+        return;
+    size_t extra = height - width;
+    if (above && below && above + below != extra)
+        return;
+    view->first += bt_min(above, extra);
+    view->end = view->first + width;
+}
+
+/* A separator after every row adds a column of gaps. A full board leaves no doubt of that. */
+static bool has_spare_column(const window *view, size_t width)
+{
+    for (size_t at = view->first; at < view->end; at++) {
+        const bt_record *row = &view->rows[at];
+        if (solid_end(row) == row->length || bt_record_is_gaps(row))
+            return false;
+    }
+    return !view->marked && view->end - view->first + 1 == width;
+}
+
+static bt_status check_shape(const window *view, size_t width, const bt_text *text, bt_error *error)
+{
+    const bt_record *model = first_solid(view);
+    if (width > BT_QUEENS_SEARCH_MAX)
+        return bt_text_fail(text, model->line, error,
+                            "a grid has at most %d columns, not %zu; write a row of columns",
+                            BT_QUEENS_SEARCH_MAX, width);
+    for (size_t at = view->first; at < view->end; at++)
+        if (counts(view, at) && row_width(view, &view->rows[at]) != width)
+            return bt_text_fail(text, view->rows[at].line, error,
+                                "this row has %zu cells, but the one on line %zu has %zu; give "
+                                "every row the same number",
+                                row_width(view, &view->rows[at]), (size_t)model->line, width);
+    size_t height = height_of(view);
+    if (height == width || has_spare_column(view, width))
+        return BT_OK;
+    return bt_text_fail(text, view->rows[view->end - 1].line, error,
+                        "the grid has %zu columns but %s%zu row%s; make it square, with . on every "
+                        "free square",
+                        width, height > width ? "at least " : "", height, height == 1 ? "" : "s");
+}
+
+static bt_status fill_row(bt_queens *board, int row, const int32_t *cells, uint64_t line,
+                          const bt_text *text, bt_error *error)
+{
+    for (int column = 1; column <= board->size; column++) {
+        int32_t cell = cells[column - 1];
+        if (cell > 1)
+            return bt_text_fail(text, line, error,
+                                "%d is not a cell of a grid; write Q or 1 for a queen, . or 0 for "
+                                "a free square, and # for a blocked one",
+                                cell);
+        if (cell == 1 || cell == BT_CELL_QUEEN)
+            BT_TRY(bt_queens_give(board, row, column, error));
+        if (cell == BT_CELL_BLOCKED)
+            BT_TRY(bt_queens_block(board, row, column, error));
+    }
+    return BT_OK;
+}
+
+/* A whole grid in one record, as a list of strings. */
+static bt_status read_folded(const bt_record *record, const bt_text *text, bt_queens **board,
+                             bt_error *error)
+{
+    BT_TRY(bt_queens_new((int64_t)record->runs, board, error));
+    for (size_t row = 0; row < record->runs; row++)
+        BT_TRY(fill_row(*board, (int)row + 1, record->cells + row * record->runs, record->line,
+                        text, error));
+    return BT_OK;
+}
+
+bt_status bt_grid_read(const bt_record *rows, size_t count, const bt_text *text, bt_queens **board,
+                       bt_error *error)
+{
+    if (count == 1 && rows->runs > 1)
+        return read_folded(rows, text, board, error);
+    window view = without_labels(rows, count);
+    view.marked = marks_free_squares(&view);
+    size_t width = row_width(&view, first_solid(&view));
+    if (!view.marked)
+        drop_padding(&view, width);
+    BT_TRY(check_shape(&view, width, text, error));
+    BT_TRY(bt_queens_new((int64_t)height_of(&view), board, error));
+    int row = 0;
+    for (size_t at = view.first; at < view.end; at++)
+        if (counts(&view, at))
+            BT_TRY(fill_row(*board, ++row, rows[at].cells + row_start(&view, &rows[at]),
+                            rows[at].line, text, error));
+    return BT_OK;
+}

@@ -1,0 +1,162 @@
+/* A line is a title only if it reads as words. One that is mostly cells is a row with a slip in
+ * it, and must reach the reader of cells to be refused. */
+#include "queens/read/line.h"
+
+#include "base/array.h"
+
+#include <string.h>
+
+static const struct {
+    const char *from, *to;
+} LOOKALIKES[] = {
+    {"\u265b", "Q"},  {"\u2655", "Q"},  {"\u00b7", "."}, {"\u2026", "..."}, {"\u2013", "-"},
+    {"\u2014", "-"},  {"\u2212", "-"},  {"\u00a0", " "}, {"\u2009", " "},   {"\u202f", " "},
+    {"\u3000", " "},  {"\u200b", ""},   {"\ufeff", ""},  {"\ufe0e", ""},    {"\ufe0f", ""},
+    {"\u201c", "\""}, {"\u201d", "\""}, {"\u2018", "'"}, {"\u2019", "'"},   {"\uff0c", ","},
+};
+
+static size_t lookalike_at(const char *text)
+{
+    size_t i = 0;
+    while (i < BT_LENGTH(LOOKALIKES) &&
+           strncmp(text, LOOKALIKES[i].from, strlen(LOOKALIKES[i].from)) != 0)
+        i++;
+    return i;
+}
+
+void bt_line_simplify(char *line)
+{
+    char *out = line;
+    while (*line) {
+        size_t found = *line & 0x80 ? lookalike_at(line) : BT_LENGTH(LOOKALIKES);
+        if (found == BT_LENGTH(LOOKALIKES)) {
+            *out++ = *line++;
+            continue;
+        }
+        line += strlen(LOOKALIKES[found].from);
+        for (const char *to = LOOKALIKES[found].to; *to; to++)
+            *out++ = *to;
+    }
+    *out = '\0';
+}
+
+static bool is_letter(char c)
+{
+    return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c & 0x80;
+}
+
+static bool is_cell(char c)
+{
+    return (c >= '0' && c <= '9') || (c && strchr("Qq._-#", c));
+}
+
+static const char *skip(const char *text, const char *characters)
+{
+    return text + strspn(text, characters);
+}
+
+typedef struct census {
+    size_t letters; /* other than Q */
+    size_t cells;
+    bool words; /* two letters in a row, not both Q */
+} census;
+
+static census take_census(const char *text)
+{
+    census found = {0};
+    for (; *text; text++) {
+        bool cell = is_cell(*text), letter = !cell && is_letter(*text);
+        found.cells += cell;
+        found.letters += letter;
+        found.words |= letter && is_letter(text[1]);
+    }
+    return found;
+}
+
+static bool starts_statement(const char *text)
+{
+    static const char *const NAMES[] = {"n", "init", "blocks", "diags", "numdiags"};
+    if (strncmp(text, "letting", 7) == 0 && !is_letter(text[7]))
+        return true;
+    for (size_t i = 0; i < BT_LENGTH(NAMES); i++) {
+        size_t length = strlen(NAMES[i]);
+        if (strncmp(text, NAMES[i], length) == 0 && *skip(text + length, " \t") == '=')
+            return true;
+    }
+    return false;
+}
+
+static size_t count_numbers(const char *text)
+{
+    size_t count = 0;
+    for (; *(text = skip(text, " \t,;")); count++)
+        text += strcspn(text, " \t,;");
+    return count;
+}
+
+/* The cells after a label: `board = [...`, `array([...` or `Solution: 2 4 1 3`. NULL if none. */
+static const char *after_label(const char *text)
+{
+    for (const char *at = text; (at = strpbrk(at, "=:(")); at++) {
+        const char *rest = skip(at + 1, " \t");
+        if (*rest == '[' || (*at == '=' && (*rest == '(' || *rest == '{')))
+            return rest;
+    }
+    const char *colon = strrchr(text, ':');
+    if (colon && !take_census(colon).letters && count_numbers(colon + 1) >= 4)
+        return colon + 1;
+    return NULL;
+}
+
+static bool is_border(const char *text)
+{
+    if (!*skip(text, "=*~ \t") || !*skip(text, "{};, \t"))
+        return strpbrk(text, "=*~{}") != NULL;
+    return !*skip(text, "+-=|: \t") &&
+           (strchr(text, '+') || (strchr(text, '|') && strstr(text, "--")));
+}
+
+/* "a b c d", as above or below a chess diagram. */
+static bool is_lettering(const char *text)
+{
+    char letter = 'a';
+    for (; *(text = skip(text, " \t,;|\"")); text++, letter++)
+        if ((*text | 0x20) != letter)
+            return false;
+    return letter > 'c';
+}
+
+static bool is_comment(const char *text, census found)
+{
+    size_t length = strlen(text);
+    return *text == '$' || (*text == '#' && found.words) || strncmp(text, "//", 2) == 0 ||
+           (found.words && text[length - 1] == ':') || strncmp(text, "```", 3) == 0;
+}
+
+static bool is_title(const char *text, census found)
+{
+    text = skip(text, "\"'*= \t,;");
+    if (*text == '[' || *text == '(' || *text == '{')
+        return false;
+    bool named = is_letter(text[0]) && (is_letter(text[1]) || *skip(text + 1, " ") == '=');
+    return (named && !(is_cell(text[0]) && is_cell(text[1]))) || 2 * found.letters >= found.cells;
+}
+
+bt_line_kind bt_line_classify(const char *line, const char **cells)
+{
+    const char *text = skip(line, " \t\v\f");
+    *cells = line;
+    if (!*text)
+        return strchr(line, '\t') ? BT_LINE_CELLS : BT_LINE_BLANK;
+    census found = take_census(text);
+    if (is_border(text) || is_comment(text, found) || is_lettering(text))
+        return BT_LINE_ORNAMENT;
+    if (!found.letters)
+        return BT_LINE_CELLS;
+    if (starts_statement(text))
+        return BT_LINE_PARAM;
+    const char *labelled = *text == '[' ? NULL : after_label(text);
+    if (labelled)
+        *cells = labelled;
+    return !labelled && is_title(text, found) ? BT_LINE_TITLE : BT_LINE_CELLS;
+}

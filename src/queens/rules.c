@@ -1,0 +1,98 @@
+/* The plain rules of n-queens: the reference that every fast path must match.
+ *
+ * Each column and diagonal records the row, from 1, of the queen on it. Given queens hold their
+ * lines from the start, so a row never takes a square that a later given queen attacks. */
+#include "queens/board.h"
+
+#include "base/fail.h"
+
+#include <stdlib.h>
+
+typedef struct placement {
+    const bt_queens *board;
+    bool doomed;
+    int filled;
+    int *columns, *rising, *falling;
+    int lines[];
+} placement;
+
+static void mark(placement *self, int row, int column, int owner)
+{
+    self->columns[column] = owner;
+    self->rising[row + column] = owner;
+    self->falling[row - column + self->board->size] = owner;
+}
+
+static int attacker(const placement *self, int row, int column)
+{
+    if (self->columns[column])
+        return self->columns[column];
+    if (self->rising[row + column])
+        return self->rising[row + column];
+    return self->falling[row - column + self->board->size];
+}
+
+static bt_status start(const void *rules, void **state, bt_error *error)
+{
+    const bt_queens *board = rules;
+    if (board->size > BT_QUEENS_SEARCH_MAX)
+        return bt_fail(error, BT_BAD_INPUT, "a search needs a board of at most %d, not %d",
+                       BT_QUEENS_SEARCH_MAX, board->size);
+    bool doomed = false;
+    BT_TRY(bt_queens_doomed(board, &doomed, error));
+    size_t size = (size_t)board->size;
+    placement *self = calloc(1, sizeof *self + 5 * size * sizeof(int));
+    if (!self)
+        return bt_fail_memory(error);
+    *self = (placement){board, doomed, 0, self->lines, self->lines + size, self->lines + 3 * size};
+    for (int row = 0; row < board->size; row++)
+        if (board->given[row])
+            mark(self, row, board->given[row] - 1, row + 1);
+    *state = self;
+    return BT_OK;
+}
+
+static bt_status every_column(void *state, bt_choices *choices, bt_error *error)
+{
+    const placement *self = state;
+    if (self->doomed || self->filled == self->board->size)
+        return BT_OK;
+    for (int column = 1; column <= self->board->size; column++)
+        BT_TRY(bt_choices_add(choices, column, error));
+    return BT_OK;
+}
+
+static bt_status apply(void *state, bt_choice choice, bt_verdict *verdict, bt_error *error)
+{
+    (void)error;
+    placement *self = state;
+    int row = self->filled, column = (int)choice - 1, given = self->board->given[row];
+    if (given) {
+        verdict->legal = choice == given;
+    } else {
+        verdict->conflict = (size_t)attacker(self, row, column);
+        verdict->legal = !verdict->conflict && !bt_queens_blocked(self->board, row + 1, column + 1);
+    }
+    if (verdict->legal)
+        mark(self, row, column, ++self->filled);
+    return BT_OK;
+}
+
+static void undo(void *state, bt_choice choice)
+{
+    placement *self = state;
+    int row = --self->filled;
+    if (!self->board->given[row])
+        mark(self, row, (int)choice - 1, 0);
+}
+
+static bool solved(void *state)
+{
+    const placement *self = state;
+    return self->filled == self->board->size;
+}
+
+bt_problem bt_queens_problem(const bt_queens *board)
+{
+    return (bt_problem){board, start, free, every_column, apply, undo, solved};
+}

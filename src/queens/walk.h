@@ -1,0 +1,20 @@
+/* The walk: row-by-row search on bit masks, which meets solutions in lexicographic order. */
+#ifndef BT_QUEENS_WALK_H
+#define BT_QUEENS_WALK_H
+
+#include "queens/board.h"
+#include "run/tree.h"
+
+/* `squares` must outlive the shortcut. */
+bt_shortcut bt_walk_shortcut(const bt_squares *squares);
+
+/* The estimated number of legal placements of the first 0, 1, ... rows. The probes are seeded and
+ * use integers only, so the result depends on the board alone. Each saturates at 2^52. */
+typedef struct bt_walk_shape {
+    uint64_t nodes[BT_MASK_SIZE + 1];
+    uint64_t total;
+} bt_walk_shape;
+
+bt_walk_shape bt_walk_probe(const bt_squares *squares);
+
+#endif

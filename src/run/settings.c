@@ -1,0 +1,97 @@
+/* A run's settings and their defaults. */
+#include "run/settings.h"
+
+#include "base/array.h"
+#include "base/machine.h"
+
+#include <stdlib.h>
+
+struct bt_run {
+    bt_settings settings;
+    atomic_bool cancelled;
+};
+
+bt_run *bt_run_new(void)
+{
+    bt_run *run = malloc(sizeof *run);
+    if (!run)
+        return NULL;
+    atomic_init(&run->cancelled, false);
+    run->settings = (bt_settings){.cancelled = &run->cancelled};
+    return run;
+}
+
+void bt_run_free(bt_run *run)
+{
+    free(run);
+}
+
+void bt_run_set_threads(bt_run *run, unsigned threads)
+{
+    run->settings.threads = threads;
+}
+
+void bt_run_set_memory(bt_run *run, size_t bytes)
+{
+    run->settings.memory = bytes;
+}
+
+void bt_run_set_time_limit(bt_run *run, double seconds)
+{
+    run->settings.time_limit = seconds;
+    run->settings.deadline = bt_machine_seconds() + seconds;
+}
+
+void bt_run_set_limit(bt_run *run, uint64_t solutions)
+{
+    run->settings.limit = solutions;
+}
+
+void bt_run_on_progress(bt_run *run, bt_progress_report *report, void *context)
+{
+    run->settings.report = report;
+    run->settings.report_context = context;
+}
+
+void bt_run_cancel(bt_run *run)
+{
+    atomic_store(&run->cancelled, true);
+}
+
+bt_settings bt_run_settings(const bt_run *run)
+{
+    return run ? run->settings : (bt_settings){0};
+}
+
+unsigned bt_settings_threads(const bt_settings *settings)
+{
+    unsigned threads = settings->threads ? settings->threads : bt_machine_cpus();
+    return (unsigned)bt_min(threads, BT_THREADS_MAX);
+}
+
+size_t bt_settings_memory(const bt_settings *settings)
+{
+    return settings->memory ? settings->memory : bt_machine_memory() / 2;
+}
+
+unsigned bt_run_threads(const bt_run *run)
+{
+    bt_settings settings = bt_run_settings(run);
+    return bt_settings_threads(&settings);
+}
+
+size_t bt_run_memory(const bt_run *run)
+{
+    bt_settings settings = bt_run_settings(run);
+    return bt_settings_memory(&settings);
+}
+
+bt_status bt_settings_poll(const bt_settings *settings, bt_error *error)
+{
+    if (settings->cancelled && atomic_load(settings->cancelled))
+        return bt_fail(error, BT_CANCELLED, "the run was cancelled");
+    if (settings->time_limit > 0 && bt_machine_seconds() >= settings->deadline)
+        return bt_fail(error, BT_OUT_OF_TIME, "the time limit of %g s ran out",
+                       settings->time_limit);
+    return BT_OK;
+}

@@ -1,0 +1,29 @@
+/* The inside of a run, for the library's own use. */
+#ifndef BT_RUN_SETTINGS_H
+#define BT_RUN_SETTINGS_H
+
+#include <backtrack/run.h>
+
+#include <stdatomic.h>
+
+/* Zero means the default, in every field. */
+typedef struct bt_settings {
+    unsigned threads;
+    size_t memory;
+    double time_limit, deadline;
+    uint64_t limit;
+    bt_progress_report *report;
+    void *report_context;
+    const atomic_bool *cancelled;
+} bt_settings;
+
+/* A copy that a caller may adjust for one job. `run` may be NULL. */
+bt_settings bt_run_settings(const bt_run *run);
+
+unsigned bt_settings_threads(const bt_settings *settings);
+size_t bt_settings_memory(const bt_settings *settings);
+
+/* BT_CANCELLED or BT_OUT_OF_TIME once work must end, and otherwise BT_OK. */
+bt_status bt_settings_poll(const bt_settings *settings, bt_error *error);
+
+#endif
