@@ -39,6 +39,14 @@ target_include_directories(backtrack PRIVATE src PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(backtrack PRIVATE Threads::Threads PkgConfig::GMP)
 
+# Only these files may use newer instructions; dispatch.c checks the CPU before calling them.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  set(avx2_options -mavx2 -mbmi -mbmi2 -mpopcnt)
+  set_source_files_properties(src/queens/kernels/avx2.c PROPERTIES COMPILE_OPTIONS "${avx2_options}")
+  set_source_files_properties(src/queens/kernels/avx512.c PROPERTIES
+                              COMPILE_OPTIONS "${avx2_options};-mavx512f;-mavx512bw")
+endif()
+
 file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(command ${command_sources})
 set_target_properties(command PROPERTIES OUTPUT_NAME backtrack)

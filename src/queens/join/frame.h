@@ -1,0 +1,31 @@
+/* A board cut into four quadrants, with a bit for each diagonal that runs through more than one. */
+#ifndef BT_QUEENS_JOIN_FRAME_H
+#define BT_QUEENS_JOIN_FRAME_H
+
+#include "queens/board.h"
+
+enum { BT_TOP, BT_BOTTOM };
+enum { BT_LEFT, BT_RIGHT };
+enum { BT_SIDE_MAX = BT_MASK_SIZE / 2 };
+
+/* The rows or columns on one side of a cut, read outwards from it. A set of them has bit i for
+ * line[i]. */
+typedef struct bt_side {
+    int count;
+    int line[BT_SIDE_MAX];
+} bt_side;
+
+typedef struct bt_frame {
+    bt_side rows[2], columns[2];
+    /* By column, then row. */
+    uint32_t open[BT_MASK_SIZE];
+    uint64_t diagonals[BT_MASK_SIZE][BT_MASK_SIZE];
+} bt_frame;
+
+/* The queens of the `settled` rows must have been placed, and are left out with their columns. */
+void bt_frame_init(bt_frame *frame, const bt_squares *squares, uint32_t settled);
+
+/* The columns of one side that have an open square in one half. */
+uint32_t bt_frame_reach(const bt_frame *frame, int half, int side);
+
+#endif

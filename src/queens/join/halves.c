@@ -1,0 +1,157 @@
+/* A half is a left and a right placement on complementary rows, with no diagonal in common. A
+ * placement comes from a table, or from a fresh search where the table is too large to hold. */
+#include "queens/join/halves.h"
+
+#include "base/array.h"
+#include "base/bits.h"
+
+/* The placements of one quadrant on one set of rows, a piece at a time. */
+typedef struct source {
+    bt_span rest;
+    bool searching;
+    bt_placer placer;
+} source;
+
+static bool stopped(const bt_halves *self)
+{
+    return atomic_load_explicit(self->tables->stop, memory_order_relaxed);
+}
+
+static bt_span look_up(const bt_halves *self, int side, uint32_t rows)
+{
+    const bt_table *table = &self->table[side];
+    const uint32_t *start = &table->start[self->tables->plan->subsets.number[rows]];
+    return (bt_span){table->words + start[0], start[1] - start[0]};
+}
+
+static void open_source(const bt_halves *self, int side, uint32_t rows, bool lesser_only,
+                        source *from)
+{
+    const bt_table *table = &self->table[side];
+    from->searching = !table->start;
+    if (from->searching) {
+        bt_placer_start(&from->placer, &self->quadrant[side], rows,
+                        lesser_only ? BT_PICK_LESSER : BT_PICK_ALL);
+        return;
+    }
+    from->rest = look_up(self, side, rows);
+    if (lesser_only)
+        from->rest.length /= 2;
+}
+
+static bool next_piece(bt_halves *self, int side, source *from, bt_span *piece)
+{
+    if (stopped(self) || (from->searching ? bt_placer_done(&from->placer) : !from->rest.length))
+        return false;
+    if (from->searching) {
+        uint64_t *found = self->found[side];
+        *piece = (bt_span){found, bt_placer_fill(&from->placer, found, NULL, self->piece)};
+        return true;
+    }
+    *piece = (bt_span){from->rest.items, bt_min(from->rest.length, self->piece)};
+    from->rest = (bt_span){from->rest.items + piece->length, from->rest.length - piece->length};
+    return true;
+}
+
+static bt_status flush(bt_halves *self)
+{
+    bt_span full = {self->list.items, self->list.length};
+    self->list.length = 0;
+    return full.length ? self->visit(self->context, full) : BT_OK;
+}
+
+/* Needs room for every pair. */
+static void unite(bt_halves *self, bt_span left, bt_span right)
+{
+    bt_span few = left.length < right.length ? left : right;
+    bt_span many = left.length < right.length ? right : left;
+    self->list.length += self->kernel->unite(few.items, few.length, many.items, many.length,
+                                             self->list.items + self->list.length);
+}
+
+static bt_status unite_pieces(bt_halves *self, bt_span left, bt_span right)
+{
+    bt_words *list = &self->list;
+    while (left.length && right.length) {
+        BT_TRY(bt_words_reserve(list, list->length + left.length * right.length, self->error));
+        size_t taken = bt_min(left.length, (list->capacity - list->length) / right.length);
+        if (taken)
+            unite(self, (bt_span){left.items, taken}, right);
+        else
+            BT_TRY(flush(self));
+        left = (bt_span){left.items + taken, left.length - taken};
+    }
+    return BT_OK;
+}
+
+static bt_status add_in_pieces(bt_halves *self, uint32_t left_rows, uint32_t right_rows,
+                               bool lesser_only)
+{
+    source lefts, rights;
+    bt_span left, right;
+    open_source(self, BT_LEFT, left_rows, lesser_only, &lefts);
+    while (next_piece(self, BT_LEFT, &lefts, &left)) {
+        open_source(self, BT_RIGHT, right_rows, false, &rights);
+        while (left.length && next_piece(self, BT_RIGHT, &rights, &right))
+            BT_TRY(unite_pieces(self, left, right));
+    }
+    return stopped(self) ? BT_CANCELLED : BT_OK;
+}
+
+/* Adds the halves whose left quadrant is on `rows`: at one go, if both tables and the room are
+ * there and the work is short. */
+static bt_status add(bt_halves *self, uint32_t rows, bool lesser_only)
+{
+    uint32_t others = rows ^ bt_bits_below(self->quadrant->frame->rows[self->half].count);
+    if (lesser_only || !self->table[BT_LEFT].start || !self->table[BT_RIGHT].start)
+        return add_in_pieces(self, rows, others, lesser_only);
+    bt_span left = look_up(self, BT_LEFT, rows), right = look_up(self, BT_RIGHT, others);
+    size_t room = bt_min(self->list.capacity - self->list.length, (size_t)16 * BT_PIECE);
+    if (left.length * right.length > room)
+        return add_in_pieces(self, rows, others, false);
+    unite(self, left, right);
+    return BT_OK;
+}
+
+static bt_status add_every_rank(bt_halves *self)
+{
+    int size = bt_bits_count(self->quadrant[BT_LEFT].columns);
+    uint32_t count = bt_subsets_count(self->quadrant->frame->rows[self->half].count, size);
+    for (uint32_t number = 0; number < count; number++)
+        BT_TRY(add(self, bt_subsets_get(&self->tables->plan->subsets, size, number), false));
+    return BT_OK;
+}
+
+/* Transposing a left quadrant whose rows are its columns gives another tie of the same half, so the
+ * lesser of the two stands for both. If its rows are the complement of its columns, a quarter turn
+ * swaps a tie of the top with one of the bottom, so the top stands for both. */
+static bt_status add_rank(bt_halves *self, const bt_unit *unit, uint32_t rank)
+{
+    const bt_family *family = unit->family;
+    uint32_t all = bt_bits_below(family->frame->rows[self->half].count);
+    uint32_t rows = bt_plan_ranked(self->tables->plan, family, rank) ^ (self->half ? all : 0);
+    bool broken = rank == unit->rank && unit->ties == BT_TIES_BROKEN;
+    BT_TRY(add(self, rows, broken));
+    if (family->chosen[BT_LEFT] != family->chosen[BT_RIGHT] || (broken && self->half == BT_BOTTOM))
+        return BT_OK;
+    return add(self, rows ^ all, false);
+}
+
+bt_status bt_halves_make(bt_halves *halves, const bt_unit *unit, bool ties_only, bt_error *error)
+{
+    halves->error = error;
+    halves->list.length = 0;
+    BT_TRY(bt_words_reserve(&halves->list, 1, error));
+    for (int side = 0; side < 2; side++) {
+        bt_quadrant *quadrant = &halves->quadrant[side];
+        *quadrant = (bt_quadrant){unit->family->frame, halves->half, side,
+                                  unit->columns[halves->half][side]};
+        BT_TRY(bt_tables_get(halves->tables, unit->family, quadrant, &halves->table[side], error));
+    }
+    if (unit->ties == BT_TIES_ANY)
+        BT_TRY(add_every_rank(halves));
+    else
+        for (uint32_t rank = ties_only ? unit->rank : 0; rank <= unit->rank; rank++)
+            BT_TRY(add_rank(halves, unit, rank));
+    return flush(halves);
+}

@@ -1,0 +1,34 @@
+/* One worker's means of counting the units of a plan. */
+#ifndef BT_QUEENS_JOIN_JOINER_H
+#define BT_QUEENS_JOIN_JOINER_H
+
+#include "queens/join/plan.h"
+#include "queens/kernels/kernel.h"
+
+#include <stdatomic.h>
+
+enum { BT_JOINER_LEAST_MEMORY = 4 << 20 };
+
+/* How a worker spends its memory. These change the speed of a unit, never its result. */
+typedef struct bt_joiner_limits {
+    size_t list;       /* halves held for each of top and bottom; more make several tasks */
+    size_t narrow;     /* narrow words of each list */
+    size_t piece;      /* placements taken at a time; at most `list` */
+    size_t table;      /* placements in one table */
+    size_t kept_bytes; /* tables kept for later units */
+} bt_joiner_limits;
+
+/* For at least BT_JOINER_LEAST_MEMORY. */
+bt_joiner_limits bt_joiner_limits_for(size_t memory);
+
+typedef struct bt_joiner bt_joiner;
+
+/* `plan` and `stop` must outlive it. */
+bt_status bt_joiner_new(const bt_plan *plan, const bt_kernel *kernel, bt_joiner_limits limits,
+                        const atomic_bool *stop, bt_joiner **joiner, bt_error *error);
+void bt_joiner_free(bt_joiner *joiner);
+
+/* What a unit adds to the number of solutions. BT_CANCELLED soon after `*stop` is set. */
+bt_status bt_joiner_count(bt_joiner *joiner, uint64_t unit, uint64_t *result, bt_error *error);
+
+#endif

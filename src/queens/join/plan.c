@@ -1,0 +1,212 @@
+/* Lays out the units of a board, and finds one by its number. */
+#include "queens/join/plan.h"
+
+#include "base/bits.h"
+
+static bt_frame *add_frame(bt_plan *plan, const bt_squares *squares, uint32_t settled)
+{
+    bt_frame *frame = &plan->frames[plan->frame_count++];
+    bt_frame_init(frame, squares, settled);
+    return frame;
+}
+
+/* `cost` is that of an average unit. */
+static void add_family(bt_plan *plan, bt_family family, double cost)
+{
+    if (!family.units)
+        return;
+    const bt_family *last = plan->family_count ? &plan->families[plan->family_count - 1] : NULL;
+    family.first = plan->units;
+    family.work = cost * (double)family.units;
+    family.work_before = last ? last->work_before + last->work : 0;
+    plan->families[plan->family_count++] = family;
+    plan->units += family.units;
+}
+
+static void add_unfolded(bt_plan *plan, const bt_frame *frame, unsigned weight, double cost)
+{
+    bt_family family = {.frame = frame, .folding = BT_UNFOLDED, .weight = weight};
+    int to_choose = frame->rows[BT_TOP].count;
+    for (int side = 0; side < 2; side++) {
+        uint32_t bottom = bt_frame_reach(frame, BT_BOTTOM, side);
+        family.top[side] = bt_bits_below(frame->columns[side].count) & ~bottom;
+        family.free[side] = bottom & bt_frame_reach(frame, BT_TOP, side);
+        to_choose -= bt_bits_count(family.top[side]);
+    }
+    for (int left = 0; left <= to_choose; left++) {
+        family.chosen[BT_LEFT] = left;
+        family.chosen[BT_RIGHT] = to_choose - left;
+        family.units = (uint64_t)bt_subsets_count(bt_bits_count(family.free[BT_LEFT]), left) *
+                       bt_subsets_count(bt_bits_count(family.free[BT_RIGHT]), to_choose - left);
+        add_family(plan, family, cost);
+    }
+}
+
+static bool is_balanced(const bt_family *family)
+{
+    return family->chosen[BT_LEFT] == family->chosen[BT_RIGHT];
+}
+
+/* For a frame with all eight symmetries. Flipping the rows gives the top left quadrant the greater
+ * number of queens, and flipping the columns gives the left side the higher rank. */
+static void add_folded(bt_plan *plan, const bt_frame *frame, double cost)
+{
+    int lines = frame->rows[BT_TOP].count;
+    for (int left = (lines + 1) / 2; left <= lines; left++) {
+        /* Breaking a tie takes two queens in a quadrant. Few units have fewer. */
+        bt_family family = {.frame = frame,
+                            .folding = lines - left < 2 ? BT_MIRRORED : BT_TRANSPOSED,
+                            .chosen = {left, lines - left}};
+        uint64_t ranks = bt_subsets_count(lines, left) >> is_balanced(&family);
+        family.units = ranks * (ranks + 1) / 2 << is_balanced(&family);
+        add_family(plan, family, cost);
+    }
+}
+
+/* Off the centre, the queens of the middle row and the middle column lie at different distances
+ * from it. So each class of eight solutions has one in which the first lies to the right, and the
+ * second above and farther. */
+static void add_odd(bt_plan *plan, int size)
+{
+    int middle = size / 2;
+    uint32_t middle_bit = UINT32_C(1) << middle;
+    bt_squares squares = bt_squares_all(size);
+    bt_squares_place(&squares, middle, middle);
+    add_folded(plan, add_frame(plan, &squares, middle_bit), 0.6);
+    for (int distance = 1; distance < middle; distance++) {
+        squares = bt_squares_all(size);
+        bt_squares_place(&squares, middle, middle + distance);
+        for (int row = middle - distance; row < size; row++)
+            squares.open[row] &= ~middle_bit;
+        double cost = 1 - 0.7 * distance / middle;
+        add_unfolded(plan, add_frame(plan, &squares, middle_bit), 8, cost);
+    }
+}
+
+/* Places the queen of every row that has one square left. */
+static uint32_t settle(bt_squares *squares)
+{
+    uint32_t settled = 0;
+    for (int row = 0; row < squares->size; row++) {
+        if (settled >> row & 1 || bt_bits_count(squares->open[row]) != 1)
+            continue;
+        bt_squares_place(squares, row, bt_bits_first(squares->open[row]));
+        settled |= UINT32_C(1) << row;
+        row = -1;
+    }
+    return settled;
+}
+
+static bool every_row(const bt_squares *squares, int least_open)
+{
+    for (int row = 0; row < squares->size; row++)
+        if (bt_bits_count(squares->open[row]) < least_open)
+            return false;
+    return true;
+}
+
+static void add_constrained(bt_plan *plan, bt_squares squares)
+{
+    uint32_t settled = settle(&squares);
+    if (every_row(&squares, 1))
+        add_unfolded(plan, add_frame(plan, &squares, settled), 1, 1);
+}
+
+void bt_plan_init(bt_plan *plan, const bt_squares *squares)
+{
+    plan->units = 0;
+    plan->frame_count = plan->family_count = 0;
+    bt_subsets_init(&plan->subsets, (squares->size + 1) / 2);
+    if (squares->size < 4 || !every_row(squares, squares->size))
+        add_constrained(plan, *squares);
+    else if (squares->size % 2)
+        add_odd(plan, squares->size);
+    else
+        add_folded(plan, add_frame(plan, squares, 0), 1);
+}
+
+static const bt_family *family_of(const bt_plan *plan, uint64_t number)
+{
+    const bt_family *family = plan->families;
+    while (number >= family->first + family->units)
+        family++;
+    return family;
+}
+
+double bt_plan_share(const bt_plan *plan, uint64_t done)
+{
+    if (done >= plan->units)
+        return 1;
+    const bt_family *family = family_of(plan, done), *last = family_of(plan, plan->units - 1);
+    double share = (double)(done - family->first) / (double)family->units;
+    if (family->folding == BT_TRANSPOSED) /* lists grow with the rank */
+        share *= (1 + 2 * share) / 3;
+    return (family->work_before + share * family->work) / (last->work_before + last->work);
+}
+
+uint32_t bt_plan_ranked(const bt_plan *plan, const bt_family *family, uint32_t rank)
+{
+    return bt_subsets_get(&plan->subsets, family->chosen[BT_LEFT], rank);
+}
+
+/* Moves bit i of `set` to the place of the ith bit of `places`. */
+static uint32_t spread(uint32_t set, uint32_t places)
+{
+    uint32_t result = 0;
+    for (; set; set >>= 1, places &= places - 1)
+        result |= set & 1 ? places & -places : 0;
+    return result;
+}
+
+static void choose_unfolded(const bt_plan *plan, uint64_t number, bt_unit *unit)
+{
+    const bt_family *family = unit->family;
+    uint32_t rights =
+        bt_subsets_count(bt_bits_count(family->free[BT_RIGHT]), family->chosen[BT_RIGHT]);
+    uint32_t numbers[2] = {(uint32_t)(number / rights), (uint32_t)(number % rights)};
+    for (int side = 0; side < 2; side++) {
+        uint32_t set = bt_subsets_get(&plan->subsets, family->chosen[side], numbers[side]);
+        unit->columns[BT_TOP][side] = family->top[side] | spread(set, family->free[side]);
+    }
+    unit->weight = family->weight;
+}
+
+static uint32_t triangle_row(uint64_t number)
+{
+    uint64_t row = 0;
+    for (uint64_t step = 1 << BT_SIDE_MAX; step; step >>= 1)
+        if ((row + step) * (row + step + 1) / 2 <= number)
+            row += step;
+    return (uint32_t)row;
+}
+
+static void choose_folded(const bt_plan *plan, uint64_t number, bt_unit *unit)
+{
+    const bt_family *family = unit->family;
+    uint64_t pair = number >> is_balanced(family);
+    uint32_t left = triangle_row(pair), right = (uint32_t)(pair - (uint64_t)left * (left + 1) / 2);
+    uint32_t all = bt_bits_below(family->frame->columns[BT_RIGHT].count);
+    bool complement = !is_balanced(family) || number % 2;
+    unit->columns[BT_TOP][BT_LEFT] = bt_plan_ranked(plan, family, left);
+    unit->columns[BT_TOP][BT_RIGHT] = bt_plan_ranked(plan, family, right) ^ (complement ? all : 0);
+    unit->rank = left;
+    unit->weight = left == right ? 2 : 4;
+    if (family->folding == BT_TRANSPOSED) {
+        unit->ties = left == right ? BT_TIES_ALL : BT_TIES_BROKEN;
+        unit->discount = left == right ? 2 : 8;
+        unit->weight *= 2;
+    }
+}
+
+bt_unit bt_plan_unit(const bt_plan *plan, uint64_t number)
+{
+    bt_unit unit = {.family = family_of(plan, number), .ties = BT_TIES_ANY};
+    if (unit.family->folding == BT_UNFOLDED)
+        choose_unfolded(plan, number - unit.family->first, &unit);
+    else
+        choose_folded(plan, number - unit.family->first, &unit);
+    for (int side = 0; side < 2; side++)
+        unit.columns[BT_BOTTOM][side] =
+            unit.columns[BT_TOP][side] ^ bt_bits_below(unit.family->frame->columns[side].count);
+    return unit;
+}

@@ -1,0 +1,113 @@
+/* The kernel for x86-64 with AVX-512 F and BW. It compresses in registers, because compressing
+ * straight to memory is very slow on AMD. The tests also build it over emulated intrinsics. */
+#include "queens/kernels/kernel.h"
+
+#if defined(__AVX512BW__) || defined(BT_EMULATED_AVX512)
+#include "queens/kernels/deals.h"
+
+#include <string.h>
+
+#ifndef BT_EMULATED_AVX512
+#include <immintrin.h>
+#endif
+
+typedef uint32_t narrows __attribute__((vector_size(64)));
+typedef uint64_t wides __attribute__((vector_size(64)));
+typedef narrows plane;
+typedef wides plane_sums;
+enum { NARROWS = 16, WIDES = 8 };
+
+/* Truth tables of three inputs. */
+enum { MAJORITY = 0xe8, PARITY = 0x96 };
+
+static inline unsigned narrow_zeros(narrows words)
+{
+    return _mm512_cmpeq_epi32_mask((__m512i)words, _mm512_setzero_si512());
+}
+
+static inline unsigned wide_zeros(wides words)
+{
+    return _mm512_cmpeq_epi64_mask((__m512i)words, _mm512_setzero_si512());
+}
+
+static inline int count_lanes(unsigned chosen)
+{
+    return __builtin_popcount(chosen);
+}
+
+static inline void narrow_pack(uint32_t *front, narrows words, unsigned chosen)
+{
+    _mm512_storeu_si512(front, _mm512_maskz_compress_epi32((uint16_t)chosen, (__m512i)words));
+}
+
+static inline void wide_pack(uint64_t *front, wides words, unsigned chosen)
+{
+    _mm512_storeu_si512(front, _mm512_maskz_compress_epi64((uint8_t)chosen, (__m512i)words));
+}
+
+/* The other lanes are reversed into the top of the same vector, which is then stored twice. */
+static inline void narrow_deal(uint32_t *front, uint32_t *back, narrows words, unsigned chosen)
+{
+    narrows reversed = {15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0};
+    __m512i others = _mm512_maskz_compress_epi32((uint16_t)~chosen, (__m512i)words);
+    __m512i dealt = _mm512_or_si512(_mm512_maskz_compress_epi32((uint16_t)chosen, (__m512i)words),
+                                    _mm512_permutexvar_epi32((__m512i)reversed, others));
+    _mm512_storeu_si512(front, dealt);
+    _mm512_storeu_si512(back - NARROWS, dealt);
+}
+
+static inline void wide_deal(uint64_t *front, uint64_t *back, wides words, unsigned chosen)
+{
+    wides reversed = {7, 6, 5, 4, 3, 2, 1, 0};
+    __m512i others = _mm512_maskz_compress_epi64((uint8_t)~chosen, (__m512i)words);
+    __m512i dealt = _mm512_or_si512(_mm512_maskz_compress_epi64((uint8_t)chosen, (__m512i)words),
+                                    _mm512_permutexvar_epi64((__m512i)reversed, others));
+    _mm512_storeu_si512(front, dealt);
+    _mm512_storeu_si512(back - WIDES, dealt);
+}
+
+static inline narrows pick(const uint64_t *from, uint32_t half)
+{
+    narrows evens = {0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30};
+    return (narrows)_mm512_permutex2var_epi32(_mm512_loadu_si512(from), (__m512i)(evens + half),
+                                              _mm512_loadu_si512(from + WIDES));
+}
+
+static inline narrows pick_lows(const uint64_t *from)
+{
+    return pick(from, 0);
+}
+
+static inline narrows pick_highs(const uint64_t *from)
+{
+    return pick(from, 1);
+}
+
+static inline void store_picked(uint32_t *to, narrows words)
+{
+    memcpy(to, &words, sizeof words);
+}
+
+static inline plane add_planes(plane *sum, plane a, plane b)
+{
+    __m512i carries = _mm512_ternarylogic_epi32((__m512i)a, (__m512i)b, (__m512i)*sum, MAJORITY);
+    *sum = (plane)_mm512_ternarylogic_epi32((__m512i)a, (__m512i)b, (__m512i)*sum, PARITY);
+    return (plane)carries;
+}
+
+static inline plane_sums count_plane(plane bits)
+{
+    __m512i ones = _mm512_broadcast_i32x4(_mm_setr_epi8(BT_EACH_16(BT_ONES_4, 0)));
+    __m512i low = _mm512_shuffle_epi8(ones, (__m512i)(bits & 0x0f0f0f0f));
+    __m512i high = _mm512_shuffle_epi8(ones, (__m512i)(bits >> 4 & 0x0f0f0f0f));
+    return (plane_sums)_mm512_sad_epu8(_mm512_add_epi8(low, high), _mm512_setzero_si512());
+}
+
+#include "queens/kernels/lists.h"
+
+#include "queens/kernels/blocks.h"
+
+const bt_kernel *const BT_KERNEL_AVX512 = &KERNEL;
+#else
+const bt_kernel *const BT_KERNEL_AVX512 = NULL;
+#endif
