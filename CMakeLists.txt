@@ -54,3 +54,19 @@ target_include_directories(command PRIVATE src)
 target_link_libraries(command PRIVATE backtrack PkgConfig::JANSSON)
 
 include(cmake/install.cmake)
+
+add_executable(first-queens examples/first_queens.c)
+target_link_libraries(first-queens PRIVATE backtrack)
+
+# The stated baseline of the benchmarks, which is defined as built with -O2.
+add_executable(yardstick bench/yardstick.c)
+target_compile_options(yardstick PRIVATE -O2)
+
+add_executable(sample-units bench/sample_units.c)
+target_include_directories(sample-units PRIVATE src)
+target_link_libraries(sample-units PRIVATE backtrack)
+
+if(BACKTRACK_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -157,11 +157,11 @@ bool output_json(output *self, json_t *value)
 /* Listing spends much of its time here, and printf would take several times as long. */
 static char *write_number(char *out, uint64_t value)
 {
-    if (value < 100) {
-        *out = (char)('0' + value / 10);
-        out += value >= 10;
-        *out = (char)('0' + value % 10);
-        return out + 1;
+    static const char SMALL[] = "0 1 2 3 4 5 6 7 8 9 10111213141516171819202122232425262728293031"
+                                "32333435363738394041424344454647484950515253545556575859606162";
+    if (value < sizeof SMALL / 2) {
+        memcpy(out, SMALL + 2 * value, 2);
+        return out + 1 + (value > 9);
     }
     char *end = out;
     for (uint64_t rest = value; rest; rest /= 10)
@@ -173,24 +173,22 @@ static char *write_number(char *out, uint64_t value)
 
 bool output_solution(output *self, const bt_choice *choices, size_t length, int shift)
 {
-    bool json = self->format == OUTPUT_JSON, comma = self->format != OUTPUT_TEXT;
-    bool space = self->format != OUTPUT_CSV;
-    char line[1024], *out = json ? stpcpy(line, "{\"solution\": [") : line;
+    bool json = self->format == OUTPUT_JSON;
+    char separator[2] = {self->format == OUTPUT_TEXT ? ' ' : ',', ' '};
+    char line[1024], *out = json ? stpcpy(line, "{\"solution\": [") : line, *end = out;
     for (size_t i = 0; i < length; i++) {
         if (out > line + sizeof line - 32) {
             output_write(self, line, (size_t)(out - line));
             out = line;
         }
-        if (i && comma)
-            *out++ = ',';
-        if (i && space)
-            *out++ = ' ';
-        out = write_number(out, (uint64_t)(choices[i] + shift));
+        end = write_number(out, (uint64_t)(choices[i] + shift));
+        memcpy(end, separator, 2);
+        out = end + 1 + json;
     }
     if (json)
-        out = stpcpy(out, "]}");
-    *out++ = '\n';
-    return output_write(self, line, (size_t)(out - line));
+        end = stpcpy(end, "]}");
+    *end++ = '\n';
+    return output_write(self, line, (size_t)(end - line));
 }
 
 void output_remark(const char *format, ...)

@@ -36,19 +36,22 @@ typedef struct batch {
     uint16_t parent[BATCH];
 } batch;
 
-/* Tries squares from `from` until they run out or `to` is full. Dead ends are overwritten. */
-static void expand(batch *restrict from, batch *restrict to, uint32_t open)
+/* Tries squares from `from` until they run out or `to` is full. `open` starts at the row of `to`. A
+ * placement that leaves no square in that row, or in one `ahead` rows further, is overwritten. */
+static inline void expand(batch *restrict from, batch *restrict to, const uint32_t *open, int ahead)
 {
+    uint32_t next_open = open[0], later_open = open[ahead];
     size_t parent = from->next, made = 0, length = from->length;
     uint32_t untried = from->untried[parent];
     while (parent < length && made < BATCH) {
         uint32_t rest = untried & (untried - 1), used_up = rest == 0;
         attacks after = attacks_after(from->attacks[parent], untried ^ rest);
-        uint32_t safe = safe_squares(after, open);
+        uint32_t safe = safe_squares(after, next_open);
+        attacks later = {after.columns, after.rising >> ahead, after.falling << ahead};
         to->attacks[made] = after;
         to->untried[made] = safe;
         to->parent[made] = (uint16_t)parent;
-        made += safe != 0;
+        made += (safe != 0) & (safe_squares(later, later_open) != 0);
         untried = rest | (from->untried[parent + 1] & -used_up);
         parent += used_up;
     }
@@ -105,7 +108,10 @@ static bt_status explore(const void *context, void *scratch, const bt_choice *pr
         if (row == size - 1)
             BT_TRY(put_solutions(rows, first, size, columns, outlet));
         if (rows[row].next < rows[row].length) {
-            expand(&rows[row], &rows[row + 1], squares->open[row + 1]);
+            if (row + 2 < size)
+                expand(&rows[row], &rows[row + 1], &squares->open[row + 1], 1);
+            else
+                expand(&rows[row], &rows[row + 1], &squares->open[row + 1], 0);
             row++;
         } else if (row-- == first) {
             return BT_OK;

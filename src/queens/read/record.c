@@ -42,14 +42,15 @@ static int32_t character_cell(char c)
     return c == '#' ? BT_CELL_BLOCKED : NOT_A_CELL;
 }
 
-/* Digits, which may end in ".0" as data frames write them. Too large a value saturates. */
+/* Digits, which may end in "." or ".0" as arrays and data frames write them. Too large a value
+ * saturates. */
 static int32_t number_cell(const char *word, size_t length)
 {
     size_t at = 0;
     int64_t value = 0;
     for (; at < length && word[at] >= '0' && word[at] <= '9'; at++)
         value = value > BT_QUEENS_MAX ? value : 10 * value + (word[at] - '0');
-    if (at && at + 1 < length && word[at] == '.')
+    if (at && at < length && word[at] == '.')
         at += 1 + strspn(word + at + 1, "0");
     return at == length ? (int32_t)value : NOT_A_CELL;
 }

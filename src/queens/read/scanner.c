@@ -98,13 +98,13 @@ static bt_status next_line(bt_scanner *self, bt_error *error)
     const char *cells = self->text.line;
     bt_line_simplify(self->text.line);
     bt_line_kind kind = self->depth ? BT_LINE_CELLS : bt_line_classify(cells, &cells);
-    bool above = !self->any_cells && self->text.numbered;
+    bool above = !self->any_cells;
     if (kind == BT_LINE_PARAM && above) {
         bt_text_repeat(&self->text);
         self->at_param = true;
         return BT_END;
     }
-    if (kind == BT_LINE_TITLE && above) {
+    if (kind == BT_LINE_TITLE && above && self->text.numbered) {
         self->title_line = self->text.number;
         self->title_length = strlen(self->text.line);
     } else if (kind == BT_LINE_BLANK || kind == BT_LINE_ORNAMENT) {

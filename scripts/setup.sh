@@ -1,0 +1,80 @@
+# shellcheck shell=bash
+# Shared by the scripts: installs what is missing, and builds. All of it talks on standard error.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+has() { command -v "$1" >/dev/null; }
+
+can_build() {
+    has cc && has cmake && { has make || has ninja; } && has pkg-config &&
+        pkg-config --exists gmp jansson
+}
+
+# Prints the first Python that has pytest.
+python_with_pytest() {
+    local python
+    for python in /usr/bin/python3 python3; do
+        "$python" -c 'import pytest' 2>/dev/null && echo "$python" && return
+    done
+    return 1
+}
+
+can_test() { can_build && has c++ && pkg-config --exists cmocka && python_with_pytest >/dev/null; }
+
+is_debian() { has apt-get && has dpkg-query; }
+
+# Installs those of the Debian packages that are missing.
+install_packages() {
+    local package missing=() as_root=()
+    for package in "$@"; do
+        dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' ||
+            missing+=("$package")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    if [ "$(id -u)" != 0 ]; then
+        has sudo || { echo "As root, run: apt-get install ${missing[*]}" >&2 && return 2; }
+        as_root=(sudo)
+    fi
+    echo "Installing ${missing[*]}" >&2
+    "${as_root[@]}" apt-get update -qq </dev/null >&2 || true # one stale source need not stop us
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq \
+        --no-install-recommends "${missing[@]}" </dev/null >&2
+}
+
+name_packages() {
+    cat >&2 <<'TEXT'
+backtrack needs GCC or Clang, CMake 3.18, make, pkg-config, GMP and jansson. Its tests also need
+a C++ compiler, cmocka and pytest. Install them, and run this again:
+  Fedora    dnf install gcc gcc-c++ cmake make pkgconf gmp-devel jansson-devel libcmocka-devel python3-pytest
+  Arch      pacman -S gcc cmake make pkgconf gmp jansson cmocka python-pytest
+  Alpine    apk add build-base cmake pkgconf gmp-dev jansson-dev cmocka-dev py3-pytest
+  Homebrew  brew install cmake pkgconf gmp jansson cmocka pytest
+TEXT
+    return 2
+}
+
+prepare_build() {
+    can_build && return
+    is_debian || name_packages
+    install_packages gcc libc6-dev make cmake pkg-config libgmp-dev libjansson-dev
+}
+
+prepare_tests() {
+    prepare_build
+    if ! is_debian; then
+        can_test || name_packages
+    elif [ "$(uname -m)" = x86_64 ]; then
+        install_packages g++ libcmocka-dev python3-pytest libsimde-dev qemu-user \
+            gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+    else
+        install_packages g++ libcmocka-dev python3-pytest libsimde-dev
+    fi
+}
+
+cpus() { nproc 2>/dev/null || getconf _NPROCESSORS_ONLN; }
+
+# Runs a command, and shows what it printed only if it fails.
+quietly() {
+    local log
+    log=$("$@" 2>&1 </dev/null) || { echo "$log" >&2 && return 2; }
+}

@@ -1,0 +1,210 @@
+/* Board files: each form gives the board that it shows, or a message that names the line. */
+#include "harness.h"
+
+#include "base/random.h"
+
+/* The board's rows, joined by slashes. */
+static const char *picture(const bt_queens *board)
+{
+    static char text[400];
+    char *out = text;
+    int size = bt_queens_size(board);
+    assert_true(size < 19);
+    for (int row = 1; row <= size; row++) {
+        for (int column = 1; column <= size; column++)
+            *out++ = ".#QX"[2 * (bt_queens_given(board, row) == column) +
+                            bt_queens_blocked(board, row, column)];
+        if (row < size)
+            *out++ = '/';
+    }
+    *out = '\0';
+    return text;
+}
+
+static bt_status read_bytes(const void *bytes, size_t length, const bt_queens_format *format,
+                            bt_queens **board, bt_error *error)
+{
+    FILE *file = length ? fmemopen((void *)bytes, length, "r") : fopen("/dev/null", "r");
+    bt_status status = bt_queens_read(file, "b.txt", format, board, error);
+    fclose(file);
+    return status;
+}
+
+static void assert_bytes(const char *bytes, size_t length, const bt_queens_format *format,
+                         const char *expected)
+{
+    bt_queens *board;
+    bt_error error;
+    if (read_bytes(bytes, length, format, &board, &error) != BT_OK)
+        fail_msg("%s\nwas refused: %s", bytes, error.message);
+    if (strcmp(picture(board), expected) != 0)
+        fail_msg("%s\nwas read as %s", bytes, picture(board));
+    bt_queens_free(board);
+}
+
+static void assert_all(const char *const *texts, const char *expected)
+{
+    for (; *texts; texts++)
+        assert_bytes(*texts, strlen(*texts), NULL, expected);
+}
+
+#define ALL(expected, ...) assert_all((const char *const[]){__VA_ARGS__, NULL}, expected)
+#define FULL ".Q../...Q/Q.../..Q."
+
+TEST(rows_of_columns)
+{
+    ALL(FULL, "2 4 1 3", "[2, 4, 1, 3]\n", "2,4,1,3,\r\n", "2;4;1;3", "2\t4\t1\t3\n",
+        "(2, 4, 1, 3)", "  2  4 1\t3 \t\n\n", "\"2\",\"4\",\"1\",\"3\"", "2413", "2\n4\n1\n3\n",
+        "2.0,4.0,1.0,3.0", "[\n 2,\n 4,\n 1,\n 3\n]\n", "[[2, 4, 1, 3]]",
+        "{\"solution\": [2, 4, 1, 3]}\n", "{\n  \"solution\": [\n    2, 4, 1, 3\n  ]\n}\n",
+        "queens = [2, 4, 1, 3];", "Solution: 2 4 1 3", "My 4x4 board\n\n2 4 1 3\n",
+        "# found by hand\n2 4 1 3\n# the end\n", "n = 4\n2 4 1 3", "Title,,,\n,,,\n2,4,1,3\n,,,\n",
+        "2\u00a04\u00a01\u00a03", "column\n2\n4\n1\n3");
+    ALL(".Q../..../..../..Q.", "2 . . 3", "2,_,-,3", "2 0 0 3", "2,,,3", "[2, null, None, 3]",
+        "2\n.\n.\n3", "2..3");
+    ALL(".Q../...Q/..../....", "2,4,,", "2 4 . .", "2\t4\t\t");
+    ALL("Q", "1", "Q", "[1]", "[[1]]");
+    ALL("", "[]", "letting n = 0");
+}
+
+TEST(grids)
+{
+    ALL(FULL, ".Q..\n...Q\nQ...\n..Q.", "0100\n0001\n1000\n0010\n",
+        "_ q _ _\n- - - q\nq . . .\n0 0 1 0", ".\u265b..\r...\u2655\r\u265b...\r..\u265b\ufe0e.\r",
+        ",Q,,\r\n,,,Q\r\nQ,,,\r\n,,Q,\r\n", "\t1\t\t\n\t\t\t1\n1\t\t\t\n\t\t1\t\n",
+        "0;1;0;0;\n0;0;0;1;\n1;0;0;0;\n0;0;1;0;\n", ",Q,,,\n,,,Q,\nQ,,,,\n,,Q,,\n",
+        "[[0,1,0,0],[0,0,0,1],[1,0,0,0],[0,0,1,0]]",
+        "array([[0, 1, 0, 0],\n       [0, 0, 0, 1],\n       [1, 0, 0, 0],\n       [0, 0, 1, 0]])",
+        "[[0. 1. 0. 0.]\n [0. 0. 0. 1.]\n [1. 0. 0. 0.]\n [0. 0. 1. 0.]]",
+        "[\".Q..\", \"...Q\", \"Q...\", \"..Q.\"]",
+        "['.','Q','.','.']\n['.','.','.','Q']\n['Q','.','.','.']\n['.','.','Q','.']",
+        "\xef\xbb\xbf"
+        "Board,,,\n,,,\n,Q,,\n,,,Q\nQ,,,\n,,Q,\n,,,\n",
+        "Caf\xe9\n.Q..\n\n...Q\n\nQ...\n\n..Q.\n\x1a",
+        "4 Queens\n--------\n  .Q..  \n  ...Q\n\t\n  Q...\n  ..Q.\n",
+        ",0,1,2,3\n0,0,1,0,0\n1,0,0,0,1\n2,1,0,0,0\n3,0,0,1,0\n",
+        "4 . Q . .\n3 . . . Q\n2 Q . . .\n1 . . Q .\n  a b c d\n",
+        "+-+-+-+-+\n| |Q| | |\n| | | |Q|\n|Q| | | |\n| | |Q| |\n+-+-+-+-+\n");
+    ALL("#.../..../..Q./....", "#...\n....\n..Q.\n....", "#,,,\n,,,\n,,Q,\n,,,\n",
+        "# . . .\n. . . .\n. . Q .\n. . . .");
+    ALL("..../..Q./..../....", ",,,\n,,Q,\n,,,\n,,,", "0 0 0 0\n0 0 1 0\n0 0 0 0\n0 0 0 0");
+    ALL("../..", "00\n00", "..\n..", ",\n,");
+}
+
+TEST(csplib_files)
+{
+    ALL(".Q./.../...", "letting n = 3\nletting init = [[0, 1]]\n", "init=[[0,1],] n=3",
+        "language ESSENCE' 1.0\n$ a note\nletting n be 3 $ size\nletting init be [\n[0,1]\n]");
+    ALL("#../..#/...", "letting n = 3\nletting blocks = [\n[1,1],\n[2,3],\n]");
+    const char *diagonals = "n =  3\nnumdiags =  2\ndiags =  [[1, 1], [1, 0]]\n";
+    ALL(".#./#.#/...", diagonals);
+    assert_bytes(diagonals, strlen(diagonals), &(bt_queens_format){false, true, 1}, ".#./#../...");
+    assert_bytes(diagonals, strlen(diagonals), &(bt_queens_format){false, true, 0}, ".../.../...");
+}
+
+TEST(columns_may_count_from_zero)
+{
+    assert_bytes("1 3 0 2", 7, &(bt_queens_format){.from_zero = true}, FULL);
+    assert_bytes("01\n00", 5, &(bt_queens_format){.from_zero = true}, ".Q/..");
+}
+
+TEST(every_unicode_encoding_gives_the_same_board)
+{
+    const uint32_t text[] = {0xfeff, 'M', 'y', '\r', '\n', '.', 0x265b, '\r', '\n', '#', '.'};
+    for (size_t variant = 0; variant < 8; variant++) {
+        size_t width = variant & 1 ? 4 : 2, length = 0;
+        char bytes[sizeof text + 1] = {0};
+        for (size_t i = variant >> 2; i < sizeof text / sizeof *text; i++)
+            for (size_t byte = 0; byte < width; byte++)
+                bytes[length++] = (char)(text[i] >> 8 * (variant & 2 ? width - 1 - byte : byte));
+        assert_bytes(bytes, length, NULL, ".Q/#.");
+    }
+}
+
+TEST(bad_files_get_the_line_and_the_cure)
+{
+    const char *const cases[][3] = {
+        {"", "b.txt:1:", "no board"},
+        {"Just words\n", "b.txt:1:", "title"},
+        {"\n1 3 0 2", "b.txt:2:", "--base 0"},
+        {"2 4 x 3", "b.txt:1:", "'x'"},
+        {"2 4 -1 3", "b.txt:1:", "'-1'"},
+        {"2 4 1.5 3", "b.txt:1:", "'1.5'"},
+        {"2 5 1 3", "b.txt:1:", "column 5"},
+        {"2 99999999999999999999 1 3", "b.txt:1:", "largest board"},
+        {"8", "b.txt:1:", "size"},
+        {"12", "b.txt:1:", "size"},
+        {"2,4,1,3,,,", "b.txt:1:", "padding"},
+        {"2 4 1 3\n3 1 4 2", "b.txt:2:", "second board"},
+        {"2 4 1 3\nsee above", "b.txt:2:", "'see'"},
+        {"..X.\n....\n....\n....", "b.txt:1:", "'..X.'"},
+        {".Q..\n...\nQ...\n..Q.", "b.txt:2:", "3 cells"},
+        {"0100\n001\n1000\n0010", "b.txt:2:", "3 cells"},
+        {".Q..\n...Q\nQ...", "b.txt:3:", "square"},
+        {".Q.\n...\nQ..\n...", "b.txt:4:", "square"},
+        {". Q . .", "b.txt:1:", "square"},
+        {"0 1 0 0\n0 0 0 2\n1 0 0 0\n0 0 1 0", "b.txt:2:", "2 is not a cell"},
+        {",,\n,,\n,Q,\n,,\n,,\n,,", "b.txt:6:", "square"},
+        {"[[0,1],\n[0,0]", "b.txt:2:", "close it"},
+        {"[1, [2, 3]]", "b.txt:1:", "outside"},
+        {"n = 8\n5 1 2 4 3", "b.txt:2:", "n = 8"},
+        {"PK\x03\x04", "b.txt:1:", "not a text file"},
+        {"letting n = 4\nletting init = [[0, 4]]", "b.txt:2:", "from 0 to 3"},
+        {"letting n = 4\nletting blocks = [\n[0, 1]]", "b.txt:3:", "from 1 to 4"},
+        {"letting n = 4\nletting init = [[0, 1]", "b.txt:2:", "ends too soon"},
+        {"letting n = 4\nletting queens = []", "b.txt:2:", "'queens'"},
+        {"letting n = 4\nletting n = 5", "b.txt:2:", "already"},
+        {"letting init = []", "b.txt:1:", "size is missing"},
+        {"letting n = 1000000000000", "b.txt:1:", "too large"},
+        {"n = 5000 blocks = [[1,1]]", "b.txt:1:", "at most 4096"},
+        {"n = 3\nnumdiags = 2\ndiags = [[1,1]]", "b.txt:2:", "agree"},
+        {"n = 3\ndiags = [[5,1]]", "b.txt:2:", "no diagonal"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        bt_queens *board;
+        bt_error error = {"no message"};
+        bt_status status = read_bytes(cases[i][0], strlen(cases[i][0]), NULL, &board, &error);
+        if (status != BT_BAD_INPUT || board ||
+            strstr(error.message, cases[i][1]) != error.message ||
+            !strstr(error.message, cases[i][2]))
+            fail_msg("%s\ngave: %s", cases[i][0], error.message);
+    }
+}
+
+TEST(any_jumble_gives_a_board_or_a_message)
+{
+    const char *const pieces[] = {"Q", ".", "#",  "0",    "1",        "2",        "3",    "10",
+                                  ",", ",", " ",  "\t",   "\n",       "\n",       "\r",   "[",
+                                  "]", "|", "\"", "n",    "=",        "letting ", "init", "ab",
+                                  ":", "-", ";",  "\xe2", "\xff\xfe", "{",        "}",    "$"};
+    bt_random random = {4};
+    int boards = 0;
+    for (int trial = 0; trial < 60000; trial++) {
+        char text[400] = "", *end = text;
+        int variety = 4 + bt_random_below(&random, sizeof pieces / sizeof *pieces - 3);
+        for (int count = bt_random_below(&random, 24); count; count--)
+            end = stpcpy(end, pieces[bt_random_below(&random, variety)]);
+        bt_queens *board;
+        bt_error error = {""};
+        bt_status status = read_bytes(text, strlen(text), NULL, &board, &error);
+        if (status == BT_OK ? !board : status != BT_BAD_INPUT || !strstr(error.message, "b.txt:"))
+            fail_msg("%s\ngave status %d: %s", text, status, error.message);
+        boards += status == BT_OK;
+        bt_queens_free(board);
+    }
+    assert_true(boards > 1000);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(rows_of_columns),
+        cmocka_unit_test(grids),
+        cmocka_unit_test(csplib_files),
+        cmocka_unit_test(columns_may_count_from_zero),
+        cmocka_unit_test(every_unicode_encoding_gives_the_same_board),
+        cmocka_unit_test(bad_files_get_the_line_and_the_cure),
+        cmocka_unit_test(any_jumble_gives_a_board_or_a_message),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,51 @@
+"""Runs the built command."""
+
+import os
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("BACKTRACK_BUILD", ROOT / "build"))
+COMMAND = str(BUILD / "backtrack")
+SANITIZED = "BACKTRACK_SANITIZE:STRING=\n" not in (BUILD / "CMakeCache.txt").read_text()
+
+# Guards against a hang. No test measures speed.
+PATIENCE = 300
+
+
+def run(*arguments, stdin="", status=0, **options):
+    """Checks the exit status, and returns the finished process."""
+    done = subprocess.run(
+        [COMMAND, *map(str, arguments)],
+        input=stdin,
+        capture_output=True,
+        text=True,
+        timeout=PATIENCE,
+        **options,
+    )
+    assert done.returncode == status, done.stderr
+    return done
+
+
+def answer(*arguments, **options):
+    return run(*arguments, **options).stdout
+
+
+def refusal(*arguments, **options):
+    done = run(*arguments, status=2, **options)
+    assert done.stdout == ""
+    return done.stderr
+
+
+def start(*arguments, **options):
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+    return subprocess.Popen([COMMAND, *map(str, arguments)], text=True, **options)
+
+
+def tool(*arguments, **options):
+    """Runs some other program, which must succeed, and returns its output."""
+    done = subprocess.run(
+        list(map(str, arguments)), capture_output=True, text=True, timeout=PATIENCE, **options
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout

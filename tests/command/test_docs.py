@@ -1,0 +1,30 @@
+"""Every `$ backtrack` example in the docs prints what the docs say."""
+
+import os
+import re
+import subprocess
+
+import pytest
+from support import BUILD, PATIENCE, ROOT
+
+EXAMPLE = re.compile(r"^\$ (.*backtrack .*)\n((?:(?!\$ |```).*\n)*)", re.MULTILINE)
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+EXAMPLES = [found for page in PAGES for found in EXAMPLE.findall(page.read_text())]
+
+
+def test_there_are_examples():
+    assert len(EXAMPLES) >= 10
+
+
+@pytest.mark.parametrize(("line", "expected"), EXAMPLES, ids=[line for line, _ in EXAMPLES])
+def test_example(line, expected, tmp_path):
+    done = subprocess.run(
+        ["bash", "-c", line],
+        env={**os.environ, "PATH": f"{BUILD}:{os.environ['PATH']}"},
+        cwd=tmp_path,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        timeout=PATIENCE,
+    )
+    assert done.stdout == expected
