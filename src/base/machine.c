@@ -77,17 +77,19 @@ unsigned bt_machine_cpus(void)
     return (unsigned)bt_max(1, bt_min(affinity_cpus(), cgroup_limit("", "cpu.max")));
 }
 
-static size_t resource_limit(int resource)
+static size_t resource_limit(void)
 {
-    struct rlimit limit;
-    return getrlimit(resource, &limit) == 0 ? (size_t)limit.rlim_cur : SIZE_MAX;
+    struct rlimit space = {.rlim_cur = RLIM_INFINITY}, data = space;
+    getrlimit(RLIMIT_AS, &space);
+    getrlimit(RLIMIT_DATA, &data);
+    return bt_min(space.rlim_cur, data.rlim_cur);
 }
 
 size_t bt_machine_memory(void)
 {
     long pages = sysconf(_SC_PHYS_PAGES), page_size = sysconf(_SC_PAGESIZE);
     size_t memory = pages > 0 ? (size_t)pages * (size_t)page_size : (size_t)1 << 30;
-    memory = bt_min(memory, bt_min(resource_limit(RLIMIT_AS), resource_limit(RLIMIT_DATA)));
+    memory = bt_min(memory, resource_limit());
     memory = bt_min(memory, cgroup_limit("", "memory.max"));
     return bt_min(memory, cgroup_limit("memory", "memory.limit_in_bytes"));
 }

@@ -39,7 +39,7 @@ bt_queens *random_board(bt_random *random, int size, int open_rows)
     bt_queens *board;
     if (bt_queens_new(size, &board, NULL) != BT_OK)
         abort();
-    int columns[SIZE_LIMIT], style = bt_random_below(random, 3);
+    int columns[SIZE_LIMIT] = {0}, style = bt_random_below(random, 3);
     int queens = size > open_rows ? size - open_rows : bt_random_below(random, size / 4 + 1);
     near_solution(random, size, columns);
     for (int i = 0; i < queens; i++) {

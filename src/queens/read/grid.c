@@ -185,8 +185,16 @@ static bt_status check_shape(const window *view, size_t width, const bt_text *te
         return BT_OK;
     return bt_text_fail(text, view->rows[view->end - 1].line, error,
                         "the grid has %zu columns but %s%zu row%s; make it square, with . on every "
-                        "free square",
+                        "free square and no separator after the last",
                         width, height > width ? "at least " : "", height, height == 1 ? "" : "s");
+}
+
+static bt_status find_square(window *view, const bt_text *text, bt_error *error)
+{
+    size_t width = row_width(view, first_solid(view));
+    if (!view->marked)
+        drop_padding(view, width);
+    return check_shape(view, width, text, error);
 }
 
 static bt_status fill_row(bt_queens *board, int row, const int32_t *cells, uint64_t line,
@@ -223,12 +231,13 @@ bt_status bt_grid_read(const bt_record *rows, size_t count, const bt_text *text,
 {
     if (count == 1 && rows->runs > 1)
         return read_folded(rows, text, board, error);
-    window view = without_labels(rows, count);
+    window view = without_labels(rows, count), with_gaps = view;
     view.marked = marks_free_squares(&view);
-    size_t width = row_width(&view, first_solid(&view));
-    if (!view.marked)
-        drop_padding(&view, width);
-    BT_TRY(check_shape(&view, width, text, error));
+    bt_status status = find_square(&view, text, error);
+    if (status != BT_OK && find_square(&with_gaps, text, NULL) != BT_OK)
+        return status;
+    if (status != BT_OK) /* marks, and an empty cell at an edge as well */
+        view = with_gaps;
     BT_TRY(bt_queens_new((int64_t)height_of(&view), board, error));
     int row = 0;
     for (size_t at = view.first; at < view.end; at++)

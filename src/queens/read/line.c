@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+#define BREAKS " \t,;|="
+
 static const struct {
     const char *from, *to;
 } LOOKALIKES[] = {
@@ -58,17 +60,23 @@ static const char *skip(const char *text, const char *characters)
 typedef struct census {
     size_t letters; /* other than Q */
     size_t cells;
+    size_t tokens, lettered_tokens;
     bool words; /* two letters in a row, not both Q */
 } census;
 
 static census take_census(const char *text)
 {
     census found = {0};
-    for (; *text; text++) {
-        bool cell = is_cell(*text), letter = !cell && is_letter(*text);
-        found.cells += cell;
-        found.letters += letter;
-        found.words |= letter && is_letter(text[1]);
+    while (*(text = skip(text, BREAKS))) {
+        size_t letters_before = found.letters;
+        for (const char *end = text + strcspn(text, BREAKS); text < end; text++) {
+            bool cell = is_cell(*text), letter = !cell && is_letter(*text);
+            found.cells += cell;
+            found.letters += letter;
+            found.words |= letter && is_letter(text[1]);
+        }
+        found.tokens++;
+        found.lettered_tokens += found.letters > letters_before;
     }
     return found;
 }
@@ -86,14 +94,6 @@ static bool starts_statement(const char *text)
     return false;
 }
 
-static size_t count_numbers(const char *text)
-{
-    size_t count = 0;
-    for (; *(text = skip(text, " \t,;")); count++)
-        text += strcspn(text, " \t,;");
-    return count;
-}
-
 /* The cells after a label: `board = [...`, `array([...` or `Solution: 2 4 1 3`. NULL if none. */
 static const char *after_label(const char *text)
 {
@@ -103,7 +103,7 @@ static const char *after_label(const char *text)
             return rest;
     }
     const char *colon = strrchr(text, ':');
-    if (colon && !take_census(colon).letters && count_numbers(colon + 1) >= 4)
+    if (colon && !take_census(colon).letters && take_census(colon + 1).tokens >= 4)
         return colon + 1;
     return NULL;
 }
@@ -129,14 +129,18 @@ static bool is_lettering(const char *text)
 static bool is_comment(const char *text, census found)
 {
     size_t length = strlen(text);
-    return *text == '$' || (*text == '#' && found.words) || strncmp(text, "//", 2) == 0 ||
-           (found.words && text[length - 1] == ':') || strncmp(text, "```", 3) == 0;
+    return *text == '$' ||
+           (*text == '#' && found.words &&
+            (text[1] == ' ' || 2 * found.lettered_tokens >= found.tokens)) ||
+           strncmp(text, "//", 2) == 0 || (found.words && text[length - 1] == ':') ||
+           strncmp(text, "```", 3) == 0;
 }
 
 static bool is_title(const char *text, census found)
 {
     text = skip(text, "\"'*= \t,;");
-    if (*text == '[' || *text == '(' || *text == '{')
+    bool mostly_cells = found.tokens > 2 * found.lettered_tokens + 1;
+    if (mostly_cells || *text == '[' || *text == '(' || *text == '{')
         return false;
     bool named = is_letter(text[0]) && (is_letter(text[1]) || *skip(text + 1, " ") == '=');
     return (named && !(is_cell(text[0]) && is_cell(text[1]))) || 2 * found.letters >= found.cells;

@@ -42,17 +42,34 @@ static int32_t character_cell(char c)
     return c == '#' ? BT_CELL_BLOCKED : NOT_A_CELL;
 }
 
-/* Digits, which may end in "." or ".0" as arrays and data frames write them. Too large a value
- * saturates. */
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+/* Too large a value saturates. */
+static int64_t append_digit(int64_t value, char digit)
+{
+    return value > BT_QUEENS_MAX ? value : 10 * value + (digit - '0');
+}
+
+/* A whole number, also as arrays and data frames write one: 12. or 12.0 or 1.20e+01. */
 static int32_t number_cell(const char *word, size_t length)
 {
-    size_t at = 0;
-    int64_t value = 0;
-    for (; at < length && word[at] >= '0' && word[at] <= '9'; at++)
-        value = value > BT_QUEENS_MAX ? value : 10 * value + (word[at] - '0');
-    if (at && at < length && word[at] == '.')
-        at += 1 + strspn(word + at + 1, "0");
-    return at == length ? (int32_t)value : NOT_A_CELL;
+    const char *at = word, *fraction = "";
+    int64_t value = 0, exponent = 0;
+    for (; is_digit(*at); at++)
+        value = append_digit(value, *at);
+    if (*at == '.')
+        for (fraction = ++at; is_digit(*at);)
+            at++;
+    if ((*at == 'e' || *at == 'E') && at[1] == '+' && is_digit(at[2]))
+        for (at += 2; is_digit(*at) && exponent < 10; at++)
+            exponent = append_digit(exponent, *at);
+    for (; exponent; exponent--)
+        value = is_digit(*fraction) ? append_digit(value, *fraction++) : append_digit(value, '0');
+    bool whole = !is_digit(fraction[strspn(fraction, "0")]);
+    return is_digit(*word) && whole && at == word + length ? (int32_t)value : NOT_A_CELL;
 }
 
 static int32_t word_cell(const char *word, size_t length)
@@ -60,8 +77,11 @@ static int32_t word_cell(const char *word, size_t length)
     static const struct {
         const char *word;
         int32_t cell;
-    } WORDS[] = {{"null", BT_CELL_FREE}, {"none", BT_CELL_FREE},  {"nil", BT_CELL_FREE},
-                 {"nan", BT_CELL_FREE},  {"false", BT_CELL_FREE}, {"true", BT_CELL_QUEEN}};
+    } WORDS[] = {{"null", BT_CELL_FREE},
+                 {"none", BT_CELL_FREE},
+                 {"nil", BT_CELL_FREE},
+                 {"false", BT_CELL_FREE},
+                 {"true", BT_CELL_QUEEN}};
     int32_t cell = length == 1 ? character_cell(*word) : number_cell(word, length);
     for (size_t i = 0; cell == NOT_A_CELL && i < BT_LENGTH(WORDS); i++)
         if (strlen(WORDS[i].word) == length && strncasecmp(word, WORDS[i].word, length) == 0)
@@ -92,7 +112,7 @@ static bt_status add_run(parser *self, const char *word, size_t length)
 static bt_status add_word(parser *self, const char *word, size_t length)
 {
     int32_t cell = word_cell(word, length);
-    if (self->lone && cell >= 0 && length > 1) {
+    if (self->lone && cell >= 0 && length > 1 && !memchr(word, '+', length)) {
         self->record->number = cell;
         return add_run(self, word, length);
     }
