@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Shared by the scripts: installs what is missing, and builds. All of it talks on standard error.
 
+# shellcheck disable=SC2034 # for the scripts that source this one
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 has() { command -v "$1" >/dev/null; }

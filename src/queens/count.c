@@ -11,8 +11,11 @@
 /* The walk stops at the very solution, and the join only after a unit. */
 enum { WALK_LIMIT_MAX = 1 << 20, SHORT_UNITS_SIZE_MAX = 24 };
 
+/* Where the two methods broke even, on seeded boards of size 20 to 32. */
+enum { NODES_PER_VISIT = 12 };
+
 /* The join visits every set of rows of every unit, however few squares are open. On a sparse board
- * that alone can cost more than the whole walk, where a node costs about as much as a visit. */
+ * that alone can cost more than the whole walk. */
 static bool join_pays(const bt_plan *plan, const bt_squares *squares)
 {
     uint64_t visits = 0;
@@ -21,7 +24,7 @@ static bool join_pays(const bt_plan *plan, const bt_squares *squares)
         visits += unit.family->units * bt_subsets_count(unit.family->frame->rows[BT_TOP].count,
                                                         bt_bits_count(unit.columns[0][0]));
     }
-    return 8 * visits <= bt_walk_probe(squares).total;
+    return NODES_PER_VISIT * visits <= bt_walk_probe(squares).total;
 }
 
 static bt_status add_fixed(const bt_queens_tree *board, int turn, const bt_settings *settings,
