@@ -31,8 +31,9 @@ static bool is_an_input(const request *asked, const struct stat *target)
 {
     struct stat input;
     for (int i = 2; i < asked->word_count; i++)
-        if (stat(asked->words[i], &input) == 0 && input.st_dev == target->st_dev &&
-            input.st_ino == target->st_ino)
+        if ((strcmp(asked->words[i], "-") ? stat(asked->words[i], &input)
+                                          : fstat(STDIN_FILENO, &input)) == 0 &&
+            input.st_dev == target->st_dev && input.st_ino == target->st_ino)
             return true;
     return false;
 }

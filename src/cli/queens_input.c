@@ -35,6 +35,9 @@ static bt_status check_arguments(const request *asked, bt_error *error)
     if (asked->word_count < 3)
         return bt_fail(error, BT_BAD_INPUT,
                        "queens needs a size, a board file or a row of columns, as in 'queens 8'");
+    if (asked->word_count > 3 && asked->start)
+        return bt_fail(error, BT_BAD_INPUT,
+                       "--start takes one word; use commas or quotes, as in --start 5,7,.,4");
     for (int i = 2; asked->word_count > 3 && i < asked->word_count; i++)
         if (!made_of(asked->words[i], "0123456789,._-[]"))
             return bt_fail(

@@ -122,6 +122,8 @@ def test_an_unfinished_run_keeps_the_earlier_file(tmp_path):
     run("count", "queens", 22, "--time-limit", 0.1, "--output", path, status=3)
     refusal("count", "queens", 40, "--output", path)
     assert "replace the input" in refusal("count", "queens", path, "--output", path)
+    with path.open() as board:
+        assert start("solve", "queens", "-", "--output", path, stdin=board).wait(PATIENCE) == 2
     assert list(tmp_path.iterdir()) == [path]
     done = run("list", "queens", 20, "--time-limit", 2, "--threads", 1, "--output", path, status=3)
     assert path.read_text() == "2 4 1 3\n"

@@ -145,6 +145,7 @@ def test_info_lists_kernels_that_all_count_alike():
         ("count queens 8 --json=1", "takes no value"),
         ("count queens 8 --diagonals 1", "CSPLib"),
         ("count queens 4 --start 1,2,3,4,1", "only 4"),
+        ("count queens 5 --start . 1 . . 2", "use commas"),
         ("count queens 4 --start 5", "column 5"),
         ("count queens 4 --start x", "'x'"),
         ("count queens 4 --start=", "first rows"),

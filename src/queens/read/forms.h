@@ -13,6 +13,9 @@ bt_status bt_row_read(bt_record *row, const bt_text *text, const bt_queens_forma
 bt_status bt_row_give(bt_record *row, const bt_text *text, const bt_queens_format *format,
                       bt_queens *board, bt_error *error);
 
+/* Whether a run of digits is a whole placement, as 57142863 is. */
+bool bt_row_is_compact(const bt_record *row, int base);
+
 /* Makes a lone run of digits the one number that it spells. */
 void bt_row_join_digits(bt_record *row);
 

@@ -167,6 +167,19 @@ static bool has_spare_column(const window *view, size_t width)
     return !view->marked && view->end - view->first + 1 == width;
 }
 
+/* A full board that starts at a spreadsheet's B2 looks just like a larger one with a row to go. */
+static bool may_have_margin(const window *view)
+{
+    for (size_t at = view->first; at < view->end; at++) {
+        const bt_record *row = &view->rows[at];
+        if (!leading_gaps(row) || bt_record_is_gaps(row) != (at == view->first))
+            return false;
+    }
+    return view->end - view->first > 4 &&
+           count_cells(view, BT_CELL_QUEEN, BT_CELL_QUEEN) + count_cells(view, 1, 1) + 1 ==
+               view->end - view->first;
+}
+
 static bt_status check_shape(const window *view, size_t width, const bt_text *text, bt_error *error)
 {
     const bt_record *model = first_solid(view);
@@ -181,6 +194,10 @@ static bt_status check_shape(const window *view, size_t width, const bt_text *te
                                 "every row the same number",
                                 row_width(view, &view->rows[at]), (size_t)model->line, width);
     size_t height = height_of(view);
+    if (height == width && !view->marked && may_have_margin(view))
+        return bt_text_fail(text, view->rows[view->first].line, error,
+                            "the empty first row and column could be a margin; remove them, or "
+                            "write . on every free square");
     if (height == width || has_spare_column(view, width))
         return BT_OK;
     return bt_text_fail(text, view->rows[view->end - 1].line, error,

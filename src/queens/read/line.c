@@ -15,6 +15,9 @@ static const struct {
     {"\u2014", "-"},  {"\u2212", "-"},  {"\u00a0", " "}, {"\u2009", " "},   {"\u202f", " "},
     {"\u3000", " "},  {"\u200b", ""},   {"\ufeff", ""},  {"\ufe0e", ""},    {"\ufe0f", ""},
     {"\u201c", "\""}, {"\u201d", "\""}, {"\u2018", "'"}, {"\u2019", "'"},   {"\uff0c", ","},
+    {"\u2502", "|"},  {"\u2500", "-"},  {"\u250c", "+"}, {"\u2510", "+"},   {"\u2514", "+"},
+    {"\u2518", "+"},  {"\u251c", "+"},  {"\u2524", "+"}, {"\u252c", "+"},   {"\u2534", "+"},
+    {"\u253c", "+"},
 };
 
 static size_t lookalike_at(const char *text)
@@ -61,14 +64,23 @@ typedef struct census {
     size_t letters; /* other than Q */
     size_t cells;
     size_t tokens, lettered_tokens;
-    bool words; /* two letters in a row, not both Q */
+    size_t stand_ins;     /* lettered tokens that are used in place of cells, such as X or NA */
+    size_t leading_cells; /* tokens before the first lettered one */
+    bool words;           /* two letters in a row, not both Q */
 } census;
+
+static bool is_stand_in(const char *token, size_t length)
+{
+    return strspn(token, "XxOoQq._-#") >= length ||
+           (length <= 3 && strspn(token, "NnAa/") >= length && length > 1);
+}
 
 static census take_census(const char *text)
 {
     census found = {0};
     while (*(text = skip(text, BREAKS))) {
         size_t letters_before = found.letters;
+        bool stand_in = is_stand_in(text, strcspn(text, BREAKS));
         for (const char *end = text + strcspn(text, BREAKS); text < end; text++) {
             bool cell = is_cell(*text), letter = !cell && is_letter(*text);
             found.cells += cell;
@@ -77,13 +89,15 @@ static census take_census(const char *text)
         }
         found.tokens++;
         found.lettered_tokens += found.letters > letters_before;
+        found.stand_ins += found.letters > letters_before && stand_in;
+        found.leading_cells += !found.letters;
     }
     return found;
 }
 
 static bool starts_statement(const char *text)
 {
-    static const char *const NAMES[] = {"n", "init", "blocks", "diags", "numdiags"};
+    static const char *const NAMES[] = {"n", "N", "init", "blocks", "diags", "numdiags"};
     if (strncmp(text, "letting", 7) == 0 && !is_letter(text[7]))
         return true;
     for (size_t i = 0; i < BT_LENGTH(NAMES); i++) {
@@ -97,6 +111,9 @@ static bool starts_statement(const char *text)
 /* The cells after a label: `board = [...`, `array([...` or `Solution: 2 4 1 3`. NULL if none. */
 static const char *after_label(const char *text)
 {
+    size_t label = strcspn(text, "[");
+    if (strcasestr(text, "block") || (*text == '{' && memchr(text, ',', label)))
+        return NULL; /* the label changes the meaning, or follows other fields */
     for (const char *at = text; (at = strpbrk(at, "=:(")); at++) {
         const char *rest = skip(at + 1, " \t");
         if (*rest == '[' || (*at == '=' && (*rest == '(' || *rest == '{')))
@@ -128,18 +145,22 @@ static bool is_lettering(const char *text)
 
 static bool is_comment(const char *text, census found)
 {
-    size_t length = strlen(text);
-    return *text == '$' ||
-           (*text == '#' && found.words &&
-            (text[1] == ' ' || 2 * found.lettered_tokens >= found.tokens)) ||
-           strncmp(text, "//", 2) == 0 || (found.words && text[length - 1] == ':') ||
-           strncmp(text, "```", 3) == 0;
+    if (*text == '#' && text[1] == ' ') /* unless it could be a row of a grid */
+        return found.stand_ins < found.lettered_tokens || strpbrk(text, "23456789");
+    if (*text == '#')
+        return found.words && 2 * found.lettered_tokens >= found.tokens;
+    return *text == '$' || strncmp(text, "//", 2) == 0 || strncmp(text, "```", 3) == 0 ||
+           (found.words && text[strlen(text) - 1] == ':');
 }
 
 static bool is_title(const char *text, census found)
 {
+    if (*text == '"' && strstr(text, "\":")) /* a JSON field, which must not go unread */
+        return false;
     text = skip(text, "\"'*= \t,;");
-    bool mostly_cells = found.tokens > 2 * found.lettered_tokens + 1;
+    bool dimensions = found.tokens == 3 && strstr(text, " x ");
+    bool mostly_cells = found.tokens > 2 * found.lettered_tokens + 1 || found.leading_cells > 1 ||
+                        (found.stand_ins == found.lettered_tokens && !dimensions);
     if (mostly_cells || *text == '[' || *text == '(' || *text == '{')
         return false;
     bool named = is_letter(text[0]) && (is_letter(text[1]) || *skip(text + 1, " ") == '=');

@@ -117,6 +117,8 @@ static bt_status read_pairs(parser *self, statement *list)
 static name find_name(const parser *self)
 {
     name found = N;
+    if (is(self, "N"))
+        return N;
     while (found < NAMES && !is(self, SPELLINGS[found]))
         found++;
     return found;
@@ -124,7 +126,7 @@ static name find_name(const parser *self)
 
 static bt_status read_statement(parser *self)
 {
-    self->title &= is(self, "n");
+    self->title &= find_name(self) == N;
     BT_TRY(allow(self, "letting"));
     name found = find_name(self);
     if (found == NAMES)

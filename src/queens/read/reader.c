@@ -92,7 +92,7 @@ static bool is_column(const bt_record *rows, size_t count)
             return false;
         plain_cell |= row->length == 1 || bt_record_count(row, 2, 9);
     }
-    return count > 1 && plain_cell;
+    return count > 1 && plain_cell && !bt_row_is_compact(rows, 1);
 }
 
 static bt_status collect_column(bt_queens_reader *self, bt_record *column, bt_error *error)
@@ -106,6 +106,10 @@ static bt_status collect_column(bt_queens_reader *self, bt_record *column, bt_er
                                 "the lines above hold one column each; do the same here, for at "
                                 "most %d rows",
                                 BT_QUEENS_MAX);
+        if (row->after_blank && column->length)
+            return bt_text_fail(&self->scanner.text, row->line - 1, error,
+                                "with one column a line, a gap could be an empty row; write . "
+                                "there, or remove the line");
         BT_TRY(BT_RESERVE(column->cells, column->capacity, column->length + 1, error));
         column->cells[column->length++] = row->length ? row->cells[0] : BT_CELL_FREE;
     }

@@ -76,17 +76,22 @@ static bt_status settle_ends(bt_record *row, const bt_text *text, int base, bt_e
     return BT_OK;
 }
 
+bool bt_row_is_compact(const bt_record *row, int base)
+{
+    return row->length >= COMPACT_MIN && row->length <= COMPACT_MAX &&
+           bt_record_count(row, base, (int32_t)row->length - 1 + base) == row->length;
+}
+
 static bt_status check_lone_number(const bt_record *row, const bt_text *text, int base,
                                    bt_error *error)
 {
     bool lone = row->number >= 0 || (row->length == 1 && row->cells[0] > 1);
-    bool compact = row->length >= COMPACT_MIN && row->length <= COMPACT_MAX &&
-                   bt_record_count(row, base, (int32_t)row->length - 1 + base) == row->length;
-    if (!lone || compact)
+    if (!lone || (bt_row_is_compact(row, base) && (base || bt_record_count(row, 0, 0) == 1)))
         return BT_OK;
     return bt_text_fail(text, row->line, error,
-                        "one number is not a board; separate the columns, as in 2,4,1,3, or give "
-                        "an empty board's size in place of the file");
+                        "one number is not a placement; separate the columns, as in 2,4,1,3%s",
+                        text->numbered ? ", or give an empty board's size in place of the file"
+                                       : "");
 }
 
 bt_status bt_row_read(bt_record *row, const bt_text *text, const bt_queens_format *format,
