@@ -73,6 +73,7 @@ def test_a_terminal_shows_progress_and_a_signal_ends_the_count(number):
     os.close(ours)
 
 
+@pytest.mark.plain_build  # TSan holds signals back from a thread that waits on a stream
 def test_a_signal_ends_a_listing_that_nobody_reads():
     with start("list", "queens", 18) as process:
         assert process.stdout.readline()
