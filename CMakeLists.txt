@@ -31,7 +31,7 @@ pkg_check_modules(GMP REQUIRED IMPORTED_TARGET gmp)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.11)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS
-     src/base/*.c src/search/*.c src/run/*.c src/queens/*.c)
+     src/base/*.c src/search/*.c src/run/*.c src/queens/*.c src/game/*.c)
 add_library(backtrack ${library_sources})
 add_library(backtrack::backtrack ALIAS backtrack)
 target_compile_definitions(backtrack PRIVATE BT_VERSION="${PROJECT_VERSION}")

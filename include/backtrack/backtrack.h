@@ -3,9 +3,11 @@
 #define BACKTRACK_BACKTRACK_H
 
 #include <backtrack/count.h>
+#include <backtrack/game.h>
 #include <backtrack/queens.h>
 #include <backtrack/run.h>
 #include <backtrack/search.h>
+#include <backtrack/solver.h>
 #include <backtrack/status.h>
 
 #endif

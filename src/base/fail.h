@@ -4,6 +4,8 @@
 
 #include <backtrack/status.h>
 
+#include <stddef.h>
+
 /* Returns from the calling function unless `call` gives BT_OK. */
 #define BT_TRY(call)                                                                               \
     do {                                                                                           \
@@ -15,6 +17,13 @@
 static inline bt_status bt_fail_memory(bt_error *error)
 {
     bt_fail(error, BT_OUT_OF_MEMORY, "the system has no more memory to give");
+    return BT_OUT_OF_MEMORY;
+}
+
+static inline bt_status bt_fail_budget(bt_error *error, size_t needed)
+{
+    bt_fail(error, BT_OUT_OF_MEMORY, "the memory budget is too small: this needs %zuK",
+            (needed + 1023) / 1024);
     return BT_OUT_OF_MEMORY;
 }
 

@@ -15,4 +15,13 @@ double bt_machine_seconds(void);
 bool bt_machine_has_avx2(void);
 bool bt_machine_has_avx512(void);
 
+/* A function marked BT_FOR_AVX2 may be called only if bt_machine_has_avx2(). It can be a second
+ * build of plain C: whatever it calls that is marked BT_INLINE is built again inside it. */
+#ifdef __x86_64__
+#define BT_FOR_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
+#else
+#define BT_FOR_AVX2
+#endif
+#define BT_INLINE static inline __attribute__((always_inline))
+
 #endif

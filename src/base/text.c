@@ -36,7 +36,9 @@ FILE *bt_text_stream(const char *string)
 static void find_encoding(bt_text *text)
 {
     unsigned char *head = memset(text->head, 1, sizeof text->head);
-    text->head_length = (int)fread(head, 1, sizeof text->head, text->file);
+    text->head_length = (int)fread(head, 1, 2, text->file);
+    if (head[0] >= 0xfe || !head[0] || !head[1]) /* or else two bytes may be all that is typed */
+        text->head_length += (int)fread(head + 2, 1, 2, text->file);
     text->big_endian = !head[0] || (head[0] == 0xfe && head[1] == 0xff);
     if ((!head[0] && !head[1]) || (!head[2] && !head[3]))
         text->width = 4;

@@ -35,6 +35,10 @@ FILE *bt_text_stream(const char *string);
 /* Moves to the next line. BT_END after the last. */
 bt_status bt_text_next(bt_text *text, bt_error *error);
 
+/* Rewrites chess queens, box lines, and typographic quotes, dashes and spaces as ASCII, in place.
+ */
+void bt_text_simplify(char *line);
+
 /* Makes the next call give the current line again. */
 void bt_text_repeat(bt_text *text);
 

@@ -3,45 +3,68 @@
 
 static void write_options(output *out, unsigned wanted)
 {
-    output_print(out, "\nOptions:\n");
     for (option_id id = 0; id < OPTION_COUNT; id++) {
-        char usage[40];
+        char form[40];
         const option *entry = &OPTIONS[id];
-        snprintf(usage, sizeof usage, "--%s %s", entry->name, entry->value ? entry->value : "");
+        snprintf(form, sizeof form, "--%s %s", entry->name, entry->value ? entry->value : "");
         if (wanted >> id & 1)
-            output_print(out, "  %-21s %s\n", usage, entry->summary);
+            output_print(out, "  %-21s %s\n", form, entry->summary);
     }
 }
 
-static void write_subjects(output *out)
+static const char *const KINDS[] = {"problem", "game"};
+
+static void write_subjects(output *out, subject_kind kind)
 {
-    output_print(out, "\nSubjects:\n");
     for (const subject *const *entry = SUBJECTS; *entry; entry++)
-        output_print(out, "  %s %s\n      %s\n", (*entry)->name, (*entry)->arguments,
-                     (*entry)->summary);
+        if ((*entry)->kind == kind)
+            output_print(out, "  %s %s\n      %s\n", (*entry)->name, (*entry)->arguments,
+                         (*entry)->summary);
 }
 
 static void write_verb(output *out, const verb *topic)
 {
     bool has_subject = topic->needs != NEEDS_NOTHING;
-    output_print(out, "Usage: backtrack %s %s[OPTION...]\n\nPrints %s.\n", topic->name,
-                 has_subject ? "SUBJECT [ARGUMENT...] " : "", topic->summary);
-    if (has_subject)
-        write_subjects(out);
-    write_options(out, topic->options);
-    output_print(out, "\nExample:\n  backtrack %s\n", topic->example);
+    output_print(out, "Usage: backtrack %s %s[OPTION...]\n", topic->name,
+                 has_subject ? "SUBJECT [ARGUMENT...] " : "");
+    for (subject_kind kind = PROBLEM; kind <= GAME; kind++) {
+        const usage *use = &topic->on[kind];
+        if (!use->perform)
+            continue;
+        if (has_subject) {
+            output_print(out, "\nOn a %s: %s.\n", KINDS[kind], use->summary);
+            write_subjects(out, kind);
+        } else {
+            output_print(out, "\nPrints %s.\n", use->summary);
+        }
+        output_print(out, "Options:\n");
+        write_options(out, use->options);
+        output_print(out, "Example:\n  backtrack %s\n", use->example);
+    }
 }
 
 static void write_overview(output *out)
 {
-    output_print(out, "Usage: backtrack VERB SUBJECT [ARGUMENT...] [OPTION...]\n\nVerbs:\n");
+    output_print(out, "Usage: backtrack VERB SUBJECT [ARGUMENT...] [OPTION...]\n");
+    for (subject_kind kind = PROBLEM; kind <= GAME; kind++) {
+        output_print(out, "\nVerbs on a %s:\n", KINDS[kind]);
+        for (const verb *entry = VERBS; entry->name; entry++)
+            if (entry->needs != NEEDS_NOTHING && entry->on[kind].perform)
+                output_print(out, "  %-7s %s\n", entry->name, entry->on[kind].summary);
+        output_print(out, "The %ss:\n", KINDS[kind]);
+        write_subjects(out, kind);
+    }
+    output_print(out, "\nWithout a subject:\n");
     for (const verb *entry = VERBS; entry->name; entry++)
-        output_print(out, "  %-7s %s\n", entry->name, entry->summary);
-    write_subjects(out);
+        if (entry->needs == NEEDS_NOTHING)
+            output_print(out, "  %-7s %s\n", entry->name, entry->on->summary);
+    output_print(out, "\nOptions:\n");
     write_options(out, ~0U);
     output_print(out, "\nExamples:\n");
     for (const verb *entry = VERBS; entry->name; entry++)
-        output_print(out, "  backtrack %s\n", entry->example);
+        for (subject_kind kind = PROBLEM; kind <= GAME; kind++)
+            if (entry->on[kind].perform)
+                output_print(out, "  backtrack %s\n", entry->on[kind].example);
     output_print(out,
                  "\nExit status: 0 answered; 1 no solution, or a fault found; 2 bad usage, bad "
                  "input or a\nfailed write; 3 a budget ran out.\n");

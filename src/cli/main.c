@@ -29,39 +29,36 @@ static bt_status find_verb(const char *name, const verb **found, bt_error *error
 static bt_status find_subject(errand *self, const verb *action, bt_error *error)
 {
     const request *asked = self->asked;
+    const char *example = action->on[!action->on[PROBLEM].perform].example;
     if (action->needs == NEEDS_NOTHING)
         return asked->word_count == 1
                    ? BT_OK
                    : bt_fail(error, BT_BAD_INPUT, "%s takes no subject", action->name);
     if (asked->word_count == 1)
         return bt_fail(error, BT_BAD_INPUT, "%s needs a subject, as in 'backtrack %s'",
-                       action->name, action->example);
+                       action->name, example);
     for (const subject *const *entry = SUBJECTS; *entry; entry++)
         if (strcmp((*entry)->name, asked->words[1]) == 0)
             self->subject = *entry;
     if (!self->subject)
         return fail_unknown("subject", asked->words[1], error);
-    return action->needs == NEEDS_INSTANCE ? self->subject->open(asked, &self->instance, error)
-                                           : BT_OK;
-}
-
-static bt_status check_options(const request *asked, const verb *action, bt_error *error)
-{
-    for (option_id id = 0; id < OPTION_COUNT; id++)
-        if ((asked->given & ~action->options) >> id & 1)
-            return bt_fail(error, BT_BAD_INPUT,
-                           "--%s does not apply to %s; 'backtrack %s --help' lists what does",
-                           OPTIONS[id].name, action->name, action->name);
+    if (!action->on[self->subject->kind].perform)
+        return bt_fail(error, BT_BAD_INPUT, "%s is a %s, and %s is for %ss, as in 'backtrack %s'",
+                       self->subject->name, self->subject->kind == GAME ? "game" : "problem",
+                       action->name, self->subject->kind == GAME ? "problem" : "game", example);
     return BT_OK;
 }
 
-/* Flushing here lets the reader of a slow listing see each solution soon. */
-static void on_progress(void *context, const bt_progress *progress)
+static bt_status check_options(const request *asked, const verb *action, const usage *use,
+                               bt_error *error)
 {
-    errand *self = context;
-    if (!output_flush(&self->out))
-        bt_run_cancel(self->run);
-    progress_show(progress);
+    for (option_id id = 0; id < OPTION_COUNT; id++)
+        if ((asked->given & ~use->options) >> id & 1)
+            return bt_fail(error, BT_BAD_INPUT,
+                           "--%s does not apply to %s %s; 'backtrack %s --help' lists what does",
+                           OPTIONS[id].name, action->name,
+                           asked->word_count > 1 ? asked->words[1] : "at all", action->name);
+    return BT_OK;
 }
 
 static bt_status open_run(errand *self, bt_error *error)
@@ -73,15 +70,15 @@ static bt_status open_run(errand *self, bt_error *error)
     bt_run_set_memory(self->run, self->asked->memory);
     bt_run_set_time_limit(self->run, self->asked->time_limit);
     bt_run_set_limit(self->run, self->asked->limit);
-    bt_run_on_progress(self->run, on_progress, self);
+    bt_run_on_progress(self->run, errand_on_progress, self);
     return BT_OK;
 }
 
-static bt_status perform(errand *self, const verb *action, bt_error *error)
+static bt_status perform(errand *self, const usage *use, bt_error *error)
 {
     BT_TRY(output_open(&self->out, self->asked, error));
     signals_cancel(self->instance ? self->run : NULL);
-    bt_status status = action->perform(self, error);
+    bt_status status = use->perform(self, error);
     progress_clear();
     BT_TRY(output_close(&self->out, status == BT_OK, error));
     return status;
@@ -112,10 +109,13 @@ static bt_status dispatch(errand *self, bt_error *error)
                        "lists them");
     const verb *action;
     BT_TRY(find_verb(asked->words[0], &action, error));
-    BT_TRY(check_options(asked, action, error));
-    BT_TRY(open_run(self, error));
     BT_TRY(find_subject(self, action, error));
-    return perform(self, action, error);
+    const usage *use = &action->on[self->subject ? self->subject->kind : PROBLEM];
+    BT_TRY(check_options(asked, action, use, error));
+    BT_TRY(open_run(self, error));
+    if (self->subject && action->needs == NEEDS_INSTANCE)
+        BT_TRY(self->subject->open(asked, &self->instance, error));
+    return perform(self, use, error);
 }
 
 static int conclude(bt_status status, bool refuted, const bt_error *error)

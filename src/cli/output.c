@@ -21,21 +21,26 @@ static bool has_extension(const char *name, const char *extension)
 
 static output_format choose_format(const request *asked)
 {
-    if (asked->given & WITH(JSON) || has_extension(asked->output, ".json") ||
-        has_extension(asked->output, ".jsonl"))
+    if (asked->given & WITH(JSON) || has_extension(asked->values[OPTION_OUTPUT], ".json") ||
+        has_extension(asked->values[OPTION_OUTPUT], ".jsonl"))
         return OUTPUT_JSON;
-    return has_extension(asked->output, ".csv") ? OUTPUT_CSV : OUTPUT_TEXT;
+    return has_extension(asked->values[OPTION_OUTPUT], ".csv") ? OUTPUT_CSV : OUTPUT_TEXT;
+}
+
+static bool names_file(const char *name, const struct stat *file)
+{
+    struct stat named;
+    return name &&
+           (strcmp(name, "-") != 0 ? stat(name, &named) : fstat(STDIN_FILENO, &named)) == 0 &&
+           named.st_dev == file->st_dev && named.st_ino == file->st_ino;
 }
 
 static bool is_an_input(const request *asked, const struct stat *target)
 {
-    struct stat input;
     for (int i = 2; i < asked->word_count; i++)
-        if ((strcmp(asked->words[i], "-") ? stat(asked->words[i], &input)
-                                          : fstat(STDIN_FILENO, &input)) == 0 &&
-            input.st_dev == target->st_dev && input.st_ino == target->st_ino)
+        if (names_file(asked->words[i], target))
             return true;
-    return false;
+    return names_file(asked->values[OPTION_POSITIONS], target);
 }
 
 /* `old` is the file to be replaced, if there is one. */
@@ -62,7 +67,7 @@ static bt_status fail_write(const output *self, int failure, bt_error *error)
 static bt_status open_file(output *self, const request *asked, bt_error *error)
 {
     struct stat old;
-    self->name = asked->output;
+    self->name = asked->values[OPTION_OUTPUT];
     bool exists = stat(self->name, &old) == 0;
     if (exists && S_ISREG(old.st_mode) && is_an_input(asked, &old))
         return bt_fail(error, BT_BAD_INPUT,
@@ -85,7 +90,7 @@ bt_status output_open(output *self, const request *asked, bt_error *error)
     *self = (output){.file = stdout, .format = choose_format(asked), .name = "standard output"};
     if (self->format != OUTPUT_TEXT && asked->given & WITH(SHOW))
         return bt_fail(error, BT_BAD_INPUT, "--show draws text, not JSON or CSV; choose one");
-    if (asked->output && strcmp(asked->output, "-") != 0)
+    if (asked->values[OPTION_OUTPUT] && strcmp(asked->values[OPTION_OUTPUT], "-") != 0)
         BT_TRY(open_file(self, asked, error));
     self->terminal = isatty(fileno(self->file));
     setvbuf(self->file, buffer, self->terminal ? _IOLBF : _IOFBF, sizeof buffer);
@@ -156,7 +161,7 @@ bool output_json(output *self, json_t *value)
 }
 
 /* Listing spends much of its time here, and printf would take several times as long. */
-static char *write_number(char *out, uint64_t value)
+char *output_digits(char *out, uint64_t value)
 {
     static const char SMALL[] = "0 1 2 3 4 5 6 7 8 9 10111213141516171819202122232425262728293031"
                                 "32333435363738394041424344454647484950515253545556575859606162";
@@ -182,7 +187,7 @@ bool output_solution(output *self, const bt_choice *choices, size_t length, int 
             output_write(self, line, (size_t)(out - line));
             out = line;
         }
-        end = write_number(out, (uint64_t)(choices[i] + shift));
+        end = output_digits(out, (uint64_t)(choices[i] + shift));
         memcpy(end, separator, 2);
         out = end + 1 + json;
     }

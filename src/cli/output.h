@@ -30,6 +30,9 @@ __attribute__((format(printf, 2, 3))) bool output_print(output *self, const char
 bool output_json(output *self, json_t *value);
 bool output_flush(output *self);
 
+/* Writes a number, and perhaps one byte more, and returns the end of the number. */
+char *output_digits(char *out, uint64_t value);
+
 /* A solution as one line. `shift` is added to each choice, and leaves it at 0 or more. */
 bool output_solution(output *self, const bt_choice *choices, size_t length, int shift);
 

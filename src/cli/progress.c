@@ -51,15 +51,18 @@ void progress_show(const bt_progress *progress)
     int width = terminal_width();
     if (!width || progress->seconds < 1 || bt_machine_seconds() < last_cleared + 1)
         return;
+    char bar[BAR_WIDTH + 1] = {0}, line[160];
     double share = progress->share < 0.999 ? progress->share : 0.999;
-    char bar[BAR_WIDTH + 1] = {0}, left[64] = "time left unknown", line[160];
+    int rover = (int)((uint64_t)(progress->seconds * 10) % BAR_WIDTH);
     for (int i = 0; i < BAR_WIDTH; i++)
-        bar[i] = i < (int)(share * BAR_WIDTH) ? '#' : '.';
+        bar[i] = (share > 0 ? i < (int)(share * BAR_WIDTH) : i == rover) ? '#' : '.';
     if (share > 0)
-        snprintf(left, sizeof left, "about %s left",
+        snprintf(line, sizeof line, "[%s] %4.1f%%  %s so far, about %s left", bar, 100 * share,
+                 describe(progress->seconds).text,
                  describe(progress->seconds * (1 - share) / share + 0.5).text);
-    snprintf(line, sizeof line, "[%s] %4.1f%%  %s so far, %s", bar, 100 * share,
-             describe(progress->seconds).text, left);
+    else
+        snprintf(line, sizeof line, "[%s] %s so far, %.3g searched, time left unknown", bar,
+                 describe(progress->seconds).text, (double)progress->units_done);
     fprintf(stderr, "\r%.*s\033[K", width - 1, line);
     visible = true;
 }

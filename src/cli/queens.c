@@ -32,7 +32,8 @@ static bt_status open_queens(const request *asked, void **instance, bt_error *er
     queens *self = malloc(sizeof *self);
     if (!self)
         return bt_fail_memory(error);
-    *self = (queens){.asked = asked, .options = {asked->given & WITH(UNIQUE), asked->kernel}};
+    *self = (queens){.asked = asked,
+                     .options = {asked->given & WITH(UNIQUE), asked->values[OPTION_KERNEL]}};
     bt_status status = queens_input_one(asked, &self->board, error);
     if (status == BT_OK && asked->given & WITH(SHOW) &&
         bt_queens_size(self->board) > BT_QUEENS_SEARCH_MAX)
@@ -64,8 +65,7 @@ static bt_status solve(void *instance, bt_run *run, bt_solution_visit *visit, vo
     const queens *self = instance;
     size_t size = (size_t)bt_queens_size(self->board), bytes = (size + 1) * sizeof(bt_choice);
     if (bytes > bt_run_memory(run))
-        return bt_fail(error, BT_OUT_OF_MEMORY, "the memory budget is too small: this needs %zuK",
-                       bytes / 1024 + 1);
+        return bt_fail_budget(error, bytes);
     bt_choice *columns = malloc(bytes);
     if (!columns)
         return bt_fail_memory(error);

@@ -35,7 +35,7 @@ static bt_status check_arguments(const request *asked, bt_error *error)
     if (asked->word_count < 3)
         return bt_fail(error, BT_BAD_INPUT,
                        "queens needs a size, a board file or a row of columns, as in 'queens 8'");
-    if (asked->word_count > 3 && asked->start)
+    if (asked->word_count > 3 && asked->values[OPTION_START])
         return bt_fail(error, BT_BAD_INPUT,
                        "--start takes one word; use commas or quotes, as in --start 5,7,.,4");
     for (int i = 2; asked->word_count > 3 && i < asked->word_count; i++)
@@ -102,9 +102,9 @@ static bt_status read_file(const request *asked, bt_queens **board, bt_error *er
 
 static bt_status apply_start(const request *asked, bt_queens *board, bt_error *error)
 {
-    if (!asked->start)
+    if (!asked->values[OPTION_START])
         return BT_OK;
-    return bt_queens_start(board, asked->start, "--start", &asked->format, error);
+    return bt_queens_start(board, asked->values[OPTION_START], "--start", &asked->format, error);
 }
 
 static bt_status read_one(const request *asked, source from, bt_queens **board, bt_error *error)
@@ -159,7 +159,8 @@ bt_status queens_input_each(const request *asked, queens_visit *visit, void *con
     if (from == PATH)
         return visit_file(asked, visit, context, error);
     bt_queens *board = NULL;
-    bt_status status = read_one(asked, from == SIZE && asked->start ? SIZE : ROW, &board, error);
+    bt_status status =
+        read_one(asked, from == SIZE && asked->values[OPTION_START] ? SIZE : ROW, &board, error);
     if (status == BT_OK)
         visit(context, board, 0);
     bt_queens_free(board);

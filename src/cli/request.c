@@ -64,18 +64,6 @@ static bool parse_memory(const char *text, request *into)
     return true;
 }
 
-static bool parse_output(const char *text, request *into)
-{
-    into->output = text;
-    return *text;
-}
-
-static bool parse_start(const char *text, request *into)
-{
-    into->start = text;
-    return true;
-}
-
 static bool parse_base(const char *text, request *into)
 {
     into->format.from_zero = strcmp(text, "0") == 0;
@@ -88,10 +76,17 @@ static bool parse_diagonals(const char *text, request *into)
     return request_number(text, &into->format.diagonals);
 }
 
-static bool parse_kernel(const char *text, request *into)
+static bool parse_side(const char *text, request *into)
 {
-    into->kernel = text;
-    return true;
+    into->side = strcmp(text, "first") == 0 ? 1 : strcmp(text, "second") == 0 ? 2 : 0;
+    return into->side;
+}
+
+/* For a value that is checked where it is used. */
+static bool is_filled(const char *text, request *into)
+{
+    (void)into;
+    return *text;
 }
 
 const option OPTIONS[OPTION_COUNT] = {
@@ -106,15 +101,24 @@ const option OPTIONS[OPTION_COUNT] = {
     [OPTION_JSON] = {"json", NULL, "answer in JSON, one object a line", NULL, NULL},
     [OPTION_SHOW] = {"show", NULL, "draw each solution", NULL, NULL},
     [OPTION_OUTPUT] = {"output", "FILE", "answer in FILE; .json, .jsonl and .csv set the format",
-                       "a file name", parse_output},
+                       "a file name", is_filled},
     [OPTION_START] = {"start", "COLUMNS", "the queens of the first rows, such as 5,7,.,4",
-                      "columns such as 5,7,.,4", parse_start},
+                      "the columns of the first rows, such as 5,7,.,4", is_filled},
     [OPTION_UNIQUE] = {"unique", NULL, "one solution for each symmetry class", NULL, NULL},
     [OPTION_BASE] = {"base", "0", "count columns from 0, read and printed", "0 or 1", parse_base},
     [OPTION_DIAGONALS] = {"diagonals", "D", "take the first D diagonals of a CSPLib file",
                           "a whole number", parse_diagonals},
     [OPTION_KERNEL] = {"kernel", "NAME", "portable, avx2, avx512 or neon; see 'backtrack info'",
-                       "a kernel's name", parse_kernel},
+                       "a kernel's name", is_filled},
+    [OPTION_POSITION] = {"position", "TEXT", "where the game starts; - is its own start",
+                         "a position", is_filled},
+    [OPTION_POSITIONS] = {"positions", "FILE",
+                          "solve the first word of each line; - is standard input", "a file name",
+                          is_filled},
+    [OPTION_EACH_MOVE] = {"each-move", NULL, "score every move", NULL, NULL},
+    [OPTION_VALUE_ONLY] = {"value-only", NULL, "skip the distance, which is faster", NULL, NULL},
+    [OPTION_SIDE] = {"side", "first|second", "your side; default: the one to move",
+                     "first or second", parse_side},
     [OPTION_HELP] = {"help", NULL, "explain the command, or one verb", NULL, NULL},
     [OPTION_VERSION] = {"version", NULL, "print the version", NULL, NULL},
 };
@@ -132,6 +136,7 @@ static bt_status take_value(const option *found, const char *value, request *int
 {
     if (!value)
         return bt_fail(error, BT_BAD_INPUT, "--%s needs %s", found->name, found->expected);
+    into->values[found - OPTIONS] = value;
     if (!found->parse(value, into))
         return bt_fail(error, BT_BAD_INPUT, "--%s needs %s, not '%s'", found->name, found->expected,
                        bt_text_excerpt(value, strlen(value)).text);

@@ -17,6 +17,11 @@ typedef enum option_id {
     OPTION_BASE,
     OPTION_DIAGONALS,
     OPTION_KERNEL,
+    OPTION_POSITION,
+    OPTION_POSITIONS,
+    OPTION_EACH_MOVE,
+    OPTION_VALUE_ONLY,
+    OPTION_SIDE,
     OPTION_HELP,
     OPTION_VERSION,
     OPTION_COUNT,
@@ -33,7 +38,8 @@ typedef struct request {
     uint64_t limit;
     double time_limit;
     size_t memory;
-    const char *output, *start, *kernel;
+    const char *values[OPTION_COUNT]; /* as typed; NULL if not given */
+    int side;                         /* 1 or 2; 0 if not given */
     bt_queens_format format;
 } request;
 

@@ -4,13 +4,20 @@
 
 #include "cli/output.h"
 
+#include <backtrack/solver.h>
+
+typedef enum subject_kind { PROBLEM, GAME } subject_kind;
+
 typedef struct subject {
+    subject_kind kind;
     const char *name, *arguments, *summary;
 
     /* The arguments are the request's words from the third on. The request outlives the instance.
      */
     bt_status (*open)(const request *asked, void **instance, bt_error *error);
     void (*close)(void *instance);
+
+    /* A game's instance is a bt_game, and the rest is for problems alone. */
 
     bt_status (*count)(void *instance, bt_run *run, bt_count *total, bt_error *error);
     bt_status (*list)(void *instance, bt_run *run, bt_solution_visit *visit, void *context,
@@ -28,7 +35,7 @@ typedef struct subject {
     bt_status (*check)(const request *asked, output *out, bool *faulty, bt_error *error);
 } subject;
 
-extern const subject QUEENS;
+extern const subject QUEENS, SUGAR, CONNECT4, TICTACTOE, DODGEM;
 
 /* Ends in NULL. */
 extern const subject *const SUBJECTS[];

@@ -11,17 +11,43 @@ typedef struct errand {
     void *instance;         /* NULL unless the verb needs the subject opened */
     bt_run *run;
     output out;
+    /* For a verb that asks the library many questions: when it began, and how far it is. */
+    double started, share, reported;
     bool refuted; /* set by the verb: no solution exists, or a check found a fault */
 } errand;
 
+void errand_on_progress(void *errand, const bt_progress *progress);
+/* Between two questions. */
+void errand_report(errand *self, bool at_once);
+
 typedef enum verb_needs { NEEDS_NOTHING, NEEDS_SUBJECT, NEEDS_INSTANCE } verb_needs;
 
-typedef struct verb {
-    const char *name, *summary, *example;
-    verb_needs needs;
+/* What a verb does with one kind of subject. */
+typedef struct usage {
+    const char *summary, *example;
     unsigned options;
-    bt_status (*perform)(errand *self, bt_error *error);
+    bt_status (*perform)(errand *self, bt_error *error); /* NULL if the verb does not apply */
+} usage;
+
+typedef struct verb {
+    const char *name;
+    verb_needs needs;
+    usage on[2]; /* by kind of subject; a verb that takes none has the first */
 } verb;
+
+bt_status problem_count(errand *self, bt_error *error);
+bt_status problem_list(errand *self, bt_error *error);
+bt_status problem_solve(errand *self, bt_error *error);
+bt_status problem_check(errand *self, bt_error *error);
+bt_status game_count(errand *self, bt_error *error);
+bt_status game_list(errand *self, bt_error *error);
+bt_status game_solve(errand *self, bt_error *error);
+bt_status game_play(errand *self, bt_error *error);
+bt_status info(errand *self, bt_error *error);
+
+/* Counts by `method`, and writes the answer, or in JSON that there is none. */
+typedef bt_status count_method(errand *self, bt_count *total, bt_error *error);
+bt_status answer_count(errand *self, count_method *method, bt_error *error);
 
 /* Ends in a verb without a name. */
 extern const verb VERBS[];

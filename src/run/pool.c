@@ -197,8 +197,7 @@ bt_status bt_pool_count(const bt_job *job, const bt_dispatch *dispatch, const bt
     BT_TRY(bt_settings_poll(settings, error));
     unsigned workers = bt_pool_size(job, settings);
     if (!workers)
-        return bt_fail(error, BT_OUT_OF_MEMORY, "the memory budget is too small: this needs %zuK",
-                       (job->least_memory + 1023) / 1024);
+        return bt_fail_budget(error, job->least_memory);
     pool self = {
         .job = job,
         .dispatch = dispatch ? *dispatch : (bt_dispatch){0},

@@ -66,7 +66,7 @@ def test_a_terminal_shows_progress_and_a_signal_ends_the_count(number):
     ours, theirs = pty.openpty()
     process = start("count", "queens", 22, stderr=theirs, env={**os.environ, "TERM": "xterm"})
     os.close(theirs)
-    assert b"%" in read_until(ours, b" left")
+    assert b"%" in read_until(ours, b"about")
     process.send_signal(number)
     assert process.communicate(timeout=PATIENCE)[0] == ""
     assert process.returncode == -number

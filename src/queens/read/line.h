@@ -12,9 +12,6 @@ typedef enum bt_line_kind {
     BT_LINE_CELLS,
 } bt_line_kind;
 
-/* Rewrites chess queens, typographic quotes, dashes and spaces as ASCII, in place. */
-void bt_line_simplify(char *line);
-
 /* For BT_LINE_CELLS, `*cells` is where they start, past any label such as "board =". */
 bt_line_kind bt_line_classify(const char *line, const char **cells);
 

@@ -3,7 +3,6 @@
 #include "queens/read/forms.h"
 
 #include "base/array.h"
-#include "queens/read/line.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -48,7 +47,7 @@ static bt_status advance(parser *self)
         self->length = 0;
         if (status != BT_OK)
             return status == BT_END ? BT_OK : status;
-        bt_line_simplify(self->text->line);
+        bt_text_simplify(self->text->line);
         at = self->text->line;
     }
     self->token = at;

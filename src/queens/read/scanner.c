@@ -96,7 +96,7 @@ static bt_status next_line(bt_scanner *self, bt_error *error)
                             "the text ends inside a list; close it with ]");
     BT_TRY(status);
     const char *cells = self->text.line;
-    bt_line_simplify(self->text.line);
+    bt_text_simplify(self->text.line);
     bt_line_kind kind = self->depth ? BT_LINE_CELLS : bt_line_classify(cells, &cells);
     bool above = !self->any_cells;
     if (kind == BT_LINE_PARAM && above) {

@@ -1,0 +1,115 @@
+/* The game interface: two players, no chance and nothing hidden.
+ *
+ * A value is for the player to move. A player with no result and no move loses. Positions may
+ * repeat, and endless play is a draw. A pass is a move like any other. */
+#ifndef BACKTRACK_GAME_H
+#define BACKTRACK_GAME_H
+
+#include <backtrack/status.h>
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A position is a fixed number of these. Equal positions must have equal words. */
+typedef uint64_t bt_word;
+typedef int32_t bt_move;
+
+typedef enum bt_value { BT_LOSS, BT_DRAW, BT_WIN, BT_UNDECIDED } bt_value;
+
+/* A value with its distance, as one number that is higher when better: BT_WON - p is a win in p
+ * plies, p - BT_WON a loss in p plies, and 0 a draw. */
+typedef int32_t bt_score;
+enum { BT_WON = 1 << 30 };
+
+/* What a game knows of a position that lies ahead. */
+typedef struct bt_outlook {
+    bt_move move;       /* the first move towards it */
+    uint16_t plies;     /* 1, and one more for each forced move after that */
+    bool again;         /* the same player is to move there */
+    bt_score low, high; /* bounds for the player to move there; equal if the game is over */
+    int32_t promise;    /* the highest is searched first */
+} bt_outlook;
+
+/* Every hint is optional. Each makes a game faster, and none changes an answer. */
+typedef struct bt_game_hints {
+    /* No play from this position lasts longer. It also promises that no position repeats. */
+    uint32_t (*horizon)(const void *rules, const bt_word *position);
+
+    /* Move order and bounds, for a position that has no result. Writes up to `most_moves`
+     * positions end to end, with an outlook for each, and returns their number. It may leave out a
+     * move that is no better than one that it gives, and may play on through forced moves. A
+     * position whose bounds are equal need not be written. */
+    size_t (*foresee)(const void *rules, const bt_word *position, bt_word *next,
+                      bt_outlook *outlooks);
+
+    /* Symmetry. Positions with equal keys must have equal scores. */
+    size_t key_words;
+    void (*key)(const void *rules, const bt_word *position, bt_word *key);
+
+    /* Numbers the positions below `ranks`, so that every move leads to a higher number. */
+    uint64_t ranks;
+    uint64_t (*rank)(const void *rules, const bt_word *position);
+    void (*unrank)(const void *rules, uint64_t rank, bt_word *position);
+
+    /* For the built-in games only. */
+    const struct bt_game_sweep *sweep;
+} bt_game_hints;
+
+/* Room for any text below, with its terminator. */
+enum { BT_GAME_TEXT_SIZE = 2048 };
+
+/* Only front ends use these, so a game that is merely solved needs none. */
+typedef struct bt_game_words {
+    const char *players[2];
+    /* A position's or a move's text has no white space. */
+    void (*format)(const void *rules, const bt_word *position, char *text);
+    bt_status (*parse)(const void *rules, const char *text, bt_word *position, bt_error *error);
+    void (*name_move)(const void *rules, const bt_word *position, bt_move move, char *text);
+    /* Why `name` is not a legal move here. */
+    void (*object)(const void *rules, const bt_word *position, const char *name, char *text);
+    void (*draw)(const void *rules, const bt_word *position, char *text);
+} bt_game_words;
+
+/* A game's rules. Any number of threads may call them at once. */
+typedef struct bt_game {
+    const void *rules;
+    size_t words;      /* in a position */
+    size_t most_moves; /* from any position */
+    void (*start)(const void *rules, bt_word *position);
+    /* Called only where there is no result. */
+    size_t (*moves)(const void *rules, const bt_word *position, bt_move *moves);
+    void (*apply)(const void *rules, const bt_word *position, bt_move move, bt_word *next);
+    /* Optional: BT_UNDECIDED while play goes on. */
+    bt_value (*result)(const void *rules, const bt_word *position);
+    /* Optional: 1 or 2. Without it, the players alternate. */
+    int (*turn)(const void *rules, const bt_word *position);
+
+    bt_game_words text;
+    bt_game_hints hints;
+} bt_game;
+
+/* Writes a position's moves and returns their number. If there are none, the game is over, and
+ * `*result` is its value. */
+size_t bt_game_moves(const bt_game *game, const bt_word *position, bt_move *moves,
+                     bt_value *result);
+
+/* Makes a legal move, and says whether the same player is to move again. */
+bool bt_game_apply(const bt_game *game, const bt_word *position, bt_move move, bt_word *next);
+
+/* --- The built-in games (docs/games.md), each for bt_game_free --- */
+
+bt_status bt_sugar_new(int size, bt_game **game, bt_error *error);
+bt_status bt_connect4_new(int width, int height, bt_game **game, bt_error *error);
+bt_status bt_tictactoe_new(int width, int height, int line, bt_game **game, bt_error *error);
+bt_status bt_dodgem_new(int size, bt_game **game, bt_error *error);
+void bt_game_free(bt_game *game);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

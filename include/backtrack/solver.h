@@ -1,0 +1,109 @@
+/* Perfect play for any game. The winner hurries and the loser delays.
+ *
+ * Where a call takes a position, NULL stands for the start. Where it takes a run, NULL stands for
+ * the defaults. */
+#ifndef BACKTRACK_SOLVER_H
+#define BACKTRACK_SOLVER_H
+
+#include <backtrack/game.h>
+#include <backtrack/run.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct bt_outcome {
+    bt_value value;
+    int32_t plies; /* -1 for a draw, and where the distance was not asked for */
+} bt_outcome;
+
+/* --- One position --- */
+
+typedef enum bt_method {
+    BT_METHOD_ANY,
+    BT_METHOD_SEARCH,   /* needs a horizon */
+    BT_METHOD_BACKWARD, /* visits every reachable position */
+    BT_METHOD_SWEEP,    /* a built-in game's own */
+} bt_method;
+
+/* All zeros is the default, and so is NULL. */
+typedef struct bt_question {
+    bool value_only; /* skip the distance; the best move then only keeps the value */
+    bool each_move;  /* score every move */
+    bt_method method;
+} bt_question;
+
+/* For the player who makes the move, with that move counted. */
+typedef struct bt_scored_move {
+    bt_move move;
+    bt_outcome outcome;
+} bt_scored_move;
+
+typedef struct bt_answer {
+    bt_outcome outcome;
+    bool finished; /* there is no move, so `best` means nothing */
+    bt_move best;
+    size_t move_count;
+    const bt_scored_move *moves; /* NULL unless each move was asked for */
+    uint64_t visited;            /* positions searched for this answer */
+} bt_answer;
+
+/* A solver keeps what it learns for later positions, within the memory of the run that it is
+ * given. It is for one thread at a time. It copies `game`, whose rules must outlive it. */
+typedef struct bt_solver bt_solver;
+bt_status bt_solver_new(const bt_game *game, bt_solver **solver, bt_error *error);
+void bt_solver_free(bt_solver *solver);
+
+/* The answer's moves stay valid until the next call. */
+bt_status bt_solver_solve(bt_solver *solver, const bt_word *position, const bt_question *question,
+                          bt_run *run, bt_answer *answer, bt_error *error);
+
+/* --- Every position that can be reached, finished ones included --- */
+
+/* `total` is zero unless the status is BT_OK. */
+bt_status bt_game_count(const bt_game *game, const bt_word *position, bt_run *run, bt_count *total,
+                        bt_error *error);
+
+/* Called on the caller's thread. Returning false ends the call with BT_CANCELLED. */
+typedef bool bt_position_visit(void *context, const bt_word *position, bt_outcome outcome);
+bt_status bt_game_list(const bt_game *game, const bt_word *position, bt_run *run,
+                       bt_position_visit *visit, void *context, bt_error *error);
+
+/* --- The plain recursion, a step at a time ---
+ *
+ * A position is good if some move leaves the opponent a bad one, and bad if none does. It uses no
+ * hint and remembers nothing, so it is the reference for the rest, and suits small games only. */
+
+typedef enum bt_game_event_kind {
+    BT_GAME_PUSH,  /* a new level, at its first move */
+    BT_GAME_SHIFT, /* the top level moves to its next move */
+    BT_GAME_POP,   /* the top level needs no more moves */
+    BT_GAME_VALUE, /* the position after the moves on the stack is settled */
+    BT_GAME_END,
+} bt_game_event_kind;
+
+typedef struct bt_game_event {
+    bt_game_event_kind kind;
+    size_t depth;            /* the level pushed, shifted or popped, from 1; else the moves made */
+    const bt_word *position; /* after the moves on the stack */
+    bt_move move;            /* push and shift only */
+    bt_outcome outcome;      /* value and end only */
+    /* The outcome counts a return to a position lower on the stack as a draw. It is then a step
+     * in the argument, and not that position's own value. Never so for the first position. */
+    bool provisional;
+} bt_game_event;
+
+/* With `value_only` it stops at the first winning move, as the textbook does. For one thread at a
+ * time. It copies `game`, whose rules must outlive it. */
+typedef struct bt_recursion bt_recursion;
+bt_status bt_recursion_new(const bt_game *game, const bt_word *position, bool value_only,
+                           bt_recursion **recursion, bt_error *error);
+void bt_recursion_free(bt_recursion *recursion);
+
+/* The event stays valid until the next call, and the last one repeats. */
+bt_status bt_recursion_step(bt_recursion *recursion, const bt_game_event **event, bt_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,26 @@
+/* Keeps the reader of the output and the watcher of the terminal up to date. */
+#include "cli/verbs.h"
+
+#include "base/machine.h"
+#include "cli/progress.h"
+
+/* Flushing lets the reader of a slow listing see each line soon. */
+void errand_on_progress(void *context, const bt_progress *progress)
+{
+    errand *self = context;
+    bt_progress shown = *progress;
+    self->reported = bt_machine_seconds();
+    if (self->started > 0) {
+        shown.share = self->share;
+        shown.seconds = self->reported - self->started;
+    }
+    if (!output_flush(&self->out))
+        bt_run_cancel(self->run);
+    progress_show(&shown);
+}
+
+void errand_report(errand *self, bool at_once)
+{
+    if (at_once || bt_machine_seconds() > self->reported + 0.1)
+        errand_on_progress(self, &(bt_progress){0});
+}

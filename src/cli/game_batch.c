@@ -1,0 +1,118 @@
+/* A file that can be read twice is checked to its end before any position is solved. A pipe is
+ * answered a line at a time, so another program can hold a conversation with the solver. */
+#include "cli/game_batch.h"
+
+#include "base/machine.h"
+#include "base/text.h"
+#include "cli/game_output.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct batch {
+    errand *task;
+    bt_solver *solver;
+    const bt_question *question;
+    bt_word *position;
+    FILE *file;
+    const char *name;
+    uint64_t done, total; /* the total is 0 for a pipe */
+} batch;
+
+/* The word may be quoted, or be the first cell of a spreadsheet's row. A comma ends it only where
+ * the position itself has none, or after a quote. */
+static char *first_word(char *line)
+{
+    bt_text_simplify(line);
+    char *word = line + strspn(line, " \t\v\f");
+    bool quoted = *word == '"' || *word == '\'';
+    word += quoted;
+    word[strcspn(word, " \t\v\f;\"'")] = '\0';
+    char *slash = strrchr(word, '/'), *comma = strchr(slash ? slash : word, ',');
+    if (comma && !quoted)
+        *comma = '\0';
+    return word;
+}
+
+static bt_status solve_one(batch *self, const char *word, bt_error *error)
+{
+    errand *task = self->task;
+    bt_answer answer;
+    if (self->total)
+        task->share = (double)self->done / (double)self->total;
+    BT_TRY(
+        bt_solver_solve(self->solver, self->position, self->question, task->run, &answer, error));
+    if (task->asked->given & WITH(SHOW)) {
+        output_print(&task->out, "%s%s\n", self->done ? "\n" : "", word);
+        draw_answer(&task->out, task->instance, self->position, &answer);
+    } else {
+        write_position_line(&task->out, task->instance, word, self->position, &answer);
+    }
+    errand_report(task, !self->total);
+    return BT_OK;
+}
+
+static bt_status read_lines(batch *self, bt_text *text, bool solving, bt_error *error)
+{
+    for (self->done = 0;;) {
+        BT_TRY(bt_text_next(text, error));
+        const char *word = first_word(text->line);
+        if (!*word || *word == '#')
+            continue;
+        bt_error reason = {"this is too long to be a position"};
+        if (strlen(word) >= BT_GAME_TEXT_SIZE ||
+            position_parse(self->task->instance, word, self->position, &reason) != BT_OK)
+            return bt_text_fail(text, text->number, error, "%s%s", reason.message,
+                                self->done ? "" : " (start a title with #)");
+        if (solving)
+            BT_TRY(solve_one(self, word, error));
+        self->done++;
+    }
+}
+
+static bt_status read_file(batch *self, bool solving, bt_error *error)
+{
+    bt_text text = bt_text_open(self->file, self->name);
+    bt_status status = read_lines(self, &text, solving, error);
+    if (status == BT_END && !self->done)
+        status = bt_text_fail(&text, 1, error, "there is no position here; write one on each line");
+    bt_text_close(&text);
+    return status == BT_END ? BT_OK : status;
+}
+
+static bt_status check_and_solve(batch *self, bt_error *error)
+{
+    struct stat kind;
+    long start = ftell(self->file);
+    if (fstat(fileno(self->file), &kind) == 0 && S_ISREG(kind.st_mode) && start >= 0) {
+        BT_TRY(read_file(self, false, error));
+        self->total = self->done;
+        if (fseek(self->file, start, SEEK_SET) != 0)
+            return bt_fail(error, BT_SYSTEM_ERROR, "cannot read %s again: %s", self->name,
+                           strerror(errno));
+    }
+    if (self->total > 1)
+        self->task->started = bt_machine_seconds();
+    return read_file(self, true, error);
+}
+
+bt_status batch_solve(errand *task, bt_solver *solver, const bt_question *question,
+                      bt_word *position, bt_error *error)
+{
+    const char *path = task->asked->values[OPTION_POSITIONS];
+    bool piped = strcmp(path, "-") == 0;
+    batch self = {task,
+                  solver,
+                  question,
+                  position,
+                  piped ? stdin : fopen(path, "rbe"),
+                  piped ? "<stdin>" : path,
+                  0,
+                  0};
+    if (!self.file)
+        return bt_fail(error, BT_BAD_INPUT, "cannot open %s: %s", path, strerror(errno));
+    bt_status status = check_and_solve(&self, error);
+    fclose(self.file);
+    return status;
+}

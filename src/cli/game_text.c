@@ -1,0 +1,69 @@
+/* Thin wrappers round a game's own words. */
+#include "cli/game_text.h"
+
+#include "base/fail.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bt_status position_parse(const bt_game *game, const char *text, bt_word *position, bt_error *error)
+{
+    if (strcmp(text, "-") == 0) {
+        game->start(game->rules, position);
+        return BT_OK;
+    }
+    bt_error reason;
+    bt_status status = game->text.parse(game->rules, text, position, &reason);
+    if (status == BT_OK)
+        return BT_OK;
+    return bt_fail(error, status, "position '%s': %s", bt_text_excerpt(text, strlen(text)).text,
+                   reason.message);
+}
+
+bt_status position_asked(const bt_game *game, const request *asked, bt_word **position,
+                         bt_error *error)
+{
+    const char *text = asked->values[OPTION_POSITION];
+    *position = calloc(game->words, sizeof **position);
+    return *position ? position_parse(game, text ? text : "-", *position, error)
+                     : bt_fail_memory(error);
+}
+
+phrase position_text(const bt_game *game, const bt_word *position)
+{
+    phrase made;
+    game->text.format(game->rules, position, made.text);
+    return made;
+}
+
+phrase position_drawing(const bt_game *game, const bt_word *position)
+{
+    phrase made;
+    game->text.draw(game->rules, position, made.text);
+    return made;
+}
+
+phrase move_name(const bt_game *game, const bt_word *position, bt_move move)
+{
+    phrase made;
+    game->text.name_move(game->rules, position, move, made.text);
+    return made;
+}
+
+const char *value_name(bt_value value)
+{
+    return value == BT_WIN ? "win" : value == BT_LOSS ? "loss" : "draw";
+}
+
+phrase outcome_in_words(const bt_game *game, int mover, bt_outcome outcome)
+{
+    phrase made = {"a draw"};
+    const char *winner = game->text.players[(mover == 1) != (outcome.value == BT_WIN)];
+    if (outcome.value != BT_DRAW && outcome.plies > 0)
+        snprintf(made.text, sizeof made.text, "%s wins in %d %s", winner, outcome.plies,
+                 outcome.plies == 1 ? "ply" : "plies");
+    else if (outcome.value != BT_DRAW)
+        snprintf(made.text, sizeof made.text, "%s wins", winner);
+    return made;
+}

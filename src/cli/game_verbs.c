@@ -1,0 +1,82 @@
+/* count, list and solve on a game, each written once for all of them. */
+#include "cli/verbs.h"
+
+#include "base/fail.h"
+#include "cli/game_batch.h"
+#include "cli/game_output.h"
+
+#include <stdlib.h>
+
+static bt_status count_positions(errand *self, bt_count *total, bt_error *error)
+{
+    bt_word *root;
+    bt_status status = position_asked(self->instance, self->asked, &root, error);
+    if (status == BT_OK)
+        status = bt_game_count(self->instance, root, self->run, total, error);
+    free(root);
+    return status;
+}
+
+bt_status game_count(errand *self, bt_error *error)
+{
+    return answer_count(self, count_positions, error);
+}
+
+typedef struct listing {
+    errand *task;
+    uint64_t written;
+} listing;
+
+static bool write_position(void *context, const bt_word *position, bt_outcome outcome)
+{
+    listing *self = context;
+    const bt_game *game = self->task->instance;
+    const request *asked = self->task->asked;
+    char name[BT_GAME_TEXT_SIZE];
+    game->text.format(game->rules, position, name);
+    if (asked->given & WITH(VALUE_ONLY))
+        outcome.plies = -1;
+    return write_position_line(&self->task->out, game, name, position,
+                               &(bt_answer){.outcome = outcome}) &&
+           ++self->written != asked->limit;
+}
+
+bt_status game_list(errand *self, bt_error *error)
+{
+    bt_word *root;
+    listing done = {self, 0};
+    bt_status status = position_asked(self->instance, self->asked, &root, error);
+    if (status == BT_OK)
+        status = bt_game_list(self->instance, root, self->run, write_position, &done, error);
+    free(root);
+    return done.written && done.written == self->asked->limit ? BT_OK : status;
+}
+
+static bt_status solve(errand *self, bt_solver *solver, bt_word *position, bt_error *error)
+{
+    unsigned given = self->asked->given;
+    bt_question question = {given & WITH(VALUE_ONLY), given & WITH(EACH_MOVE), BT_METHOD_ANY};
+    if (given & WITH(POSITIONS))
+        return batch_solve(self, solver, &question, position, error);
+    bt_answer answer;
+    BT_TRY(bt_solver_solve(solver, position, &question, self->run, &answer, error));
+    (given & WITH(SHOW) ? draw_answer : write_answer)(&self->out, self->instance, position,
+                                                      &answer);
+    return BT_OK;
+}
+
+bt_status game_solve(errand *self, bt_error *error)
+{
+    if (self->asked->given & WITH(POSITIONS) && self->asked->given & WITH(POSITION))
+        return bt_fail(error, BT_BAD_INPUT, "give --position or --positions, not both");
+    bt_word *position;
+    bt_solver *solver = NULL;
+    bt_status status = position_asked(self->instance, self->asked, &position, error);
+    if (status == BT_OK)
+        status = bt_solver_new(self->instance, &solver, error);
+    if (status == BT_OK)
+        status = solve(self, solver, position, error);
+    bt_solver_free(solver);
+    free(position);
+    return status;
+}

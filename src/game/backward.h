@@ -1,0 +1,20 @@
+/* Backward analysis: the score of every reachable position, in any game, cycles included. */
+#ifndef BT_GAME_BACKWARD_H
+#define BT_GAME_BACKWARD_H
+
+#include "game/census.h"
+
+/* Zero but for census.game at the start. */
+typedef struct bt_backward {
+    bt_census census;
+    bt_score *scores; /* by number; NULL unless the analysis is whole */
+} bt_backward;
+
+/* Replaces whatever it held. */
+bt_status bt_backward_analyse(bt_backward *backward, const bt_word *root, bt_pulse *pulse,
+                              bt_error *error);
+void bt_backward_close(bt_backward *backward);
+
+bool bt_backward_find(const bt_backward *backward, const bt_word *position, bt_score *score);
+
+#endif

@@ -1,0 +1,212 @@
+/* A breadth-first search in rounds. Room for all that a round could find is made before it starts,
+ * so its threads need no lock: they claim a slot of the hash table, and then fill it. */
+#include "game/census.h"
+
+#include "base/array.h"
+#include "base/pages.h"
+
+#include <stdlib.h>
+
+enum { SLICE = 1024, MOVES_PER_ROUND = 1 << 19, MOST_POSITIONS = (1 << 30) - 1 };
+#define CLAIMED UINT32_MAX
+
+static bt_status charge(bt_census *self, size_t old, size_t wanted, bt_error *error)
+{
+    if (wanted > old && self->bytes - old + wanted > self->pulse->settings.memory)
+        return bt_fail(error, BT_OUT_OF_MEMORY,
+                       "the memory budget ran out after %u positions, which is not all; a later "
+                       "position or a smaller board needs less",
+                       (unsigned)self->count);
+    self->bytes += wanted - old;
+    return BT_OK;
+}
+
+bt_status bt_census_resize(bt_census *census, void *address, size_t *bytes, size_t wanted,
+                           bt_error *error)
+{
+    BT_TRY(charge(census, *bytes, wanted, error));
+    void *old, *resized = NULL;
+    memcpy(&old, address, sizeof old);
+    if (!wanted)
+        free(old);
+    else if (!(resized = realloc(old, wanted)))
+        return bt_fail_memory(error);
+    memcpy(address, &resized, sizeof resized);
+    *bytes = wanted;
+    return BT_OK;
+}
+
+static bt_status reserve(bt_census *self, void *address, size_t *bytes, size_t wanted,
+                         bt_error *error)
+{
+    return wanted <= *bytes ? BT_OK
+                            : bt_census_resize(self, address, bytes, wanted + wanted / 8, error);
+}
+
+void bt_census_close(bt_census *census)
+{
+    free(census->positions);
+    free(census->degrees);
+    free(census->edges);
+    bt_pages_free((void *)census->slots, census->slot_count * sizeof *census->slots);
+    *census = (bt_census){.game = census->game, .with_edges = census->with_edges};
+}
+
+static size_t first_slot(const bt_census *self, const bt_word *position)
+{
+    return bt_hash_place(bt_words_hash(position, self->game->words), self->slot_count);
+}
+
+static size_t next_slot(const bt_census *self, size_t slot)
+{
+    return slot + 1 < self->slot_count ? slot + 1 : 0;
+}
+
+bool bt_census_find(const bt_census *census, const bt_word *position, uint32_t *number)
+{
+    if (!census->slots)
+        return false;
+    for (size_t slot = first_slot(census, position); census->slots[slot];
+         slot = next_slot(census, slot)) {
+        *number = census->slots[slot] - 1;
+        if (bt_words_equal(bt_census_position(census, *number), position, census->game->words))
+            return true;
+    }
+    return false;
+}
+
+static uint32_t find_or_add(bt_census *self, const bt_word *position, size_t slot)
+{
+    size_t words = self->game->words;
+    for (;;) {
+        uint32_t held = atomic_load_explicit(&self->slots[slot], memory_order_acquire);
+        if (!held && atomic_compare_exchange_strong(&self->slots[slot], &held, CLAIMED)) {
+            uint32_t number = self->count++;
+            bt_words_copy(self->positions + (size_t)number * words, position, words);
+            atomic_store_explicit(&self->slots[slot], number + 1, memory_order_release);
+            return number;
+        }
+        if (held == CLAIMED)
+            continue;
+        if (bt_words_equal(bt_census_position(self, held - 1), position, words))
+            return held - 1;
+        slot = next_slot(self, slot);
+    }
+}
+
+/* The positions are the record, so the old table can go before the new one comes. */
+static bt_status rebuild_slots(bt_census *self, size_t slot_count, bt_error *error)
+{
+    size_t old_bytes = self->slot_count * sizeof *self->slots;
+    BT_TRY(charge(self, old_bytes, slot_count * sizeof *self->slots, error));
+    bt_pages_free((void *)self->slots, old_bytes);
+    self->slot_count = slot_count;
+    self->slots = bt_pages_new(slot_count * sizeof *self->slots);
+    if (!self->slots)
+        return bt_fail_memory(error);
+    for (uint32_t number = 0, count = self->count; number < count; number++) {
+        size_t slot = first_slot(self, bt_census_position(self, number));
+        while (atomic_load_explicit(&self->slots[slot], memory_order_relaxed))
+            slot = next_slot(self, slot);
+        atomic_store_explicit(&self->slots[slot], number + 1, memory_order_relaxed);
+        if (number % (64 * SLICE) == 0)
+            BT_TRY(bt_pulse_beat(self->pulse, error));
+    }
+    return BT_OK;
+}
+
+/* Positions first..end-1. Each writes its edges to a stretch of its own, of `most_moves`. */
+typedef struct wave {
+    bt_census *census;
+    size_t first, end;
+} wave;
+
+static bt_status make_room(const wave *next, bt_error *error)
+{
+    bt_census *self = next->census;
+    size_t moves = (next->end - next->first) * self->game->most_moves,
+           most = self->count + moves + 1;
+    if (most > MOST_POSITIONS)
+        return bt_fail(
+            error, BT_OUT_OF_MEMORY,
+            "over a billion positions can be reached, which is too many to hold; a later "
+            "position or a smaller board has fewer");
+    BT_TRY(reserve(self, &self->positions, &self->positions_bytes,
+                   most * self->game->words * sizeof(bt_word), error));
+    if (self->with_edges) {
+        BT_TRY(reserve(self, &self->degrees, &self->degrees_bytes, most * sizeof(uint16_t), error));
+        BT_TRY(reserve(self, &self->edges, &self->edges_bytes,
+                       (self->edge_count + moves + 1) * sizeof(bt_edge), error));
+    }
+    return 3 * most > 2 * self->slot_count ? rebuild_slots(self, 3 * most, error) : BT_OK;
+}
+
+static void expand(const wave *now, size_t number, bt_children *children)
+{
+    bt_census *self = now->census;
+    const bt_game *game = self->game;
+    bt_children_fill(children, game, bt_census_position(self, (uint32_t)number));
+    for (size_t i = 0; i < children->count; i++)
+        __builtin_prefetch(&self->slots[first_slot(self, children->positions + i * game->words)]);
+    size_t edge = self->edge_count + (number - now->first) * game->most_moves;
+    for (size_t i = 0; i < children->count; i++) {
+        const bt_word *child = children->positions + i * game->words;
+        uint32_t found = find_or_add(self, child, first_slot(self, child));
+        if (self->with_edges)
+            self->edges[edge + i] = 2 * found + children->again[i];
+    }
+    if (self->with_edges)
+        self->degrees[number] = (uint16_t)children->count;
+}
+
+static bt_status expand_slice(void *context, uint64_t slice, const bt_worker *worker,
+                              bt_error *error)
+{
+    (void)worker;
+    const wave *now = context;
+    bt_children children;
+    BT_TRY(bt_children_new(now->census->game, &children, error));
+    size_t first = now->first + slice * SLICE;
+    for (size_t number = first; number < bt_min(first + SLICE, now->end); number++)
+        expand(now, number, &children);
+    free(children.positions);
+    return BT_OK;
+}
+
+static void pack_edges(const wave *done)
+{
+    bt_census *self = done->census;
+    const bt_edge *from = self->edges + self->edge_count;
+    for (size_t number = done->first; number < done->end; number++, from += self->game->most_moves)
+        for (size_t i = 0; i < self->degrees[number]; i++)
+            self->edges[self->edge_count++] = from[i];
+}
+
+static bt_status do_round(wave *now, bt_error *error)
+{
+    bt_census *self = now->census;
+    size_t slices = (now->end - now->first + SLICE - 1) / SLICE;
+    BT_TRY(make_room(now, error));
+    BT_TRY(slices > 1 ? bt_pulse_spread(self->pulse, slices, expand_slice, now, error)
+                      : expand_slice(now, 0, NULL, error));
+    if (self->with_edges)
+        pack_edges(now);
+    self->pulse->done += now->end - now->first;
+    return bt_pulse_beat(self->pulse, error);
+}
+
+bt_status bt_census_take(bt_census *census, const bt_word *root, bt_pulse *pulse, bt_error *error)
+{
+    const bt_game *game = census->game;
+    census->pulse = pulse;
+    size_t affordable = pulse->settings.memory / 16 / (game->words * sizeof(bt_word) + 16);
+    size_t round_size = bt_min(MOVES_PER_ROUND, affordable) / game->most_moves + 1;
+    wave now = {.census = census};
+    BT_TRY(make_room(&now, error));
+    find_or_add(census, root, first_slot(census, root));
+    while (now.end < census->count) {
+        now = (wave){census, now.end, bt_min(now.end + round_size, census->count)};
+        BT_TRY(do_round(&now, error));
+    }
+    return BT_OK;
+}

@@ -1,0 +1,43 @@
+/* Every position that can be reached from one, numbered in the order found, with the moves between
+ * them if they are wanted. */
+#ifndef BT_GAME_CENSUS_H
+#define BT_GAME_CENSUS_H
+
+#include "game/game.h"
+#include "run/pulse.h"
+
+/* An edge is a position's number, doubled, plus one if the same player moves again. */
+typedef uint32_t bt_edge;
+
+/* Zero but for the first two fields at the start. */
+typedef struct bt_census {
+    const bt_game *game;
+    bool with_edges;
+
+    bt_pulse *pulse;
+    size_t bytes; /* in use, against the pulse's memory */
+    _Atomic uint32_t count;
+    bt_word *positions;
+    _Atomic uint32_t *slots; /* a hash table of numbers, each plus one */
+    uint16_t *degrees;
+    bt_edge *edges; /* those of position 0, then of position 1, ... */
+    size_t edge_count;
+    size_t positions_bytes, slot_count, degrees_bytes, edges_bytes;
+} bt_census;
+
+/* The root is position 0. The caller closes the census, even on failure. */
+bt_status bt_census_take(bt_census *census, const bt_word *root, bt_pulse *pulse, bt_error *error);
+void bt_census_close(bt_census *census);
+
+bool bt_census_find(const bt_census *census, const bt_word *position, uint32_t *number);
+
+static inline const bt_word *bt_census_position(const bt_census *census, uint32_t number)
+{
+    return census->positions + (size_t)number * census->game->words;
+}
+
+/* Resizes an array within the memory budget. `address` is that of its pointer. 0 bytes frees it. */
+bt_status bt_census_resize(bt_census *census, void *address, size_t *bytes, size_t wanted,
+                           bt_error *error);
+
+#endif

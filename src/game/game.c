@@ -1,0 +1,85 @@
+/* The meaning of the game interface, in the one place that every solver takes it from. */
+#include "game/game.h"
+
+#include <stdlib.h>
+
+enum { WORDS_MAX = 1 << 12, MOVES_MAX = (1 << 16) - 1 };
+
+size_t bt_game_moves(const bt_game *game, const bt_word *position, bt_move *moves, bt_value *result)
+{
+    *result = game->result ? game->result(game->rules, position) : BT_UNDECIDED;
+    if (*result != BT_UNDECIDED)
+        return 0;
+    size_t count = game->moves(game->rules, position, moves);
+    if (!count)
+        *result = BT_LOSS;
+    return count;
+}
+
+bool bt_game_apply(const bt_game *game, const bt_word *position, bt_move move, bt_word *next)
+{
+    game->apply(game->rules, position, move, next);
+    return game->turn && game->turn(game->rules, position) == game->turn(game->rules, next);
+}
+
+/* A built-in game is one block, which starts with its bt_game. */
+void bt_game_free(bt_game *game)
+{
+    free(game);
+}
+
+bt_outcome bt_score_outcome(bt_score score, bool value_only)
+{
+    bt_value value = score > 0 ? BT_WIN : score < 0 ? BT_LOSS : BT_DRAW;
+    return (bt_outcome){value, score && !value_only ? BT_WON - abs(score) : -1};
+}
+
+bt_status bt_game_validate(const bt_game *game, bt_error *error)
+{
+    const bt_game_hints *hints = &game->hints;
+    if (!game->start || !game->moves || !game->apply)
+        return bt_fail(error, BT_BAD_INPUT, "a game needs start, moves and apply");
+    if (game->words < 1 || game->words > WORDS_MAX || game->most_moves < 1 ||
+        game->most_moves > MOVES_MAX)
+        return bt_fail(error, BT_BAD_INPUT, "a game needs 1 to %d words and 1 to %d most_moves",
+                       WORDS_MAX, MOVES_MAX);
+    if (hints->key && (hints->key_words < 1 || hints->key_words > WORDS_MAX))
+        return bt_fail(error, BT_BAD_INPUT, "a key needs 1 to %d key_words", WORDS_MAX);
+    if (hints->ranks && (!hints->rank || !hints->unrank))
+        return bt_fail(error, BT_BAD_INPUT, "a game with ranks needs rank and unrank");
+    return BT_OK;
+}
+
+bt_status bt_game_root(const bt_game *game, const bt_word *position, bt_word **root,
+                       bt_error *error)
+{
+    BT_TRY(bt_game_validate(game, error));
+    *root = calloc(game->words, sizeof **root);
+    if (!*root)
+        return bt_fail_memory(error);
+    if (position)
+        bt_words_copy(*root, position, game->words);
+    else
+        game->start(game->rules, *root);
+    return BT_OK;
+}
+
+bt_status bt_children_new(const bt_game *game, bt_children *children, bt_error *error)
+{
+    size_t most = game->most_moves;
+    bt_word *block = calloc(most, game->words * sizeof(bt_word) + sizeof(bt_move) + sizeof(bool));
+    *children = (bt_children){.positions = block};
+    if (!block)
+        return bt_fail_memory(error);
+    children->moves = (bt_move *)(block + most * game->words);
+    children->again = (bool *)(children->moves + most);
+    return BT_OK;
+}
+
+void bt_children_fill(bt_children *children, const bt_game *game, const bt_word *position)
+{
+    children->count = bt_game_moves(game, position, children->moves, &children->result);
+    for (size_t i = 0; i < children->count; i++)
+        children->again[i] = bt_game_apply(game, position, children->moves[i],
+                                           children->positions + i * game->words);
+}

@@ -1,0 +1,75 @@
+/* Counts or lists every reachable position: by ranks where the game has them and they fit, and
+ * otherwise by a census. */
+#include "game/backward.h"
+#include "game/ranked.h"
+
+#include <stdlib.h>
+
+enum { POSITIONS_PER_BEAT = 4096 };
+
+static bt_status count_by_census(const bt_game *game, const bt_word *root, bt_pulse *pulse,
+                                 uint64_t *count, bt_error *error)
+{
+    bt_census census = {.game = game};
+    bt_status status = bt_census_take(&census, root, pulse, error);
+    *count = census.count;
+    bt_census_close(&census);
+    return status;
+}
+
+bt_status bt_game_count(const bt_game *game, const bt_word *position, bt_run *run, bt_count *total,
+                        bt_error *error)
+{
+    bt_count_set(total, 0);
+    bt_word *root = NULL;
+    BT_TRY(bt_game_root(game, position, &root, error));
+    bt_pulse pulse;
+    bt_pulse_start(&pulse, run);
+    uint64_t count = 0;
+    bt_status status = bt_ranked_fits(game, root, false, pulse.settings.memory)
+                           ? bt_ranked_survey(game, root, &pulse, NULL, NULL, &count, error)
+                           : count_by_census(game, root, &pulse, &count, error);
+    free(root);
+    bt_count_set(total, status == BT_OK ? count : 0);
+    return status;
+}
+
+static bt_status visit_all(const bt_backward *done, bt_pulse *pulse, bt_position_visit *visit,
+                           void *context, bt_error *error)
+{
+    for (uint32_t number = 0, count = done->census.count; number < count; number++) {
+        if (number % POSITIONS_PER_BEAT == 0) {
+            pulse->share = 0.5 + 0.5 * number / count;
+            BT_TRY(bt_pulse_beat(pulse, error));
+        }
+        if (!visit(context, bt_census_position(&done->census, number),
+                   bt_score_outcome(done->scores[number], false)))
+            return bt_fail(error, BT_CANCELLED, "the listing was stopped");
+    }
+    return BT_OK;
+}
+
+static bt_status list_by_census(const bt_game *game, const bt_word *root, bt_pulse *pulse,
+                                bt_position_visit *visit, void *context, bt_error *error)
+{
+    bt_backward backward = {.census.game = game};
+    BT_TRY(bt_backward_analyse(&backward, root, pulse, error));
+    bt_status status = visit_all(&backward, pulse, visit, context, error);
+    bt_backward_close(&backward);
+    return status;
+}
+
+bt_status bt_game_list(const bt_game *game, const bt_word *position, bt_run *run,
+                       bt_position_visit *visit, void *context, bt_error *error)
+{
+    bt_word *root = NULL;
+    BT_TRY(bt_game_root(game, position, &root, error));
+    bt_pulse pulse;
+    bt_pulse_start(&pulse, run);
+    uint64_t count;
+    bt_status status = bt_ranked_fits(game, root, true, pulse.settings.memory)
+                           ? bt_ranked_survey(game, root, &pulse, visit, context, &count, error)
+                           : list_by_census(game, root, &pulse, visit, context, error);
+    free(root);
+    return status;
+}

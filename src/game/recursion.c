@@ -1,0 +1,170 @@
+/* Zermelo's good and bad positions, as a loop over an explicit stack. See Jeff Erickson,
+ * Algorithms, section 2.2.
+ *
+ * Frame d holds the position after d moves. A return to a position on the stack counts as a draw.
+ * That is exact for the first position, because the quickest win never repeats one. */
+#include "game/game.h"
+
+#include "base/array.h"
+
+#include <stdlib.h>
+
+enum { CHAINS = 1 << 14 };
+
+typedef struct frame {
+    size_t first, current, end; /* its moves */
+    bt_score best;
+    bool again;      /* its mover made the move that led here */
+    size_t leans_on; /* the lowest frame that a repetition below this one returned to */
+    size_t chained;  /* one more than the last frame with a like hash, or 0 */
+} frame;
+
+typedef enum phase { ENTER, ANNOUNCE, RETURN } phase;
+
+struct bt_recursion {
+    bt_game game;
+    bool value_only;
+    phase phase;
+    size_t depth;
+    frame *frames;
+    bt_word *positions;
+    bt_move *moves;
+    size_t frames_capacity, positions_capacity, moves_capacity;
+    bt_game_event event;
+    size_t chains[CHAINS]; /* the open frames by hash, each as one more than its number */
+};
+
+bt_status bt_recursion_new(const bt_game *game, const bt_word *position, bool value_only,
+                           bt_recursion **recursion, bt_error *error)
+{
+    *recursion = NULL;
+    bt_word *root = NULL;
+    BT_TRY(bt_game_root(game, position, &root, error));
+    bt_recursion *self = calloc(1, sizeof *self);
+    frame *first = calloc(1, sizeof *first);
+    if (!self || !first) {
+        free(root);
+        free(self);
+        free(first);
+        return bt_fail_memory(error);
+    }
+    self->game = *game;
+    self->value_only = value_only;
+    self->frames = first;
+    self->frames_capacity = 1;
+    self->positions = root;
+    self->positions_capacity = game->words;
+    *recursion = self;
+    return BT_OK;
+}
+
+void bt_recursion_free(bt_recursion *recursion)
+{
+    if (!recursion)
+        return;
+    free(recursion->frames);
+    free(recursion->positions);
+    free(recursion->moves);
+    free(recursion);
+}
+
+static bt_word *position_at(const bt_recursion *self, size_t depth)
+{
+    return self->positions + depth * self->game.words;
+}
+
+static size_t *top_chain(bt_recursion *self)
+{
+    uint64_t hash = bt_words_hash(position_at(self, self->depth), self->game.words);
+    return &self->chains[bt_hash_place(hash, CHAINS)];
+}
+
+/* The frame that holds the top position already, or the top itself. */
+static size_t find_repetition(bt_recursion *self)
+{
+    for (size_t link = *top_chain(self); link; link = self->frames[link - 1].chained)
+        if (bt_words_equal(position_at(self, link - 1), position_at(self, self->depth),
+                           self->game.words))
+            return link - 1;
+    return self->depth;
+}
+
+static void announce_value(bt_recursion *self, bt_game_event_kind kind)
+{
+    const frame *top = &self->frames[self->depth];
+    self->event = (bt_game_event){.kind = kind,
+                                  .depth = self->depth,
+                                  .position = position_at(self, self->depth),
+                                  .outcome = bt_score_outcome(top->best, self->value_only),
+                                  .provisional = top->leans_on < self->depth};
+    self->phase = RETURN;
+}
+
+/* Makes the move at which the top frame stands. */
+static void descend(bt_recursion *self, bt_game_event_kind kind)
+{
+    const frame *from = &self->frames[self->depth];
+    bt_move move = self->moves[from->current];
+    bt_word *next = position_at(self, self->depth + 1);
+    bool again = bt_game_apply(&self->game, position_at(self, self->depth), move, next);
+    self->frames[++self->depth] = (frame){.first = from->end, .again = again};
+    self->event =
+        (bt_game_event){.kind = kind, .depth = self->depth, .position = next, .move = move};
+    self->phase = ENTER;
+}
+
+static bt_status enter(bt_recursion *self, bt_error *error)
+{
+    size_t first = self->frames[self->depth].first, frames = self->depth + 2;
+    BT_TRY(BT_RESERVE(self->frames, self->frames_capacity, frames, error));
+    BT_TRY(BT_RESERVE(self->positions, self->positions_capacity, frames * self->game.words, error));
+    BT_TRY(BT_RESERVE(self->moves, self->moves_capacity, first + self->game.most_moves, error));
+    frame *top = &self->frames[self->depth];
+    bt_value result = BT_DRAW;
+    top->leans_on = find_repetition(self);
+    top->current = top->end = first;
+    if (top->leans_on == self->depth)
+        top->end += bt_game_moves(&self->game, position_at(self, self->depth), self->moves + first,
+                                  &result);
+    if (top->end == first) {
+        top->best = bt_score_of(result);
+        announce_value(self, BT_GAME_VALUE);
+        return BT_OK;
+    }
+    top->best = BT_NO_SCORE;
+    top->chained = *top_chain(self);
+    *top_chain(self) = self->depth + 1;
+    descend(self, BT_GAME_PUSH);
+    return BT_OK;
+}
+
+static void shift_or_pop(bt_recursion *self)
+{
+    const frame *child = &self->frames[self->depth];
+    frame *top = &self->frames[--self->depth];
+    bt_score score = bt_score_back(child->best, child->again);
+    top->best = score > top->best ? score : top->best;
+    top->leans_on = bt_min(top->leans_on, child->leans_on);
+    if (++top->current < top->end && !(self->value_only && top->best > 0)) {
+        descend(self, BT_GAME_SHIFT);
+        return;
+    }
+    *top_chain(self) = top->chained;
+    self->event = (bt_game_event){
+        .kind = BT_GAME_POP, .depth = self->depth + 1, .position = position_at(self, self->depth)};
+    self->phase = ANNOUNCE;
+}
+
+bt_status bt_recursion_step(bt_recursion *recursion, const bt_game_event **event, bt_error *error)
+{
+    *event = &recursion->event;
+    if (recursion->phase == ENTER)
+        return enter(recursion, error);
+    if (recursion->phase == ANNOUNCE)
+        announce_value(recursion, BT_GAME_VALUE);
+    else if (recursion->depth)
+        shift_or_pop(recursion);
+    else
+        announce_value(recursion, BT_GAME_END);
+    return BT_OK;
+}

@@ -1,0 +1,27 @@
+/* Connect Four, as its rules and its hints both see it.
+ *
+ * Bit 8c + r of a board is column c, row r from the bottom. At most 7 rows are used, so lines never
+ * wrap from one column to the next. A position is the stones of the player to move and then those
+ * of the other, in one word each, or two for a board of 9 columns. */
+#ifndef BT_GAME_RULES_CONNECT4_H
+#define BT_GAME_RULES_CONNECT4_H
+
+#include "game/game.h"
+
+__extension__ typedef unsigned __int128 bt_wide_board;
+
+enum { BT_CONNECT4_WIDTH_MAX = 9, BT_CONNECT4_HEIGHT_MAX = 7 };
+
+typedef struct bt_connect4 {
+    bt_game game;
+    int width, height;
+    bt_wide_board cells, bottom;
+    bt_wide_board answers;                     /* the top row, and every second row below it */
+    uint8_t appeal[8 * BT_CONNECT4_WIDTH_MAX]; /* of each cell as a move, all else being equal */
+} bt_connect4;
+
+/* Sets the hints for a board of one word, and of two. */
+void bt_connect4_hint_narrow(bt_game_hints *hints);
+void bt_connect4_hint_wide(bt_game_hints *hints);
+
+#endif

@@ -1,0 +1,27 @@
+/* Connect Four's hints, for boards of one word. */
+#include "base/bits.h"
+#include "game/rules/connect4.h"
+
+typedef uint64_t board;
+
+static inline int count_cells(board cells)
+{
+    return bt_bits_count(cells);
+}
+
+static inline int first_cell(board cells)
+{
+    return bt_bits_first(cells);
+}
+
+static inline board reverse_bytes(board cells)
+{
+    return __builtin_bswap64(cells);
+}
+
+#include "game/rules/connect4_hints.h"
+
+void bt_connect4_hint_narrow(bt_game_hints *hints)
+{
+    set_hints(hints);
+}

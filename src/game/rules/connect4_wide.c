@@ -1,0 +1,29 @@
+/* Connect Four's hints, for boards of two words. */
+#include "base/bits.h"
+#include "game/rules/connect4.h"
+
+typedef bt_wide_board board;
+
+static inline int count_cells(board cells)
+{
+    return bt_bits_count((uint64_t)cells) + bt_bits_count((uint64_t)(cells >> 64));
+}
+
+static inline int first_cell(board cells)
+{
+    return (uint64_t)cells ? bt_bits_first((uint64_t)cells)
+                           : 64 + bt_bits_first((uint64_t)(cells >> 64));
+}
+
+static inline board reverse_bytes(board cells)
+{
+    return (board)__builtin_bswap64((uint64_t)cells) << 64 |
+           __builtin_bswap64((uint64_t)(cells >> 64));
+}
+
+#include "game/rules/connect4_hints.h"
+
+void bt_connect4_hint_wide(bt_game_hints *hints)
+{
+    set_hints(hints);
+}

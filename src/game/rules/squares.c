@@ -1,0 +1,86 @@
+/* Reads, writes and draws small boards. */
+#include "game/rules/squares.h"
+
+#include "base/bits.h"
+
+#include <ctype.h>
+
+uint64_t bt_grid_all(bt_grid grid)
+{
+    return bt_bits_below(grid.width) * (UINT64_C(0x0101010101010101) >> 8 * (8 - grid.height));
+}
+
+static char piece_at(const bt_word *pieces, int square)
+{
+    return (char)(pieces[0] >> square & 1 ? 'x' : pieces[1] >> square & 1 ? 'o' : '.');
+}
+
+void bt_grid_format(bt_grid grid, const bt_word *pieces, int turn, char *text)
+{
+    for (int row = grid.height - 1; row >= 0; row--) {
+        for (int column = 0; column < grid.width; column++)
+            *text++ = piece_at(pieces, 8 * row + column);
+        *text++ = '/';
+    }
+    *text++ = turn == 1 ? 'x' : 'o';
+    *text = '\0';
+}
+
+static bt_status fail_form(bt_grid grid, bt_error *error)
+{
+    char example[100];
+    bt_grid_format(grid, (bt_word[]){0, 0}, 1, example);
+    return bt_fail(
+        error, BT_BAD_INPUT,
+        "write %d rows of %d from the top with x, o and . and then the player to move, in "
+        "the form %s",
+        grid.height, grid.width, example);
+}
+
+bt_status bt_grid_parse(bt_grid grid, const char *text, bt_word *pieces, int *turn, bt_error *error)
+{
+    pieces[0] = pieces[1] = 0;
+    for (int row = grid.height - 1; row >= 0; row--) {
+        for (int column = 0; column < grid.width; column++) {
+            int piece = tolower((unsigned char)*text++);
+            if (piece == 'x' || piece == 'o')
+                pieces[piece == 'o'] |= UINT64_C(1) << (8 * row + column);
+            else if (piece != '.')
+                return fail_form(grid, error);
+        }
+        if (*text++ != '/')
+            return fail_form(grid, error);
+    }
+    int mover = tolower((unsigned char)*text);
+    *turn = mover == 'x' ? 1 : 2;
+    return (mover == 'x' || mover == 'o') && !text[1] ? BT_OK : fail_form(grid, error);
+}
+
+void bt_grid_draw(bt_grid grid, const bt_word *pieces, char *text)
+{
+    for (int row = grid.height - 1; row >= -1; row--) {
+        *text++ = (char)(row < 0 ? ' ' : '1' + row);
+        for (int column = 0; column < grid.width; column++) {
+            *text++ = ' ';
+            *text++ = (char)(row < 0 ? 'a' + column : piece_at(pieces, 8 * row + column));
+        }
+        *text++ = '\n';
+    }
+    *text = '\0';
+}
+
+char *bt_grid_name(int square, char *text)
+{
+    text[0] = (char)('a' + square % 8);
+    text[1] = (char)('1' + square / 8);
+    text[2] = '\0';
+    return text + 2;
+}
+
+int bt_grid_square(bt_grid grid, const char *name)
+{
+    if (name[0] < 'a' || name[0] >= 'a' + grid.width || name[1] < '1' ||
+        name[1] >= '1' + grid.height)
+        return -1;
+    return 8 * (name[1] - '1') + name[0] - 'a';
+}

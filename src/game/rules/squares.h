@@ -1,0 +1,29 @@
+/* Boards of up to 8 by 8 with pieces x and o, and their text.
+ *
+ * Bit 8r + c of a set of squares is row r from the bottom and column c from the left. A position is
+ * x's squares and then o's. */
+#ifndef BT_GAME_RULES_SQUARES_H
+#define BT_GAME_RULES_SQUARES_H
+
+#include "game/game.h"
+
+enum { BT_SQUARES_MAX = 8 };
+
+typedef struct bt_grid {
+    int width, height;
+} bt_grid;
+
+uint64_t bt_grid_all(bt_grid grid);
+
+/* The rows from the top and the player to move, 1 or 2: x.o/.x./.../o */
+void bt_grid_format(bt_grid grid, const bt_word *pieces, int turn, char *text);
+bt_status bt_grid_parse(bt_grid grid, const char *text, bt_word *pieces, int *turn,
+                        bt_error *error);
+void bt_grid_draw(bt_grid grid, const bt_word *pieces, char *text);
+
+/* Writes a name such as a1, and returns its end. */
+char *bt_grid_name(int square, char *text);
+/* The square that the first two characters name, or -1. */
+int bt_grid_square(bt_grid grid, const char *name);
+
+#endif

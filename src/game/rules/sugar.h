@@ -1,0 +1,42 @@
+/* The sugar-packet game, as its rules and its sweep both see it.
+ *
+ * Word 0 of a position has Horace's places and word 1 Vera's, four bits a lane. The top bit of word
+ * 0 is set when Vera is to move. Lanes count from 0 here, so lane i is crossed at place i + 1. */
+#ifndef BT_GAME_RULES_SUGAR_H
+#define BT_GAME_RULES_SUGAR_H
+
+#include "game/sweep.h"
+
+enum { BT_HORACE, BT_VERA };
+enum { BT_SUGAR_MAX = 14, BT_SUGAR_SWEEP_MIN = 3, BT_SUGAR_SWEEP_MAX = 6 };
+
+typedef struct bt_sugar {
+    bt_game game;
+    int size;
+    bt_word home; /* every token at size + 1 */
+} bt_sugar;
+
+static inline int bt_sugar_place(bt_word tokens, int lane)
+{
+    return (int)(tokens >> 4 * lane & 15);
+}
+
+static inline int bt_sugar_mover(const bt_word *position)
+{
+    return (int)(position[0] >> 63);
+}
+
+/* How far a token at `place` moves, given the opponent's tokens: 0, 1 or 2. */
+static inline int bt_sugar_stride(int size, bt_word others, int lane, int place)
+{
+    if (place > size)
+        return 0;
+    if (place == size || bt_sugar_place(others, place) != lane + 1)
+        return 1;
+    return place + 1 == size || bt_sugar_place(others, place + 1) != lane + 1 ? 2 : 0;
+}
+
+/* For sizes from BT_SUGAR_SWEEP_MIN to BT_SUGAR_SWEEP_MAX. */
+extern const struct bt_game_sweep BT_SUGAR_SWEEP;
+
+#endif

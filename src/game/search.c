@@ -1,0 +1,241 @@
+/* Chooses the targets, and decides when a probe gets more threads or a larger table. */
+#include "game/search.h"
+
+#include "base/array.h"
+
+#include <stdlib.h>
+
+enum {
+    NODES_PER_BEAT = 2048,
+    NODES_ALONE = 4 * NODES_PER_BEAT, /* a shorter probe does not repay starting threads */
+    OPEN_ENDED_PLIES = 256,           /* how far to look in a game without a horizon */
+    QUICK_END_NODES = 20000,
+    LEAST_TABLE_BYTES = 64 << 10,
+};
+
+bool bt_game_search_is_complete(const bt_game *game, const bt_word *position)
+{
+    return game->hints.horizon && game->hints.horizon(game->rules, position) < BT_PROBE_PLIES;
+}
+
+void bt_game_search_begin(bt_game_search *search, bt_pulse *pulse, uint64_t effort)
+{
+    search->pulse = pulse;
+    search->grown_at = pulse->done;
+    search->give_up_at = pulse->done + bt_min(effort, UINT64_MAX / 2);
+    search->table.age++;
+}
+
+void bt_game_search_close(bt_game_search *search)
+{
+    bt_table_close(&search->table);
+    bt_probe_free(search->probe);
+    search->probe = NULL;
+}
+
+/* Divides the memory between the table and the threads' stacks. */
+static bt_status prepare(bt_game_search *self, size_t depth, bt_error *error)
+{
+    const bt_game *game = self->game;
+    size_t memory = self->pulse->settings.memory, stack = bt_probe_bytes(game, depth);
+    if (memory < stack + LEAST_TABLE_BYTES)
+        return bt_fail_budget(error, stack + LEAST_TABLE_BYTES);
+    size_t helpers = bt_min(self->pulse->settings.threads, memory / 4 / stack);
+    self->threads = helpers > 1 ? (unsigned)helpers : 0;
+    self->table_budget = memory - stack * (1 + self->threads);
+    if (bt_table_bytes(&self->table) > self->table_budget)
+        bt_table_close(&self->table);
+    if (!self->probe || self->depth != depth) {
+        bt_probe_free(self->probe);
+        self->probe = bt_probe_new(game, self->depth = depth);
+    }
+    if (!self->probe)
+        return bt_fail_memory(error);
+    self->table.key_words = game->hints.key ? game->hints.key_words : game->words;
+    return self->table.memory ? BT_OK
+                              : bt_table_grow(&self->table, self->table_budget, self->pulse, error);
+}
+
+static bool table_is_crowded(const bt_game_search *self)
+{
+    size_t entries = self->table.buckets * bt_table_ways(self->table.key_words);
+    return self->pulse->done - self->grown_at > entries + entries / 2 &&
+           bt_table_can_grow(&self->table, self->table_budget);
+}
+
+static bool must_pause(const bt_game_search *self, uint64_t until)
+{
+    return self->pulse->done >= until || table_is_crowded(self);
+}
+
+/* One question, as its threads see it. */
+typedef struct question {
+    bt_game_search *search;
+    const bt_word *position;
+    bt_score target;
+    uint64_t until;
+    atomic_bool answered;
+    bt_finding found;
+    _Atomic uint32_t *claims;
+} question;
+
+/* Leaves the question open if it must pause. `worker` is NULL on the calling thread. */
+static bt_status pursue(question *asked, bt_probe *probe, const bt_worker *worker, bt_error *error)
+{
+    bt_game_search *self = asked->search;
+    uint64_t until = asked->until;
+    if (!worker && self->threads)
+        until = bt_min(until, self->pulse->done + NODES_ALONE);
+    bt_probe_start(probe, &self->table, asked->claims, asked->position, asked->target);
+    while (!asked->answered && !must_pause(self, until)) {
+        uint64_t nodes = NODES_PER_BEAT;
+        bt_finding found;
+        bt_status status = bt_probe_advance(probe, &nodes, &found, error);
+        self->pulse->done += nodes;
+        if (status == BT_OK && !atomic_exchange(&asked->answered, true))
+            asked->found = found;
+        if (status != BT_END)
+            return status;
+        BT_TRY(!worker                     ? bt_pulse_beat(self->pulse, error)
+               : bt_worker_stopped(worker) ? BT_CANCELLED
+                                           : BT_OK);
+    }
+    return BT_OK;
+}
+
+static bt_status help(void *context, uint64_t unit, const bt_worker *worker, bt_error *error)
+{
+    (void)unit;
+    question *asked = context;
+    bt_probe *probe = bt_probe_new(asked->search->game, asked->search->depth);
+    bt_status status = probe ? pursue(asked, probe, worker, error) : bt_fail_memory(error);
+    bt_probe_free(probe);
+    return status;
+}
+
+static bt_status pursue_together(question *asked, bt_error *error)
+{
+    _Atomic uint32_t claims[BT_PROBE_CLAIMS] = {0};
+    asked->claims = claims;
+    bt_status status =
+        bt_pulse_spread(asked->search->pulse, asked->search->threads, help, asked, error);
+    asked->claims = NULL;
+    return status;
+}
+
+/* A probe that starts again finds its finished subtrees in the table. BT_END if the count of
+ * positions reaches `until` first. */
+static bt_status ask(bt_game_search *self, const bt_word *position, bt_score target, uint64_t until,
+                     bt_finding *found, bt_error *error)
+{
+    question asked = {self, position, target, bt_min(until, self->give_up_at), .answered = false};
+    while (!asked.answered) {
+        if (self->pulse->done >= asked.until)
+            return BT_END;
+        if (table_is_crowded(self))
+            BT_TRY(bt_table_grow(&self->table, self->table_budget, self->pulse, error));
+        BT_TRY(pursue(&asked, self->probe, NULL, error));
+        if (!asked.answered && self->threads && !must_pause(self, asked.until))
+            BT_TRY(pursue_together(&asked, error));
+    }
+    *found = asked.found;
+    return BT_OK;
+}
+
+/* What is known of the root so far. */
+typedef struct bracket {
+    const bt_word *position;
+    int horizon;
+    bt_bounds bounds;
+    bt_move move; /* achieves the lower bound, once `moved` */
+    bool moved;
+} bracket;
+
+static bt_status narrow(bt_game_search *self, bracket *known, bt_score target, uint64_t until,
+                        bt_error *error)
+{
+    if (target <= known->bounds.low - !known->moved || target > known->bounds.high)
+        return BT_OK;
+    bt_finding found = {0};
+    BT_TRY(ask(self, known->position, target, until, &found, error));
+    if (found.bound < target) {
+        known->bounds.high = found.bound;
+        return BT_OK;
+    }
+    *known = (bracket){
+        known->position, known->horizon, {found.bound, known->bounds.high}, found.move, true};
+    return BT_OK;
+}
+
+/* Asks whether the game is won, and whether it is lost, within `plies`. */
+static bt_status look_ahead(bt_game_search *self, bracket *known, int plies, uint64_t until,
+                            bt_error *error)
+{
+    BT_TRY(narrow(self, known, BT_WON - plies, until, error));
+    return narrow(self, known, plies - BT_WON + 1, until, error);
+}
+
+static bool is_decisive(bt_bounds bounds)
+{
+    return bounds.low > 0 || bounds.high < 0;
+}
+
+/* A quick end is far cheaper to find with a short look than with a full one. */
+static bt_status look_for_quick_end(bt_game_search *self, bracket *known, bool complete,
+                                    bt_error *error)
+{
+    uint64_t until = complete ? self->pulse->done + QUICK_END_NODES : UINT64_MAX;
+    int most = complete ? known->horizon / 2 : known->horizon;
+    for (int plies = 6; plies <= most && !is_decisive(known->bounds); plies += 4)
+        BT_TRY(look_ahead(self, known, plies, until, error));
+    return is_decisive(known->bounds) ? BT_OK : BT_END;
+}
+
+/* Nothing ends past the horizon, so a bound beyond it is a bound at it, or at a draw. */
+static void clip(bracket *known)
+{
+    bt_score last = BT_WON - known->horizon;
+    bt_bounds *bounds = &known->bounds;
+    if (abs(bounds->low) < last)
+        bounds->low = bounds->low > 0 ? last : 0;
+    if (abs(bounds->high) < last)
+        bounds->high = bounds->high < 0 ? -last : 0;
+}
+
+/* Works outwards from a draw: one step at a time, since each probe leaves most of the next in the
+ * table. */
+static bt_score next_target(bt_bounds bounds)
+{
+    if (bounds.low > 0)
+        return bounds.low + 1;
+    if (bounds.high < 0)
+        return bounds.high;
+    return bounds.low < 0 ? 0 : 1;
+}
+
+static bt_status close_bracket(bt_game_search *self, bracket *known, bool value_only,
+                               bt_error *error)
+{
+    for (clip(known); known->bounds.low < known->bounds.high; clip(known)) {
+        if (value_only && is_decisive(known->bounds))
+            break;
+        BT_TRY(narrow(self, known, next_target(known->bounds), UINT64_MAX, error));
+    }
+    return narrow(self, known, known->bounds.low, UINT64_MAX, error);
+}
+
+bt_status bt_game_search_score(bt_game_search *search, const bt_word *position, bool value_only,
+                               bt_finding *found, bt_error *error)
+{
+    const bt_game *game = search->game;
+    bool complete = bt_game_search_is_complete(game, position);
+    int horizon = complete ? (int)game->hints.horizon(game->rules, position) : OPEN_ENDED_PLIES;
+    bracket known = {position, horizon, {-BT_WON, BT_WON}, 0, false};
+    BT_TRY(prepare(search, (size_t)horizon + 1, error));
+    bt_status status = look_for_quick_end(search, &known, complete, error);
+    if (status != BT_OK && (status != BT_END || !complete))
+        return status;
+    BT_TRY(close_bracket(search, &known, value_only, error));
+    *found = (bt_finding){known.bounds.low, known.move};
+    return BT_OK;
+}

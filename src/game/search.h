@@ -1,0 +1,35 @@
+/* Finds one position's score by a series of probes, which share a transposition table. */
+#ifndef BT_GAME_SEARCH_H
+#define BT_GAME_SEARCH_H
+
+#include "game/probe.h"
+
+/* Zero but for `game` at the start. The table lasts from one position to the next. */
+typedef struct bt_game_search {
+    const bt_game *game;
+    bt_table table;
+    bt_probe *probe; /* the calling thread's */
+    size_t depth;    /* that it has room for */
+
+    bt_pulse *pulse;
+    uint64_t give_up_at; /* in the pulse's count */
+    uint64_t grown_at;
+    size_t table_budget;
+    unsigned threads;
+} bt_game_search;
+
+/* Whether the game's horizon lets a search settle this position, even as a draw. */
+bool bt_game_search_is_complete(const bt_game *game, const bt_word *position);
+
+/* Begins a question. Its searches give up with BT_END after `effort` positions in all. */
+void bt_game_search_begin(bt_game_search *search, bt_pulse *pulse, uint64_t effort);
+
+/* For a position that has a move. With `value_only`, just the sign of the bound is exact. Where the
+ * search is not complete, it finds short wins and losses, and otherwise gives up. */
+bt_status bt_game_search_score(bt_game_search *search, const bt_word *position, bool value_only,
+                               bt_finding *found, bt_error *error);
+
+/* Frees all memory. The search can be used again. */
+void bt_game_search_close(bt_game_search *search);
+
+#endif

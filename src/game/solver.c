@@ -1,0 +1,201 @@
+/* Chooses how to answer a question. A search comes first, since it is often done at once. If the
+ * game has a sweep, the search gets a fraction of that sweep's time. If it may have cycles, the
+ * search only looks for a quick end, and backward analysis does the rest. */
+#include "game/backward.h"
+#include "game/search.h"
+#include "game/sweep.h"
+
+#include "base/array.h"
+
+#include <stdlib.h>
+
+enum { QUICK_EFFORT = 100000, LAST_EFFORT = 30000000, SWEEP_FRACTION = 16 };
+
+struct bt_solver {
+    bt_game game;
+    bt_game_search search;
+    bt_backward backward;
+    bt_word *root;
+    bt_children children, grandchildren;
+    bt_score *scores; /* of the children */
+    bt_scored_move *moves;
+
+    bt_question question;
+    bt_pulse pulse;
+    bool scored_each; /* or else just `found` is known */
+    bt_finding found;
+};
+
+static bt_status allocate(bt_solver *self, bt_error *error)
+{
+    const bt_game *game = &self->game;
+    BT_TRY(bt_game_root(game, NULL, &self->root, error));
+    BT_TRY(bt_children_new(game, &self->children, error));
+    BT_TRY(bt_children_new(game, &self->grandchildren, error));
+    self->scores = calloc(game->most_moves, sizeof *self->scores);
+    self->moves = calloc(game->most_moves, sizeof *self->moves);
+    return self->scores && self->moves ? BT_OK : bt_fail_memory(error);
+}
+
+bt_status bt_solver_new(const bt_game *game, bt_solver **solver, bt_error *error)
+{
+    bt_solver *self = *solver = calloc(1, sizeof *self);
+    if (!self)
+        return bt_fail_memory(error);
+    self->game = *game;
+    self->search.game = self->backward.census.game = &self->game;
+    bt_status status = allocate(self, error);
+    if (status != BT_OK) {
+        bt_solver_free(self);
+        *solver = NULL;
+    }
+    return status;
+}
+
+void bt_solver_free(bt_solver *solver)
+{
+    if (!solver)
+        return;
+    bt_game_search_close(&solver->search);
+    bt_backward_close(&solver->backward);
+    free(solver->root);
+    free(solver->children.positions);
+    free(solver->grandchildren.positions);
+    free(solver->scores);
+    free(solver->moves);
+    free(solver);
+}
+
+static const bt_word *child_at(const bt_solver *self, size_t index)
+{
+    return self->children.positions + index * self->game.words;
+}
+
+static bt_status search_child(bt_solver *self, size_t index, bt_error *error)
+{
+    bt_finding found = {0};
+    bt_children_fill(&self->grandchildren, &self->game, child_at(self, index));
+    if (self->grandchildren.count)
+        BT_TRY(bt_game_search_score(&self->search, child_at(self, index), self->question.value_only,
+                                    &found, error));
+    else
+        found.bound = bt_score_of(self->grandchildren.result);
+    self->scores[index] = found.bound;
+    return BT_OK;
+}
+
+/* BT_END if the effort is not enough. */
+static bt_status by_search(bt_solver *self, uint64_t effort, bt_error *error)
+{
+    bt_backward_close(&self->backward);
+    bt_game_search_begin(&self->search, &self->pulse, effort);
+    self->scored_each = self->question.each_move;
+    if (!self->scored_each)
+        return bt_game_search_score(&self->search, self->root, self->question.value_only,
+                                    &self->found, error);
+    for (size_t i = 0; i < self->children.count; i++) {
+        self->pulse.share = (double)i / (double)self->children.count;
+        BT_TRY(search_child(self, i, error));
+    }
+    return BT_OK;
+}
+
+static bool recall(bt_solver *self)
+{
+    self->scored_each = true;
+    for (size_t i = 0; i < self->children.count; i++)
+        if (!bt_backward_find(&self->backward, child_at(self, i), &self->scores[i]))
+            return false;
+    return true;
+}
+
+static bt_status by_backward(bt_solver *self, bt_error *error)
+{
+    bt_game_search_close(&self->search);
+    self->pulse.share = 0;
+    BT_TRY(bt_backward_analyse(&self->backward, self->root, &self->pulse, error));
+    return recall(self) ? BT_OK
+                        : bt_fail(error, BT_BAD_INPUT, "the game's moves differ from call to call");
+}
+
+static bt_status by_sweep(bt_solver *self, bt_sweep_cost cost, bt_error *error)
+{
+    size_t memory = self->pulse.settings.memory;
+    if (cost.bytes > memory)
+        return bt_fail(error, BT_OUT_OF_MEMORY, "this position needs a memory budget of %zuM%s",
+                       (cost.bytes >> 20) + 1,
+                       self->question.value_only ? "" : ", or an eighth of that with --value-only");
+    bt_backward_close(&self->backward);
+    if (bt_table_bytes(&self->search.table) + (1 << 20) > memory - cost.bytes)
+        bt_game_search_close(&self->search);
+    self->scored_each = true;
+    return self->game.hints.sweep->score(self->game.rules, self->root, &self->children,
+                                         self->question.value_only, &self->pulse, self->scores,
+                                         error);
+}
+
+static bt_status by_search_or_sweep(bt_solver *self, bt_error *error)
+{
+    bt_sweep_cost cost =
+        self->game.hints.sweep->cost(self->game.rules, self->root, self->question.value_only);
+    bool fits = cost.bytes <= self->pulse.settings.memory;
+    if (self->question.method == BT_METHOD_SWEEP)
+        return by_sweep(self, cost, error);
+    bt_status status = by_search(self, fits ? cost.effort / SWEEP_FRACTION : LAST_EFFORT, error);
+    return status == BT_END ? by_sweep(self, cost, error) : status;
+}
+
+static bt_status by_any_method(bt_solver *self, bt_error *error)
+{
+    bt_method method = self->question.method;
+    bool complete = bt_game_search_is_complete(&self->game, self->root);
+    if ((method == BT_METHOD_SEARCH && !complete) ||
+        (method == BT_METHOD_SWEEP && !self->game.hints.sweep))
+        return bt_fail(error, BT_BAD_INPUT, "that method does not apply to this game");
+    if (method == BT_METHOD_BACKWARD || (method == BT_METHOD_ANY && recall(self)))
+        return recall(self) ? BT_OK : by_backward(self, error);
+    if (self->game.hints.sweep && method != BT_METHOD_SEARCH)
+        return by_search_or_sweep(self, error);
+    bt_status status = by_search(self, complete ? UINT64_MAX : QUICK_EFFORT, error);
+    return status == BT_END || (status == BT_OUT_OF_MEMORY && !complete) ? by_backward(self, error)
+                                                                         : status;
+}
+
+static void choose_best(bt_solver *self)
+{
+    self->found.bound = BT_NO_SCORE;
+    for (size_t i = 0; i < self->children.count; i++) {
+        bt_move move = self->children.moves[i];
+        bt_score score = bt_score_back(self->scores[i], self->children.again[i]);
+        self->moves[i] = (bt_scored_move){move, bt_score_outcome(score, self->question.value_only)};
+        if (score > self->found.bound)
+            self->found = (bt_finding){score, move};
+    }
+}
+
+bt_status bt_solver_solve(bt_solver *solver, const bt_word *position, const bt_question *question,
+                          bt_run *run, bt_answer *answer, bt_error *error)
+{
+    const bt_game *game = &solver->game;
+    *answer = (bt_answer){.outcome = {BT_UNDECIDED, -1}};
+    solver->question = question ? *question : (bt_question){0};
+    bt_pulse_start(&solver->pulse, run);
+    BT_TRY(bt_pulse_beat(&solver->pulse, error));
+    if (position)
+        bt_words_copy(solver->root, position, game->words);
+    else
+        game->start(game->rules, solver->root);
+    bt_children_fill(&solver->children, game, solver->root);
+    solver->found = (bt_finding){bt_score_of(solver->children.result), 0};
+    if (solver->children.count)
+        BT_TRY(by_any_method(solver, error));
+    if (solver->children.count && solver->scored_each)
+        choose_best(solver);
+    *answer = (bt_answer){bt_score_outcome(solver->found.bound, solver->question.value_only),
+                          !solver->children.count,
+                          solver->found.move,
+                          solver->question.each_move ? solver->children.count : 0,
+                          solver->question.each_move ? solver->moves : NULL,
+                          solver->pulse.done};
+    return BT_OK;
+}
