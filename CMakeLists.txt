@@ -57,6 +57,8 @@ include(cmake/install.cmake)
 
 add_executable(first-queens examples/first_queens.c)
 target_link_libraries(first-queens PRIVATE backtrack)
+add_executable(subtraction examples/subtraction.c)
+target_link_libraries(subtraction PRIVATE backtrack)
 
 # The stated baseline of the benchmarks, which is defined as built with -O2.
 add_executable(yardstick bench/yardstick.c)

@@ -20,19 +20,22 @@ LONG_SECONDS = 20.0
 class Command:
     words: Sequence[str]
     answer: str | None = None  # a word that it must print; without one, its output is discarded
+    stdin: Path | None = None
 
 
 @dataclass(frozen=True)
 class Timing:
     seconds: float
     peak_megabytes: float
+    printed: str
 
 
 def time_once(command: Command) -> Timing:
     started = time.perf_counter()
     sink = subprocess.DEVNULL if command.answer is None else subprocess.PIPE
     try:
-        process = subprocess.Popen(command.words, stdout=sink, text=True)
+        with open(command.stdin or os.devnull) as source:
+            process = subprocess.Popen(command.words, stdin=source, stdout=sink, text=True)
     except OSError as error:
         sys.exit(f"cannot run {command.words[0]}: {error.strerror}")
     printed = process.stdout.read() if process.stdout else ""
@@ -41,7 +44,7 @@ def time_once(command: Command) -> Timing:
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode or (command.answer and command.answer not in printed.split()):
         sys.exit(f"{' '.join(command.words)} failed, or did not print {command.answer}")
-    return Timing(seconds, usage.ru_maxrss / 1024)
+    return Timing(seconds, usage.ru_maxrss / 1024, printed)
 
 
 def race(commands: Sequence[Command], repeats: int) -> list[Timing]:

@@ -22,7 +22,7 @@ typedef int32_t bt_move;
 typedef enum bt_value { BT_LOSS, BT_DRAW, BT_WIN, BT_UNDECIDED } bt_value;
 
 /* A value with its distance, as one number that is higher when better: BT_WON - p is a win in p
- * plies, p - BT_WON a loss in p plies, and 0 a draw. */
+ * plies, p - BT_WON a loss in p plies, and 0 a draw. In a bound, p stays below BT_WON / 2. */
 typedef int32_t bt_score;
 enum { BT_WON = 1 << 30 };
 

@@ -38,8 +38,8 @@ size_t bt_run_memory(const bt_run *run);
 
 typedef struct bt_progress {
     uint64_t units_done;
-    uint64_t units; /* BT_UNITS_UNKNOWN while listing */
-    double share;   /* an estimate of the work done, from 0 to 1 */
+    uint64_t units; /* BT_UNITS_UNKNOWN while listing; in a game too, where a unit is a position */
+    double share;   /* an estimate of the work done, from 0 to 1; 0 if there is none */
     double seconds;
 } bt_progress;
 

@@ -66,8 +66,10 @@ static bt_status open_run(errand *self, bt_error *error)
     self->run = bt_run_new();
     if (!self->run)
         return bt_fail_memory(error);
-    bt_run_set_threads(self->run, self->asked->threads);
-    bt_run_set_memory(self->run, self->asked->memory);
+    /* The defaults are fixed now, to spare each question of a batch from asking the system. */
+    bt_run_set_threads(self->run,
+                       self->asked->threads ? self->asked->threads : bt_run_threads(NULL));
+    bt_run_set_memory(self->run, self->asked->memory ? self->asked->memory : bt_run_memory(NULL));
     bt_run_set_time_limit(self->run, self->asked->time_limit);
     bt_run_set_limit(self->run, self->asked->limit);
     bt_run_on_progress(self->run, errand_on_progress, self);

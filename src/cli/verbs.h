@@ -16,7 +16,7 @@ typedef struct errand {
     bool refuted; /* set by the verb: no solution exists, or a check found a fault */
 } errand;
 
-void errand_on_progress(void *errand, const bt_progress *progress);
+void errand_on_progress(void *context, const bt_progress *progress);
 /* Between two questions. */
 void errand_report(errand *self, bool at_once);
 

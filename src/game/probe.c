@@ -233,11 +233,15 @@ BT_INLINE void release_child(const bt_probe *self, frame *at)
         atomic_store_explicit(claim, 0, memory_order_relaxed);
 }
 
-/* A bound on the far side of the longest line says no more than one just at it. */
-BT_INLINE bt_score storable(bt_score score, int ply)
+/* The table holds only so many plies, so a bound that is further off is loosened. */
+BT_INLINE bt_bounds storable(bt_bounds bounds)
 {
-    bt_score own = bt_score_later(score, -ply), least = BT_WON - BT_PROBE_PLIES;
-    return own > 0 && own < least ? least : own < 0 && own > -least ? -least : own;
+    bt_score last = BT_WON - BT_TABLE_PLIES;
+    if (bounds.low > -last && bounds.low < last)
+        bounds.low = bounds.low < 0 ? -last : 0;
+    if (bounds.high > -last && bounds.high < last)
+        bounds.high = bounds.high > 0 ? last : 0;
+    return bounds;
 }
 
 /* Stores the settled top frame, and passes its bound to the one below. */
@@ -246,11 +250,11 @@ BT_INLINE void pop_frame(bt_probe *self, size_t key_words)
     const frame *done = self->top;
     frame *at = --self->top;
     const candidate *child = &at->candidates[at->current];
-    bt_score score = storable(done->best, done->ply);
+    bt_score score = bt_score_later(done->best, -done->ply);
     bt_bounds bounds =
         done->best >= done->target ? (bt_bounds){score, BT_WON} : (bt_bounds){-BT_WON, score};
     uint32_t work = (uint32_t)(64 - __builtin_clzll(self->nodes - done->nodes_before)) / 2;
-    bt_bucket_put(child->bucket, at->keys + child->index * key_words, key_words, bounds,
+    bt_bucket_put(child->bucket, at->keys + child->index * key_words, key_words, storable(bounds),
                   self->table->age, work < 15 ? work : 15);
     weigh(at, &at->outlooks[child->index], bounds);
     release_child(self, at);

@@ -146,6 +146,7 @@ static bt_status ask(bt_game_search *self, const bt_word *position, bt_score tar
 typedef struct bracket {
     const bt_word *position;
     int horizon;
+    bool complete; /* or else the horizon is only how far to look */
     bt_bounds bounds;
     bt_move move; /* achieves the lower bound, once `moved` */
     bool moved;
@@ -162,8 +163,9 @@ static bt_status narrow(bt_game_search *self, bracket *known, bt_score target, u
         known->bounds.high = found.bound;
         return BT_OK;
     }
-    *known = (bracket){
-        known->position, known->horizon, {found.bound, known->bounds.high}, found.move, true};
+    known->bounds.low = found.bound;
+    known->move = found.move;
+    known->moved = true;
     return BT_OK;
 }
 
@@ -175,30 +177,31 @@ static bt_status look_ahead(bt_game_search *self, bracket *known, int plies, uin
     return narrow(self, known, plies - BT_WON + 1, until, error);
 }
 
-static bool is_decisive(bt_bounds bounds)
+/* Whether the game is known to end within the horizon. */
+static bool is_decisive(const bracket *known)
 {
-    return bounds.low > 0 || bounds.high < 0;
+    bt_score last = BT_WON - known->horizon;
+    return known->bounds.low >= last || known->bounds.high <= -last;
 }
 
 /* A quick end is far cheaper to find with a short look than with a full one. */
-static bt_status look_for_quick_end(bt_game_search *self, bracket *known, bool complete,
-                                    bt_error *error)
+static bt_status look_for_quick_end(bt_game_search *self, bracket *known, bt_error *error)
 {
-    uint64_t until = complete ? self->pulse->done + QUICK_END_NODES : UINT64_MAX;
-    int most = complete ? known->horizon / 2 : known->horizon;
-    for (int plies = 6; plies <= most && !is_decisive(known->bounds); plies += 4)
+    uint64_t until = known->complete ? self->pulse->done + QUICK_END_NODES : UINT64_MAX;
+    int most = known->complete ? known->horizon / 2 : known->horizon;
+    for (int plies = 6; plies <= most && !is_decisive(known); plies += 4)
         BT_TRY(look_ahead(self, known, plies, until, error));
-    return is_decisive(known->bounds) ? BT_OK : BT_END;
+    return is_decisive(known) ? BT_OK : BT_END;
 }
 
-/* Nothing ends past the horizon, so a bound beyond it is a bound at it, or at a draw. */
+/* If nothing ends past the horizon, a bound beyond it is a bound at it, or at a draw. */
 static void clip(bracket *known)
 {
     bt_score last = BT_WON - known->horizon;
     bt_bounds *bounds = &known->bounds;
-    if (abs(bounds->low) < last)
+    if (known->complete && abs(bounds->low) < last)
         bounds->low = bounds->low > 0 ? last : 0;
-    if (abs(bounds->high) < last)
+    if (known->complete && abs(bounds->high) < last)
         bounds->high = bounds->high < 0 ? -last : 0;
 }
 
@@ -217,7 +220,8 @@ static bt_status close_bracket(bt_game_search *self, bracket *known, bool value_
                                bt_error *error)
 {
     for (clip(known); known->bounds.low < known->bounds.high; clip(known)) {
-        if (value_only && is_decisive(known->bounds))
+        /* Where positions repeat, only the quickest win is sure to make progress. */
+        if (value_only && known->complete && is_decisive(known))
             break;
         BT_TRY(narrow(self, known, next_target(known->bounds), UINT64_MAX, error));
     }
@@ -230,9 +234,9 @@ bt_status bt_game_search_score(bt_game_search *search, const bt_word *position, 
     const bt_game *game = search->game;
     bool complete = bt_game_search_is_complete(game, position);
     int horizon = complete ? (int)game->hints.horizon(game->rules, position) : OPEN_ENDED_PLIES;
-    bracket known = {position, horizon, {-BT_WON, BT_WON}, 0, false};
+    bracket known = {position, horizon, complete, {-BT_WON, BT_WON}, 0, false};
     BT_TRY(prepare(search, (size_t)horizon + 1, error));
-    bt_status status = look_for_quick_end(search, &known, complete, error);
+    bt_status status = look_for_quick_end(search, &known, error);
     if (status != BT_OK && (status != BT_END || !complete))
         return status;
     BT_TRY(close_bracket(search, &known, value_only, error));

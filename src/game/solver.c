@@ -141,8 +141,9 @@ static bt_status by_search_or_sweep(bt_solver *self, bt_error *error)
     bool fits = cost.bytes <= self->pulse.settings.memory;
     if (self->question.method == BT_METHOD_SWEEP)
         return by_sweep(self, cost, error);
-    bt_status status = by_search(self, fits ? cost.effort / SWEEP_FRACTION : LAST_EFFORT, error);
-    return status == BT_END ? by_sweep(self, cost, error) : status;
+    uint64_t effort = fits ? bt_max(cost.effort / SWEEP_FRACTION, QUICK_EFFORT) : LAST_EFFORT;
+    bt_status status = by_search(self, effort, error);
+    return status == BT_END || status == BT_OUT_OF_MEMORY ? by_sweep(self, cost, error) : status;
 }
 
 static bt_status by_any_method(bt_solver *self, bt_error *error)

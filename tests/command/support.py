@@ -49,3 +49,10 @@ def tool(*arguments, **options):
     )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
+
+
+def read_until(descriptor, marker):
+    seen = b""
+    while marker not in seen:
+        seen += os.read(descriptor, 4096)
+    return seen

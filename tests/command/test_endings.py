@@ -9,7 +9,7 @@ import signal
 import subprocess
 
 import pytest
-from support import COMMAND, PATIENCE, answer, refusal, run, start
+from support import COMMAND, PATIENCE, answer, read_until, refusal, run, start
 
 
 @pytest.mark.parametrize(
@@ -52,13 +52,6 @@ def test_the_default_budget_is_half_of_what_the_process_may_use():
         "info", "--json", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
     )
     assert json.loads(printed)["memory"] == cap // 2
-
-
-def read_until(descriptor, marker):
-    seen = b""
-    while marker not in seen:
-        seen += os.read(descriptor, 4096)
-    return seen
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])

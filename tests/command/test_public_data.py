@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 import pytest
+from pons import expected_line
 from support import answer, run
 
 DATA = Path(os.environ.get("BACKTRACK_TEST_DATA", ""))
@@ -51,3 +52,28 @@ def test_csplib_answers():
         assert (answer("count", "queens", path, *options) != "0\n") == solvable
         tried += 1
     assert tried > 10
+
+
+def test_the_sugar_sample():
+    path = DATA / "sugar5-sample.txt"
+    assert answer("solve", "sugar", 5, "--positions", path) == path.read_text()
+
+
+def test_the_sugar_game_in_the_book_replays():
+    positions = (DATA / "sugar-book-game.txt").read_text().split()
+    for position, following in zip(positions, positions[1:]):
+        mine, theirs = (text.split("/")[position[-1] == "V"] for text in (position, following))
+        moved = [lane for lane in range(3) if mine.split(",")[lane] != theirs.split(",")[lane]]
+        move = moved[0] + 1 if moved else "pass"
+        played = answer("play", "sugar", 3, "--position", position, stdin=f"{move}")
+        assert "Illegal" not in played
+        drawn = answer("solve", "sugar", 3, "--position", following, "--show").splitlines()
+        assert "\n".join(drawn[:-1]) in played
+    assert "Vera wins" in answer("solve", "sugar", 3, "--position", positions[-1], "--show")
+
+
+@pytest.mark.parametrize("name", ["Test_L3_R1", "Test_L2_R1", "Test_L2_R2", "Test_L1_R1"])
+def test_connect_four_scores(name):
+    path = DATA / "connect4" / name
+    expected = [expected_line(line) for line in path.read_text().splitlines()]
+    assert answer("solve", "connect4", "--positions", path).splitlines() == expected

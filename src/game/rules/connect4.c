@@ -24,7 +24,7 @@ static stones load(const bt_connect4 *self, const bt_word *position)
 
 static void store(const bt_connect4 *self, stones now, bt_word *position)
 {
-    size_t half = self->game.words / 2;
+    size_t half = self->game.words == 2 ? 1 : 2;
     for (size_t i = 0; i < half; i++) {
         position[i] = (bt_word)(now.mine >> 64 * i);
         position[half + i] = (bt_word)(now.theirs >> 64 * i);

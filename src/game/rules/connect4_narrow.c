@@ -3,6 +3,7 @@
 #include "game/rules/connect4.h"
 
 typedef uint64_t board;
+enum { WORDS = 1 };
 
 static inline int count_cells(board cells)
 {

@@ -3,6 +3,7 @@
 #include "game/rules/connect4.h"
 
 typedef bt_wide_board board;
+enum { WORDS = 2 };
 
 static inline int count_cells(board cells)
 {

@@ -18,7 +18,7 @@ typedef struct bt_sugar {
 
 static inline int bt_sugar_place(bt_word tokens, int lane)
 {
-    return (int)(tokens >> 4 * lane & 15);
+    return (int)(tokens >> 4 * (lane & 15) & 15);
 }
 
 static inline int bt_sugar_mover(const bt_word *position)

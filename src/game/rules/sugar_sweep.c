@@ -71,7 +71,7 @@ static cell *block_of(const sweep *self, bt_word horace)
 /* Steps lanes `from` on back to the board before, as an odometer. False after the first. */
 static bool step_back(const shape *of, int player, int from, bt_word *tokens)
 {
-    for (int lane = of->size - 1; lane >= from; lane--) {
+    for (int lane = of->size - 1; lane >= from && lane > 0; lane--) {
         if (bt_sugar_place(*tokens, lane) > of->first[player][lane]) {
             *tokens -= (bt_word)1 << 4 * lane;
             return true;
