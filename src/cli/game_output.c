@@ -11,7 +11,8 @@ static char separator(const output *out)
 /* Without printf, since a listing has millions of them. */
 static char *put_outcome(char *at, bt_outcome outcome, char between)
 {
-    at = stpcpy(at, value_name(outcome.value));
+    memcpy(at, value_name(outcome.value), 4);
+    at += 4 - (outcome.value == BT_WIN);
     *at++ = between;
     return outcome.plies < 0 ? stpcpy(at, "-") : output_digits(at, (uint64_t)outcome.plies);
 }
@@ -62,8 +63,11 @@ bool write_position_line(output *out, const bt_game *game, const char *name,
         return output_json(out, with_moves(object, game, position, answer));
     }
     char line[BT_GAME_TEXT_SIZE + 40];
-    const char *quote = out->format == OUTPUT_CSV ? "\"" : "";
-    char *end = stpcpy(stpcpy(stpcpy(line, quote), name), quote);
+    bool quoted = out->format == OUTPUT_CSV;
+    line[0] = '"';
+    char *end = stpcpy(line + quoted, name);
+    *end = '"';
+    end += quoted;
     *end++ = separator(out);
     end = put_outcome(end, answer->outcome, separator(out));
     for (size_t i = 0; i < answer->move_count; i++, end = line) {

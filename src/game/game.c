@@ -79,7 +79,10 @@ bt_status bt_children_new(const bt_game *game, bt_children *children, bt_error *
 void bt_children_fill(bt_children *children, const bt_game *game, const bt_word *position)
 {
     children->count = bt_game_moves(game, position, children->moves, &children->result);
-    for (size_t i = 0; i < children->count; i++)
-        children->again[i] = bt_game_apply(game, position, children->moves[i],
-                                           children->positions + i * game->words);
+    int mover = game->turn ? game->turn(game->rules, position) : 0;
+    for (size_t i = 0; i < children->count; i++) {
+        bt_word *next = children->positions + i * game->words;
+        game->apply(game->rules, position, children->moves[i], next);
+        children->again[i] = game->turn && game->turn(game->rules, next) == mover;
+    }
 }

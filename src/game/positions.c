@@ -1,11 +1,12 @@
-/* Counts or lists every reachable position: by ranks where the game has them and they fit, and
- * otherwise by a census. */
+/* Counts or lists every reachable position: by the game's own sweep or by ranks, where it has them
+ * and they fit, and otherwise by a census. */
 #include "game/backward.h"
 #include "game/ranked.h"
+#include "game/sweep.h"
 
 #include <stdlib.h>
 
-enum { POSITIONS_PER_BEAT = 4096 };
+enum { POSITIONS_PER_BEAT = 4096, SMALL_BYTES = 8 << 20, SMALL_EFFORT = 100000 };
 
 static bt_status count_by_census(const bt_game *game, const bt_word *root, bt_pulse *pulse,
                                  uint64_t *count, bt_error *error)
@@ -14,23 +15,6 @@ static bt_status count_by_census(const bt_game *game, const bt_word *root, bt_pu
     bt_status status = bt_census_take(&census, root, pulse, error);
     *count = census.count;
     bt_census_close(&census);
-    return status;
-}
-
-bt_status bt_game_count(const bt_game *game, const bt_word *position, bt_run *run, bt_count *total,
-                        bt_error *error)
-{
-    bt_count_set(total, 0);
-    bt_word *root = NULL;
-    BT_TRY(bt_game_root(game, position, &root, error));
-    bt_pulse pulse;
-    bt_pulse_start(&pulse, run);
-    uint64_t count = 0;
-    bt_status status = bt_ranked_fits(game, root, false, pulse.settings.memory)
-                           ? bt_ranked_survey(game, root, &pulse, NULL, NULL, &count, error)
-                           : count_by_census(game, root, &pulse, &count, error);
-    free(root);
-    bt_count_set(total, status == BT_OK ? count : 0);
     return status;
 }
 
@@ -59,17 +43,48 @@ static bt_status list_by_census(const bt_game *game, const bt_word *root, bt_pul
     return status;
 }
 
-bt_status bt_game_list(const bt_game *game, const bt_word *position, bt_run *run,
-                       bt_position_visit *visit, void *context, bt_error *error)
+/* A sweep passes over every board, which does not pay for a position near the end. */
+static bool sweep_pays(const bt_game *game, const bt_word *root, bool listing, size_t memory)
+{
+    const struct bt_game_sweep *sweep = game->hints.sweep;
+    size_t bytes = sweep ? sweep->survey_bytes(game->rules, listing) : 0;
+    return sweep && bytes <= memory &&
+           (bytes < SMALL_BYTES || sweep->cost(game->rules, root, false).effort > SMALL_EFFORT);
+}
+
+/* Only counts if `visit` is NULL. */
+static bt_status survey(const bt_game *game, const bt_word *position, bt_run *run,
+                        bt_position_visit *visit, void *context, uint64_t *count, bt_error *error)
 {
     bt_word *root = NULL;
     BT_TRY(bt_game_root(game, position, &root, error));
     bt_pulse pulse;
     bt_pulse_start(&pulse, run);
-    uint64_t count;
-    bt_status status = bt_ranked_fits(game, root, true, pulse.settings.memory)
-                           ? bt_ranked_survey(game, root, &pulse, visit, context, &count, error)
-                           : list_by_census(game, root, &pulse, visit, context, error);
+    bt_status status;
+    if (sweep_pays(game, root, visit, pulse.settings.memory))
+        status = game->hints.sweep->survey(game->rules, root, &pulse, visit, context, count, error);
+    else if (bt_ranked_fits(game, root, visit, pulse.settings.memory))
+        status = bt_ranked_survey(game, root, &pulse, visit, context, count, error);
+    else if (visit)
+        status = list_by_census(game, root, &pulse, visit, context, error);
+    else
+        status = count_by_census(game, root, &pulse, count, error);
     free(root);
     return status;
+}
+
+bt_status bt_game_count(const bt_game *game, const bt_word *position, bt_run *run, bt_count *total,
+                        bt_error *error)
+{
+    uint64_t count = 0;
+    bt_status status = survey(game, position, run, NULL, NULL, &count, error);
+    bt_count_set(total, status == BT_OK ? count : 0);
+    return status;
+}
+
+bt_status bt_game_list(const bt_game *game, const bt_word *position, bt_run *run,
+                       bt_position_visit *visit, void *context, bt_error *error)
+{
+    uint64_t unused;
+    return survey(game, position, run, visit, context, &unused, error);
 }

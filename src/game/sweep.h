@@ -1,4 +1,4 @@
-/* A built-in game's own way to score a position and its children, by visiting all that lie ahead.
+/* A built-in game's own way through all the positions that lie ahead of one.
  */
 #ifndef BT_GAME_SWEEP_H
 #define BT_GAME_SWEEP_H
@@ -11,11 +11,18 @@ typedef struct bt_sweep_cost {
     uint64_t effort; /* the positions that a search would visit in the same time */
 } bt_sweep_cost;
 
+/* As bt_ranked_survey. */
+typedef bt_status bt_sweep_survey(const void *rules, const bt_word *root, bt_pulse *pulse,
+                                  bt_position_visit *visit, void *context, uint64_t *count,
+                                  bt_error *error);
+
 struct bt_game_sweep {
     bt_sweep_cost (*cost)(const void *rules, const bt_word *root, bool value_only);
     /* Scores the children of `root`. With `value_only`, just their signs are exact. */
     bt_status (*score)(const void *rules, const bt_word *root, const bt_children *children,
                        bool value_only, bt_pulse *pulse, bt_score *scores, bt_error *error);
+    size_t (*survey_bytes)(const void *rules, bool listing);
+    bt_sweep_survey *survey;
 };
 
 #endif

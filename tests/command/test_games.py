@@ -59,6 +59,20 @@ def test_five_by_four_connect_four_has_the_published_number_of_positions():
     assert answer("count", "connect4", "5x4") == "3945711\n"
 
 
+@pytest.mark.plain_build
+def test_sugar_5_has_the_known_number_of_positions():
+    assert answer("count", "sugar", 5) == "174002823\n"
+
+
+@pytest.mark.parametrize("position", ["1,4,2/2,0,1/V", "4,4,4/0,0,0/H", "0,4,4/1,1,4/H"])
+def test_sugar_lists_from_any_position(position):
+    listed = answer("list", "sugar", 3, "--position", position).splitlines()
+    positions = [line.split()[0] for line in listed]
+    assert position in positions
+    oracle = tool(sys.executable, ROOT / "tests/oracles/sugar_oracle.py", *positions)
+    assert listed == oracle.splitlines()
+
+
 def test_json_has_null_where_there_is_nothing_to_say():
     assert solved("sugar", 1) == {"value": "loss", "plies": 2, "best": "1"}
     assert solved("sugar", 1, "--value-only")["plies"] is None

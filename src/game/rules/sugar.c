@@ -41,10 +41,11 @@ static size_t moves(const void *rules, const bt_word *position, bt_move *lanes)
 {
     const bt_sugar *self = rules;
     size_t count = 0;
-    lanes[0] = PASS;
-    for (int lane = 0; lane < self->size; lane++)
-        if (stride(self, position, bt_sugar_mover(position), lane))
-            lanes[count++] = lane;
+    for (int lane = 0; lane < self->size; lane++) {
+        lanes[count] = lane;
+        count += stride(self, position, bt_sugar_mover(position), lane) != 0;
+    }
+    lanes[0] = count ? lanes[0] : PASS;
     return count ? count : 1;
 }
 
@@ -172,15 +173,16 @@ static void unrank(const void *rules, uint64_t number, bt_word *position)
 
 static void format(const void *rules, const bt_word *position, char *text)
 {
-    const bt_sugar *self = rules;
-    for (int player = 0; player < 2; player++)
-        for (int lane = 0; lane < self->size; lane++) {
-            int place = bt_sugar_place(position[player], lane);
-            if (place > 9)
+    int size = ((const bt_sugar *)rules)->size;
+    for (int player = 0; player < 2; player++) {
+        bt_word tokens = position[player];
+        for (int lane = 0; lane < size; lane++, tokens >>= 4) {
+            if (tokens % 16 > 9)
                 *text++ = '1';
-            *text++ = (char)('0' + place % 10);
-            *text++ = lane + 1 < self->size ? ',' : '/';
+            *text++ = "0123456789012345"[tokens % 16];
+            *text++ = lane + 1 < size ? ',' : '/';
         }
+    }
     *text++ = "HV"[bt_sugar_mover(position)];
     *text = '\0';
 }

@@ -26,17 +26,18 @@ static inline int bt_sugar_mover(const bt_word *position)
     return (int)(position[0] >> 63);
 }
 
-/* How far a token at `place` moves, given the opponent's tokens: 0, 1 or 2. */
+/* How far a token at `place` moves, given the opponent's tokens: 0, 1 or 2. It has no branches,
+ * which would be mispredicted; the lanes past the last read as empty. */
 static inline int bt_sugar_stride(int size, bt_word others, int lane, int place)
 {
-    if (place > size)
-        return 0;
-    if (place == size || bt_sugar_place(others, place) != lane + 1)
-        return 1;
-    return place + 1 == size || bt_sugar_place(others, place + 1) != lane + 1 ? 2 : 0;
+    int ahead = (int)(others << 4 >> 4 >> 4 * place & 0xff) ^ 0x11 * (lane + 1);
+    int blocked = !(ahead & 15);
+    return (place <= size) * (1 + blocked) * (ahead != 0);
 }
 
 /* For sizes from BT_SUGAR_SWEEP_MIN to BT_SUGAR_SWEEP_MAX. */
 extern const struct bt_game_sweep BT_SUGAR_SWEEP;
+size_t bt_sugar_survey_bytes(const void *rules, bool listing);
+bt_sweep_survey bt_sugar_survey;
 
 #endif
