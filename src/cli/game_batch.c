@@ -24,7 +24,6 @@ typedef struct batch {
  * the position itself has none, or after a quote. */
 static char *first_word(char *line)
 {
-    bt_text_simplify(line);
     char *word = line + strspn(line, " \t\v\f");
     bool quoted = *word == '"' || *word == '\'';
     word += quoted;
@@ -33,6 +32,15 @@ static char *first_word(char *line)
     if (comma && !quoted)
         *comma = '\0';
     return word;
+}
+
+/* A spreadsheet's #REF! or #N/A stands where a position should be, and is no comment. */
+static bool is_skipped(const char *line)
+{
+    line += strspn(line, " \t\v\f");
+    if (*line == '#')
+        return strcspn(line, "!?/") >= strcspn(line, " ");
+    return !line[strspn(line, " \t\v\f,;\"")];
 }
 
 static bt_status solve_one(batch *self, const char *word, bt_error *error)
@@ -57,9 +65,13 @@ static bt_status read_lines(batch *self, bt_text *text, bool solving, bt_error *
 {
     for (self->done = 0;;) {
         BT_TRY(bt_text_next(text, error));
-        const char *word = first_word(text->line);
-        if (!*word || *word == '#')
+        bt_text_simplify(text->line);
+        if (is_skipped(text->line))
             continue;
+        const char *word = first_word(text->line);
+        if (!*word)
+            return bt_text_fail(text, text->number, error,
+                                "the first cell is empty; write - for the start");
         bt_error reason = {"this is too long to be a position"};
         if (strlen(word) >= BT_GAME_TEXT_SIZE ||
             position_parse(self->task->instance, word, self->position, &reason) != BT_OK)

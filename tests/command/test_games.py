@@ -118,6 +118,8 @@ def test_a_bad_batch_is_refused_before_any_work(tmp_path):
     assert "batch:2: position '448'" in refusal(
         "solve", "connect4", "--positions", tmp_path / "batch"
     )
+    assert "cell is empty" in refusal("solve", "connect4", "--positions", "-", stdin=",18\n")
+    assert "'#REF!'" in refusal("solve", "connect4", "--positions", "-", stdin="#REF!,18\n")
     assert "no position" in refusal("solve", "connect4", "--positions", "-")
 
 
