@@ -126,7 +126,9 @@ static int conclude(bt_status status, bool refuted, const bt_error *error)
     case BT_OK:
         return refuted ? EXIT_REFUTED : EXIT_ANSWERED;
     case BT_OUT_OF_TIME:
-        output_remark("unfinished: %s; raise --time-limit", error->message);
+        output_remark(
+            "unfinished: %s; raise --time-limit, or try a smaller board or a later position",
+            error->message);
         return EXIT_OVER_BUDGET;
     case BT_OUT_OF_MEMORY:
         output_remark("unfinished: %s; set --memory to suit", error->message);

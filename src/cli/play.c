@@ -199,6 +199,15 @@ static bt_status read_word(match *self, char **word, bt_error *error)
     return BT_OK;
 }
 
+/* Advice that is over budget is no reason to end the game. */
+static bt_status excuse(match *self, bt_status status, const bt_error *error)
+{
+    if (status != BT_OUT_OF_TIME && status != BT_OUT_OF_MEMORY)
+        return status;
+    output_print(self->out, "No answer: %s.\n", error->message);
+    return BT_OK;
+}
+
 static bt_status hear(match *self, bt_error *error)
 {
     char *word = NULL;
@@ -208,7 +217,7 @@ static bt_status hear(match *self, bt_error *error)
             return make_move(self, self->moves[i], error);
     for (size_t i = 0; i < BT_LENGTH(COMMANDS); i++)
         if (strcmp(COMMANDS[i].word, word) == 0)
-            return COMMANDS[i].obey(self, error);
+            return excuse(self, COMMANDS[i].obey(self, error), error);
     phrase reason = {"the game is over"};
     if (self->move_count)
         self->game->text.object(self->game->rules, now(self), word, reason.text);
@@ -231,7 +240,8 @@ static bt_status converse(match *self, bt_error *error)
         status = self->move_count && mover_at(self, self->plies) != self->person
                      ? reply(self, error)
                      : hear(self, error);
-    if (self->move_count && self->plies)
+    output_flush(self->out);
+    if (self->move_count)
         output_remark("to go on, add --position %s --side %s",
                       position_text(self->game, now(self)).text,
                       self->person == 1 ? "first" : "second");

@@ -92,8 +92,8 @@ static bool is_filled(const char *text, request *into)
 const option OPTIONS[OPTION_COUNT] = {
     [OPTION_THREADS] = {"threads", "N", "default: the CPUs this process may use",
                         "a whole number from 1 to 4096", parse_threads},
-    [OPTION_LIMIT] = {"limit", "K", "stop after K solutions", "a whole number from 1 to 2^64 - 1",
-                      parse_limit},
+    [OPTION_LIMIT] = {"limit", "K", "stop after K solutions, or K positions listed",
+                      "a whole number from 1 to 2^64 - 1", parse_limit},
     [OPTION_TIME_LIMIT] = {"time-limit", "SECONDS", "give up after this long, with exit 3",
                            "seconds above 0, such as 60 or 0.5", parse_time_limit},
     [OPTION_MEMORY] = {"memory", "SIZE", "such as 512M; default: half of what this process may use",

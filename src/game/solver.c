@@ -15,6 +15,8 @@ struct bt_solver {
     bt_game game;
     bt_game_search search;
     bt_backward backward;
+    size_t analysed_bytes; /* by all analyses so far */
+    size_t tried_bytes;    /* that figure when the whole game was last tried */
     bt_word *root;
     bt_children children, grandchildren;
     bt_score *scores; /* of the children */
@@ -109,11 +111,33 @@ static bool recall(bt_solver *self)
     return true;
 }
 
+/* Once a series of questions has cost several analyses, one from the game's start may answer all
+ * the rest. It gets about as much room as they took, so trying it can only double the work. */
+static bt_status analyse_whole_game(bt_solver *self, bt_error *error)
+{
+    size_t memory = self->pulse.settings.memory;
+    if (self->analysed_bytes <= 2 * self->tried_bytes)
+        return BT_OK;
+    self->tried_bytes = self->analysed_bytes;
+    bt_word *start = NULL;
+    BT_TRY(bt_game_root(&self->game, NULL, &start, error));
+    self->pulse.settings.memory = bt_min(memory, self->analysed_bytes);
+    bt_status status = bt_backward_analyse(&self->backward, start, &self->pulse, error);
+    self->pulse.settings.memory = memory;
+    free(start);
+    return status == BT_OUT_OF_MEMORY ? BT_OK : status;
+}
+
 static bt_status by_backward(bt_solver *self, bt_error *error)
 {
     bt_game_search_close(&self->search);
     self->pulse.share = 0;
+    if (self->question.method == BT_METHOD_ANY)
+        BT_TRY(analyse_whole_game(self, error));
+    if (recall(self))
+        return BT_OK;
     BT_TRY(bt_backward_analyse(&self->backward, self->root, &self->pulse, error));
+    self->analysed_bytes += self->backward.census.bytes;
     return recall(self) ? BT_OK
                         : bt_fail(error, BT_BAD_INPUT, "the game's moves differ from call to call");
 }

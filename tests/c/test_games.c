@@ -265,6 +265,32 @@ TEST(threads_and_memory_never_change_an_answer)
     bt_game_free(game);
 }
 
+/* Each position reaches parts of the game that those before it did not. */
+TEST(a_series_of_positions_is_not_analysed_again_and_again)
+{
+    bt_game *game = dodgem(4);
+    bt_solver *solver = solver_for(game);
+    bt_run *run = fixed_run(2, 1 << 28);
+    bt_random random = {9};
+    uint64_t visited = 0;
+    for (int trial = 0; trial < 300; trial++) {
+        bt_word position[WORDS_MAX], next[WORDS_MAX];
+        bt_move moves[MOVES_MAX];
+        bt_value result;
+        game->start(game->rules, position);
+        for (int ply = 0; ply < 8 - trial / 40; ply++) {
+            int count = (int)bt_game_moves(game, position, moves, &result);
+            bt_game_apply(game, position, moves[bt_random_below(&random, count)], next);
+            memcpy(position, next, game->words * sizeof *next);
+        }
+        visited += solve(solver, position, (bt_question){0}, run).visited;
+    }
+    assert_in_range(visited, 1, 8 * 393900); /* the whole game has 393,900 positions */
+    bt_run_free(run);
+    bt_solver_free(solver);
+    bt_game_free(game);
+}
+
 /* A change to this number must be meant, and its commit must say why. */
 TEST(the_search_visits_a_known_number_of_positions)
 {
@@ -285,6 +311,7 @@ int main(void)
         cmocka_unit_test(the_sugar_sweep_agrees_with_backward_analysis),
         cmocka_unit_test(the_sugar_sweep_agrees_with_the_search_where_players_must_pass),
         cmocka_unit_test(threads_and_memory_never_change_an_answer),
+        cmocka_unit_test(a_series_of_positions_is_not_analysed_again_and_again),
         cmocka_unit_test(the_search_visits_a_known_number_of_positions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -150,6 +150,7 @@ def test_a_piped_batch_is_answered_line_by_line():
         ("solve tictactoe --position xxx/ooo/.../x", "x has a line"),
         ("solve tictactoe 4x4 3 --position xxx./oo.o/.oo./xxx./o", "no single move"),
         ("solve tictactoe --position x../.../o", "3 rows of 3"),
+        ("solve tictactoe --position x../.o./..z/x", "'z' is out of place"),
         ("solve dodgem 3 --position x../x../xoo/x", "starts with only 2"),
         ("solve dodgem 3 --position .../.../.oo/x", "no cars"),
         ("solve sugar 2 --position - --positions -", "not both"),
@@ -244,6 +245,13 @@ def test_play_undoes_and_gives_values():
     assert "\n0,0,0/0,0,0/H\n" in played
     assert "Vera wins in 22 plies" in played
     assert len(replies(played)) == 1
+
+
+def test_a_hint_over_budget_does_not_end_the_game():
+    done = run("play", "connect4", "9x7", "--position", 5, "--time-limit", 0.1, stdin="hint moves")
+    assert "No answer: the time limit" in done.stdout
+    assert "You can play: 1 2" in done.stdout
+    assert "--position 5 --side second" in done.stderr
 
 
 def test_play_shows_progress_and_can_be_interrupted():

@@ -2,6 +2,7 @@
 #include "game/rules/squares.h"
 
 #include "base/bits.h"
+#include "base/text.h"
 
 #include <ctype.h>
 
@@ -26,15 +27,16 @@ void bt_grid_format(bt_grid grid, const bt_word *pieces, int turn, char *text)
     *text = '\0';
 }
 
-static bt_status fail_form(bt_grid grid, bt_error *error)
+static bt_status fail_form(bt_grid grid, const char *at, bt_error *error)
 {
     char example[100];
     bt_grid_format(grid, (bt_word[]){0, 0}, 1, example);
     return bt_fail(
         error, BT_BAD_INPUT,
-        "write %d rows of %d from the top with x, o and . and then the player to move, in "
-        "the form %s",
-        grid.height, grid.width, example);
+        "%s%s%s; write %d rows of %d from the top with x, o and . and then the player to "
+        "move, in the form %s",
+        *at ? "'" : "it ends too soon", bt_text_excerpt(at, *at != 0).text,
+        *at ? "' is out of place" : "", grid.height, grid.width, example);
 }
 
 bt_status bt_grid_parse(bt_grid grid, const char *text, bt_word *pieces, int *turn, bt_error *error)
@@ -46,14 +48,16 @@ bt_status bt_grid_parse(bt_grid grid, const char *text, bt_word *pieces, int *tu
             if (piece == 'x' || piece == 'o')
                 pieces[piece == 'o'] |= UINT64_C(1) << (8 * row + column);
             else if (piece != '.')
-                return fail_form(grid, error);
+                return fail_form(grid, text - 1, error);
         }
         if (*text++ != '/')
-            return fail_form(grid, error);
+            return fail_form(grid, text - 1, error);
     }
     int mover = tolower((unsigned char)*text);
     *turn = mover == 'x' ? 1 : 2;
-    return (mover == 'x' || mover == 'o') && !text[1] ? BT_OK : fail_form(grid, error);
+    if (mover != 'x' && mover != 'o')
+        return fail_form(grid, text, error);
+    return text[1] ? fail_form(grid, text + 1, error) : BT_OK;
 }
 
 void bt_grid_draw(bt_grid grid, const bt_word *pieces, char *text)

@@ -71,12 +71,13 @@ static cell *block_of(const sweep *self, bt_word horace)
 /* Steps lanes `from` on back to the board before, as an odometer. False after the first. */
 static bool step_back(const shape *of, int player, int from, bt_word *tokens)
 {
-    for (int lane = of->size - 1; lane >= from && lane > 0; lane--) {
+    for (int lane = of->size - 1; lane >= from; lane--) {
+        bt_word step = (bt_word)1 << 4 * (lane & 15);
         if (bt_sugar_place(*tokens, lane) > of->first[player][lane]) {
-            *tokens -= (bt_word)1 << 4 * lane;
+            *tokens -= step;
             return true;
         }
-        *tokens += (bt_word)(span(of, player, lane) - 1) << 4 * lane;
+        *tokens += (span(of, player, lane) - 1) * step;
     }
     return false;
 }

@@ -210,7 +210,7 @@ static bt_status parse(const void *rules, const char *text, bt_word *position, b
     if (xs - os != mover)
         return bt_fail(
             error, BT_BAD_INPUT,
-            "x has %d marks and o has %d, so %c cannot be to move: x starts, and they take turns",
+            "the marks are %d x and %d o, so %c cannot be to move: x starts, and they take turns",
             xs, os, "xo"[mover]);
     if (~shared_by_lines(self, position[mover]))
         return bt_fail(error, BT_BAD_INPUT,
