@@ -96,7 +96,8 @@ static bt_status read_file(const request *asked, bt_queens **board, bt_error *er
     FILE *file;
     BT_TRY(open_file(asked, &file, error));
     bt_status status = bt_queens_read(file, file_name(asked), &asked->format, board, error);
-    fclose(file);
+    if (file != stdin)
+        fclose(file);
     return status;
 }
 
@@ -147,7 +148,8 @@ static bt_status visit_file(const request *asked, queens_visit *visit, void *con
     if (status == BT_OK)
         status = visit_all(asked, reader, visit, context, error);
     bt_queens_reader_free(reader);
-    fclose(file);
+    if (file != stdin)
+        fclose(file);
     return status == BT_END ? BT_OK : status;
 }
 
