@@ -5,6 +5,7 @@
 #include "base/machine.h"
 #include "base/text.h"
 #include "cli/game_output.h"
+#include "cli/input.h"
 
 #include <errno.h>
 #include <string.h>
@@ -113,18 +114,10 @@ bt_status batch_solve(errand *task, bt_solver *solver, const bt_question *questi
                       bt_word *position, bt_error *error)
 {
     const char *path = task->asked->values[OPTION_POSITIONS];
-    bool piped = strcmp(path, "-") == 0;
-    batch self = {task,
-                  solver,
-                  question,
-                  position,
-                  piped ? stdin : fopen(path, "rbe"),
-                  piped ? "<stdin>" : path,
-                  0,
-                  0};
+    batch self = {task, solver, question, position, input_open(path), input_name(path), 0, 0};
     if (!self.file)
         return bt_fail(error, BT_BAD_INPUT, "cannot open %s: %s", path, strerror(errno));
     bt_status status = check_and_solve(&self, error);
-    fclose(self.file);
+    input_close(self.file);
     return status;
 }

@@ -4,6 +4,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "cli/input.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -76,14 +77,9 @@ static bt_status read_row(const request *asked, bt_queens **board, bt_error *err
     return status;
 }
 
-static const char *file_name(const request *asked)
-{
-    return strcmp(asked->words[2], "-") == 0 ? "<stdin>" : asked->words[2];
-}
-
 static bt_status open_file(const request *asked, FILE **file, bt_error *error)
 {
-    *file = strcmp(asked->words[2], "-") == 0 ? stdin : fopen(asked->words[2], "rbe");
+    *file = input_open(asked->words[2]);
     if (*file)
         return BT_OK;
     return bt_fail(error, BT_BAD_INPUT,
@@ -95,9 +91,9 @@ static bt_status read_file(const request *asked, bt_queens **board, bt_error *er
 {
     FILE *file;
     BT_TRY(open_file(asked, &file, error));
-    bt_status status = bt_queens_read(file, file_name(asked), &asked->format, board, error);
-    if (file != stdin)
-        fclose(file);
+    bt_status status =
+        bt_queens_read(file, input_name(asked->words[2]), &asked->format, board, error);
+    input_close(file);
     return status;
 }
 
@@ -144,12 +140,12 @@ static bt_status visit_file(const request *asked, queens_visit *visit, void *con
     FILE *file;
     BT_TRY(open_file(asked, &file, error));
     bt_queens_reader *reader;
-    bt_status status = bt_queens_reader_new(file, file_name(asked), &asked->format, &reader, error);
+    bt_status status =
+        bt_queens_reader_new(file, input_name(asked->words[2]), &asked->format, &reader, error);
     if (status == BT_OK)
         status = visit_all(asked, reader, visit, context, error);
     bt_queens_reader_free(reader);
-    if (file != stdin)
-        fclose(file);
+    input_close(file);
     return status == BT_END ? BT_OK : status;
 }
 

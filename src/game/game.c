@@ -34,7 +34,7 @@ bt_outcome bt_score_outcome(bt_score score, bool value_only)
     return (bt_outcome){value, score && !value_only ? BT_WON - abs(score) : -1};
 }
 
-bt_status bt_game_validate(const bt_game *game, bt_error *error)
+static bt_status validate(const bt_game *game, bt_error *error)
 {
     const bt_game_hints *hints = &game->hints;
     if (!game->start || !game->moves || !game->apply)
@@ -53,7 +53,7 @@ bt_status bt_game_validate(const bt_game *game, bt_error *error)
 bt_status bt_game_root(const bt_game *game, const bt_word *position, bt_word **root,
                        bt_error *error)
 {
-    BT_TRY(bt_game_validate(game, error));
+    BT_TRY(validate(game, error));
     *root = calloc(game->words, sizeof **root);
     if (!*root)
         return bt_fail_memory(error);
@@ -79,10 +79,7 @@ bt_status bt_children_new(const bt_game *game, bt_children *children, bt_error *
 void bt_children_fill(bt_children *children, const bt_game *game, const bt_word *position)
 {
     children->count = bt_game_moves(game, position, children->moves, &children->result);
-    int mover = game->turn ? game->turn(game->rules, position) : 0;
-    for (size_t i = 0; i < children->count; i++) {
-        bt_word *next = children->positions + i * game->words;
-        game->apply(game->rules, position, children->moves[i], next);
-        children->again[i] = game->turn && game->turn(game->rules, next) == mover;
-    }
+    for (size_t i = 0; i < children->count; i++)
+        children->again[i] = bt_game_apply(game, position, children->moves[i],
+                                           children->positions + i * game->words);
 }

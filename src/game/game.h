@@ -30,9 +30,14 @@ static inline bt_score bt_score_back(bt_score score, bool again)
 
 bt_outcome bt_score_outcome(bt_score score, bool value_only);
 
-bt_status bt_game_validate(const bt_game *game, bt_error *error);
+/* Without a key, a position is its own. */
+static inline size_t bt_game_key_words(const bt_game *game)
+{
+    return game->hints.key ? game->hints.key_words : game->words;
+}
 
-/* A copy of the position, or the start for NULL, for the caller to free(). */
+/* Checks the game. Gives a copy of the position, or the start for NULL, for the caller to free().
+ */
 bt_status bt_game_root(const bt_game *game, const bt_word *position, bt_word **root,
                        bt_error *error);
 

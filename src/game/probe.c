@@ -47,14 +47,9 @@ struct bt_probe {
     frame frames[];
 };
 
-static size_t key_words_of(const bt_game *game)
-{
-    return game->hints.key ? game->hints.key_words : game->words;
-}
-
 static size_t frame_bytes(const bt_game *game)
 {
-    size_t words = game->words + key_words_of(game);
+    size_t words = game->words + bt_game_key_words(game);
     size_t each = sizeof(candidate) + words * sizeof(bt_word) + sizeof(bt_outlook);
     return (game->most_moves * each + 7) / 8 * 8;
 }
@@ -74,7 +69,7 @@ bt_probe *bt_probe_new(const bt_game *game, size_t depth)
         free(arrays);
         return NULL;
     }
-    *self = (bt_probe){*game, key_words_of(game), frames, .arrays = arrays};
+    *self = (bt_probe){*game, bt_game_key_words(game), frames, .arrays = arrays};
     for (frame *at = self->frames; at < self->frames + frames; at++, arrays += frame_bytes(game)) {
         at->candidates = (candidate *)arrays;
         at->positions = (bt_word *)(at->candidates + most);

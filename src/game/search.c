@@ -21,7 +21,6 @@ bool bt_game_search_is_complete(const bt_game *game, const bt_word *position)
 void bt_game_search_begin(bt_game_search *search, bt_pulse *pulse, uint64_t effort)
 {
     search->pulse = pulse;
-    search->grown_at = pulse->done;
     search->give_up_at = pulse->done + bt_min(effort, UINT64_MAX / 2);
     search->table.age++;
 }
@@ -51,7 +50,7 @@ static bt_status prepare(bt_game_search *self, size_t depth, bt_error *error)
     }
     if (!self->probe)
         return bt_fail_memory(error);
-    self->table.key_words = game->hints.key ? game->hints.key_words : game->words;
+    self->table.key_words = bt_game_key_words(game);
     return self->table.memory ? BT_OK
                               : bt_table_grow(&self->table, self->table_budget, self->pulse, error);
 }
@@ -59,7 +58,7 @@ static bt_status prepare(bt_game_search *self, size_t depth, bt_error *error)
 static bool table_is_crowded(const bt_game_search *self)
 {
     size_t entries = self->table.buckets * bt_table_ways(self->table.key_words);
-    return self->pulse->done - self->grown_at > entries + entries / 2 &&
+    return self->pulse->done > entries + entries / 2 &&
            bt_table_can_grow(&self->table, self->table_budget);
 }
 

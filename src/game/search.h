@@ -13,7 +13,6 @@ typedef struct bt_game_search {
 
     bt_pulse *pulse;
     uint64_t give_up_at; /* in the pulse's count */
-    uint64_t grown_at;
     size_t table_budget;
     unsigned threads;
 } bt_game_search;

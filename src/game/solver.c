@@ -177,8 +177,10 @@ static bt_status by_any_method(bt_solver *self, bt_error *error)
     if ((method == BT_METHOD_SEARCH && !complete) ||
         (method == BT_METHOD_SWEEP && !self->game.hints.sweep))
         return bt_fail(error, BT_BAD_INPUT, "that method does not apply to this game");
-    if (method == BT_METHOD_BACKWARD || (method == BT_METHOD_ANY && recall(self)))
-        return recall(self) ? BT_OK : by_backward(self, error);
+    if ((method == BT_METHOD_ANY || method == BT_METHOD_BACKWARD) && recall(self))
+        return BT_OK;
+    if (method == BT_METHOD_BACKWARD)
+        return by_backward(self, error);
     if (self->game.hints.sweep && method != BT_METHOD_SEARCH)
         return by_search_or_sweep(self, error);
     bt_status status = by_search(self, complete ? UINT64_MAX : QUICK_EFFORT, error);

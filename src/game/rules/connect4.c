@@ -31,11 +31,6 @@ static void store(const bt_connect4 *self, stones now, bt_word *position)
     }
 }
 
-static int count_cells(board cells)
-{
-    return bt_bits_count((uint64_t)cells) + bt_bits_count((uint64_t)(cells >> 64));
-}
-
 static board column_cells(int column)
 {
     return (board)0xff << 8 * column;
@@ -100,7 +95,7 @@ static uint32_t horizon(const void *rules, const bt_word *position)
 {
     const bt_connect4 *self = rules;
     stones now = load(self, position);
-    return (uint32_t)count_cells(self->cells & ~(now.mine | now.theirs));
+    return (uint32_t)bt_wide_board_count(self->cells & ~(now.mine | now.theirs));
 }
 
 /* A position's text is some order of play that makes it, found by taking stones back. The heights
@@ -138,7 +133,7 @@ static bool take_back(unplay *self, stones now, int count)
 static void format(const void *rules, const bt_word *position, char *text)
 {
     stones now = load(rules, position);
-    int count = count_cells(now.mine | now.theirs);
+    int count = bt_wide_board_count(now.mine | now.theirs);
     unplay search;
     search.rules = rules;
     search.text = text;

@@ -6,9 +6,15 @@
 #ifndef BT_GAME_RULES_CONNECT4_H
 #define BT_GAME_RULES_CONNECT4_H
 
+#include "base/bits.h"
 #include "game/game.h"
 
 __extension__ typedef unsigned __int128 bt_wide_board;
+
+static inline int bt_wide_board_count(bt_wide_board cells)
+{
+    return bt_bits_count((uint64_t)cells) + bt_bits_count((uint64_t)(cells >> 64));
+}
 
 enum { BT_CONNECT4_WIDTH_MAX = 9, BT_CONNECT4_HEIGHT_MAX = 7 };
 

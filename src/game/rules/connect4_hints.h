@@ -178,8 +178,9 @@ BT_INLINE size_t foresee_inline(const bt_connect4 *rules, const bt_word *positio
 
 /* A stone that lies in no line still open to its owner only blocks, whoever owns it. The key is the
  * other stones and a mark above each column, or the mirror image of that. */
-BT_INLINE void key_inline(const bt_connect4 *rules, const bt_word *position, bt_word *key)
+static void find_key(const void *game, const bt_word *position, bt_word *key)
 {
+    const bt_connect4 *rules = game;
     board cells = (board)rules->cells, mine = load(position), theirs = load(position + WORDS);
     board first = (mine & in_fours(cells & ~theirs)) | ((mine | theirs) + (board)rules->bottom);
     board second = theirs & in_fours(cells & ~mine);
@@ -204,14 +205,9 @@ BT_FOR_AVX2 static size_t foresee_avx2(const void *rules, const bt_word *positio
     return foresee_inline(rules, position, next, outlooks);
 }
 
-static void key(const void *rules, const bt_word *position, bt_word *out)
-{
-    key_inline(rules, position, out);
-}
-
 static void set_hints(bt_game_hints *hints)
 {
     hints->foresee = bt_machine_has_avx2() ? foresee_avx2 : foresee;
     hints->key_words = (size_t)2 * WORDS;
-    hints->key = key;
+    hints->key = find_key;
 }

@@ -7,7 +7,7 @@ enum { WORDS = 2 };
 
 static inline int count_cells(board cells)
 {
-    return bt_bits_count((uint64_t)cells) + bt_bits_count((uint64_t)(cells >> 64));
+    return bt_wide_board_count(cells);
 }
 
 static inline int first_cell(board cells)

@@ -1,4 +1,4 @@
-/* The sweep's arithmetic. A cell is 64 bytes of scores, for all places of Vera's first lanes.
+/* The sweeps' arithmetic. A cell is 64 bytes of scores, for all places of Vera's first lanes.
  *
  * With distances a score is a byte, and a cell spans two lanes of 8 places. The lower the byte, the
  * worse for the player to move: p is a loss in p plies and WON - p a win. Without distances a score
@@ -9,9 +9,24 @@
 
 #include "base/machine.h"
 
+#include <backtrack/game.h>
+
 #include <stdint.h>
 
 enum { CELL = 64, WON = 254, TOO_FAR = WON / 2 };
+
+/* A position's byte, from the lowest byte of its children. A distance too long for a byte sticks at
+ * TOO_FAR, and spoils no other. */
+BT_INLINE uint8_t byte_back(uint8_t child)
+{
+    return (uint8_t)(WON - child + (child > TOO_FAR) - (child < TOO_FAR));
+}
+
+/* 0 for TOO_FAR. */
+BT_INLINE bt_score byte_score(uint8_t byte)
+{
+    return byte < TOO_FAR ? byte - BT_WON : byte > TOO_FAR ? BT_WON - (WON - byte) : 0;
+}
 
 typedef struct cell {
     _Alignas(CELL) uint8_t byte[CELL];
@@ -61,14 +76,13 @@ BT_INLINE void cell_or_not(cell *to, const cell *a, const cell *b)
 }
 
 /* Turns the lowest score of the children into the parent's, or into `result` where `over` is set.
- * A distance too long for a byte sticks at TOO_FAR, and spoils no other. */
+ */
 BT_INLINE void cell_back(cell *restrict to, const cell *restrict best, const cell *restrict over,
                          uint8_t result, bool bits)
 {
     for (int i = 0; i < CELL; i++) {
         uint8_t child = best->byte[i], done = over->byte[i];
-        uint8_t score =
-            bits ? (uint8_t)~child : (uint8_t)(WON - child + (child > TOO_FAR) - (child < TOO_FAR));
+        uint8_t score = bits ? (uint8_t)~child : byte_back(child);
         to->byte[i] = (score & (uint8_t)~done) | (result & done);
     }
 }

@@ -3,10 +3,12 @@
  * twice that number, plus one if Vera is to move. */
 #include "game/rules/sugar.h"
 
+#include "game/rules/sugar_cells.h"
+
 #include <stdlib.h>
 
-/* A score is a byte: p is a loss in p plies and WON - p a win. */
-enum { WON = 254, TOO_FAR = WON / 2, NO_MOVE = 255 };
+/* Above every byte of a score. */
+enum { NO_MOVE = 255 };
 
 typedef struct survey {
     const bt_sugar *rules;
@@ -76,12 +78,7 @@ static void mark_board(survey *self, const bt_word *board, size_t first)
     self->count += (uint64_t)is_reached(self, first) + is_reached(self, first + 1);
 }
 
-static int back(int child)
-{
-    return WON - child + (child > TOO_FAR) - (child < TOO_FAR);
-}
-
-static int lowest_child(const survey *self, const bt_word *board, size_t slot)
+static uint8_t lowest_child(const survey *self, const bt_word *board, size_t slot)
 {
     int lowest = NO_MOVE;
     for (int lane = 0; lane < self->rules->size; lane++) {
@@ -89,22 +86,22 @@ static int lowest_child(const survey *self, const bt_word *board, size_t slot)
         int score = self->scores[child] | (child == (slot ^ 1)) * NO_MOVE;
         lowest = score < lowest ? score : lowest;
     }
-    return lowest;
+    return (uint8_t)lowest;
 }
 
 static bt_status score_slot(survey *self, const bt_word *board, size_t slot, bt_error *error)
 {
-    int score = board[slot % 2] == self->rules->home ? WON : 0;
+    uint8_t score = board[slot % 2] == self->rules->home ? WON : 0;
     if (!is_over(self, board)) {
-        int lowest = lowest_child(self, board, slot);
-        score = back(lowest == NO_MOVE ? back(lowest_child(self, board, slot ^ 1)) : lowest);
+        uint8_t lowest = lowest_child(self, board, slot);
+        score =
+            byte_back(lowest == NO_MOVE ? byte_back(lowest_child(self, board, slot ^ 1)) : lowest);
     }
     if (score == TOO_FAR)
         return bt_fail(error, BT_BAD_INPUT, "this game is too long to measure");
-    self->scores[slot] = (uint8_t)score;
+    self->scores[slot] = score;
     bt_word position[] = {board[BT_HORACE] | (bt_word)slot << 63, board[BT_VERA]};
-    bool won = score > TOO_FAR;
-    bt_outcome outcome = {won ? BT_WIN : BT_LOSS, won ? WON - score : score};
+    bt_outcome outcome = bt_score_outcome(byte_score(score), false);
     return self->visit(self->context, position, outcome)
                ? BT_OK
                : bt_fail(error, BT_CANCELLED, "the listing was stopped");

@@ -68,18 +68,17 @@ static cell *block_of(const sweep *self, bt_word horace)
     return self->slabs + block * of->cells;
 }
 
-/* Steps lanes `from` on back to the board before, as an odometer. False after the first. */
-static bool step_back(const shape *of, int player, int from, bt_word *tokens)
+/* Steps lanes `from` on back to the board before, as an odometer. */
+static void step_back(const shape *of, int player, int from, bt_word *tokens)
 {
     for (int lane = of->size - 1; lane >= from; lane--) {
         bt_word step = (bt_word)1 << 4 * (lane & 15);
         if (bt_sugar_place(*tokens, lane) > of->first[player][lane]) {
             *tokens -= step;
-            return true;
+            return;
         }
         *tokens += (span(of, player, lane) - 1) * step;
     }
-    return false;
 }
 
 static bt_word all_home(int size)
@@ -250,11 +249,11 @@ static bt_score read_score(const shape *of, const cell *scores, bt_word vera)
     for (int lane = inner_lanes(of->bits); lane < of->size; lane++)
         scores +=
             (size_t)(bt_sugar_place(vera, lane) - of->first[BT_VERA][lane]) * of->cell_step[lane];
-    int byte =
+    uint8_t byte =
         scores->byte[bt_sugar_place(vera, of->bits) + PLACES * bt_sugar_place(vera, of->bits + 1)];
     if (of->bits)
         return byte >> bt_sugar_place(vera, 0) & 1 ? BT_WON : -BT_WON;
-    return byte < TOO_FAR ? byte - BT_WON : byte > TOO_FAR ? BT_WON - (WON - byte) : 0;
+    return byte_score(byte);
 }
 
 static void do_block(const sweep *self, block *plan)

@@ -9,7 +9,7 @@
 
 enum { MOST_SETS = 12870 /* 16 choose 8 */, OVERREAD = 8 /* a vector of wide words */ };
 
-void bt_tables_clear(bt_tables *tables)
+static void clear(bt_tables *tables)
 {
     for (int half = 0; half < 2; half++) {
         for (size_t i = 0; tables->kept[half] && i < MOST_SETS; i++)
@@ -26,7 +26,7 @@ void bt_tables_clear(bt_tables *tables)
 
 void bt_tables_close(bt_tables *tables)
 {
-    bt_tables_clear(tables);
+    clear(tables);
     free(tables->found.items);
     free(tables->found_rows);
 }
@@ -104,7 +104,7 @@ static bt_status enter_family(bt_tables *self, const bt_family *family, bt_error
 {
     if (self->family == family)
         return BT_OK;
-    bt_tables_clear(self);
+    clear(self);
     for (int half = 0; half < 2; half++)
         self->kept[half] = calloc(MOST_SETS, sizeof(bt_table));
     self->family = self->kept[0] && self->kept[1] ? family : NULL;

@@ -36,7 +36,6 @@ typedef struct bt_tables {
 /* The table stays valid until the next call for that quadrant, or for another family. */
 bt_status bt_tables_get(bt_tables *tables, const bt_family *family, const bt_quadrant *quadrant,
                         bt_table *table, bt_error *error);
-void bt_tables_clear(bt_tables *tables);
 void bt_tables_close(bt_tables *tables);
 
 #endif

@@ -3,8 +3,8 @@
  *   narrows, wides             vectors of NARROWS 32-bit and WIDES 64-bit words
  *   narrow_zeros, wide_zeros   a bit for each lane that is zero
  *   count_lanes                how many such bits are set
- *   narrow_pack, wide_pack     store the chosen lanes from `front` on; a whole vector may be
- * written narrow_deal, wide_deal     the same, and store the other lanes so that they end at `back`
+ *   narrow_pack, wide_pack     store the chosen lanes at `front`, writing up to a whole vector
+ *   narrow_deal, wide_deal     the same, and store the other lanes so that they end at `back`
  *   pick_lows, pick_highs      the halves of two vectors of wide words, in one and the same order
  *   store_picked               stores such halves in the order of their words
  *
