@@ -29,6 +29,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(GMP REQUIRED IMPORTED_TARGET gmp)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.11)
+pkg_check_modules(CURSES REQUIRED IMPORTED_TARGET ncursesw)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS
      src/base/*.c src/search/*.c src/run/*.c src/queens/*.c src/game/*.c)
@@ -47,11 +48,20 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
                               COMPILE_OPTIONS "${avx2_options};-mavx512f;-mavx512bw")
 endif()
 
+file(GLOB web_files CONFIGURE_DEPENDS web/*.js web/*.css web/*.html web/*.svg)
+add_custom_command(OUTPUT assets.c DEPENDS cmake/embed.cmake ${web_files} VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DWEB=${PROJECT_SOURCE_DIR}/web -DOUTPUT=assets.c
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+
+file(GLOB view_sources CONFIGURE_DEPENDS src/view/*.c)
+add_library(views STATIC ${view_sources} assets.c)
+target_include_directories(views PUBLIC src)
+target_link_libraries(views PUBLIC backtrack PkgConfig::JANSSON PRIVATE PkgConfig::CURSES)
+
 file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(command ${command_sources})
 set_target_properties(command PROPERTIES OUTPUT_NAME backtrack)
-target_include_directories(command PRIVATE src)
-target_link_libraries(command PRIVATE backtrack PkgConfig::JANSSON)
+target_link_libraries(command PRIVATE views)
 
 include(cmake/install.cmake)
 

@@ -8,7 +8,7 @@ has() { command -v "$1" >/dev/null; }
 
 can_build() {
     has cc && has cmake && { has make || has ninja; } && has pkg-config &&
-        pkg-config --exists gmp jansson
+        pkg-config --exists gmp jansson ncursesw
 }
 
 # Prints the first Python that has pytest.
@@ -44,12 +44,12 @@ install_packages() {
 
 name_packages() {
     cat >&2 <<'TEXT'
-backtrack needs GCC or Clang, CMake 3.18, make, pkg-config, GMP and jansson. Its tests also need
-a C++ compiler, cmocka and pytest. Install them, and run this again:
-  Fedora    dnf install gcc gcc-c++ cmake make pkgconf gmp-devel jansson-devel libcmocka-devel python3-pytest
-  Arch      pacman -S gcc cmake make pkgconf gmp jansson cmocka python-pytest
-  Alpine    apk add build-base cmake pkgconf gmp-dev jansson-dev cmocka-dev py3-pytest
-  Homebrew  brew install cmake pkgconf gmp jansson cmocka pytest
+backtrack needs GCC or Clang, CMake 3.18, make, pkg-config, GMP, jansson and ncursesw. Its tests
+also need a C++ compiler, cmocka and pytest. Install them, and run this again:
+  Fedora    dnf install gcc gcc-c++ cmake make pkgconf gmp-devel jansson-devel ncurses-devel libcmocka-devel python3-pytest
+  Arch      pacman -S gcc cmake make pkgconf gmp jansson ncurses cmocka python-pytest
+  Alpine    apk add build-base cmake pkgconf gmp-dev jansson-dev ncurses-dev cmocka-dev py3-pytest
+  Homebrew  brew install cmake pkgconf gmp jansson ncurses cmocka pytest
 TEXT
     return 2
 }
@@ -57,19 +57,20 @@ TEXT
 prepare_build() {
     can_build && return
     is_debian || name_packages
-    install_packages gcc libc6-dev make cmake pkg-config libgmp-dev libjansson-dev
+    install_packages gcc libc6-dev make cmake pkg-config libgmp-dev libjansson-dev libncurses-dev
 }
 
 prepare_tests() {
     prepare_build
     if ! is_debian; then
         can_test || name_packages
-    elif [ "$(uname -m)" = x86_64 ]; then
-        install_packages g++ libcmocka-dev python3-pytest libsimde-dev qemu-user \
-            gcc-aarch64-linux-gnu libc6-dev-arm64-cross
-    else
-        install_packages g++ libcmocka-dev python3-pytest libsimde-dev
+        return
     fi
+    local packages=(g++ libcmocka-dev python3-pytest libsimde-dev tmux ncurses-term graphviz)
+    [ "$(uname -m)" != x86_64 ] || packages+=(qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
+    # Ubuntu has no Chromium but a snap, so there the page's tests are skipped.
+    grep -q '^ID=ubuntu' /etc/os-release || packages+=(chromium chromium-driver python3-selenium)
+    install_packages "${packages[@]}"
 }
 
 cpus() { nproc 2>/dev/null || getconf _NPROCESSORS_ONLN; }

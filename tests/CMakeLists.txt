@@ -15,6 +15,7 @@ foreach(source IN LISTS suites)
   target_link_libraries(${suite} PRIVATE test_boards PkgConfig::CMOCKA)
   add_test(NAME ${suite} COMMAND ${suite})
 endforeach()
+target_link_libraries(test_view PRIVATE views)
 
 add_executable(kernel_check c/kernel_check.c)
 target_link_libraries(kernel_check PRIVATE test_boards)

@@ -3,6 +3,7 @@
 #define BACKTRACK_BACKTRACK_H
 
 #include <backtrack/count.h>
+#include <backtrack/drawing.h>
 #include <backtrack/game.h>
 #include <backtrack/queens.h>
 #include <backtrack/run.h>

@@ -5,7 +5,7 @@
 #ifndef BACKTRACK_GAME_H
 #define BACKTRACK_GAME_H
 
-#include <backtrack/status.h>
+#include <backtrack/drawing.h>
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -60,9 +60,6 @@ typedef struct bt_game_hints {
     const struct bt_game_sweep *sweep;
 } bt_game_hints;
 
-/* Room for any text below, with its terminator. */
-enum { BT_GAME_TEXT_SIZE = 2048 };
-
 /* Only front ends use these, so a game that is merely solved needs none. */
 typedef struct bt_game_words {
     const char *players[2];
@@ -72,7 +69,7 @@ typedef struct bt_game_words {
     void (*name_move)(const void *rules, const bt_word *position, bt_move move, char *text);
     /* Why `name` is not a legal move here. */
     void (*object)(const void *rules, const bt_word *position, const char *name, char *text);
-    void (*draw)(const void *rules, const bt_word *position, char *text);
+    void (*draw)(const void *rules, const bt_word *position, bt_drawing *drawing);
 } bt_game_words;
 
 /* A game's rules. Any number of threads may call them at once. */

@@ -6,7 +6,7 @@
 #ifndef BACKTRACK_SEARCH_H
 #define BACKTRACK_SEARCH_H
 
-#include <backtrack/status.h>
+#include <backtrack/drawing.h>
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -28,6 +28,18 @@ typedef struct bt_verdict {
     size_t conflict; /* the depth, from 1, whose choice rules this one out; 0 if none does */
 } bt_verdict;
 
+/* Only front ends use these, and each is optional. */
+typedef struct bt_problem_words {
+    const char *level, *choice; /* what they are called, such as "row" and "column" */
+    /* A choice's name: `text`, filled in, or a string that lasts as long as the rules. By default
+     * it is the number. */
+    const char *(*name)(const void *rules, bt_choice choice, char *text);
+    /* Why `apply` has just rejected this choice, to follow the word "but". */
+    void (*object)(void *state, bt_choice choice, char *text);
+    /* Draws the state, and the choice that it has just rejected unless that is NULL. */
+    bt_status (*draw)(void *state, const bt_choice *rejected, bt_drawing *drawing, bt_error *error);
+} bt_problem_words;
+
 /* A problem's rules. Threads share `rules` and only read it; each has a state of its own.
  * The choices must depend on the state alone. A callback that fails ends the search. */
 typedef struct bt_problem {
@@ -40,6 +52,8 @@ typedef struct bt_problem {
     void (*undo)(void *state, bt_choice choice);
     /* A solution is still extended by its choices, if it has any. */
     bool (*solved)(void *state);
+
+    bt_problem_words text;
 } bt_problem;
 
 typedef enum bt_event_kind {

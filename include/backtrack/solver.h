@@ -89,7 +89,8 @@ typedef struct bt_game_event {
     bt_move move;            /* push and shift only */
     bt_outcome outcome;      /* value and end only */
     /* The outcome counts a return to a position lower on the stack as a draw. It is then a step
-     * in the argument, and not that position's own value. Never so for the first position. */
+     * in the argument, and not that position's own value. Without a limit on the depth, it is
+     * never so for the first position. */
     bool provisional;
 } bt_game_event;
 
@@ -99,6 +100,9 @@ typedef struct bt_recursion bt_recursion;
 bt_status bt_recursion_new(const bt_game *game, const bt_word *position, bool value_only,
                            bt_recursion **recursion, bt_error *error);
 void bt_recursion_free(bt_recursion *recursion);
+
+/* Makes no move past `depth`. An unfinished position there counts as a provisional draw. */
+void bt_recursion_limit_depth(bt_recursion *recursion, size_t depth);
 
 /* The event stays valid until the next call, and the last one repeats. */
 bt_status bt_recursion_step(bt_recursion *recursion, const bt_game_event **event, bt_error *error);

@@ -161,18 +161,24 @@ bt_status bt_text_fail(const bt_text *text, uint64_t line, bt_error *error, cons
                    reason);
 }
 
-/* The length of the printable UTF-8 character at `bytes`, or 0. */
-static size_t printable_length(const unsigned char *bytes, size_t available)
+bt_character bt_text_character(const char *start, size_t available)
 {
-    if (bytes[0] < 0x80)
-        return bytes[0] >= ' ' && bytes[0] != 0x7f;
-    size_t length = bytes[0] < 0xe0 ? 2 : bytes[0] < 0xf0 ? 3 : 4;
-    if (bytes[0] < 0xc2 || bytes[0] > 0xf4 || length > available)
-        return 0;
-    for (size_t i = 1; i < length; i++)
+    static const uint32_t LEAST[] = {0, 0, 0x80, 0x800, 0x10000};
+    const bt_character broken = {BT_BROKEN_CHARACTER, 1, false};
+    const unsigned char *bytes = (const unsigned char *)start;
+    size_t length = bytes[0] < 0x80 ? 1 : bytes[0] < 0xe0 ? 2 : bytes[0] < 0xf0 ? 3 : 4;
+    if ((length > 1 && (bytes[0] < 0xc2 || bytes[0] > 0xf4)) || length > available)
+        return broken;
+    uint32_t code = length == 1 ? bytes[0] : bytes[0] & 0x7fU >> length;
+    for (size_t i = 1; i < length; i++) {
         if ((bytes[i] & 0xc0) != 0x80)
-            return 0;
-    return bytes[0] == 0xc2 && bytes[1] < 0xa0 ? 0 : length;
+            return broken;
+        code = code << 6 | (bytes[i] & 0x3fU);
+    }
+    if (code < LEAST[length] || code > 0x10ffff || (code >= 0xd800 && code < 0xe000))
+        return broken;
+    bool control = code < ' ' || (code >= 0x7f && code < 0xa0) || code == 0xfffe || code == 0xffff;
+    return (bt_character){code, length, !control};
 }
 
 bt_excerpt bt_text_excerpt(const char *start, size_t length)
@@ -180,9 +186,9 @@ bt_excerpt bt_text_excerpt(const char *start, size_t length)
     bt_excerpt excerpt = {{0}};
     size_t used = 0;
     while (used < length && used < sizeof excerpt.text - 8) {
-        size_t step = printable_length((const unsigned char *)start + used, length - used);
-        memcpy(excerpt.text + used, step ? start + used : "?", bt_max(step, 1));
-        used += bt_max(step, 1);
+        bt_character next = bt_text_character(start + used, length - used);
+        memcpy(excerpt.text + used, next.printable ? start + used : "????", next.length);
+        used += next.length;
     }
     if (used < length)
         memcpy(excerpt.text + used, "...", 4);

@@ -46,6 +46,16 @@ void bt_text_repeat(bt_text *text);
 __attribute__((format(printf, 4, 5))) bt_status
 bt_text_fail(const bt_text *text, uint64_t line, bt_error *error, const char *format, ...);
 
+/* The UTF-8 character at `start`, which may end in a terminator before `available` bytes. A byte
+ * that begins none is one broken character. */
+enum { BT_BROKEN_CHARACTER = 0xfffd };
+typedef struct bt_character {
+    uint32_t code;
+    size_t length;
+    bool printable;
+} bt_character;
+bt_character bt_text_character(const char *start, size_t available);
+
 /* A piece of input, cut short and without control characters, to quote in a message. */
 typedef struct bt_excerpt {
     char text[40];

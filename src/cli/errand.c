@@ -16,7 +16,8 @@ void errand_on_progress(void *context, const bt_progress *progress)
     }
     if (!output_flush(&self->out))
         bt_run_cancel(self->run);
-    progress_show(&shown);
+    if (!self->quiet)
+        progress_show(&shown);
 }
 
 void errand_report(errand *self, bool at_once)

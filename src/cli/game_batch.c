@@ -74,7 +74,7 @@ static bt_status read_lines(batch *self, bt_text *text, bool solving, bt_error *
             return bt_text_fail(text, text->number, error,
                                 "the first cell is empty; write - for the start");
         bt_error reason = {"this is too long to be a position"};
-        if (strlen(word) >= BT_GAME_TEXT_SIZE ||
+        if (strlen(word) >= BT_TEXT_SIZE ||
             position_parse(self->task->instance, word, self->position, &reason) != BT_OK)
             return bt_text_fail(text, text->number, error, "%s%s", reason.message,
                                 self->done ? "" : " (start a title with #)");

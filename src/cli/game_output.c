@@ -62,7 +62,7 @@ bool write_position_line(output *out, const bt_game *game, const char *name,
         json_t *object = with_outcome(json_pack("{s:s}", "position", name), answer->outcome);
         return output_json(out, with_moves(object, game, position, answer));
     }
-    char line[BT_GAME_TEXT_SIZE + 40];
+    char line[BT_TEXT_SIZE + 40];
     bool quoted = out->format == OUTPUT_CSV;
     line[0] = '"';
     char *end = stpcpy(line + quoted, name);
@@ -113,7 +113,7 @@ bool draw_answer(output *out, const bt_game *game, const bt_word *position, cons
 {
     int mover = game->turn(game->rules, position);
     phrase outcome = outcome_in_words(game, mover, answer->outcome);
-    output_print(out, "%s", position_drawing(game, position).text);
+    position_draw(out, game, position);
     if (answer->finished)
         return output_print(out, "The game is over: %s.\n", outcome.text);
     output_print(out, "%s to move: %s. A best move is %s.\n", game->text.players[mover - 1],

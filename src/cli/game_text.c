@@ -3,6 +3,8 @@
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "view/escape.h"
+#include "view/look.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -37,11 +39,17 @@ phrase position_text(const bt_game *game, const bt_word *position)
     return made;
 }
 
-phrase position_drawing(const bt_game *game, const bt_word *position)
+bool position_draw(output *out, const bt_game *game, const bt_word *position)
 {
-    phrase made;
-    game->text.draw(game->rules, position, made.text);
-    return made;
+    bt_drawing *drawing = game->text.draw ? bt_drawing_new() : NULL;
+    if (drawing)
+        game->text.draw(game->rules, position, drawing);
+    bool drawn = drawing && bt_drawing_rows(drawing);
+    output_print(out, "%s%s", drawn ? "" : position_text(game, position).text, drawn ? "" : "\n");
+    if (drawn)
+        look_write(out->file, drawing, (plain_style){escape_plain, "\n", true});
+    bt_drawing_free(drawing);
+    return !out->failure;
 }
 
 phrase move_name(const bt_game *game, const bt_word *position, bt_move move)
@@ -49,11 +57,6 @@ phrase move_name(const bt_game *game, const bt_word *position, bt_move move)
     phrase made;
     game->text.name_move(game->rules, position, move, made.text);
     return made;
-}
-
-const char *value_name(bt_value value)
-{
-    return value == BT_WIN ? "win" : value == BT_LOSS ? "loss" : "draw";
 }
 
 phrase outcome_in_words(const bt_game *game, int mover, bt_outcome outcome)

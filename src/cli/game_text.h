@@ -2,13 +2,8 @@
 #ifndef BT_CLI_GAME_TEXT_H
 #define BT_CLI_GAME_TEXT_H
 
-#include "cli/request.h"
-
-#include <backtrack/solver.h>
-
-typedef struct phrase {
-    char text[BT_GAME_TEXT_SIZE];
-} phrase;
+#include "cli/output.h"
+#include "view/narrate.h"
 
 /* "-" is the start. The message of a failure quotes the text. */
 bt_status position_parse(const bt_game *game, const char *text, bt_word *position, bt_error *error);
@@ -17,10 +12,10 @@ bt_status position_asked(const bt_game *game, const request *asked, bt_word **po
                          bt_error *error);
 
 phrase position_text(const bt_game *game, const bt_word *position);
-phrase position_drawing(const bt_game *game, const bt_word *position);
+/* A game without a drawing shows its text. */
+bool position_draw(output *out, const bt_game *game, const bt_word *position);
 phrase move_name(const bt_game *game, const bt_word *position, bt_move move);
 
-const char *value_name(bt_value value);
 /* Such as "Horace wins in 21 plies" or "a draw". `mover` is 1 or 2. */
 phrase outcome_in_words(const bt_game *game, int mover, bt_outcome outcome);
 

@@ -32,7 +32,7 @@ static bool write_position(void *context, const bt_word *position, bt_outcome ou
     listing *self = context;
     const bt_game *game = self->task->instance;
     const request *asked = self->task->asked;
-    char name[BT_GAME_TEXT_SIZE];
+    char name[BT_TEXT_SIZE];
     game->text.format(game->rules, position, name);
     if (asked->given & WITH(VALUE_ONLY))
         outcome.plies = -1;

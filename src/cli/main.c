@@ -76,9 +76,9 @@ static bt_status open_run(errand *self, bt_error *error)
     return BT_OK;
 }
 
-static bt_status perform(errand *self, const usage *use, bt_error *error)
+static bt_status perform(errand *self, const usage *use, output_format format, bt_error *error)
 {
-    BT_TRY(output_open(&self->out, self->asked, error));
+    BT_TRY(output_open(&self->out, self->asked, format, error));
     signals_cancel(self->instance ? self->run : NULL);
     bt_status status = use->perform(self, error);
     progress_clear();
@@ -91,7 +91,7 @@ static bt_status write_help(errand *self, int topic_at, bt_error *error)
     const verb *topic = NULL;
     if (self->asked->word_count > topic_at)
         BT_TRY(find_verb(self->asked->words[topic_at], &topic, error));
-    BT_TRY(output_open(&self->out, &(request){0}, error));
+    BT_TRY(output_open(&self->out, &(request){0}, OUTPUT_TEXT, error));
     if (self->asked->given & WITH(VERSION))
         output_print(&self->out, "backtrack %s\n", bt_version());
     else
@@ -114,10 +114,12 @@ static bt_status dispatch(errand *self, bt_error *error)
     BT_TRY(find_subject(self, action, error));
     const usage *use = &action->on[self->subject ? self->subject->kind : PROBLEM];
     BT_TRY(check_options(asked, action, use, error));
+    output_format format;
+    BT_TRY(format_choose(asked, action->formats, &format, error));
     BT_TRY(open_run(self, error));
     if (self->subject && action->needs == NEEDS_INSTANCE)
         BT_TRY(self->subject->open(asked, &self->instance, error));
-    return perform(self, use, error);
+    return perform(self, use, format, error);
 }
 
 static int conclude(bt_status status, bool refuted, const bt_error *error)

@@ -9,23 +9,8 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-static bool has_extension(const char *name, const char *extension)
-{
-    const char *dot = name ? strrchr(name, '.') : NULL;
-    return dot && strcasecmp(dot, extension) == 0;
-}
-
-static output_format choose_format(const request *asked)
-{
-    if (asked->given & WITH(JSON) || has_extension(asked->values[OPTION_OUTPUT], ".json") ||
-        has_extension(asked->values[OPTION_OUTPUT], ".jsonl"))
-        return OUTPUT_JSON;
-    return has_extension(asked->values[OPTION_OUTPUT], ".csv") ? OUTPUT_CSV : OUTPUT_TEXT;
-}
 
 static bool names_file(const char *name, const struct stat *file)
 {
@@ -37,7 +22,7 @@ static bool names_file(const char *name, const struct stat *file)
 
 static bool is_an_input(const request *asked, const struct stat *target)
 {
-    for (int i = 2; i < asked->word_count; i++)
+    for (int i = 1; i < asked->word_count; i++)
         if (names_file(asked->words[i], target))
             return true;
     return names_file(asked->values[OPTION_POSITIONS], target);
@@ -84,10 +69,10 @@ static bt_status open_file(output *self, const request *asked, bt_error *error)
     return status;
 }
 
-bt_status output_open(output *self, const request *asked, bt_error *error)
+bt_status output_open(output *self, const request *asked, output_format format, bt_error *error)
 {
     static char buffer[1 << 16];
-    *self = (output){.file = stdout, .format = choose_format(asked), .name = "standard output"};
+    *self = (output){.file = stdout, .format = format, .name = "standard output"};
     if (self->format != OUTPUT_TEXT && asked->given & WITH(SHOW))
         return bt_fail(error, BT_BAD_INPUT, "--show draws text, not JSON or CSV; choose one");
     if (asked->values[OPTION_OUTPUT] && strcmp(asked->values[OPTION_OUTPUT], "-") != 0)
@@ -106,7 +91,7 @@ static bool note(output *self, bool succeeded)
 
 bool output_flush(output *self)
 {
-    return note(self, fflush(self->file) == 0);
+    return note(self, fflush(self->file) == 0 && !ferror(self->file));
 }
 
 static void settle_file(output *self, bool finished, bool written)

@@ -2,12 +2,10 @@
 #ifndef BT_CLI_OUTPUT_H
 #define BT_CLI_OUTPUT_H
 
-#include "cli/request.h"
+#include "cli/format.h"
 
 #include <jansson.h>
 #include <stdatomic.h>
-
-typedef enum output_format { OUTPUT_TEXT, OUTPUT_JSON, OUTPUT_CSV } output_format;
 
 typedef struct output {
     FILE *file;
@@ -18,7 +16,7 @@ typedef struct output {
     char *path, *partial; /* NULL unless the answer is renamed into place */
 } output;
 
-bt_status output_open(output *self, const request *asked, bt_error *error);
+bt_status output_open(output *self, const request *asked, output_format format, bt_error *error);
 
 /* A file gets its name only if the answer is `finished`. */
 bt_status output_close(output *self, bool finished, bt_error *error);

@@ -55,7 +55,9 @@ static phrase in_words(const match *self, bt_outcome outcome)
 static void arrive(match *self)
 {
     self->move_count = bt_game_moves(self->game, now(self), self->moves, &self->result);
-    output_print(self->out, "\n%s\n", position_drawing(self->game, now(self)).text);
+    output_print(self->out, "\n");
+    position_draw(self->out, self->game, now(self));
+    output_print(self->out, "\n");
     if (!self->move_count)
         output_print(self->out, "Game over: %s. %s\n",
                      in_words(self, (bt_outcome){self->result, 0}).text,

@@ -3,6 +3,7 @@
 
 #include "base/fail.h"
 #include "cli/queens_input.h"
+#include "cli/queens_lesson.h"
 #include "cli/queens_text.h"
 
 #include <inttypes.h>
@@ -44,6 +45,12 @@ static bt_status open_queens(const request *asked, void **instance, bt_error *er
     else
         close_queens(self);
     return status;
+}
+
+static bt_problem plain_rules(void *instance)
+{
+    const queens *self = instance;
+    return queens_lesson(self->board, self->asked->format.from_zero);
 }
 
 static bt_status count(void *instance, bt_run *run, bt_count *total, bt_error *error)
@@ -159,6 +166,8 @@ const subject QUEENS = {
     .summary = "an empty board, a board file (- for standard input), or a row such as 5,7,.,4",
     .open = open_queens,
     .close = close_queens,
+    .forms = QUEENS_FORMS,
+    .problem = plain_rules,
     .count = count,
     .list = list,
     .solve = solve,

@@ -82,6 +82,14 @@ static bool parse_side(const char *text, request *into)
     return into->side;
 }
 
+static bool parse_depth(const char *text, request *into)
+{
+    uint64_t depth;
+    bool valid = request_number(text, &depth);
+    into->depth = depth;
+    return valid;
+}
+
 /* For a value that is checked where it is used. */
 static bool is_filled(const char *text, request *into)
 {
@@ -100,8 +108,10 @@ const option OPTIONS[OPTION_COUNT] = {
                        "a size such as 512M or 4G", parse_memory},
     [OPTION_JSON] = {"json", NULL, "answer in JSON, one object a line", NULL, NULL},
     [OPTION_SHOW] = {"show", NULL, "draw each solution", NULL, NULL},
-    [OPTION_OUTPUT] = {"output", "FILE", "answer in FILE; .json, .jsonl and .csv set the format",
+    [OPTION_OUTPUT] = {"output", "FILE", "answer in FILE, whose extension sets the format",
                        "a file name", is_filled},
+    [OPTION_FORMAT] = {"format", "NAME", "text, json or csv; a tree also dot or svg; watch html",
+                       "a format's name", is_filled},
     [OPTION_START] = {"start", "COLUMNS", "the queens of the first rows, such as 5,7,.,4",
                       "the columns of the first rows, such as 5,7,.,4", is_filled},
     [OPTION_UNIQUE] = {"unique", NULL, "one solution for each symmetry class", NULL, NULL},
@@ -119,6 +129,9 @@ const option OPTIONS[OPTION_COUNT] = {
     [OPTION_VALUE_ONLY] = {"value-only", NULL, "skip the distance, which is faster", NULL, NULL},
     [OPTION_SIDE] = {"side", "first|second", "your side; default: the one to move",
                      "first or second", parse_side},
+    [OPTION_DEPTH] = {"depth", "D", "only the first D levels under the root", "a whole number",
+                      parse_depth},
+    [OPTION_REJECTED] = {"rejected", NULL, "include the rejected tries in the tree", NULL, NULL},
     [OPTION_HELP] = {"help", NULL, "explain the command, or one verb", NULL, NULL},
     [OPTION_VERSION] = {"version", NULL, "print the version", NULL, NULL},
 };

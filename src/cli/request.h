@@ -12,6 +12,7 @@ typedef enum option_id {
     OPTION_JSON,
     OPTION_SHOW,
     OPTION_OUTPUT,
+    OPTION_FORMAT,
     OPTION_START,
     OPTION_UNIQUE,
     OPTION_BASE,
@@ -22,6 +23,8 @@ typedef enum option_id {
     OPTION_EACH_MOVE,
     OPTION_VALUE_ONLY,
     OPTION_SIDE,
+    OPTION_DEPTH,
+    OPTION_REJECTED,
     OPTION_HELP,
     OPTION_VERSION,
     OPTION_COUNT,
@@ -37,7 +40,7 @@ typedef struct request {
     unsigned threads;
     uint64_t limit;
     double time_limit;
-    size_t memory;
+    size_t memory, depth;
     const char *values[OPTION_COUNT]; /* as typed; NULL if not given */
     int side;                         /* 1 or 2; 0 if not given */
     bt_queens_format format;

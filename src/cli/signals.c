@@ -10,6 +10,7 @@ enum { GRACE_MICROSECONDS = 800000 };
 
 static _Atomic(bt_run *) watched;
 static atomic_int caught;
+static void (*_Atomic last_act)(void);
 
 static void handle(int number, void (*handler)(int))
 {
@@ -21,6 +22,9 @@ void signals_finish(void)
 {
     if (!caught)
         return;
+    void (*act)(void) = last_act;
+    if (act)
+        act();
     handle(caught, SIG_DFL);
     raise(caught);
 }
@@ -52,4 +56,9 @@ void signals_prepare(void)
 void signals_cancel(bt_run *run)
 {
     watched = run;
+}
+
+void signals_on_finish(void (*act)(void))
+{
+    last_act = act;
 }

@@ -10,6 +10,9 @@ void signals_prepare(void);
 /* Until the next call, the two signals cancel `run`. NULL lets them end the process at once. */
 void signals_cancel(bt_run *run);
 
+/* `act` runs just before a signal ends the process, so it must be safe in a handler. */
+void signals_on_finish(void (*act)(void));
+
 /* Does not return if a signal came. */
 void signals_finish(void);
 

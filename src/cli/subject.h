@@ -3,8 +3,7 @@
 #define BT_CLI_SUBJECT_H
 
 #include "cli/output.h"
-
-#include <backtrack/solver.h>
+#include "view/view.h"
 
 typedef enum subject_kind { PROBLEM, GAME } subject_kind;
 
@@ -18,6 +17,9 @@ typedef struct subject {
     void (*close)(void *instance);
 
     /* A game's instance is a bt_game, and the rest is for problems alone. */
+
+    const pseudocode *forms; /* optional */
+    bt_problem (*problem)(void *instance);
 
     bt_status (*count)(void *instance, bt_run *run, bt_count *total, bt_error *error);
     bt_status (*list)(void *instance, bt_run *run, bt_solution_visit *visit, void *context,

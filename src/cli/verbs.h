@@ -13,6 +13,7 @@ typedef struct errand {
     output out;
     /* For a verb that asks the library many questions: when it began, and how far it is. */
     double started, share, reported;
+    bool quiet;   /* set by the verb: its answers scroll past, so no bar is wanted */
     bool refuted; /* set by the verb: no solution exists, or a check found a fault */
 } errand;
 
@@ -32,7 +33,8 @@ typedef struct usage {
 typedef struct verb {
     const char *name;
     verb_needs needs;
-    usage on[2]; /* by kind of subject; a verb that takes none has the first */
+    unsigned formats; /* the lowest is the default */
+    usage on[2];      /* by kind of subject; a verb that takes none has the first */
 } verb;
 
 bt_status problem_count(errand *self, bt_error *error);
@@ -43,6 +45,9 @@ bt_status game_count(errand *self, bt_error *error);
 bt_status game_list(errand *self, bt_error *error);
 bt_status game_solve(errand *self, bt_error *error);
 bt_status game_play(errand *self, bt_error *error);
+bt_status any_trace(errand *self, bt_error *error);
+bt_status any_tree(errand *self, bt_error *error);
+bt_status any_watch(errand *self, bt_error *error);
 bt_status info(errand *self, bt_error *error);
 
 /* Counts by `method`, and writes the answer, or in JSON that there is none. */

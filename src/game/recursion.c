@@ -16,6 +16,7 @@ typedef struct frame {
     bt_score best;
     bool again;      /* its mover made the move that led here */
     size_t leans_on; /* the lowest frame that a repetition below this one returned to */
+    bool cut;        /* the limit on the depth was met here or below */
     size_t chained;  /* one more than the last frame with a like hash, or 0 */
 } frame;
 
@@ -25,7 +26,7 @@ struct bt_recursion {
     bt_game game;
     bool value_only;
     phase phase;
-    size_t depth;
+    size_t depth, ceiling;
     frame *frames;
     bt_word *positions;
     bt_move *moves;
@@ -50,6 +51,7 @@ bt_status bt_recursion_new(const bt_game *game, const bt_word *position, bool va
     }
     self->game = *game;
     self->value_only = value_only;
+    self->ceiling = SIZE_MAX;
     self->frames = first;
     self->frames_capacity = 1;
     self->positions = root;
@@ -66,6 +68,11 @@ void bt_recursion_free(bt_recursion *recursion)
     free(recursion->positions);
     free(recursion->moves);
     free(recursion);
+}
+
+void bt_recursion_limit_depth(bt_recursion *recursion, size_t depth)
+{
+    recursion->ceiling = depth;
 }
 
 static bt_word *position_at(const bt_recursion *self, size_t depth)
@@ -96,7 +103,7 @@ static void announce_value(bt_recursion *self, bt_game_event_kind kind)
                                   .depth = self->depth,
                                   .position = position_at(self, self->depth),
                                   .outcome = bt_score_outcome(top->best, self->value_only),
-                                  .provisional = top->leans_on < self->depth};
+                                  .provisional = top->cut || top->leans_on < self->depth};
     self->phase = RETURN;
 }
 
@@ -126,8 +133,9 @@ static bt_status enter(bt_recursion *self, bt_error *error)
     if (top->leans_on == self->depth)
         top->end += bt_game_moves(&self->game, position_at(self, self->depth), self->moves + first,
                                   &result);
-    if (top->end == first) {
-        top->best = bt_score_of(result);
+    top->cut = top->end > first && self->depth == self->ceiling;
+    if (top->end == first || top->cut) {
+        top->best = top->cut ? 0 : bt_score_of(result);
         announce_value(self, BT_GAME_VALUE);
         return BT_OK;
     }
@@ -145,6 +153,7 @@ static void shift_or_pop(bt_recursion *self)
     bt_score score = bt_score_back(child->best, child->again);
     top->best = score > top->best ? score : top->best;
     top->leans_on = bt_min(top->leans_on, child->leans_on);
+    top->cut |= child->cut;
     if (++top->current < top->end && !(self->value_only && top->best > 0)) {
         descend(self, BT_GAME_SHIFT);
         return;

@@ -1,35 +1,15 @@
-/* The plain rules of n-queens: the reference that every fast path must match.
- *
- * Each column and diagonal records the row, from 1, of the queen on it. Given queens hold their
- * lines from the start, so a row never takes a square that a later given queen attacks. */
-#include "queens/board.h"
+/* The plain rules of n-queens: the reference that every fast path must match. */
+#include "queens/rules.h"
 
 #include "base/fail.h"
 
 #include <stdlib.h>
 
-typedef struct placement {
-    const bt_queens *board;
-    bool doomed;
-    int filled;
-    int *columns, *rising, *falling;
-    int lines[];
-} placement;
-
-static void mark(placement *self, int row, int column, int owner)
+static void mark(bt_placement *self, int row, int column, int owner)
 {
     self->columns[column] = owner;
     self->rising[row + column] = owner;
     self->falling[row - column + self->board->size] = owner;
-}
-
-static int attacker(const placement *self, int row, int column)
-{
-    if (self->columns[column])
-        return self->columns[column];
-    if (self->rising[row + column])
-        return self->rising[row + column];
-    return self->falling[row - column + self->board->size];
 }
 
 static bt_status start(const void *rules, void **state, bt_error *error)
@@ -41,10 +21,11 @@ static bt_status start(const void *rules, void **state, bt_error *error)
     bool doomed = false;
     BT_TRY(bt_queens_doomed(board, &doomed, error));
     size_t size = (size_t)board->size;
-    placement *self = calloc(1, sizeof *self + 5 * size * sizeof(int));
+    bt_placement *self = calloc(1, sizeof *self + 5 * size * sizeof(int));
     if (!self)
         return bt_fail_memory(error);
-    *self = (placement){board, doomed, 0, self->lines, self->lines + size, self->lines + 3 * size};
+    *self =
+        (bt_placement){board, doomed, 0, self->lines, self->lines + size, self->lines + 3 * size};
     for (int row = 0; row < board->size; row++)
         if (board->given[row])
             mark(self, row, board->given[row] - 1, row + 1);
@@ -54,7 +35,7 @@ static bt_status start(const void *rules, void **state, bt_error *error)
 
 static bt_status every_column(void *state, bt_choices *choices, bt_error *error)
 {
-    const placement *self = state;
+    const bt_placement *self = state;
     if (self->doomed || self->filled == self->board->size)
         return BT_OK;
     for (int column = 1; column <= self->board->size; column++)
@@ -65,14 +46,10 @@ static bt_status every_column(void *state, bt_choices *choices, bt_error *error)
 static bt_status apply(void *state, bt_choice choice, bt_verdict *verdict, bt_error *error)
 {
     (void)error;
-    placement *self = state;
-    int row = self->filled, column = (int)choice - 1, given = self->board->given[row];
-    if (given) {
-        verdict->legal = choice == given;
-    } else {
-        verdict->conflict = (size_t)attacker(self, row, column);
-        verdict->legal = !verdict->conflict && !bt_queens_blocked(self->board, row + 1, column + 1);
-    }
+    bt_placement *self = state;
+    int row = self->filled, column = (int)choice - 1;
+    verdict->conflict = (size_t)bt_placement_attacker(self, row, column);
+    verdict->legal = !verdict->conflict && !bt_queens_blocked(self->board, row + 1, column + 1);
     if (verdict->legal)
         mark(self, row, column, ++self->filled);
     return BT_OK;
@@ -80,7 +57,7 @@ static bt_status apply(void *state, bt_choice choice, bt_verdict *verdict, bt_er
 
 static void undo(void *state, bt_choice choice)
 {
-    placement *self = state;
+    bt_placement *self = state;
     int row = --self->filled;
     if (!self->board->given[row])
         mark(self, row, (int)choice - 1, 0);
@@ -88,11 +65,15 @@ static void undo(void *state, bt_choice choice)
 
 static bool solved(void *state)
 {
-    const placement *self = state;
+    const bt_placement *self = state;
     return self->filled == self->board->size;
 }
 
 bt_problem bt_queens_problem(const bt_queens *board)
 {
-    return (bt_problem){board, start, free, every_column, apply, undo, solved};
+    return (bt_problem){
+        board,  start,
+        free,   every_column,
+        apply,  undo,
+        solved, .text = {"row", "column", NULL, bt_placement_object, bt_placement_draw}};
 }

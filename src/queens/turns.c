@@ -88,5 +88,5 @@ static void undo(void *state, bt_choice choice)
 
 bt_problem bt_turns_problem(const bt_turns *turns)
 {
-    return (bt_problem){turns, start, free, free_columns, apply, undo, solved};
+    return (bt_problem){turns, start, free, free_columns, apply, undo, .solved = solved};
 }

@@ -74,7 +74,7 @@ static void play_at_random(const bt_game *game, bt_random *random, uint32_t left
 
 static void assert_round_trip(const bt_game *game, const bt_word *position)
 {
-    char text[BT_GAME_TEXT_SIZE];
+    char text[BT_TEXT_SIZE];
     bt_word read[WORDS_MAX];
     game->text.format(game->rules, position, text);
     game->start(game->rules, read);

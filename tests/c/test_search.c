@@ -163,7 +163,8 @@ static bool sums_solved(void *state)
 
 static bt_problem sums_problem(const sums *rules)
 {
-    return (bt_problem){rules, sums_start, free, sums_choices, sums_apply, sums_undo, sums_solved};
+    return (bt_problem){rules,     sums_start,           free, sums_choices, sums_apply,
+                        sums_undo, .solved = sums_solved};
 }
 
 TEST(solutions_at_every_depth_keep_their_order_on_any_threads)

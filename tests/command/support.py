@@ -1,8 +1,11 @@
 """Runs the built command."""
 
+import json
 import os
+import re
 import subprocess
 from pathlib import Path
+from xml.etree import ElementTree
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("BACKTRACK_BUILD", ROOT / "build"))
@@ -11,6 +14,9 @@ SANITIZED = "BACKTRACK_SANITIZE:STRING=\n" not in (BUILD / "CMakeCache.txt").rea
 
 # Guards against a hang. No test measures speed.
 PATIENCE = 300
+
+# Text that means something in HTML, SVG, DOT, JSON or printf.
+HOSTILE = "</script><!--<img src=x onerror=alert(1)>&amp;\"'\\N%s]]>é♛"
 
 
 def run(*arguments, stdin="", status=0, **options):
@@ -56,3 +62,19 @@ def read_until(descriptor, marker):
     while marker not in seen:
         seen += os.read(descriptor, 4096)
     return seen
+
+
+def trace(*arguments, **options):
+    return [json.loads(line) for line in answer("trace", *arguments, **options).splitlines()]
+
+
+def svg_text(figure):
+    return [text.text for text in ElementTree.fromstring(figure).findall(".//{*}text")]
+
+
+def svg_nodes(figure):
+    """The x, the y and the element of each node of a tree."""
+    return [
+        (*map(float, re.findall(r"[-\d.]+", group.get("transform"))), group)
+        for group in ElementTree.fromstring(figure).findall("{*}g")
+    ]

@@ -5,7 +5,7 @@ import re
 import subprocess
 
 import pytest
-from support import BUILD, PATIENCE, ROOT
+from support import BUILD, PATIENCE, ROOT, answer
 
 EXAMPLE = re.compile(r"^\$ (.*backtrack .*)\n((?:(?!\$ |```).*\n)*)", re.MULTILINE)
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -28,3 +28,11 @@ def test_example(line, expected, tmp_path):
         timeout=PATIENCE,
     )
     assert done.stdout == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "subject"), [("queens-4.svg", "queens 4"), ("sugar-3.svg", "sugar 3 --depth 2")]
+)
+def test_a_picture_is_what_the_command_draws(name, subject):
+    drawn = answer("tree", *subject.split(), "--format", "svg")
+    assert (ROOT / "docs" / "pictures" / name).read_text() == drawn

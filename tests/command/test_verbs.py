@@ -167,9 +167,9 @@ def test_a_grid_past_the_limit_is_refused():
     assert "at most 4096" in refusal("count", "queens", "-", stdin=("." * 5000 + "\n") * 3)
 
 
-def test_every_example_in_the_help_runs():
+def test_every_example_in_the_help_runs(tmp_path):
     examples = [line.split()[1:] for line in answer("--help").splitlines() if "  backtrack" in line]
     assert len(examples) >= 5
     for example in examples:
-        assert answer(*example)
+        assert answer(*example, cwd=tmp_path) or (tmp_path / example[-1]).read_text()
         assert " ".join(example) in answer(example[0], "--help")

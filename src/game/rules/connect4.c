@@ -140,18 +140,18 @@ static void format(const void *rules, const bt_word *position, char *text)
     search.steps = 0;
     text[count] = '\0';
     if (!count || !take_back(&search, now, count))
-        snprintf(text, BT_GAME_TEXT_SIZE, count ? "?" : "-");
+        snprintf(text, BT_TEXT_SIZE, count ? "?" : "-");
 }
 
 static void object(const void *rules, const bt_word *position, const char *name, char *text)
 {
     const bt_connect4 *self = rules;
     if (result(self, position) != BT_UNDECIDED)
-        snprintf(text, BT_GAME_TEXT_SIZE, "the game is over by then");
+        snprintf(text, BT_TEXT_SIZE, "the game is over by then");
     else if (name[0] >= '1' && name[0] <= '0' + self->width && !name[1])
-        snprintf(text, BT_GAME_TEXT_SIZE, "column %s is full", name);
+        snprintf(text, BT_TEXT_SIZE, "column %s is full", name);
     else
-        snprintf(text, BT_GAME_TEXT_SIZE, "a move is a column from 1 to %d", self->width);
+        snprintf(text, BT_TEXT_SIZE, "a move is a column from 1 to %d", self->width);
 }
 
 static bt_status parse(const void *rules, const char *text, bt_word *position, bt_error *error)
@@ -162,7 +162,7 @@ static bt_status parse(const void *rules, const char *text, bt_word *position, b
         int column = *at - '1';
         if (column < 0 || column >= self->width || result(self, position) != BT_UNDECIDED ||
             !(landings(self, load(self, position)) & self->cells & column_cells(column))) {
-            char reason[BT_GAME_TEXT_SIZE];
+            char reason[BT_TEXT_SIZE];
             object(self, position, (char[]){*at, '\0'}, reason);
             return bt_fail(
                 error, BT_BAD_INPUT,
@@ -177,24 +177,22 @@ static bt_status parse(const void *rules, const char *text, bt_word *position, b
 static void name_move(const void *rules, const bt_word *position, bt_move column, char *text)
 {
     (void)rules, (void)position;
-    snprintf(text, BT_GAME_TEXT_SIZE, "%d", column + 1);
+    snprintf(text, BT_TEXT_SIZE, "%d", column + 1);
 }
 
-static void draw(const void *rules, const bt_word *position, char *text)
+static void draw(const void *rules, const bt_word *position, bt_drawing *drawing)
 {
     const bt_connect4 *self = rules;
     stones now = load(self, position);
     board first = turn(self, position) == 1 ? now.mine : now.theirs;
-    for (int row = self->height - 1; row >= -1; row--)
-        for (int column = 0; column < self->width; column++) {
-            board cell = row < 0 ? 0 : (board)1 << (8 * column + row);
-            *text++ = (char)(row < 0                          ? '1' + column
-                             : first & cell                   ? 'x'
-                             : (now.mine | now.theirs) & cell ? 'o'
-                                                              : '.');
-            *text++ = column + 1 < self->width ? ' ' : '\n';
-        }
-    *text = '\0';
+    size_t height = (size_t)self->height;
+    bt_drawing_grid(drawing, height, (size_t)self->width);
+    bt_drawing_number_columns(drawing, 1, 1);
+    for (size_t cell = 0; cell < 8 * (size_t)self->width; cell++)
+        if ((now.mine | now.theirs) >> cell & 1)
+            bt_drawing_put(drawing, height - cell % 8, cell / 8 + 1,
+                           first >> cell & 1 ? (bt_cell){"x", BT_PIECE_DISC, .player = 1}
+                                             : (bt_cell){"o", BT_PIECE_RING, .player = 2});
 }
 
 static void lay_out(bt_connect4 *self)

@@ -110,22 +110,23 @@ static void object(const void *rules, const bt_word *position, const char *name,
     bool dash = from >= 0 && name[2] == '-', off = dash && strcmp(name + 3, "off") == 0;
     int to = dash ? bt_grid_square(grid, name + 3) : -1;
     if (!off && (to < 0 || name[5]))
-        snprintf(text, BT_GAME_TEXT_SIZE, "a move is written as a2-b2, or as c2-off to leave");
+        snprintf(text, BT_TEXT_SIZE, "a move is written as a2-b2, or as c2-off to leave");
     else if (!(position[mover] >> from & 1))
-        snprintf(text, BT_GAME_TEXT_SIZE, "%c has no car on %.2s", "xo"[mover], name);
+        snprintf(text, BT_TEXT_SIZE, "%c has no car on %.2s", "xo"[mover], name);
     else if (off)
-        snprintf(text, BT_GAME_TEXT_SIZE, "a car leaves only from the %s",
+        snprintf(text, BT_TEXT_SIZE, "a car leaves only from the %s",
                  mover ? "top row" : "right column");
     else if ((position[0] | position[1]) >> to & 1)
-        snprintf(text, BT_GAME_TEXT_SIZE, "%s is taken", name + 3);
+        snprintf(text, BT_TEXT_SIZE, "%s is taken", name + 3);
     else
-        snprintf(text, BT_GAME_TEXT_SIZE, "a car goes one square %s",
+        snprintf(text, BT_TEXT_SIZE, "a car goes one square %s",
                  mover ? "up, left or right" : "right, up or down");
 }
 
-static void draw(const void *rules, const bt_word *position, char *text)
+static void draw(const void *rules, const bt_word *position, bt_drawing *drawing)
 {
-    bt_grid_draw(((const dodgem *)rules)->grid, position, text);
+    static const bt_piece SHAPES[] = {BT_PIECE_RIGHT, BT_PIECE_UP};
+    bt_grid_draw(((const dodgem *)rules)->grid, position, SHAPES, drawing);
 }
 
 bt_status bt_dodgem_new(int size, bt_game **game, bt_error *error)

@@ -60,17 +60,19 @@ bt_status bt_grid_parse(bt_grid grid, const char *text, bt_word *pieces, int *tu
     return text[1] ? fail_form(grid, text + 1, error) : BT_OK;
 }
 
-void bt_grid_draw(bt_grid grid, const bt_word *pieces, char *text)
+void bt_grid_draw(bt_grid grid, const bt_word *pieces, const bt_piece *shapes, bt_drawing *drawing)
 {
-    for (int row = grid.height - 1; row >= -1; row--) {
-        *text++ = (char)(row < 0 ? ' ' : '1' + row);
-        for (int column = 0; column < grid.width; column++) {
-            *text++ = ' ';
-            *text++ = (char)(row < 0 ? 'a' + column : piece_at(pieces, 8 * row + column));
+    bt_drawing_grid(drawing, (size_t)grid.height, (size_t)grid.width);
+    bt_drawing_number_rows(drawing, grid.height, -1);
+    for (int column = 0; column < grid.width; column++)
+        bt_drawing_put(drawing, 0, (size_t)column + 1,
+                       (bt_cell){.text = (char[]){(char)('a' + column), '\0'}});
+    for (int player = 0; player < 2; player++)
+        for (uint64_t rest = pieces[player]; rest; rest &= rest - 1) {
+            size_t square = (size_t)bt_bits_first(rest);
+            bt_drawing_put(drawing, (size_t)grid.height - square / 8, square % 8 + 1,
+                           (bt_cell){player ? "o" : "x", shapes[player], .player = player + 1});
         }
-        *text++ = '\n';
-    }
-    *text = '\0';
 }
 
 char *bt_grid_name(int square, char *text)

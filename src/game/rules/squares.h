@@ -19,7 +19,8 @@ uint64_t bt_grid_all(bt_grid grid);
 void bt_grid_format(bt_grid grid, const bt_word *pieces, int turn, char *text);
 bt_status bt_grid_parse(bt_grid grid, const char *text, bt_word *pieces, int *turn,
                         bt_error *error);
-void bt_grid_draw(bt_grid grid, const bt_word *pieces, char *text);
+/* `shapes` has x's and then o's. */
+void bt_grid_draw(bt_grid grid, const bt_word *pieces, const bt_piece *shapes, bt_drawing *drawing);
 
 /* Writes a name such as a1, and returns its end. */
 char *bt_grid_name(int square, char *text);

@@ -189,7 +189,7 @@ static void format(const void *rules, const bt_word *position, char *text)
 
 static bt_status fail_form(const bt_sugar *self, bt_error *error)
 {
-    char example[BT_GAME_TEXT_SIZE];
+    char example[BT_TEXT_SIZE];
     format(self, (bt_word[]){0, 0}, example);
     return bt_fail(error, BT_BAD_INPUT,
                    "write Horace's %d places, Vera's %d, and H or V to move, as in %.100s",
@@ -238,9 +238,9 @@ static void name_move(const void *rules, const bt_word *position, bt_move lane, 
 {
     (void)rules, (void)position;
     if (lane == PASS)
-        snprintf(text, BT_GAME_TEXT_SIZE, "pass");
+        snprintf(text, BT_TEXT_SIZE, "pass");
     else
-        snprintf(text, BT_GAME_TEXT_SIZE, "%d", lane + 1);
+        snprintf(text, BT_TEXT_SIZE, "%d", lane + 1);
 }
 
 static void object(const void *rules, const bt_word *position, const char *name, char *text)
@@ -249,40 +249,42 @@ static void object(const void *rules, const bt_word *position, const char *name,
     char *end;
     long token = strtol(name, &end, 10);
     if (strcmp(name, "pass") == 0)
-        snprintf(text, BT_GAME_TEXT_SIZE, "passing is allowed only when nothing can move");
+        snprintf(text, BT_TEXT_SIZE, "passing is allowed only when nothing can move");
     else if (*end || *name < '1' || token < 1 || token > self->size)
-        snprintf(text, BT_GAME_TEXT_SIZE, "a move is a token's number, from 1 to %d", self->size);
+        snprintf(text, BT_TEXT_SIZE, "a move is a token's number, from 1 to %d", self->size);
     else if (bt_sugar_place(position[bt_sugar_mover(position)], (int)token - 1) > self->size)
-        snprintf(text, BT_GAME_TEXT_SIZE, "token %ld is home already", token);
+        snprintf(text, BT_TEXT_SIZE, "token %ld is home already", token);
     else
-        snprintf(text, BT_GAME_TEXT_SIZE, "token %ld has two tokens ahead, and can jump only one",
+        snprintf(text, BT_TEXT_SIZE, "token %ld has two tokens ahead, and can jump only one",
                  token);
 }
 
-static char cell_at(const bt_sugar *self, const bt_word *position, int row, int column)
+static bt_cell cell_at(const bt_sugar *self, const bt_word *position, int row, int column)
 {
     bool in_rows = row >= 1 && row <= self->size, in_columns = column >= 1 && column <= self->size;
+    unsigned marks = in_rows && in_columns ? 0 : BT_MARK_OUTSIDE;
     if (in_rows && bt_sugar_place(position[BT_HORACE], row - 1) == column)
-        return '>';
+        return (bt_cell){">", BT_PIECE_RIGHT, 1, 0, marks};
     if (in_columns && bt_sugar_place(position[BT_VERA], column - 1) == row)
-        return 'v';
-    return in_rows && in_columns ? '.' : ' ';
+        return (bt_cell){"v", BT_PIECE_DOWN, 2, 0, marks};
+    return (bt_cell){.marks = marks};
 }
 
-static void draw(const void *rules, const bt_word *position, char *text)
+static void draw(const void *rules, const bt_word *position, bt_drawing *drawing)
 {
     const bt_sugar *self = rules;
-    text += sprintf(text, "     ");
-    for (int column = 1; column <= self->size; column++)
-        text += sprintf(text, "%3d", column);
-    for (int row = 0; row <= self->size + 1; row++) {
-        text += row >= 1 && row <= self->size ? sprintf(text, "\n%2d", row) : sprintf(text, "\n  ");
-        for (int column = 0; column <= self->size + 1; column++)
-            text += sprintf(text, "%3c", cell_at(self, position, row, column));
-        while (text[-1] == ' ')
-            text--;
+    size_t side = (size_t)self->size + 2;
+    bt_drawing_grid(drawing, side, side);
+    for (size_t row = 0; row < side; row++)
+        for (size_t column = 0; column < side; column++)
+            bt_drawing_put(drawing, row + 1, column + 1,
+                           cell_at(self, position, (int)row, (int)column));
+    for (int lane = 0; lane < self->size; lane++) {
+        char name[BT_TEXT_SIZE];
+        name_move(rules, position, lane, name);
+        bt_drawing_put(drawing, 0, (size_t)lane + 2, (bt_cell){.text = name});
+        bt_drawing_put(drawing, (size_t)lane + 2, 0, (bt_cell){.text = name});
     }
-    sprintf(text, "\n");
 }
 
 bt_status bt_sugar_new(int size, bt_game **game, bt_error *error)

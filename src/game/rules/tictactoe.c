@@ -233,15 +233,16 @@ static void object(const void *rules, const bt_word *position, const char *name,
     (void)position;
     bt_grid grid = ((const tictactoe *)rules)->grid;
     if (bt_grid_square(grid, name) >= 0 && !name[2])
-        snprintf(text, BT_GAME_TEXT_SIZE, "%s is taken", name);
+        snprintf(text, BT_TEXT_SIZE, "%s is taken", name);
     else
-        snprintf(text, BT_GAME_TEXT_SIZE, "a move is a square from a1 to %c%d",
-                 'a' + grid.width - 1, grid.height);
+        snprintf(text, BT_TEXT_SIZE, "a move is a square from a1 to %c%d", 'a' + grid.width - 1,
+                 grid.height);
 }
 
-static void draw(const void *rules, const bt_word *position, char *text)
+static void draw(const void *rules, const bt_word *position, bt_drawing *drawing)
 {
-    bt_grid_draw(((const tictactoe *)rules)->grid, position, text);
+    static const bt_piece SHAPES[] = {BT_PIECE_CROSS, BT_PIECE_RING};
+    bt_grid_draw(((const tictactoe *)rules)->grid, position, SHAPES, drawing);
 }
 
 static void add_line(tictactoe *self, int column, int row, int across, int up)

@@ -1,0 +1,19 @@
+/* Writes anyone's text so that it stays text, whatever bytes it holds. */
+#ifndef BT_VIEW_ESCAPE_H
+#define BT_VIEW_ESCAPE_H
+
+#include <stdio.h>
+
+/* A string with its quotes. It is also safe inside a page's script element. */
+void escape_json(FILE *file, const char *text);
+/* For content and for attributes, in XML and in HTML. */
+void escape_markup(FILE *file, const char *text);
+/* For the inside of a quoted Graphviz label. */
+void escape_dot(FILE *file, const char *text);
+/* For one line of a terminal or a text file. */
+void escape_plain(FILE *file, const char *text);
+
+/* The columns that a text takes in a font of fixed width, in any locale. */
+size_t text_width(const char *text);
+
+#endif

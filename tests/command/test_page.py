@@ -1,0 +1,172 @@
+"""The page of `watch`, in headless Chromium. Any error in the console fails a test."""
+
+import pytest
+from browser import resize
+from support import HOSTILE, answer, svg_nodes, svg_text, trace
+
+pytestmark = pytest.mark.plain_build
+
+READ_STEPS = """
+const scrubber = document.getElementById("scrubber");
+const all = (selector) => [...document.querySelectorAll(selector)];
+return arguments[0].map((step) => {
+  scrubber.value = step;
+  scrubber.dispatchEvent(new Event("input"));
+  return {
+    stack: all("#stack li[data-step] span").map((at) => at.textContent).reverse(),
+    queens: all("#board use").map((at) => [at.y, at.x].map((to) => to.baseVal.value / 10 + 1)),
+    filled: all("#filled")[0].textContent,
+    lines: all("#code .current").map((at) => at.textContent),
+    nodes: all("#tree .node").length,
+  };
+});
+"""
+
+
+def stacks(events):
+    stack = []
+    for event in events:
+        if event["event"] in ("push", "shift", "pop"):
+            stack = stack[: event["depth"] - 1] + [int(c) for c in [event.get("choice")] if c]
+        yield stack
+
+
+@pytest.mark.parametrize(("n", "stride"), [(4, 1), (8, 97)])
+def test_every_panel_agrees_with_the_trace_going_backwards(page, n, stride):
+    page.open("queens", n)
+    assert page.file.stat().st_size < 2_000_000
+    assert page.text("#notice") == ""
+    events = trace("queens", n)
+    expected = list(zip(range(1, len(events) + 1), events, stacks(events)))[::-stride]
+    seen = page.script(READ_STEPS, [step for step, _, _ in expected])
+    words = {"solution": "report", "end": "stop"}
+    for (step, event, stack), shown in zip(expected, seen):
+        squares = [list(square) for square in enumerate(stack, 1)]
+        assert shown["stack"] == [f"row {row}, column {column}" for row, column in squares]
+        assert shown["queens"] == squares
+        assert shown["filled"] == f"filled = {event['filled']}"
+        (line,) = shown["lines"]
+        assert words.get(event["event"], event["event"]) in line
+        if n == 4:
+            assert shown["nodes"] == 1 + sum(e.get("legal", False) for e in events[:step])
+
+
+def test_keys_and_the_address(page):
+    page.open("queens", 4, fragment="#step=3")
+    assert "attacks it along a diagonal" in page.text("#sentence")
+    assert (len(page.texts("#board .culprit")), len(page.texts("#board .attacked"))) == (1, 1)
+    page.press("RIGHT", "RIGHT", "LEFT")
+    assert page.browser.current_url.endswith("#step=4")
+    page.press("n")
+    assert "solution 1" in page.text("#sentence")
+    page.press("a")
+    assert page.text("#filled") == "Q = [2 4 1 3]"
+    assert "report Q[1..n]" in page.text("#code .current")
+    assert "Gauss and Laquière" in page.text("#form-title")
+    step = page.step
+    page.browser.refresh()
+    assert (page.step, page.text("#filled")) == (step, "Q = [2 4 1 3]")
+    page.press("UP", "UP", "UP", ".", "DOWN")
+    assert page.text("#filled") == "Q = [3 1 · ·]"
+    for fragment, step in [("#step=9999", 78), ("#7", 7), ("#nonsense", 0)]:
+        page.script("location.hash = arguments[0]", fragment)
+        page.wait(lambda step=step: page.step == step)
+    page.press(*"]]]] ")
+    page.wait(lambda: "exactly 2 solutions" in page.text("#sentence"))
+    assert page.find("#play").get_attribute("aria-pressed") == "false"
+
+
+def test_every_control_is_reached_by_tab_and_has_a_name(page):
+    page.open("queens", 4)
+    controls = page.browser.find_elements(
+        "css selector", ":is(button, input, select):not(dialog *)"
+    )
+    for control in controls:
+        page.press("TAB")
+        assert page.browser.switch_to.active_element == control
+        assert control.accessible_name
+
+
+def test_the_tree_is_clicked_folded_zoomed_and_dragged(page):
+    page.open("queens", 4, fragment="#step=78")
+    page.find('#tree [data-step="1"] .fold').click()
+    assert (page.step, len(page.texts("#tree .node"))) == (78, 14)
+    assert page.text('#tree [data-step="1"] .caption') == "+3"
+    page.find('#tree [data-step="1"] .fold').click()
+    page.press("r")
+    assert len(page.texts("#tree .node.rejected")) > 0
+    page.press("r")
+    before = page.find('#tree [data-step="4"]').rect
+    page.actions().drag_and_drop_by_offset(page.find("#tree"), 40, 30).perform()
+    after = page.find('#tree [data-step="4"]').rect
+    assert (after["x"] - before["x"], after["y"] - before["y"]) == pytest.approx((40, 30), abs=1)
+    page.press("+")
+    assert page.find('#tree [data-step="4"]').rect["width"] > 1.3 * before["width"]
+    page.actions().move_to_element(page.find('#tree [data-step="4"]')).click().perform()
+    assert (page.step, page.texts("#stack span")) == (4, ["row 2, column 3", "row 1, column 1"])
+
+
+def places(figure):
+    xs = [x for x, _, _ in svg_nodes(figure)]
+    return [(x - min(xs)) / (max(xs) - min(xs)) for x in xs]
+
+
+@pytest.mark.parametrize("board", ["7", "8 --start 3", "5 --rejected"])
+def test_a_saved_tree_is_laid_out_as_the_command_does(page, board):
+    page.open("queens", *board.split(), fragment="#step=99999")
+    if page.find("#fold-finished").is_selected():
+        page.press("d")
+    drawn = answer("tree", "queens", *board.split(), "--format", "svg")
+    assert places(page.save()) == pytest.approx(places(drawn), abs=1e-3)
+
+
+def test_labels_rise_from_the_leaves(page):
+    game = ("tictactoe", "--position", "xo./.x./..o/x")
+    page.open(*game)
+    page.press("w")
+    for step, event in enumerate(trace(*game), 1):
+        if event["event"] != "value":
+            continue
+        page.press("n")
+        label = {"win": "good", "loss": "bad", "draw": "draw"}[event["value"]]
+        assert (page.step, page.text("#tree .current .caption")) == (step, label)
+        assert bool(page.text('#tree [data-step="0"] .caption')) == (event["depth"] == 0)
+
+
+def test_a_long_search_says_that_it_is_cut(page):
+    assert "first 100000 steps" in page.open("queens", 12)
+    assert "first 100,000 steps" in page.text("#notice")
+    page.press("END")
+    assert "the search goes on" in page.text("#sentence")
+
+
+def test_a_name_stays_text(page):
+    name = HOSTILE.replace("/", "") + "{{recording}}"
+    (page.folder / name).write_text(". . . .\n" * 4)
+    page.open("queens", name)
+    assert page.text("h1") == f"queens {name}"
+    assert page.browser.title.startswith(f"queens {name}")
+    assert f"queens {name}, at step 0" in svg_text(page.save())
+
+
+@pytest.mark.parametrize("size", [(320, 568), (390, 844), (844, 390), (1024, 768), (3840, 2160)])
+def test_it_fits_a_phone_and_a_projector(page, size):
+    resize(page.browser, *size)
+    page.open("queens", 8, fragment="#step=990")
+    assert page.script("return document.documentElement.scrollWidth") <= size[0]
+    for selector in ("#board", "#play", "#scrubber", "#sentence"):
+        box = page.find(selector).rect
+        assert box["width"] > 30 and box["y"] + box["height"] <= size[1]
+
+
+def test_light_and_dark(page):
+    def is_dark():
+        colour = page.script("return getComputedStyle(document.body).backgroundColor")
+        return int(colour[4:].split(",")[0]) < 128
+
+    page.open("queens", 4)
+    assert not is_dark()
+    page.prefer("dark")
+    assert is_dark()
+    page.press("t")
+    assert not is_dark()
