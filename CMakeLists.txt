@@ -30,6 +30,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(GMP REQUIRED IMPORTED_TARGET gmp)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.11)
 pkg_check_modules(CURSES REQUIRED IMPORTED_TARGET ncursesw)
+pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS
      src/base/*.c src/search/*.c src/run/*.c src/queens/*.c src/game/*.c)
@@ -58,17 +59,16 @@ add_library(views STATIC ${view_sources} assets.c)
 target_include_directories(views PUBLIC src)
 target_link_libraries(views PUBLIC backtrack PkgConfig::JANSSON PRIVATE PkgConfig::CURSES)
 
-file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
+file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c src/script/*.c)
 add_executable(command ${command_sources})
 set_target_properties(command PROPERTIES OUTPUT_NAME backtrack)
-target_link_libraries(command PRIVATE views)
+target_link_libraries(command PRIVATE views PkgConfig::LUA Threads::Threads ${CMAKE_DL_LIBS})
+# Plug-ins call the library's functions in the command.
+set_target_properties(command PROPERTIES ENABLE_EXPORTS ON)
 
 include(cmake/install.cmake)
 
-add_executable(first-queens examples/first_queens.c)
-target_link_libraries(first-queens PRIVATE backtrack)
-add_executable(subtraction examples/subtraction.c)
-target_link_libraries(subtraction PRIVATE backtrack)
+add_subdirectory(examples)
 
 # The stated baseline of the benchmarks, which is defined as built with -O2.
 add_executable(yardstick bench/yardstick.c)
@@ -77,6 +77,12 @@ target_compile_options(yardstick PRIVATE -O2)
 add_executable(sample-units bench/sample_units.c)
 target_include_directories(sample-units PRIVATE src)
 target_link_libraries(sample-units PRIVATE backtrack)
+
+add_library(queens-plugin MODULE bench/queens_rules.c)
+set_target_properties(queens-plugin PROPERTIES PREFIX "")
+target_link_libraries(queens-plugin PRIVATE command)
+add_executable(queens-recursion bench/queens_recursion.c)
+target_include_directories(queens-plugin PRIVATE include)
 
 if(BACKTRACK_TESTS)
   enable_testing()

@@ -8,7 +8,8 @@ has() { command -v "$1" >/dev/null; }
 
 can_build() {
     has cc && has cmake && { has make || has ninja; } && has pkg-config &&
-        pkg-config --exists gmp jansson ncursesw
+        pkg-config --exists gmp jansson ncursesw &&
+        { pkg-config --exists lua5.4 || pkg-config --atleast-version 5.4 lua; }
 }
 
 # Prints the first Python that has pytest.
@@ -44,12 +45,12 @@ install_packages() {
 
 name_packages() {
     cat >&2 <<'TEXT'
-backtrack needs GCC or Clang, CMake 3.18, make, pkg-config, GMP, jansson and ncursesw. Its tests
-also need a C++ compiler, cmocka and pytest. Install them, and run this again:
-  Fedora    dnf install gcc gcc-c++ cmake make pkgconf gmp-devel jansson-devel ncurses-devel libcmocka-devel python3-pytest
-  Arch      pacman -S gcc cmake make pkgconf gmp jansson ncurses cmocka python-pytest
-  Alpine    apk add build-base cmake pkgconf gmp-dev jansson-dev ncurses-dev cmocka-dev py3-pytest
-  Homebrew  brew install cmake pkgconf gmp jansson ncurses cmocka pytest
+backtrack needs GCC or Clang, CMake 3.18, make, pkg-config, GMP, jansson, ncursesw and Lua 5.4.
+Its tests also need a C++ compiler, cmocka and pytest. Install them, and run this again:
+  Fedora    dnf install gcc gcc-c++ cmake make pkgconf gmp-devel jansson-devel ncurses-devel lua-devel libcmocka-devel python3-pytest
+  Arch      pacman -S gcc cmake make pkgconf gmp jansson ncurses lua cmocka python-pytest
+  Alpine    apk add build-base cmake pkgconf gmp-dev jansson-dev ncurses-dev lua5.4-dev cmocka-dev py3-pytest
+  Homebrew  brew install cmake pkgconf gmp jansson ncurses lua cmocka pytest
 TEXT
     return 2
 }
@@ -57,7 +58,8 @@ TEXT
 prepare_build() {
     can_build && return
     is_debian || name_packages
-    install_packages gcc libc6-dev make cmake pkg-config libgmp-dev libjansson-dev libncurses-dev
+    install_packages gcc libc6-dev make cmake pkg-config libgmp-dev libjansson-dev libncurses-dev \
+        liblua5.4-dev
 }
 
 prepare_tests() {

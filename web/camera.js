@@ -31,10 +31,9 @@ export class Camera {
 
   /** Levels stay apart when a wide tree is shrunk. */
   get level() {
-    return Math.max(
-      this.figure.level * this.scale,
-      Math.min(90, this.height / (this.levels + 0.5)),
-    );
+    const apart =
+      this.scale < 0.3 ? Math.min(90, this.height / (this.figure.outline.height + 1.5)) : 0;
+    return Math.max(this.figure.level * this.scale, apart);
   }
 
   /** @param {number} place */
@@ -78,7 +77,7 @@ export class Camera {
     const { slot, level, outline } = this.figure;
     return Math.min(
       this.width / ((outline.width + 1.3) * slot),
-      this.height / (this.levels * level),
+      this.height / ((outline.height + 1) * level),
     );
   }
 
@@ -102,7 +101,10 @@ export class Camera {
       1.6 * unit,
     );
     this.place = keepInView(this.place, place, this.width / this.slot / 2, outline.width, true);
-    const deepest = Math.max(outline.height, this.mode === "whole" ? 0 : this.levels - 1);
+    const deepest = Math.max(
+      outline.height,
+      this.mode === "whole" || !outline.foldsFinished ? 0 : this.levels - 1,
+    );
     this.depth = keepInView(this.depth, depth, this.height / this.level / 2, deepest, false);
   }
 }

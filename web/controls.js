@@ -18,11 +18,14 @@ function keyName(key) {
 }
 
 /**
- * Whether the focused control has its own use for a key.
+ * Whether the focused control, or a page that scrolls, has its own use for a key.
  * @param {KeyboardEvent} event
  */
 function isTaken({ target, key }) {
-  if (target instanceof HTMLSelectElement) return key.length > 1 || key === " ";
+  if (document.querySelector("dialog[open]")) return key !== "?";
+  if (target instanceof HTMLSelectElement) return ["ArrowUp", "ArrowDown", " "].includes(key);
+  const scrolls = document.documentElement.scrollHeight > innerHeight;
+  if (scrolls && ["ArrowUp", "ArrowDown"].includes(key)) return true;
   if (target instanceof HTMLInputElement && target.type === "range") return false;
   return key === " " && (target instanceof HTMLButtonElement || target instanceof HTMLInputElement);
 }

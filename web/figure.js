@@ -56,6 +56,8 @@ export class Figure {
       [width, height] = [Math.max(width, size.width), Math.max(height, size.height)];
       letters = Math.max(letters, letterCount(shortName(nodes[at].name)));
     }
+    for (const player of recording.players)
+      letters = Math.max(letters, 9 + letterCount(shortName(player)));
     const scale = clamp(64 / Math.max(height, 1), 0.05, width > 1.5 * height ? 1.4 : 2);
     this.width = Math.max(width * scale, 20);
     this.height = Math.max(height * scale, 20);
@@ -70,6 +72,8 @@ export class Figure {
   caption(node, step) {
     const verdict = verdictAt(node, step);
     const word = verdict === "unsettled" ? "draw?" : verdict === "rejected" ? "" : verdict;
+    if (node.mover && (word === "good" || word === "bad"))
+      return `${word} for ${shortName(node.mover)}`;
     if (word || !this.outline.isFolded(node)) return word;
     const { nodes, solutions } = this.outline.below(node, step);
     return nodes ? `+${BRIEF.format(nodes)}${solutions ? ` ★${BRIEF.format(solutions)}` : ""}` : "";

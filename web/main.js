@@ -129,7 +129,7 @@ function toggleHelp() {
 
 /** @param {string} text */
 function notify(text) {
-  const limit = `This search is longer than a page holds. Only its first ${numeral(player.last)} steps are recorded.`;
+  const limit = `This search is longer than a page holds. Only its first ${numeral(player.last)} steps are recorded${isGame ? "; try a later --position" : ""}.`;
   part("notice").textContent = text || (recording.complete ? "" : limit);
 }
 

@@ -46,7 +46,7 @@ function arrayText(stack, form, size) {
  * @param {boolean} recursive
  */
 export function showStack(recording, step, recursive) {
-  const { top } = recording.steps[step];
+  const { top, role } = recording.steps[step];
   const form = recording.forms[Number(recursive)];
   const stack = pathTo(top).slice(1);
   const records = stack.slice(-MOST_RECORDS).map((node) => {
@@ -61,9 +61,11 @@ export function showStack(recording, step, recursive) {
   if (!stack.length) records.push(html("li", { class: "none" }, "empty"));
   part("stack").replaceChildren(...records.reverse());
   part("stack-title").textContent = recursive ? "Calls" : "Stack";
+  const filled = stack.length - Number(!top.legal);
+  const drops = role === "pop" && filled > 0 && !recording.players.length;
   part("filled").textContent = form.array
     ? arrayText(stack, form, recording.nodes[0].drawing[0])
-    : `filled = ${stack.length - Number(!top.legal)}`;
+    : `filled = ${filled}${drops ? ` → ${filled - 1}` : ""}`;
 }
 
 /** @param {Form} form */
@@ -81,9 +83,11 @@ export function showForm(form) {
 export function markLines({ steps }, step, form) {
   const { role, top } = steps[step];
   const verdict = step && top.born === step ? (top.legal ? "accept" : "reject") : "none";
+  const unfills = role === "shift" && steps[step - 1].top.legal;
   for (const [at, line] of [...part("code").children].entries()) {
     const roles = form.lines[at][1].split(" ");
-    line.className = roles.includes(role) ? "current" : roles.includes(verdict) ? verdict : "";
+    const also = [verdict, unfills ? "unfill" : "none"].find((name) => roles.includes(name));
+    line.className = roles.includes(role) ? "current" : (also ?? "");
     line.setAttribute("aria-current", roles.includes(role) ? "step" : "false");
   }
 }

@@ -4,7 +4,9 @@
 
 #include <backtrack/count.h>
 #include <backtrack/drawing.h>
+#include <backtrack/estimate.h>
 #include <backtrack/game.h>
+#include <backtrack/plugin.h>
 #include <backtrack/queens.h>
 #include <backtrack/run.h>
 #include <backtrack/search.h>

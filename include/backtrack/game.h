@@ -60,7 +60,7 @@ typedef struct bt_game_hints {
     const struct bt_game_sweep *sweep;
 } bt_game_hints;
 
-/* Only front ends use these, so a game that is merely solved needs none. */
+/* Only front ends use these, and each is optional. A text has room for BT_TEXT_SIZE bytes. */
 typedef struct bt_game_words {
     const char *players[2];
     /* A position's or a move's text has no white space. */
@@ -88,6 +88,10 @@ typedef struct bt_game {
 
     bt_game_words text;
     bt_game_hints hints;
+
+    /* Optional, for rules that can fail: their first failure. From then on they may give anything
+     * that is well formed. It is asked often, and before any answer is given. */
+    bt_status (*fault)(const void *rules, bt_error *error);
 } bt_game;
 
 /* Writes a position's moves and returns their number. If there are none, the game is over, and
@@ -97,6 +101,13 @@ size_t bt_game_moves(const bt_game *game, const bt_word *position, bt_move *move
 
 /* Makes a legal move, and says whether the same player is to move again. */
 bool bt_game_apply(const bt_game *game, const bt_word *position, bt_move move, bt_word *next);
+
+/* Each calls the game's own function. Without one, a position is its words in decimal with commas
+ * between them, a move is its number, and no fault has happened. */
+void bt_game_format(const bt_game *game, const bt_word *position, char *text);
+bt_status bt_game_parse(const bt_game *game, const char *text, bt_word *position, bt_error *error);
+void bt_game_name_move(const bt_game *game, const bt_word *position, bt_move move, char *text);
+bt_status bt_game_fault(const bt_game *game, bt_error *error);
 
 /* --- The built-in games (docs/games.md), each for bt_game_free --- */
 

@@ -5,7 +5,7 @@
 #ifndef BACKTRACK_QUEENS_H
 #define BACKTRACK_QUEENS_H
 
-#include <backtrack/run.h>
+#include <backtrack/estimate.h>
 
 #include <stdio.h>
 
@@ -100,6 +100,11 @@ bt_status bt_queens_list(const bt_queens *board, const bt_queens_options *option
 
 /* Writes one solution to `columns`, which has a place for each row. BT_END if there is none. */
 bt_status bt_queens_solve(const bt_queens *board, bt_run *run, bt_choice *columns, bt_error *error);
+
+/* As bt_problem_estimate. The nodes are those of the plain rules, and the time is that of
+ * bt_queens_count. */
+bt_status bt_queens_estimate(const bt_queens *board, const bt_probing *probing, bt_run *run,
+                             bt_estimate *estimate, bt_error *error);
 
 /* --- Kernels --- */
 

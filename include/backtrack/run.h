@@ -51,17 +51,33 @@ void bt_run_on_progress(bt_run *run, bt_progress_report *report, void *context);
  * a signal handler. */
 void bt_run_cancel(bt_run *run);
 
+/* BT_CANCELLED or BT_OUT_OF_TIME once work must end, for rules that can take long. */
+bt_status bt_run_poll(const bt_run *run, bt_error *error);
+
 /* --- Any problem, on all threads --- */
 
-/* `total` is the answer on BT_OK, the limit on BT_LIMIT_REACHED, and zero otherwise. */
+/* `total` is the answer on BT_OK, the limit on BT_LIMIT_REACHED, and zero otherwise. A problem
+ * with keys has its subtrees remembered, as far as the memory goes. */
 bt_status bt_problem_count(const bt_problem *problem, bt_run *run, bt_count *total,
                            bt_error *error);
 
-/* Receives solutions one at a time, in the search's order, on any of the run's threads. Returning
- * false ends the call with BT_CANCELLED. */
+/* Receives solutions one at a time, on any of the run's threads. On one thread they come in the
+ * search's order. Returning false ends the call with BT_CANCELLED. */
 typedef bool bt_solution_visit(void *context, const bt_choice *choices, size_t length);
 bt_status bt_problem_list(const bt_problem *problem, bt_run *run, bt_solution_visit *visit,
                           void *context, bt_error *error);
+
+typedef struct bt_solution {
+    bool found;
+    bt_choice *choices; /* for the caller to free(), whatever the status */
+    size_t length;
+    double cost; /* if the problem has costs */
+} bt_solution;
+
+/* One solution, and the cheapest if there are costs. BT_END if there is none. If a budget ends or
+ * the run is cancelled, `solution` has the best so far, if any, which is not proved. */
+bt_status bt_problem_solve(const bt_problem *problem, bt_run *run, bt_solution *solution,
+                           bt_error *error);
 
 /* --- Jobs of your own --- */
 

@@ -18,9 +18,34 @@ extern "C" {
 
 typedef int64_t bt_choice;
 
-/* The choices open in one state, in the order to try them. */
-typedef struct bt_choices bt_choices;
-bt_status bt_choices_add(bt_choices *choices, bt_choice choice, bt_error *error);
+/* The choices open in one state, in the order to try them. Rules only add to it. The struct is
+ * open so that adding costs no call. */
+typedef struct bt_choices {
+    bt_choice *items;
+    size_t length, capacity;
+} bt_choices;
+
+#ifdef __GNUC__
+__attribute__((cold))
+#endif
+bt_status
+bt_choices_grow(bt_choices *choices, bt_error *error);
+
+static inline bt_status bt_choices_add(bt_choices *choices, bt_choice choice, bt_error *error)
+{
+    size_t length = choices->length;
+    if (length >= choices->capacity && bt_choices_grow(choices, error) != BT_OK)
+        return BT_OUT_OF_MEMORY;
+    choices->items[length] = choice;
+    choices->length = length + 1;
+    return BT_OK;
+}
+
+/* Bytes that stand for a state, valid until the next call on that state. */
+typedef struct bt_key {
+    const void *bytes; /* NULL for a state that is not to be remembered */
+    size_t length;
+} bt_key;
 
 /* What a problem says of a choice. It arrives as legal, with no conflict. */
 typedef struct bt_verdict {
@@ -31,8 +56,8 @@ typedef struct bt_verdict {
 /* Only front ends use these, and each is optional. */
 typedef struct bt_problem_words {
     const char *level, *choice; /* what they are called, such as "row" and "column" */
-    /* A choice's name: `text`, filled in, or a string that lasts as long as the rules. By default
-     * it is the number. */
+    /* A choice's name: `text`, filled in, or a string that lasts as long as the rules. A choice
+     * without one, or for which this gives NULL, is shown as its number. */
     const char *(*name)(const void *rules, bt_choice choice, char *text);
     /* Why `apply` has just rejected this choice, to follow the word "but". */
     void (*object)(void *state, bt_choice choice, char *text);
@@ -41,7 +66,8 @@ typedef struct bt_problem_words {
 } bt_problem_words;
 
 /* A problem's rules. Threads share `rules` and only read it; each has a state of its own.
- * The choices must depend on the state alone. A callback that fails ends the search. */
+ * The set of choices must depend on the state alone, but their order need not. A callback that
+ * fails ends the search. */
 typedef struct bt_problem {
     const void *rules;
     bt_status (*start)(const void *rules, void **state, bt_error *error);
@@ -52,6 +78,18 @@ typedef struct bt_problem {
     void (*undo)(void *state, bt_choice choice);
     /* A solution is still extended by its choices, if it has any. */
     bool (*solved)(void *state);
+
+    /* The rest is optional. */
+
+    /* A solution's cost, which must be finite. */
+    bt_status (*cost)(void *state, double *cost, bt_error *error);
+    /* No solution below this state costs less. Infinity says that there is none. */
+    bt_status (*bound)(void *state, double *bound, bt_error *error);
+    /* States with equal keys have equally many solutions, counting themselves and all below. */
+    bt_status (*key)(void *state, bt_key *key, bt_error *error);
+    /* For rules that can fail in a callback that has no status: their first failure. It is asked
+     * before any answer is given. */
+    bt_status (*fault)(const void *rules, bt_error *error);
 
     bt_problem_words text;
 } bt_problem;

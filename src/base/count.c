@@ -1,6 +1,6 @@
 /* Exact counts on GMP's mpn layer. We own the limbs, because GMP's allocator aborts on failure.
  * A count has at least one limb, and its top limb is zero only when the count is. */
-#include <backtrack/count.h>
+#include "base/count.h"
 
 #include "base/array.h"
 
@@ -9,11 +9,7 @@
 #include <string.h>
 
 _Static_assert(GMP_NUMB_BITS == 64, "backtrack needs a 64-bit system");
-
-struct bt_count {
-    mp_limb_t *limbs;
-    size_t length, capacity;
-};
+_Static_assert(sizeof(mp_limb_t) == sizeof(unsigned long), "GMP must have its usual limbs");
 
 bt_count *bt_count_new(void)
 {
@@ -41,6 +37,11 @@ void bt_count_set(bt_count *count, uint64_t value)
 
 bt_status bt_count_add(bt_count *count, const bt_count *more, bt_error *error)
 {
+    mp_limb_t sum = count->limbs[0] + more->limbs[0];
+    if (count->length + more->length == 2 && sum >= more->limbs[0]) {
+        count->limbs[0] = sum;
+        return BT_OK;
+    }
     size_t length = bt_max(count->length, more->length);
     BT_TRY(BT_RESERVE(count->limbs, count->capacity, length + 1, error));
     while (count->length < length)

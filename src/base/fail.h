@@ -10,7 +10,7 @@
 #define BT_TRY(call)                                                                               \
     do {                                                                                           \
         bt_status tried = (call);                                                                  \
-        if (tried != BT_OK)                                                                        \
+        if (__builtin_expect(tried != BT_OK, 0))                                                   \
             return tried;                                                                          \
     } while (0)
 

@@ -1,8 +1,16 @@
-/* Keeps the reader of the output and the watcher of the terminal up to date. */
+/* Keeps the time, and the reader of the output and the watcher of the terminal up to date. */
 #include "cli/verbs.h"
 
 #include "base/machine.h"
 #include "cli/progress.h"
+#include "cli/signals.h"
+
+void errand_start_clock(errand *self, double seconds)
+{
+    bt_run_set_time_limit(self->run, seconds);
+    if (self->subject && self->subject->unruly)
+        signals_give_up_after(seconds);
+}
 
 /* Flushing lets the reader of a slow listing see each line soon. */
 void errand_on_progress(void *context, const bt_progress *progress)

@@ -59,23 +59,45 @@ static bt_status solve_one(batch *self, const char *word, bt_error *error)
         write_position_line(&task->out, task->instance, word, self->position, &answer);
     }
     errand_report(task, !self->total);
-    return BT_OK;
+    return bt_game_fault(task->instance, error);
+}
+
+/* A position of a user's game may hold anything but white space, so the first word is tried as it
+ * stands before it is taken for a cell. */
+static bt_status read_position(batch *self, char *text, const char **word, bt_error *error)
+{
+    const bt_game *game = self->task->instance;
+    char *start = text + strspn(text, " \t\v\f"), *end = start + strcspn(start, " \t\v\f"),
+         after = *end;
+    *end = '\0';
+    *word = start;
+    if (*start != '"' && end < start + BT_TEXT_SIZE &&
+        position_parse(game, start, self->position, NULL) == BT_OK)
+        return BT_OK;
+    *end = after;
+    bt_text_simplify(text);
+    if (is_skipped(text))
+        return BT_END;
+    *word = first_word(text);
+    if (!**word)
+        return bt_fail(error, BT_BAD_INPUT, "the first cell is empty; write - for the start");
+    if (strlen(*word) >= BT_TEXT_SIZE)
+        return bt_fail(error, BT_BAD_INPUT, "this is too long to be a position");
+    return position_parse(game, *word, self->position, error);
 }
 
 static bt_status read_lines(batch *self, bt_text *text, bool solving, bt_error *error)
 {
     for (self->done = 0;;) {
         BT_TRY(bt_text_next(text, error));
-        bt_text_simplify(text->line);
-        if (is_skipped(text->line))
+        const char *word;
+        bt_error reason;
+        bt_status status =
+            is_skipped(text->line) ? BT_END : read_position(self, text->line, &word, &reason);
+        if (status == BT_END)
             continue;
-        const char *word = first_word(text->line);
-        if (!*word)
-            return bt_text_fail(text, text->number, error,
-                                "the first cell is empty; write - for the start");
-        bt_error reason = {"this is too long to be a position"};
-        if (strlen(word) >= BT_TEXT_SIZE ||
-            position_parse(self->task->instance, word, self->position, &reason) != BT_OK)
+        BT_TRY(bt_game_fault(self->task->instance, error));
+        if (status != BT_OK)
             return bt_text_fail(text, text->number, error, "%s%s", reason.message,
                                 self->done ? "" : " (start a title with #)");
         if (solving)

@@ -17,6 +17,23 @@ static char *put_outcome(char *at, bt_outcome outcome, char between)
     return outcome.plies < 0 ? stpcpy(at, "-") : output_digits(at, (uint64_t)outcome.plies);
 }
 
+static char *put_quoted(char *at, const char *text)
+{
+    for (*at++ = '"'; *text; *at++ = *text++)
+        if (*text == '"')
+            *at++ = '"';
+    return stpcpy(at, "\"");
+}
+
+static phrase in_cell(const output *out, phrase name)
+{
+    phrase made = name;
+    name.text[sizeof name.text / 2 - 2] = '\0';
+    if (out->format == OUTPUT_CSV && strpbrk(name.text, ",\""))
+        put_quoted(made.text, name.text);
+    return made;
+}
+
 static bool write_outcome(output *out, bt_outcome outcome, char between)
 {
     char text[32];
@@ -62,12 +79,9 @@ bool write_position_line(output *out, const bt_game *game, const char *name,
         json_t *object = with_outcome(json_pack("{s:s}", "position", name), answer->outcome);
         return output_json(out, with_moves(object, game, position, answer));
     }
-    char line[BT_TEXT_SIZE + 40];
+    char line[2 * BT_TEXT_SIZE + 40];
     bool quoted = out->format == OUTPUT_CSV;
-    line[0] = '"';
-    char *end = stpcpy(line + quoted, name);
-    *end = '"';
-    end += quoted;
+    char *end = quoted ? put_quoted(line, name) : stpcpy(line, name);
     *end++ = separator(out);
     end = put_outcome(end, answer->outcome, separator(out));
     for (size_t i = 0; i < answer->move_count; i++, end = line) {
@@ -90,19 +104,19 @@ bool write_answer(output *out, const bt_game *game, const bt_word *position,
         return output_json(out, with_moves(object, game, position, answer));
     }
     write_outcome(out, answer->outcome, separator(out));
-    output_print(out, "%c%s", separator(out), best.text);
+    output_print(out, "%c%s", separator(out), in_cell(out, best).text);
     for (size_t i = 0; i < answer->move_count; i++) {
-        output_print(out, "\n%s%c", move_name(game, position, answer->moves[i].move).text,
+        output_print(out, "\n%s%c",
+                     in_cell(out, move_name(game, position, answer->moves[i].move)).text,
                      separator(out));
         write_outcome(out, answer->moves[i].outcome, separator(out));
     }
     return output_print(out, "\n");
 }
 
-bool write_moves_in_words(output *out, const bt_game *game, const bt_word *position,
+bool write_moves_in_words(output *out, const bt_game *game, const bt_word *position, int mover,
                           const bt_answer *answer)
 {
-    int mover = game->turn(game->rules, position);
     for (size_t i = 0; i < answer->move_count; i++)
         output_print(out, "  %-7s %s\n", move_name(game, position, answer->moves[i].move).text,
                      outcome_in_words(game, mover, answer->moves[i].outcome).text);
@@ -111,12 +125,12 @@ bool write_moves_in_words(output *out, const bt_game *game, const bt_word *posit
 
 bool draw_answer(output *out, const bt_game *game, const bt_word *position, const bt_answer *answer)
 {
-    int mover = game->turn(game->rules, position);
+    int mover = game_mover(game, position, 0);
     phrase outcome = outcome_in_words(game, mover, answer->outcome);
     position_draw(out, game, position);
     if (answer->finished)
         return output_print(out, "The game is over: %s.\n", outcome.text);
-    output_print(out, "%s to move: %s. A best move is %s.\n", game->text.players[mover - 1],
+    output_print(out, "%s to move: %s. A best move is %s.\n", player_name(game, mover),
                  outcome.text, move_name(game, position, answer->best).text);
-    return write_moves_in_words(out, game, position, answer);
+    return write_moves_in_words(out, game, position, mover, answer);
 }

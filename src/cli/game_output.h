@@ -16,7 +16,7 @@ bool write_answer(output *out, const bt_game *game, const bt_word *position,
 /* The board, and the answer in words. */
 bool draw_answer(output *out, const bt_game *game, const bt_word *position,
                  const bt_answer *answer);
-bool write_moves_in_words(output *out, const bt_game *game, const bt_word *position,
+bool write_moves_in_words(output *out, const bt_game *game, const bt_word *position, int mover,
                           const bt_answer *answer);
 
 #endif

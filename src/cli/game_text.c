@@ -16,7 +16,7 @@ bt_status position_parse(const bt_game *game, const char *text, bt_word *positio
         return BT_OK;
     }
     bt_error reason;
-    bt_status status = game->text.parse(game->rules, text, position, &reason);
+    bt_status status = bt_game_parse(game, text, position, &reason);
     if (status == BT_OK)
         return BT_OK;
     return bt_fail(error, status, "position '%s': %s", bt_text_excerpt(text, strlen(text)).text,
@@ -35,7 +35,7 @@ bt_status position_asked(const bt_game *game, const request *asked, bt_word **po
 phrase position_text(const bt_game *game, const bt_word *position)
 {
     phrase made;
-    game->text.format(game->rules, position, made.text);
+    bt_game_format(game, position, made.text);
     return made;
 }
 
@@ -55,14 +55,17 @@ bool position_draw(output *out, const bt_game *game, const bt_word *position)
 phrase move_name(const bt_game *game, const bt_word *position, bt_move move)
 {
     phrase made;
-    game->text.name_move(game->rules, position, move, made.text);
+    bt_game_name_move(game, position, move, made.text);
+    for (char *at = made.text; *at; at += bt_text_character(at, 4).length)
+        if (!bt_text_character(at, 4).printable)
+            *at = '?';
     return made;
 }
 
 phrase outcome_in_words(const bt_game *game, int mover, bt_outcome outcome)
 {
     phrase made = {"a draw"};
-    const char *winner = game->text.players[(mover == 1) != (outcome.value == BT_WIN)];
+    const char *winner = player_name(game, outcome.value == BT_WIN ? mover : 3 - mover);
     if (outcome.value != BT_DRAW && outcome.plies > 0)
         snprintf(made.text, sizeof made.text, "%s wins in %d %s", winner, outcome.plies,
                  outcome.plies == 1 ? "ply" : "plies");

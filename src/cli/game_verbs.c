@@ -33,7 +33,9 @@ static bool write_position(void *context, const bt_word *position, bt_outcome ou
     const bt_game *game = self->task->instance;
     const request *asked = self->task->asked;
     char name[BT_TEXT_SIZE];
-    game->text.format(game->rules, position, name);
+    bt_game_format(game, position, name);
+    if (bt_game_fault(game, NULL) != BT_OK)
+        return false;
     if (asked->given & WITH(VALUE_ONLY))
         outcome.plies = -1;
     return write_position_line(&self->task->out, game, name, position,
@@ -62,7 +64,7 @@ static bt_status solve(errand *self, bt_solver *solver, bt_word *position, bt_er
     BT_TRY(bt_solver_solve(solver, position, &question, self->run, &answer, error));
     (given & WITH(SHOW) ? draw_answer : write_answer)(&self->out, self->instance, position,
                                                       &answer);
-    return BT_OK;
+    return bt_game_fault(self->instance, error);
 }
 
 bt_status game_solve(errand *self, bt_error *error)

@@ -32,16 +32,18 @@ static bt_status fail_arguments(const char *example, bt_error *error)
                    "write the game as in '%s', and a position after --position", example);
 }
 
-static bt_status open_sugar(const request *asked, void **instance, bt_error *error)
+static bt_status open_sugar(const request *asked, bt_run *run, void **instance, bt_error *error)
 {
+    (void)run;
     int size = 0;
     if (asked->word_count != 3 || !read_number(asked->words[2], &size))
         return fail_arguments("sugar 3", error);
     return bt_sugar_new(size, (bt_game **)instance, error);
 }
 
-static bt_status open_connect4(const request *asked, void **instance, bt_error *error)
+static bt_status open_connect4(const request *asked, bt_run *run, void **instance, bt_error *error)
 {
+    (void)run;
     int width = 7, height = 6;
     if (asked->word_count > 3 ||
         (asked->word_count == 3 && !read_shape(asked->words[2], &width, &height)))
@@ -49,8 +51,9 @@ static bt_status open_connect4(const request *asked, void **instance, bt_error *
     return bt_connect4_new(width, height, (bt_game **)instance, error);
 }
 
-static bt_status open_tictactoe(const request *asked, void **instance, bt_error *error)
+static bt_status open_tictactoe(const request *asked, bt_run *run, void **instance, bt_error *error)
 {
+    (void)run;
     int width = 3, height = 3, line = 3, words = asked->word_count;
     if (words > 4 || (words > 2 && !read_shape(asked->words[2], &width, &height)) ||
         (words > 3 && !read_number(asked->words[3], &line)))
@@ -58,8 +61,9 @@ static bt_status open_tictactoe(const request *asked, void **instance, bt_error 
     return bt_tictactoe_new(width, height, line, (bt_game **)instance, error);
 }
 
-static bt_status open_dodgem(const request *asked, void **instance, bt_error *error)
+static bt_status open_dodgem(const request *asked, bt_run *run, void **instance, bt_error *error)
 {
+    (void)run;
     int size = 0;
     if (asked->word_count != 3 || !read_number(asked->words[2], &size))
         return fail_arguments("dodgem 3", error);

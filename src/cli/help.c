@@ -14,10 +14,10 @@ static void write_options(output *out, unsigned wanted)
 
 static const char *const KINDS[] = {"problem", "game"};
 
-static void write_subjects(output *out, subject_kind kind)
+static void write_subjects(output *out, subject_kind kind, bool with_own)
 {
     for (const subject *const *entry = SUBJECTS; *entry; entry++)
-        if ((*entry)->kind == kind)
+        if ((*entry)->kind == kind || ((*entry)->kind == EITHER && with_own))
             output_print(out, "  %s %s\n      %s\n", (*entry)->name, (*entry)->arguments,
                          (*entry)->summary);
 }
@@ -33,7 +33,7 @@ static void write_verb(output *out, const verb *topic)
             continue;
         if (has_subject) {
             output_print(out, "\nOn a %s: %s.\n", KINDS[kind], use->summary);
-            write_subjects(out, kind);
+            write_subjects(out, kind, topic->needs == NEEDS_INSTANCE);
         } else {
             output_print(out, "\nPrints %s.\n", use->summary);
         }
@@ -50,14 +50,16 @@ static void write_overview(output *out)
         output_print(out, "\nVerbs on a %s:\n", KINDS[kind]);
         for (const verb *entry = VERBS; entry->name; entry++)
             if (entry->needs != NEEDS_NOTHING && entry->on[kind].perform)
-                output_print(out, "  %-7s %s\n", entry->name, entry->on[kind].summary);
+                output_print(out, "  %-8s %s\n", entry->name, entry->on[kind].summary);
         output_print(out, "The %ss:\n", KINDS[kind]);
-        write_subjects(out, kind);
+        write_subjects(out, kind, false);
     }
+    output_print(out, "\nEither:\n");
+    write_subjects(out, EITHER, true);
     output_print(out, "\nWithout a subject:\n");
     for (const verb *entry = VERBS; entry->name; entry++)
         if (entry->needs == NEEDS_NOTHING)
-            output_print(out, "  %-7s %s\n", entry->name, entry->on->summary);
+            output_print(out, "  %-8s %s\n", entry->name, entry->on->summary);
     output_print(out, "\nOptions:\n");
     write_options(out, ~0U);
     output_print(out, "\nExamples:\n");

@@ -8,6 +8,7 @@
 
 #include <locale.h>
 #include <string.h>
+#include <strings.h>
 
 enum { EXIT_ANSWERED, EXIT_REFUTED, EXIT_BAD_INPUT, EXIT_OVER_BUDGET };
 
@@ -26,38 +27,53 @@ static bt_status find_verb(const char *name, const verb **found, bt_error *error
     return fail_unknown("verb", name, error);
 }
 
+static bool is_named(const subject *entry, const char *word)
+{
+    const char *extension = strchr(entry->name, '.'), *dot = strrchr(word, '.');
+    return extension ? dot && strcasecmp(dot, extension) == 0 : strcmp(entry->name, word) == 0;
+}
+
+static const char *example_of(const verb *action)
+{
+    return action->on[!action->on[PROBLEM].perform].example;
+}
+
 static bt_status find_subject(errand *self, const verb *action, bt_error *error)
 {
     const request *asked = self->asked;
-    const char *example = action->on[!action->on[PROBLEM].perform].example;
     if (action->needs == NEEDS_NOTHING)
         return asked->word_count == 1
                    ? BT_OK
                    : bt_fail(error, BT_BAD_INPUT, "%s takes no subject", action->name);
     if (asked->word_count == 1)
         return bt_fail(error, BT_BAD_INPUT, "%s needs a subject, as in 'backtrack %s'",
-                       action->name, example);
+                       action->name, example_of(action));
     for (const subject *const *entry = SUBJECTS; *entry; entry++)
-        if (strcmp((*entry)->name, asked->words[1]) == 0)
+        if (is_named(*entry, asked->words[1]))
             self->subject = *entry;
-    if (!self->subject)
-        return fail_unknown("subject", asked->words[1], error);
-    if (!action->on[self->subject->kind].perform)
-        return bt_fail(error, BT_BAD_INPUT, "%s is a %s, and %s is for %ss, as in 'backtrack %s'",
-                       self->subject->name, self->subject->kind == GAME ? "game" : "problem",
-                       action->name, self->subject->kind == GAME ? "problem" : "game", example);
-    return BT_OK;
+    return self->subject ? BT_OK : fail_unknown("subject", asked->words[1], error);
 }
 
-static bt_status check_options(const request *asked, const verb *action, const usage *use,
-                               bt_error *error)
+/* Before a subject of either kind is open, it may take the options of both. */
+static bt_status check_usage(const errand *self, const verb *action, bt_error *error)
 {
+    const request *asked = self->asked;
+    subject_kind kind = self->subject ? self->subject->kind : PROBLEM;
+    const char *name = self->subject ? asked->words[1] : "at all";
+    if (kind != EITHER && !action->on[kind].perform)
+        return bt_fail(error, BT_BAD_INPUT, "%s is a %s, and %s is for %ss, as in 'backtrack %s'",
+                       name, kind == GAME ? "game" : "problem", action->name,
+                       kind == GAME ? "problem" : "game", example_of(action));
+    if (self->subject && action->needs == NEEDS_SUBJECT && !self->subject->check)
+        return bt_fail(error, BT_BAD_INPUT, "%s is for queens, as in 'backtrack %s'", action->name,
+                       example_of(action));
+    unsigned allowed = action->on[kind == GAME].options | action->on[kind != PROBLEM].options;
+    allowed &= ~(unsigned)PRIVATE_OPTIONS | (self->subject ? self->subject->options : 0);
     for (option_id id = 0; id < OPTION_COUNT; id++)
-        if ((asked->given & ~use->options) >> id & 1)
+        if ((asked->given & ~allowed) >> id & 1)
             return bt_fail(error, BT_BAD_INPUT,
                            "--%s does not apply to %s %s; 'backtrack %s --help' lists what does",
-                           OPTIONS[id].name, action->name,
-                           asked->word_count > 1 ? asked->words[1] : "at all", action->name);
+                           OPTIONS[id].name, action->name, name, action->name);
     return BT_OK;
 }
 
@@ -70,7 +86,7 @@ static bt_status open_run(errand *self, bt_error *error)
     bt_run_set_threads(self->run,
                        self->asked->threads ? self->asked->threads : bt_run_threads(NULL));
     bt_run_set_memory(self->run, self->asked->memory ? self->asked->memory : bt_run_memory(NULL));
-    bt_run_set_time_limit(self->run, self->asked->time_limit);
+    errand_start_clock(self, self->asked->time_limit);
     bt_run_set_limit(self->run, self->asked->limit);
     bt_run_on_progress(self->run, errand_on_progress, self);
     return BT_OK;
@@ -81,6 +97,7 @@ static bt_status perform(errand *self, const usage *use, output_format format, b
     BT_TRY(output_open(&self->out, self->asked, format, error));
     signals_cancel(self->instance ? self->run : NULL);
     bt_status status = use->perform(self, error);
+    signals_give_up_after(0);
     progress_clear();
     BT_TRY(output_close(&self->out, status == BT_OK, error));
     return status;
@@ -112,14 +129,17 @@ static bt_status dispatch(errand *self, bt_error *error)
     const verb *action;
     BT_TRY(find_verb(asked->words[0], &action, error));
     BT_TRY(find_subject(self, action, error));
-    const usage *use = &action->on[self->subject ? self->subject->kind : PROBLEM];
-    BT_TRY(check_options(asked, action, use, error));
+    BT_TRY(check_usage(self, action, error));
     output_format format;
     BT_TRY(format_choose(asked, action->formats, &format, error));
     BT_TRY(open_run(self, error));
     if (self->subject && action->needs == NEEDS_INSTANCE)
-        BT_TRY(self->subject->open(asked, &self->instance, error));
-    return perform(self, use, format, error);
+        BT_TRY(self->subject->open(asked, self->run, &self->instance, error));
+    if (self->subject && self->subject->resolve) {
+        self->subject = self->subject->resolve(self->instance);
+        BT_TRY(check_usage(self, action, error));
+    }
+    return perform(self, &action->on[self->subject ? self->subject->kind : PROBLEM], format, error);
 }
 
 static int conclude(bt_status status, bool refuted, const bt_error *error)
@@ -128,9 +148,7 @@ static int conclude(bt_status status, bool refuted, const bt_error *error)
     case BT_OK:
         return refuted ? EXIT_REFUTED : EXIT_ANSWERED;
     case BT_OUT_OF_TIME:
-        output_remark(
-            "unfinished: %s; raise --time-limit, or try a smaller board or a later position",
-            error->message);
+        output_remark("unfinished: %s; raise --time-limit, or ask for less", error->message);
         return EXIT_OVER_BUDGET;
     case BT_OUT_OF_MEMORY:
         output_remark("unfinished: %s; set --memory to suit", error->message);

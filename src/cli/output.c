@@ -162,24 +162,30 @@ char *output_digits(char *out, uint64_t value)
     return end;
 }
 
-bool output_solution(output *self, const bt_choice *choices, size_t length, int shift)
+const char *output_separator(const output *self)
 {
-    bool json = self->format == OUTPUT_JSON;
-    char separator[2] = {self->format == OUTPUT_TEXT ? ' ' : ',', ' '};
-    char line[1024], *out = json ? stpcpy(line, "{\"solution\": [") : line, *end = out;
-    for (size_t i = 0; i < length; i++) {
+    return self->format == OUTPUT_JSON ? ", " : self->format == OUTPUT_CSV ? "," : " ";
+}
+
+void output_numbers(output *self, const bt_choice *numbers, size_t count, int shift)
+{
+    const char *separator = output_separator(self);
+    char line[1024], *out = line, *end = out;
+    for (size_t i = 0; i < count; i++) {
         if (out > line + sizeof line - 32) {
-            output_write(self, line, (size_t)(out - line));
+            fwrite_unlocked(line, 1, (size_t)(out - line), self->file);
             out = line;
         }
-        end = output_digits(out, (uint64_t)(choices[i] + shift));
+        end = output_digits(out, (uint64_t)(numbers[i] + shift));
         memcpy(end, separator, 2);
-        out = end + 1 + json;
+        out = end + 1 + (separator[1] != '\0');
     }
-    if (json)
-        end = stpcpy(end, "]}");
-    *end++ = '\n';
-    return output_write(self, line, (size_t)(end - line));
+    fwrite_unlocked(line, 1, (size_t)(end - line), self->file);
+}
+
+void output_note_failure(output *self)
+{
+    note(self, !ferror_unlocked(self->file));
 }
 
 void output_remark(const char *format, ...)

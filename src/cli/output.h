@@ -31,8 +31,13 @@ bool output_flush(output *self);
 /* Writes a number, and perhaps one byte more, and returns the end of the number. */
 char *output_digits(char *out, uint64_t value);
 
-/* A solution as one line. `shift` is added to each choice, and leaves it at 0 or more. */
-bool output_solution(output *self, const bt_choice *choices, size_t length, int shift);
+/* What stands between two choices. */
+const char *output_separator(const output *self);
+
+/* These two are for a caller that writes to the file itself, and holds its lock. `shift` is added
+ * to each number, and leaves it at 0 or more. */
+void output_numbers(output *self, const bt_choice *numbers, size_t count, int shift);
+void output_note_failure(output *self);
 
 /* A remark on standard error. */
 __attribute__((format(printf, 1, 2))) void output_remark(const char *format, ...);

@@ -9,6 +9,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 typedef struct match {
@@ -39,12 +40,12 @@ static bt_word *now(const match *self)
 
 static int mover_at(const match *self, size_t ply)
 {
-    return self->game->turn(self->game->rules, position_at(self, ply));
+    return game_mover(self->game, position_at(self, ply), ply);
 }
 
 static const char *mover_name(const match *self)
 {
-    return self->game->text.players[mover_at(self, self->plies) - 1];
+    return player_name(self->game, mover_at(self, self->plies));
 }
 
 static phrase in_words(const match *self, bt_outcome outcome)
@@ -58,7 +59,7 @@ static void arrive(match *self)
     output_print(self->out, "\n");
     position_draw(self->out, self->game, now(self));
     output_print(self->out, "\n");
-    if (!self->move_count)
+    if (!self->move_count && bt_game_fault(self->game, NULL) == BT_OK)
         output_print(self->out, "Game over: %s. %s\n",
                      in_words(self, (bt_outcome){self->result, 0}).text,
                      self->result == BT_DRAW ? "Well played."
@@ -83,7 +84,7 @@ static bt_status think(match *self, bool each_move, bt_answer *answer, bt_error 
     errand *task = self->task;
     bt_question question = {task->asked->given & WITH(VALUE_ONLY), each_move, BT_METHOD_ANY};
     output_flush(self->out);
-    bt_run_set_time_limit(task->run, task->asked->time_limit);
+    errand_start_clock(task, task->asked->time_limit);
     signals_cancel(task->run);
     return bt_solver_solve(self->solver, now(self), &question, task->run, answer, error);
 }
@@ -114,7 +115,7 @@ static bt_status values(match *self, bt_error *error)
 {
     bt_answer answer;
     BT_TRY(think(self, true, &answer, error));
-    write_moves_in_words(self->out, self->game, now(self), &answer);
+    write_moves_in_words(self->out, self->game, now(self), mover_at(self, self->plies), &answer);
     return BT_OK;
 }
 
@@ -178,21 +179,41 @@ static bt_status help(match *self, bt_error *error)
 
 /* --- The conversation --- */
 
-/* In lower case. BT_END when the input ends. A signal meanwhile has nothing to wait for. */
+static const char GAPS[] = " \t,;";
+
+/* A move's own name may hold a gap, or differ from another's only in case. So the longest that the
+ * text starts with is taken whole. */
+static size_t measure_move(const match *self, const char *text)
+{
+    size_t longest = 0;
+    for (size_t i = 0; i < self->move_count; i++) {
+        phrase name = move_name(self->game, now(self), self->moves[i]);
+        size_t length = strlen(name.text);
+        if (length > longest && strncmp(text, name.text, length) == 0 && strchr(GAPS, text[length]))
+            longest = length;
+    }
+    return longest;
+}
+
+/* In lower case, unless it is a move's name as it stands. BT_END when the input ends. A signal
+ * meanwhile has nothing to wait for. */
 static bt_status read_word(match *self, char **word, bt_error *error)
 {
     signals_cancel(NULL);
     signals_finish();
+    errand_start_clock(self->task, 0);
     output_print(self->out, self->move_count ? "%s> " : "undo or quit> ", mover_name(self));
     output_flush(self->out);
-    while (!self->rest || !*(self->rest += strspn(self->rest, " \t,;"))) {
+    while (!self->rest || !*(self->rest += strspn(self->rest, GAPS))) {
         bt_status status = bt_text_next(&self->input, error);
         if (status != BT_OK)
             output_print(self->out, "\n");
         BT_TRY(status);
         self->rest = self->input.line;
     }
-    for (*word = self->rest; *self->rest && !strchr(" \t,;", *self->rest); self->rest++)
+    errand_start_clock(self->task, self->task->asked->time_limit);
+    *word = self->rest;
+    for (self->rest += measure_move(self, *word); !strchr(GAPS, *self->rest); self->rest++)
         *self->rest = (char)tolower((unsigned char)*self->rest);
     if (*self->rest)
         *self->rest++ = '\0';
@@ -220,8 +241,12 @@ static bt_status hear(match *self, bt_error *error)
     for (size_t i = 0; i < BT_LENGTH(COMMANDS); i++)
         if (strcmp(COMMANDS[i].word, word) == 0)
             return excuse(self, COMMANDS[i].obey(self, error), error);
-    phrase reason = {"the game is over"};
-    if (self->move_count)
+    for (size_t i = 0; i < self->move_count; i++)
+        if (strcasecmp(move_name(self->game, now(self), self->moves[i]).text, word) == 0)
+            return make_move(self, self->moves[i], error);
+    phrase reason =
+        self->move_count ? (phrase){"there is no such move here"} : (phrase){"the game is over"};
+    if (self->move_count && self->game->text.object)
         self->game->text.object(self->game->rules, now(self), word, reason.text);
     output_print(self->out, "Illegal move '%s': %s. Type help for the commands.\n",
                  bt_text_excerpt(word, strlen(word)).text, reason.text);
@@ -233,20 +258,21 @@ static bt_status converse(match *self, bt_error *error)
     int side = self->task->asked->side;
     self->person = side ? side : mover_at(self, 0);
     output_print(self->out, "You are %s. Type a move, or hint, values, undo, help or quit.\n",
-                 self->game->text.players[self->person - 1]);
+                 player_name(self->game, self->person));
     arrive(self);
     bt_status status = BT_OK;
     /* Only someone at a terminal is offered an undo after the end. */
-    while (status == BT_OK && !self->out->failure &&
-           (self->move_count || (self->typed && self->plies)))
+    while (status == BT_OK && (status = bt_game_fault(self->game, error)) == BT_OK &&
+           !self->out->failure && (self->move_count || (self->typed && self->plies)))
         status = self->move_count && mover_at(self, self->plies) != self->person
                      ? reply(self, error)
                      : hear(self, error);
     output_flush(self->out);
-    if (self->move_count)
+    /* A game without `turn` starts again with the first player to move. */
+    bool first = self->person == (self->game->turn ? 1 : mover_at(self, self->plies));
+    if (self->move_count && bt_game_fault(self->game, NULL) == BT_OK)
         output_remark("to go on, add --position %s --side %s",
-                      position_text(self->game, now(self)).text,
-                      self->person == 1 ? "first" : "second");
+                      position_text(self->game, now(self)).text, first ? "first" : "second");
     return status == BT_END ? BT_OK : status;
 }
 

@@ -15,11 +15,7 @@ enum { BAR_WIDTH = 24 };
 static atomic_bool visible;
 static _Atomic double last_cleared;
 
-typedef struct duration {
-    char text[32];
-} duration;
-
-static duration describe(double seconds)
+duration progress_describe(double seconds)
 {
     static const struct {
         double seconds, until;
@@ -32,7 +28,9 @@ static duration describe(double seconds)
                      UNITS[i].name);
             return result;
         }
-    snprintf(result.text, sizeof result.text, "%.2g years", seconds / (365.25 * 86400));
+    snprintf(result.text, sizeof result.text,
+             seconds < 1e13 && seconds > 4e8 ? "%.0f years" : "%.2g years",
+             seconds / (365.25 * 86400));
     return result;
 }
 
@@ -58,11 +56,11 @@ void progress_show(const bt_progress *progress)
         bar[i] = (share > 0 ? i < (int)(share * BAR_WIDTH) : i == rover) ? '#' : '.';
     if (share > 0)
         snprintf(line, sizeof line, "[%s] %4.1f%%  %s so far, about %s left", bar, 100 * share,
-                 describe(progress->seconds).text,
-                 describe(progress->seconds * (1 - share) / share + 0.5).text);
+                 progress_describe(progress->seconds).text,
+                 progress_describe(progress->seconds * (1 - share) / share + 0.5).text);
     else
         snprintf(line, sizeof line, "[%s] %s so far, %.3g searched, time left unknown", bar,
-                 describe(progress->seconds).text, (double)progress->units_done);
+                 progress_describe(progress->seconds).text, (double)progress->units_done);
     fprintf(stderr, "\r%.*s\033[K", width - 1, line);
     visible = true;
 }

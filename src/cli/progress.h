@@ -9,4 +9,10 @@ void progress_show(const bt_progress *progress);
 /* Removes the bar, if there is one. Any thread may call it. */
 void progress_clear(void);
 
+/* Such as "3 min". */
+typedef struct duration {
+    char text[32];
+} duration;
+duration progress_describe(double seconds);
+
 #endif

@@ -13,7 +13,6 @@ typedef struct queens {
     const request *asked;
     bt_queens *board;
     bt_queens_options options;
-    bool drawn;
 } queens;
 
 static int column_shift(const request *asked)
@@ -28,23 +27,19 @@ static void close_queens(void *instance)
     free(self);
 }
 
-static bt_status open_queens(const request *asked, void **instance, bt_error *error)
+static bt_status open_queens(const request *asked, bt_run *run, void **instance, bt_error *error)
 {
-    queens *self = malloc(sizeof *self);
+    (void)run;
+    queens *self = *instance = malloc(sizeof *self);
     if (!self)
         return bt_fail_memory(error);
     *self = (queens){.asked = asked,
                      .options = {asked->given & WITH(UNIQUE), asked->values[OPTION_KERNEL]}};
-    bt_status status = queens_input_one(asked, &self->board, error);
-    if (status == BT_OK && asked->given & WITH(SHOW) &&
-        bt_queens_size(self->board) > BT_QUEENS_SEARCH_MAX)
-        status = bt_fail(error, BT_BAD_INPUT, "--show draws boards of at most %d; leave it out",
-                         BT_QUEENS_SEARCH_MAX);
-    if (status == BT_OK)
-        *instance = self;
-    else
-        close_queens(self);
-    return status;
+    BT_TRY(queens_input_one(asked, &self->board, error));
+    if (asked->given & WITH(SHOW) && bt_queens_size(self->board) > BT_QUEENS_SEARCH_MAX)
+        return bt_fail(error, BT_BAD_INPUT, "--show draws boards of at most %d; leave it out",
+                       BT_QUEENS_SEARCH_MAX);
+    return BT_OK;
 }
 
 static bt_problem plain_rules(void *instance)
@@ -66,32 +61,43 @@ static bt_status list(void *instance, bt_run *run, bt_solution_visit *visit, voi
     return bt_queens_list(self->board, &self->options, run, visit, context, error);
 }
 
-static bt_status solve(void *instance, bt_run *run, bt_solution_visit *visit, void *context,
-                       bt_error *error)
+static bt_status solve(void *instance, bt_run *run, bt_solution *solution, bt_error *error)
 {
     const queens *self = instance;
     size_t size = (size_t)bt_queens_size(self->board), bytes = (size + 1) * sizeof(bt_choice);
     if (bytes > bt_run_memory(run))
         return bt_fail_budget(error, bytes);
-    bt_choice *columns = malloc(bytes);
-    if (!columns)
+    *solution = (bt_solution){.choices = malloc(bytes), .length = size};
+    if (!solution->choices)
         return bt_fail_memory(error);
-    bt_status status = bt_queens_solve(self->board, run, columns, error);
-    if (status == BT_OK)
-        visit(context, columns, size);
-    free(columns);
-    return status == BT_END ? BT_OK : status;
+    BT_TRY(bt_queens_solve(self->board, run, solution->choices, error));
+    solution->found = true;
+    return BT_OK;
 }
 
-static bool write_solution(void *instance, output *out, const bt_choice *columns, size_t length)
+static bt_status estimate(void *instance, const bt_probing *probing, bt_run *run, bt_estimate *made,
+                          bt_error *error)
 {
-    queens *self = instance;
-    if (!(self->asked->given & WITH(SHOW)))
-        return output_solution(out, columns, length, column_shift(self->asked));
-    if (self->drawn)
-        output_print(out, "\n");
-    self->drawn = true;
-    return queens_draw(out, self->board, columns);
+    return bt_queens_estimate(((const queens *)instance)->board, probing, run, made, error);
+}
+
+static double pace(void *instance)
+{
+    (void)instance;
+    return 60e6;
+}
+
+static void write_columns(void *instance, output *out, const bt_choice *columns, size_t length)
+{
+    output_numbers(out, columns, length, column_shift(((const queens *)instance)->asked));
+}
+
+static bt_status draw(void *instance, output *out, const bt_choice *columns, size_t length,
+                      bt_error *error)
+{
+    (void)length, (void)error;
+    queens_draw(out, ((const queens *)instance)->board, columns);
+    return BT_OK;
 }
 
 static bool explain(void *instance, char *text, size_t size)
@@ -166,12 +172,16 @@ const subject QUEENS = {
     .summary = "an empty board, a board file (- for standard input), or a row such as 5,7,.,4",
     .open = open_queens,
     .close = close_queens,
+    .options = PRIVATE_OPTIONS,
     .forms = QUEENS_FORMS,
     .problem = plain_rules,
     .count = count,
     .list = list,
     .solve = solve,
-    .write = write_solution,
+    .estimate = estimate,
+    .pace = pace,
+    .write = write_columns,
+    .draw = draw,
     .explain = explain,
     .check = check,
 };

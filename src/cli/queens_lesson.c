@@ -13,8 +13,8 @@ static const pseudocode_line LOOP[] = {
     {"      push (next row, column 1);  continue", .roles = "push"},
     {"    report the stack as a solution", .roles = "solution"},
     {"  while the top is in column n: pop", .roles = "pop"},
+    {"  filled ← the queens under the top", .roles = "unfill"},
     {"  shift the top, if any, one column right", .roles = "shift"},
-    {"  filled ← the queens under the top", .roles = ""},
     {"stop: no other solution exists", .roles = "end"},
     {0},
 };

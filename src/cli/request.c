@@ -40,6 +40,16 @@ static bool parse_limit(const char *text, request *into)
     return request_number(text, &into->limit) && into->limit;
 }
 
+static bool parse_seed(const char *text, request *into)
+{
+    return request_number(text, &into->seed);
+}
+
+static bool parse_probes(const char *text, request *into)
+{
+    return request_number(text, &into->probes) && into->probes;
+}
+
 static bool parse_time_limit(const char *text, request *into)
 {
     const char *unit = parse_positive(text, &into->time_limit);
@@ -102,7 +112,8 @@ const option OPTIONS[OPTION_COUNT] = {
                         "a whole number from 1 to 4096", parse_threads},
     [OPTION_LIMIT] = {"limit", "K", "stop after K solutions, or K positions listed",
                       "a whole number from 1 to 2^64 - 1", parse_limit},
-    [OPTION_TIME_LIMIT] = {"time-limit", "SECONDS", "give up after this long, with exit 3",
+    [OPTION_TIME_LIMIT] = {"time-limit", "SECONDS",
+                           "give up after this long, with exit 3; estimate probes for it",
                            "seconds above 0, such as 60 or 0.5", parse_time_limit},
     [OPTION_MEMORY] = {"memory", "SIZE", "such as 512M; default: half of what this process may use",
                        "a size such as 512M or 4G", parse_memory},
@@ -112,6 +123,10 @@ const option OPTIONS[OPTION_COUNT] = {
                        "a file name", is_filled},
     [OPTION_FORMAT] = {"format", "NAME", "text, json or csv; a tree also dot or svg; watch html",
                        "a format's name", is_filled},
+    [OPTION_SEED] = {"seed", "N", "makes the random choices repeatable", "a whole number",
+                     parse_seed},
+    [OPTION_PROBES] = {"probes", "N", "make this many probes, however long they take",
+                       "a whole number above 0", parse_probes},
     [OPTION_START] = {"start", "COLUMNS", "the queens of the first rows, such as 5,7,.,4",
                       "the columns of the first rows, such as 5,7,.,4", is_filled},
     [OPTION_UNIQUE] = {"unique", NULL, "one solution for each symmetry class", NULL, NULL},

@@ -13,6 +13,8 @@ typedef enum option_id {
     OPTION_SHOW,
     OPTION_OUTPUT,
     OPTION_FORMAT,
+    OPTION_SEED,
+    OPTION_PROBES,
     OPTION_START,
     OPTION_UNIQUE,
     OPTION_BASE,
@@ -38,7 +40,7 @@ typedef struct request {
     int word_count;
     unsigned given; /* a set of options */
     unsigned threads;
-    uint64_t limit;
+    uint64_t limit, seed, probes;
     double time_limit;
     size_t memory, depth;
     const char *values[OPTION_COUNT]; /* as typed; NULL if not given */

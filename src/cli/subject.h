@@ -5,39 +5,55 @@
 #include "cli/output.h"
 #include "view/view.h"
 
-typedef enum subject_kind { PROBLEM, GAME } subject_kind;
+typedef enum subject_kind { PROBLEM, GAME, EITHER } subject_kind;
+
+/* The options that only some problems take. */
+enum {
+    BOARD_OPTIONS = WITH(START) | WITH(BASE) | WITH(DIAGONALS),
+    PRIVATE_OPTIONS = BOARD_OPTIONS | WITH(UNIQUE) | WITH(KERNEL),
+};
 
 typedef struct subject {
     subject_kind kind;
-    const char *name, *arguments, *summary;
+    const char *name; /* one with a dot stands for any file with that extension */
+    const char *arguments, *summary;
 
-    /* The arguments are the request's words from the third on. The request outlives the instance.
-     */
-    bt_status (*open)(const request *asked, void **instance, bt_error *error);
+    /* The arguments are the request's words from the third on. The request and the run outlive the
+     * instance. A failure may still leave one to close. */
+    bt_status (*open)(const request *asked, bt_run *run, void **instance, bt_error *error);
     void (*close)(void *instance);
+    /* For EITHER: what the instance has turned out to be. */
+    const struct subject *(*resolve)(void *instance);
+    bool unruly; /* its rules may never return */
 
     /* A game's instance is a bt_game, and the rest is for problems alone. */
 
+    unsigned options;        /* those of PRIVATE_OPTIONS that it takes */
     const pseudocode *forms; /* optional */
     bt_problem (*problem)(void *instance);
 
+    /* As the library's functions on a bt_problem. */
     bt_status (*count)(void *instance, bt_run *run, bt_count *total, bt_error *error);
     bt_status (*list)(void *instance, bt_run *run, bt_solution_visit *visit, void *context,
                       bt_error *error);
-    /* Visits one solution, if there is any. */
-    bt_status (*solve)(void *instance, bt_run *run, bt_solution_visit *visit, void *context,
-                       bt_error *error);
+    bt_status (*solve)(void *instance, bt_run *run, bt_solution *solution, bt_error *error);
+    bt_status (*estimate)(void *instance, const bt_probing *probing, bt_run *run,
+                          bt_estimate *estimate, bt_error *error);
+    /* The tries a second that its probes make even on one slow core. */
+    double (*pace)(void *instance);
 
-    /* Writes a solution, drawn if --show was given. False once a write has failed. */
-    bool (*write)(void *instance, output *out, const bt_choice *choices, size_t length);
-    /* Says why there is no solution, if that is plain to see. */
+    /* Writes a solution's choices, with the output's separator between them. */
+    void (*write)(void *instance, output *out, const bt_choice *choices, size_t length);
+    bt_status (*draw)(void *instance, output *out, const bt_choice *choices, size_t length,
+                      bt_error *error);
+    /* Optional: says why there is no solution, if that is plain to see. */
     bool (*explain)(void *instance, char *text, size_t size);
 
-    /* Opens nothing: it judges each placement that the arguments name, in turn. */
+    /* Optional. Opens nothing: it judges each placement that the arguments name, in turn. */
     bt_status (*check)(const request *asked, output *out, bool *faulty, bt_error *error);
 } subject;
 
-extern const subject QUEENS, SUGAR, CONNECT4, TICTACTOE, DODGEM;
+extern const subject QUEENS, SUGAR, CONNECT4, TICTACTOE, DODGEM, SCRIPT, PLUGIN;
 
 /* Ends in NULL. */
 extern const subject *const SUBJECTS[];

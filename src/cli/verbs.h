@@ -17,6 +17,9 @@ typedef struct errand {
     bool refuted; /* set by the verb: no solution exists, or a check found a fault */
 } errand;
 
+/* Sets the time limit from now. 0 is none. */
+void errand_start_clock(errand *self, double seconds);
+
 void errand_on_progress(void *context, const bt_progress *progress);
 /* Between two questions. */
 void errand_report(errand *self, bool at_once);
@@ -40,6 +43,7 @@ typedef struct verb {
 bt_status problem_count(errand *self, bt_error *error);
 bt_status problem_list(errand *self, bt_error *error);
 bt_status problem_solve(errand *self, bt_error *error);
+bt_status problem_estimate(errand *self, bt_error *error);
 bt_status problem_check(errand *self, bt_error *error);
 bt_status game_count(errand *self, bt_error *error);
 bt_status game_list(errand *self, bt_error *error);

@@ -48,9 +48,10 @@ static bt_status show(errand *self, view_method *method, bt_error *error)
     if (shown->kind == PROBLEM) {
         bt_problem problem = shown->problem(self->instance);
         made.problem = &problem;
-        if (shown->explain(self->instance, remark.text, sizeof remark.text))
+        if (shown->explain && shown->explain(self->instance, remark.text, sizeof remark.text))
             made.remark = remark.text;
-        return method(self, &made, error);
+        BT_TRY(method(self, &made, error));
+        return view_fault(&made, error);
     }
     bt_word *position;
     bt_status status = position_asked(self->instance, asked, &position, error);
@@ -59,7 +60,7 @@ static bt_status show(errand *self, view_method *method, bt_error *error)
     if (status == BT_OK)
         status = method(self, &made, error);
     free(position);
-    return status;
+    return status == BT_OK ? view_fault(&made, error) : status;
 }
 
 static bt_status show_trace(errand *self, const view *shown, bt_error *error)

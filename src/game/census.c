@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { SLICE = 1024, MOVES_PER_ROUND = 1 << 19, MOST_POSITIONS = (1 << 30) - 1 };
+enum { SLICE = 1024, FIRST_STRIDE = 32, MOVES_PER_ROUND = 1 << 19, MOST_POSITIONS = (1 << 30) - 1 };
 #define CLAIMED UINT32_MAX
 
 static bt_status charge(bt_census *self, size_t old, size_t wanted, bt_error *error)
@@ -115,17 +115,19 @@ static bt_status rebuild_slots(bt_census *self, size_t slot_count, bt_error *err
     return BT_OK;
 }
 
-/* Positions first..end-1. Each writes its edges to a stretch of its own, of `most_moves`. */
+/* Positions first..end-1. Each writes its edges to a stretch of its own, of `stride`. A game may
+ * allow far more moves than it ever has, so the stride starts small. A round that meets a position
+ * with more is done again, which does no harm. */
 typedef struct wave {
     bt_census *census;
-    size_t first, end;
+    size_t first, end, stride;
+    _Atomic size_t needed; /* a stride that would have been enough, if this one is not */
 } wave;
 
 static bt_status make_room(const wave *next, bt_error *error)
 {
     bt_census *self = next->census;
-    size_t moves = (next->end - next->first) * self->game->most_moves,
-           most = self->count + moves + 1;
+    size_t moves = (next->end - next->first) * next->stride, most = self->count + moves + 1;
     if (most > MOST_POSITIONS)
         return bt_fail(
             error, BT_OUT_OF_MEMORY,
@@ -141,14 +143,18 @@ static bt_status make_room(const wave *next, bt_error *error)
     return 3 * most > 2 * self->slot_count ? rebuild_slots(self, 3 * most, error) : BT_OK;
 }
 
-static void expand(const wave *now, size_t number, bt_children *children)
+static void expand(wave *now, size_t number, bt_children *children)
 {
     bt_census *self = now->census;
     const bt_game *game = self->game;
     bt_children_fill(children, game, bt_census_position(self, (uint32_t)number));
+    if (children->count > now->stride) {
+        now->needed = children->count;
+        return;
+    }
     for (size_t i = 0; i < children->count; i++)
         __builtin_prefetch(&self->slots[first_slot(self, children->positions + i * game->words)]);
-    size_t edge = self->edge_count + (number - now->first) * game->most_moves;
+    size_t edge = self->edge_count + (number - now->first) * now->stride;
     for (size_t i = 0; i < children->count; i++) {
         const bt_word *child = children->positions + i * game->words;
         uint32_t found = find_or_add(self, child, first_slot(self, child));
@@ -163,11 +169,11 @@ static bt_status expand_slice(void *context, uint64_t slice, const bt_worker *wo
                               bt_error *error)
 {
     (void)worker;
-    const wave *now = context;
+    wave *now = context;
     bt_children children;
     BT_TRY(bt_children_new(now->census->game, &children, error));
     size_t first = now->first + slice * SLICE;
-    for (size_t number = first; number < bt_min(first + SLICE, now->end); number++)
+    for (size_t number = first; number < bt_min(first + SLICE, now->end) && !now->needed; number++)
         expand(now, number, &children);
     free(children.positions);
     return BT_OK;
@@ -177,7 +183,7 @@ static void pack_edges(const wave *done)
 {
     bt_census *self = done->census;
     const bt_edge *from = self->edges + self->edge_count;
-    for (size_t number = done->first; number < done->end; number++, from += self->game->most_moves)
+    for (size_t number = done->first; number < done->end; number++, from += done->stride)
         for (size_t i = 0; i < self->degrees[number]; i++)
             self->edges[self->edge_count++] = from[i];
 }
@@ -189,6 +195,8 @@ static bt_status do_round(wave *now, bt_error *error)
     BT_TRY(make_room(now, error));
     BT_TRY(slices > 1 ? bt_pulse_spread(self->pulse, slices, expand_slice, now, error)
                       : expand_slice(now, 0, NULL, error));
+    if (now->needed)
+        return BT_OK;
     if (self->with_edges)
         pack_edges(now);
     self->pulse->done += now->end - now->first;
@@ -200,13 +208,18 @@ bt_status bt_census_take(bt_census *census, const bt_word *root, bt_pulse *pulse
     const bt_game *game = census->game;
     census->pulse = pulse;
     size_t affordable = pulse->settings.memory / 16 / (game->words * sizeof(bt_word) + 16);
-    size_t round_size = bt_min(MOVES_PER_ROUND, affordable) / game->most_moves + 1;
-    wave now = {.census = census};
+    wave now = {census, .stride = bt_min(game->most_moves, FIRST_STRIDE)};
     BT_TRY(make_room(&now, error));
     find_or_add(census, root, first_slot(census, root));
-    while (now.end < census->count) {
-        now = (wave){census, now.end, bt_min(now.end + round_size, census->count)};
+    while (now.first < census->count) {
+        size_t round_size = bt_min(MOVES_PER_ROUND, affordable) / now.stride + 1;
+        now.end = bt_min(now.first + round_size, census->count);
         BT_TRY(do_round(&now, error));
+        size_t needed = atomic_exchange(&now.needed, 0);
+        if (needed)
+            now.stride = bt_min(game->most_moves, 2 * needed);
+        else
+            now.first = now.end;
     }
     return BT_OK;
 }

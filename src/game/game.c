@@ -34,7 +34,7 @@ bt_outcome bt_score_outcome(bt_score score, bool value_only)
     return (bt_outcome){value, score && !value_only ? BT_WON - abs(score) : -1};
 }
 
-static bt_status validate(const bt_game *game, bt_error *error)
+bt_status bt_game_check(const bt_game *game, bt_error *error)
 {
     const bt_game_hints *hints = &game->hints;
     if (!game->start || !game->moves || !game->apply)
@@ -53,7 +53,7 @@ static bt_status validate(const bt_game *game, bt_error *error)
 bt_status bt_game_root(const bt_game *game, const bt_word *position, bt_word **root,
                        bt_error *error)
 {
-    BT_TRY(validate(game, error));
+    BT_TRY(bt_game_check(game, error));
     *root = calloc(game->words, sizeof **root);
     if (!*root)
         return bt_fail_memory(error);
@@ -67,7 +67,8 @@ bt_status bt_game_root(const bt_game *game, const bt_word *position, bt_word **r
 bt_status bt_children_new(const bt_game *game, bt_children *children, bt_error *error)
 {
     size_t most = game->most_moves;
-    bt_word *block = calloc(most, game->words * sizeof(bt_word) + sizeof(bt_move) + sizeof(bool));
+    bt_word *block =
+        malloc(most * (game->words * sizeof(bt_word) + sizeof(bt_move) + sizeof(bool)));
     *children = (bt_children){.positions = block};
     if (!block)
         return bt_fail_memory(error);

@@ -3,6 +3,7 @@
 #define BT_GAME_GAME_H
 
 #include "base/fail.h"
+#include "run/pulse.h"
 
 #include <backtrack/solver.h>
 
@@ -35,6 +36,16 @@ static inline size_t bt_game_key_words(const bt_game *game)
 {
     return game->hints.key ? game->hints.key_words : game->words;
 }
+
+static inline void bt_game_pulse_start(const bt_game *game, bt_pulse *pulse, const bt_run *run)
+{
+    bt_pulse_start(pulse, run);
+    pulse->fault = game->fault;
+    pulse->rules = game->rules;
+}
+
+/* Whether it has the functions and sizes that it needs. */
+bt_status bt_game_check(const bt_game *game, bt_error *error);
 
 /* Checks the game. Gives a copy of the position, or the start for NULL, for the caller to free().
  */

@@ -59,7 +59,7 @@ static bt_status survey(const bt_game *game, const bt_word *position, bt_run *ru
     bt_word *root = NULL;
     BT_TRY(bt_game_root(game, position, &root, error));
     bt_pulse pulse;
-    bt_pulse_start(&pulse, run);
+    bt_game_pulse_start(game, &pulse, run);
     bt_status status;
     if (sweep_pays(game, root, visit, pulse.settings.memory))
         status = game->hints.sweep->survey(game->rules, root, &pulse, visit, context, count, error);
@@ -70,6 +70,7 @@ static bt_status survey(const bt_game *game, const bt_word *position, bt_run *ru
     else
         status = count_by_census(game, root, &pulse, count, error);
     free(root);
+    BT_TRY(bt_game_fault(game, error));
     return status;
 }
 

@@ -168,12 +168,12 @@ bt_status bt_recursion_step(bt_recursion *recursion, const bt_game_event **event
 {
     *event = &recursion->event;
     if (recursion->phase == ENTER)
-        return enter(recursion, error);
-    if (recursion->phase == ANNOUNCE)
+        BT_TRY(enter(recursion, error));
+    else if (recursion->phase == ANNOUNCE)
         announce_value(recursion, BT_GAME_VALUE);
     else if (recursion->depth)
         shift_or_pop(recursion);
     else
         announce_value(recursion, BT_GAME_END);
-    return BT_OK;
+    return bt_game_fault(&recursion->game, error);
 }

@@ -206,7 +206,7 @@ bt_status bt_solver_solve(bt_solver *solver, const bt_word *position, const bt_q
     const bt_game *game = &solver->game;
     *answer = (bt_answer){.outcome = {BT_UNDECIDED, -1}};
     solver->question = question ? *question : (bt_question){0};
-    bt_pulse_start(&solver->pulse, run);
+    bt_game_pulse_start(game, &solver->pulse, run);
     BT_TRY(bt_pulse_beat(&solver->pulse, error));
     if (position)
         bt_words_copy(solver->root, position, game->words);
@@ -214,8 +214,9 @@ bt_status bt_solver_solve(bt_solver *solver, const bt_word *position, const bt_q
         game->start(game->rules, solver->root);
     bt_children_fill(&solver->children, game, solver->root);
     solver->found = (bt_finding){bt_score_of(solver->children.result), 0};
-    if (solver->children.count)
-        BT_TRY(by_any_method(solver, error));
+    bt_status status = solver->children.count ? by_any_method(solver, error) : BT_OK;
+    BT_TRY(bt_game_fault(game, error));
+    BT_TRY(status);
     if (solver->children.count && solver->scored_each)
         choose_best(solver);
     *answer = (bt_answer){bt_score_outcome(solver->found.bound, solver->question.value_only),

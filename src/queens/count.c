@@ -1,8 +1,8 @@
 /* Counts solutions, by the join or by the walk. Which one depends on the input alone. */
+#include "queens/count.h"
+
 #include "base/bits.h"
 #include "base/fail.h"
-#include "queens/join/job.h"
-#include "queens/list.h"
 #include "queens/turns.h"
 #include "queens/walk.h"
 
@@ -77,6 +77,32 @@ static bool may_join(const bt_queens_tree *board, uint64_t limit)
            (!limit || (limit > WALK_LIMIT_MAX && board->squares.size <= SHORT_UNITS_SIZE_MAX));
 }
 
+bt_status bt_queens_method_init(bt_queens_method *method, const bt_queens *board,
+                                const bt_queens_options *options, uint64_t limit, bt_error *error)
+{
+    const bt_kernel *kernel = NULL;
+    method->join = NULL;
+    BT_TRY(bt_kernel_find(options ? options->kernel : NULL, &kernel, error));
+    BT_TRY(bt_queens_tree_init(&method->tree, board, options && options->unique, error));
+    if (!may_join(&method->tree, limit))
+        return BT_OK;
+    bt_join *join = bt_join_new(&method->tree.squares, kernel);
+    if (!join)
+        return bt_fail_memory(error);
+    if (bt_queens_is_empty(board) || join_pays(&join->plan, &method->tree.squares))
+        method->join = join;
+    else
+        free(join);
+    return BT_OK;
+}
+
+bt_status bt_queens_method_count(const bt_queens_method *method, const bt_settings *settings,
+                                 bt_count *total, bt_error *error)
+{
+    return method->join ? count_by_join(&method->tree, method->join, settings, total, error)
+                        : bt_tree_count(&method->tree.tree, settings, total, error);
+}
+
 static bt_status count(const bt_queens *board, const bt_queens_options *options,
                        const bt_settings *settings, bt_count *total, bt_error *error)
 {
@@ -85,19 +111,10 @@ static bt_status count(const bt_queens *board, const bt_queens_options *options,
                        "an empty board can be counted up to size %d, not %d; give some queens "
                        "first, or ask for one solution",
                        BT_QUEENS_COUNT_MAX, board->size);
-    const bt_kernel *kernel = NULL;
-    bt_queens_tree tree;
-    BT_TRY(bt_kernel_find(options->kernel, &kernel, error));
-    BT_TRY(bt_queens_tree_init(&tree, board, options->unique, error));
-    if (!may_join(&tree, settings->limit))
-        return bt_tree_count(&tree.tree, settings, total, error);
-    bt_join *join = bt_join_new(&tree.squares, kernel);
-    if (!join)
-        return bt_fail_memory(error);
-    bt_status status = bt_queens_is_empty(board) || join_pays(&join->plan, &tree.squares)
-                           ? count_by_join(&tree, join, settings, total, error)
-                           : bt_tree_count(&tree.tree, settings, total, error);
-    free(join);
+    bt_queens_method method;
+    BT_TRY(bt_queens_method_init(&method, board, options, settings->limit, error));
+    bt_status status = bt_queens_method_count(&method, settings, total, error);
+    free(method.join);
     return status;
 }
 
@@ -105,8 +122,7 @@ bt_status bt_queens_count(const bt_queens *board, const bt_queens_options *optio
                           bt_count *total, bt_error *error)
 {
     bt_settings settings = bt_run_settings(run);
-    bt_status status =
-        count(board, options ? options : &(bt_queens_options){0}, &settings, total, error);
+    bt_status status = count(board, options, &settings, total, error);
     if (status != BT_OK)
         bt_count_set(total, status == BT_LIMIT_REACHED ? settings.limit : 0);
     return status;

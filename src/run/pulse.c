@@ -31,6 +31,8 @@ static void report(void *context, const bt_progress *of_one_job)
 bt_status bt_pulse_beat(bt_pulse *pulse, bt_error *error)
 {
     report(pulse, NULL);
+    if (pulse->fault)
+        BT_TRY(pulse->fault(pulse->rules, error));
     return bt_settings_poll(&pulse->settings, error);
 }
 

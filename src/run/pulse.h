@@ -9,6 +9,9 @@ typedef struct bt_pulse {
     double started, reported;
     _Atomic uint64_t done; /* the things handled so far; any thread may add to it */
     _Atomic double share;  /* 0 while unknown */
+    /* Optional: each beat asks whether these rules have failed. */
+    bt_status (*fault)(const void *rules, bt_error *error);
+    const void *rules;
 } bt_pulse;
 
 void bt_pulse_start(bt_pulse *pulse, const bt_run *run);

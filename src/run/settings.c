@@ -95,3 +95,8 @@ bt_status bt_settings_poll(const bt_settings *settings, bt_error *error)
                        settings->time_limit);
     return BT_OK;
 }
+
+bt_status bt_run_poll(const bt_run *run, bt_error *error)
+{
+    return run ? bt_settings_poll(&run->settings, error) : BT_OK;
+}

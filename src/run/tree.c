@@ -188,16 +188,3 @@ bt_status bt_tree_count(const bt_tree *tree, const bt_settings *settings, bt_cou
     BT_TRY(bt_cursor_survey(&tree->problem, settings, &self.cut, &job.units, error));
     return bt_pool_count(&job, NULL, settings, total, error);
 }
-
-bt_status bt_problem_count(const bt_problem *problem, bt_run *run, bt_count *total, bt_error *error)
-{
-    bt_settings settings = bt_run_settings(run);
-    return bt_tree_count(&(bt_tree){.problem = *problem}, &settings, total, error);
-}
-
-bt_status bt_problem_list(const bt_problem *problem, bt_run *run, bt_solution_visit *visit,
-                          void *context, bt_error *error)
-{
-    bt_settings settings = bt_run_settings(run);
-    return bt_tree_list(&(bt_tree){.problem = *problem}, &settings, visit, context, error);
-}

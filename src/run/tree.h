@@ -1,4 +1,5 @@
-/* Counts or lists the solutions of a search tree on all threads, a subtree to a unit. */
+/* Counts the solutions of a search tree on all threads, or lists them in order, a subtree to a
+ * unit. The choices must always come in one order. */
 #ifndef BT_RUN_TREE_H
 #define BT_RUN_TREE_H
 

@@ -3,18 +3,12 @@
  * Invariant: every level below the top holds a legal choice that has been applied to the state.
  * So does the top when `filled` equals `depth`. Levels up to `floor` are a prefix, never shifted.
  */
-#include <backtrack/search.h>
+#include "search/state.h"
 
 #include "base/array.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-
-/* The choices of every level, end to end. */
-struct bt_choices {
-    bt_choice *items;
-    size_t length, capacity;
-};
 
 /* A level owns choices first..end-1, and stands at `current`. */
 typedef struct level {
@@ -25,9 +19,8 @@ typedef struct level {
 typedef enum phase { TEST_SOLVED, DESCEND, ADVANCE } phase;
 
 struct bt_search {
-    bt_problem problem;
-    void *state;
-    bt_choices choices;
+    bt_state state;
+    bt_choices choices; /* of every level, end to end */
     level *levels;
     bt_choice *stack;
     size_t levels_capacity, stack_capacity;
@@ -36,29 +29,18 @@ struct bt_search {
     bt_event event;
 };
 
-bt_status bt_choices_add(bt_choices *choices, bt_choice choice, bt_error *error)
-{
-    BT_TRY(BT_RESERVE(choices->items, choices->capacity, choices->length + 1, error));
-    choices->items[choices->length++] = choice;
-    return BT_OK;
-}
-
 bt_status bt_search_new(const bt_problem *problem, bt_search **search, bt_error *error)
 {
     *search = NULL;
-    if (!problem->start || !problem->finish || !problem->choices || !problem->apply ||
-        !problem->undo || !problem->solved)
-        return bt_fail(error, BT_BAD_INPUT,
-                       "a problem needs start, finish, choices, apply, undo and solved");
     bt_search *made = malloc(sizeof *made);
     if (!made)
         return bt_fail_memory(error);
-    *made = (bt_search){.problem = *problem, .ceiling = SIZE_MAX, .phase = TEST_SOLVED};
-    bt_status status = problem->start(problem->rules, &made->state, error);
+    *made = (bt_search){.ceiling = SIZE_MAX, .phase = TEST_SOLVED};
+    bt_status status = bt_state_open(&made->state, problem, error);
     if (status == BT_OK)
         *search = made;
     else
-        free(made);
+        bt_search_free(made);
     return status;
 }
 
@@ -66,7 +48,7 @@ void bt_search_free(bt_search *search)
 {
     if (!search)
         return;
-    search->problem.finish(search->state);
+    bt_state_close(&search->state);
     free(search->choices.items);
     free(search->levels);
     free(search->stack);
@@ -82,10 +64,10 @@ static void announce(bt_search *search, bt_event_kind kind, size_t depth)
 static bt_status try_top(bt_search *search, bt_event_kind kind, bt_error *error)
 {
     bt_choice choice = search->choices.items[search->levels[search->depth - 1].current];
-    bt_verdict verdict = {.legal = true};
+    bt_verdict verdict;
     search->stack[search->depth - 1] = choice;
     search->phase = ADVANCE;
-    BT_TRY(search->problem.apply(search->state, choice, &verdict, error));
+    BT_TRY(bt_state_apply(&search->state, choice, &verdict, error));
     if (verdict.legal) {
         search->filled++;
         search->phase = TEST_SOLVED;
@@ -106,7 +88,7 @@ static bt_status push(bt_search *search, size_t first, bt_error *error)
 static void undo_top(bt_search *search)
 {
     if (search->filled == search->depth)
-        search->problem.undo(search->state, search->stack[--search->filled]);
+        bt_state_undo(&search->state, search->stack[--search->filled]);
 }
 
 static void pop(bt_search *search)
@@ -119,7 +101,7 @@ static bt_status shift_or_pop(bt_search *search, bt_error *error)
     search->phase = ADVANCE;
     if (search->depth == search->floor) {
         announce(search, BT_EVENT_END, search->depth);
-        return BT_OK;
+        return bt_problem_fault(&search->state.problem, error);
     }
     undo_top(search);
     level *top = &search->levels[search->depth - 1];
@@ -133,14 +115,14 @@ static bt_status shift_or_pop(bt_search *search, bt_error *error)
 bt_status bt_search_step(bt_search *search, const bt_event **event, bt_error *error)
 {
     *event = &search->event;
-    if (search->phase == TEST_SOLVED && search->problem.solved(search->state)) {
+    if (search->phase == TEST_SOLVED && search->state.problem.solved(search->state.own)) {
         search->phase = DESCEND;
         announce(search, BT_EVENT_SOLUTION, search->depth);
         return BT_OK;
     }
     if (search->phase != ADVANCE && search->depth < search->ceiling) {
         size_t first = search->choices.length;
-        BT_TRY(search->problem.choices(search->state, &search->choices, error));
+        BT_TRY(search->state.problem.choices(search->state.own, &search->choices, error));
         if (search->choices.length > first)
             return push(search, first, error);
     }
@@ -163,7 +145,7 @@ bt_status bt_search_next(bt_search *search, bt_error *error)
 static bt_status replay(bt_search *search, bt_choice choice, bt_error *error)
 {
     size_t first = search->choices.length, depth = search->depth + 1, at = first;
-    BT_TRY(search->problem.choices(search->state, &search->choices, error));
+    BT_TRY(search->state.problem.choices(search->state.own, &search->choices, error));
     while (at < search->choices.length && search->choices.items[at] != choice)
         at++;
     if (at < search->choices.length) {

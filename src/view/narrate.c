@@ -57,7 +57,7 @@ static void tell_try(phrase *out, trail *stack, const step *before, const step *
         say(out, "%s %zu is pushed on the stack at ", level, now->depth);
     } else {
         bool failed = step_is_try(before) && !before->verdict.legal;
-        say(out, failed ? "%s %.200s failed" : "nothing is left to try after %s %.200s", choice,
+        say(out, failed ? "%s %.200s failed" : "everything under %s %.200s has been tried", choice,
             trail_name(stack, now->depth, now->former));
         say(out, ", so %s %zu shifts to ", level, now->depth);
     }
@@ -74,7 +74,8 @@ static void tell_pop(phrase *out, const trail *stack, const step *now)
     say(out, "%s %zu has no %s left to try, so it is popped", level, now->depth,
         choice_noun(stack));
     if (now->depth > 1)
-        say(out, " and the search backs up to %s %zu", level, now->depth - 1);
+        say(out, ": the search backs up, and %s %zu must give up its %s", level, now->depth - 1,
+            choice_noun(stack));
     say(out, ".");
 }
 
@@ -201,6 +202,8 @@ const char *narrate_role(const view *shown, const step *before, const step *now)
         return now->provisional ? "repeat" : "over";
     if (now->kind == STEP_VALUE)
         return value_label(now->outcome.value);
+    if (now->stopped)
+        return "stopped";
     if (now->kind == STEP_PUSH && now->depth == 1)
         return "first";
     return is_cutoff(shown, before, now) ? "cutoff" : step_name(now->kind);

@@ -15,8 +15,9 @@ phrase narrate_record(trail *stack, size_t depth);
 phrase narrate_step(trail *stack, const step *before, const step *now);
 
 /* What a step does, to find its line of pseudocode: start, first (the first push), push, shift,
- * pop, solution or end; in a game also cutoff (a pop after a winning move), over, repeat, good, bad
- * or draw. A problem's try then goes on to accept or reject. */
+ * pop, solution, end or stopped (by the limit); in a game also cutoff (a pop after a winning move),
+ * over, repeat, good, bad or draw. A problem's try then goes on to accept or reject, and a shift
+ * that takes back a legal choice starts with unfill. */
 const char *narrate_role(const view *shown, const step *before, const step *now);
 
 /* win, loss or draw; and good, bad or draw. */

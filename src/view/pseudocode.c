@@ -10,8 +10,8 @@ static const pseudocode_line PROBLEM_LOOP[] = {
     {"    if there are further choices:", .roles = ""},
     {"      push the first;  continue", .roles = "push"},
     {"  while the top is its level's last: pop", .roles = "pop"},
+    {"  filled ← the choices under the top", .roles = "unfill"},
     {"  shift the top, if any, to its next choice", .roles = "shift"},
-    {"  filled ← the choices under the top", .roles = ""},
     {"stop: no other solution exists", .roles = "end"},
     {0},
 };

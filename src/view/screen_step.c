@@ -7,6 +7,7 @@
 #include "view/screen_board.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { STACK_COLUMNS = 22, GUTTER = 3, SENTENCE_ROWS = 2 };
 
@@ -48,7 +49,7 @@ static void paint_title(screen *surface, area room, const history *steps, const 
 static void paint_keys(screen *surface, area room, bool game)
 {
     static const char *const KEYS[] = {
-        " space play/pause  right step  left back  +/- speed  n next %s  q quit",
+        " space play  arrows step  +/- speed  n/p %s  r restart  e end  q quit",
         " space play  arrows step  +/- speed  n next  q quit", " space arrows + - n  q quit"};
     char text[128];
     snprintf(text, sizeof text, KEYS[room.columns < 78 ? room.columns < 52 ? 2 : 1 : 0],
@@ -69,6 +70,8 @@ static void paint_record(screen *surface, area room, history *steps, size_t dept
     int taken = screen_write(surface, room, BOLD_PEN, top ? "> " : "  ");
     taken += screen_write(surface, after(room, taken), top ? BOLD_PEN : PLAIN_PEN,
                           narrate_record(stack, depth).text);
+    if (taken + (int)strlen(note) > room.columns && *note)
+        note = stack->rejected ? " !" : " *";
     screen_write(surface, after(room, taken), stack->rejected ? FAILED_PEN : FOUND_PEN, note);
 }
 
@@ -90,7 +93,9 @@ static void paint_stack(screen *surface, area room, history *steps)
 {
     const step *now = history_now(steps);
     char text[128];
-    snprintf(text, sizeof text, "filled = %zu", now->filled);
+    bool drops = now->kind == STEP_POP && now->filled && steps->stack.shown->problem;
+    snprintf(text, sizeof text, drops ? "filled = %zu, and drops to %zu" : "filled = %zu",
+             now->filled, now->filled - 1);
     screen_write(surface, take_top(&room, 1), BOLD_PEN, text);
     int length = snprintf(text, sizeof text, "tries %" PRIu64, now->tries);
     if (steps->stack.shown->problem)

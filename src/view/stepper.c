@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { STEPS_PER_BEAT = 64 };
+enum { STEPS_PER_BEAT = 16 };
 
 const char *step_name(step_kind kind)
 {

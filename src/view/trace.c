@@ -58,8 +58,8 @@ static void write_step(FILE *file, trail *stack, const step *now)
         write_solution(file, stack);
     if (game && (now->kind == STEP_VALUE || now->kind == STEP_END))
         write_value(file, now);
-    if (game && now->kind != STEP_POP && *trail_position(stack))
-        write_text(file, "position", stack->name);
+    if (game && now->kind != STEP_POP)
+        write_text(file, "position", trail_position(stack));
     fprintf(file, ", \"filled\": %zu", now->filled);
     if (now->kind == STEP_END && !game)
         fprintf(file, ", \"solutions\": \"%" PRIu64 "\"", now->solutions);

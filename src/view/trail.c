@@ -7,16 +7,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+bt_status view_fault(const view *shown, bt_error *error)
+{
+    return shown->game ? bt_game_fault(shown->game, error)
+                       : bt_problem_fault(shown->problem, error);
+}
+
 bt_status trail_open(trail *self, const view *shown, bt_error *error)
 {
     *self = (trail){.shown = shown, .drawing = bt_drawing_new(), .earlier = bt_drawing_new()};
     if (!self->drawing || !self->earlier)
         return bt_fail_memory(error);
-    if (shown->problem) {
-        BT_TRY(shown->problem->start(shown->problem->rules, &self->state, error));
-        self->started = true;
-        return BT_OK;
-    }
+    if (shown->problem)
+        return bt_state_open(&self->state, shown->problem, error);
     BT_TRY(BT_RESERVE(self->positions, self->positions_capacity, shown->game->words, error));
     memcpy(self->positions, shown->position, shown->game->words * sizeof(bt_word));
     return BT_OK;
@@ -24,8 +27,9 @@ bt_status trail_open(trail *self, const view *shown, bt_error *error)
 
 void trail_close(trail *self)
 {
-    if (self->started)
-        self->shown->problem->finish(self->state);
+    for (; self->state.started && self->applied; self->applied--)
+        bt_state_undo(&self->state, self->levels[self->applied].applied);
+    bt_state_close(&self->state);
     bt_drawing_free(self->drawing);
     bt_drawing_free(self->earlier);
     free(self->levels);
@@ -81,17 +85,13 @@ static bt_status make_move(trail *self, bt_choice move, bt_error *error)
 static bt_status make_choice(trail *self, bt_choice choice, bt_error *error)
 {
     const bt_problem *problem = self->shown->problem;
-    bt_verdict verdict = {.legal = true};
-    BT_TRY(problem->apply(self->state, choice, &verdict, error));
+    bt_verdict verdict;
+    BT_TRY(bt_state_apply(&self->state, choice, &verdict, error));
     self->rejected = !verdict.legal;
     if (self->rejected && self->applied + 1 < self->height)
-        return bt_fail(
-            error, BT_BAD_INPUT,
-            "the choice '%s' at depth %zu was legal once, and now is not; the rules must "
-            "depend on the state alone",
-            trail_name(self, self->applied + 1, choice), self->applied + 1);
+        return bt_problem_fail_replay(problem, self->applied, error);
     if (self->rejected && problem->text.object)
-        problem->text.object(self->state, choice, self->reason);
+        problem->text.object(self->state.own, choice, self->reason);
     return BT_OK;
 }
 
@@ -102,7 +102,7 @@ static bt_status reach(trail *self, size_t height, bt_error *error)
     for (self->agreeing = bt_min(self->agreeing, height); self->applied > self->agreeing;
          self->applied--)
         if (problem)
-            problem->undo(self->state, self->levels[self->applied].applied);
+            bt_state_undo(&self->state, self->levels[self->applied].applied);
     self->rejected = false;
     self->reason[0] = '\0';
     while (self->applied < height && !self->rejected) {
@@ -111,7 +111,7 @@ static bt_status reach(trail *self, size_t height, bt_error *error)
         BT_TRY((problem ? make_choice : make_move)(self, next->wanted, error));
         self->agreeing = self->applied += !self->rejected;
     }
-    return BT_OK;
+    return view_fault(self->shown, error);
 }
 
 bt_status trail_settle(trail *self, bt_error *error)
@@ -125,12 +125,13 @@ static bt_status draw_at(trail *self, size_t height, bt_drawing *drawing, bt_err
     const bt_game *game = self->shown->game;
     BT_TRY(reach(self, height, error));
     if (problem && problem->text.draw)
-        BT_TRY(problem->text.draw(self->state, self->rejected ? &self->levels[height].wanted : NULL,
-                                  drawing, error));
+        BT_TRY(problem->text.draw(
+            self->state.own, self->rejected ? &self->levels[height].wanted : NULL, drawing, error));
     else if (game && game->text.draw)
         game->text.draw(game->rules, position_at(self, height), drawing);
     else if (game)
         bt_drawing_lines(drawing, trail_position(self));
+    BT_TRY(view_fault(self->shown, error));
     return bt_drawing_status(drawing, error);
 }
 
@@ -147,22 +148,19 @@ const char *trail_name(trail *self, size_t depth, bt_choice choice)
 {
     const bt_problem *problem = self->shown->problem;
     const bt_game *game = self->shown->game;
-    if (problem && problem->text.name)
-        return problem->text.name(problem->rules, choice, self->name);
-    if (game && game->text.name_move)
-        game->text.name_move(game->rules, position_at(self, depth - 1), (bt_move)choice,
-                             self->name);
+    const char *name = self->name;
+    if (problem)
+        name = problem->text.name ? problem->text.name(problem->rules, choice, self->name) : NULL;
     else
+        bt_game_name_move(game, position_at(self, depth - 1), (bt_move)choice, self->name);
+    if (!name)
         snprintf(self->name, sizeof self->name, "%" PRId64, choice);
-    return self->name;
+    return name ? name : self->name;
 }
 
 const char *trail_position(trail *self)
 {
-    const bt_game *game = self->shown->game;
-    self->name[0] = '\0';
-    if (game->text.format)
-        game->text.format(game->rules, position_at(self, self->applied), self->name);
+    bt_game_format(self->shown->game, position_at(self, self->applied), self->name);
     return self->name;
 }
 

@@ -3,6 +3,7 @@
 #ifndef BT_VIEW_TRAIL_H
 #define BT_VIEW_TRAIL_H
 
+#include "search/state.h"
 #include "view/stepper.h"
 
 typedef struct trail_level {
@@ -19,8 +20,7 @@ typedef struct trail {
     char reason[BT_TEXT_SIZE], name[BT_TEXT_SIZE];
     bt_drawing *drawing, *earlier;
 
-    bool started;
-    void *state;        /* of a problem */
+    bt_state state;     /* of a problem */
     bt_word *positions; /* of a game: one for each level, and the first */
     size_t levels_capacity, positions_capacity;
 } trail;

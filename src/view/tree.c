@@ -95,9 +95,9 @@ static bt_status refuse(tree *self, size_t most, bt_error *error)
     }
     return bt_fail(error, BT_BAD_INPUT,
                    "the tree of %s is too large: the limits are %zu nodes in this format, %d tries "
-                   "and %d levels; --depth %zu gives %zu node%s",
+                   "and %d levels; --depth %zu gives %zu node%s%s",
                    self->shown->title, most, TRIES_MAX, HEIGHT_MAX, fits, nodes,
-                   nodes > 1 ? "s" : "");
+                   nodes > 1 ? "s" : "", self->shown->game ? ", and solves each" : "");
 }
 
 bt_status tree_visit(tree *self, size_t index, bt_error *error)

@@ -63,7 +63,7 @@ static void write_members(tree *self, const node *at, FILE *file)
     write_member(file, "reason", *self->stack.reason ? self->stack.reason : NULL);
     fputs(at->solution ? "\"solution\": true, " : "", file);
     if (self->shown->game) {
-        write_member(file, "position", *trail_position(&self->stack) ? self->stack.name : NULL);
+        write_member(file, "position", trail_position(&self->stack));
         write_member(file, "value", value_name(at->outcome.value));
         if (at->outcome.plies >= 0)
             fprintf(file, "\"plies\": %d, ", at->outcome.plies);

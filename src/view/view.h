@@ -27,6 +27,9 @@ typedef struct view {
     bool value_only;
 } view;
 
+/* The first failure of the rules, for the caller to ask before it takes a view as whole. */
+bt_status view_fault(const view *shown, bt_error *error);
+
 bt_status view_trace(const view *shown, FILE *file, bt_error *error);
 
 typedef enum tree_format { TREE_ASCII, TREE_TEXT, TREE_JSON, TREE_DOT, TREE_SVG } tree_format;

@@ -167,29 +167,6 @@ static bt_problem sums_problem(const sums *rules)
                         sums_undo, .solved = sums_solved};
 }
 
-TEST(solutions_at_every_depth_keep_their_order_on_any_threads)
-{
-    sums rules = {.most = 24, .widest = 2};
-    bt_problem problem = sums_problem(&rules);
-    bt_search *search;
-    OK(bt_search_new(&problem, &search, NULL));
-    digest expected = {0};
-    pull_all(search, &expected);
-    bt_search_free(search);
-    assert_int_equal(expected.count, 196418 - 1); /* the 27th Fibonacci number, less one */
-    bt_count *total = bt_count_new();
-    for (unsigned threads = 1; threads <= 5; threads += 2) {
-        bt_run *run = run_on(threads);
-        digest listed = {0};
-        OK(bt_problem_list(&problem, run, add_to_digest, &listed, NULL));
-        assert_memory_equal(&listed, &expected, sizeof listed);
-        OK(bt_problem_count(&problem, run, total, NULL));
-        assert_int_equal(value_of(total), expected.count);
-        bt_run_free(run);
-    }
-    bt_count_free(total);
-}
-
 TEST(a_deep_search_does_not_use_the_c_stack)
 {
     sums rules = {.most = 500000, .widest = 1};
@@ -223,7 +200,6 @@ int main(void)
         cmocka_unit_test(the_first_steps_are_the_classroom_algorithm),
         cmocka_unit_test(subtrees_add_up_to_the_whole_even_after_an_abandoned_search),
         cmocka_unit_test(an_illegal_prefix_is_refused_and_yields_nothing),
-        cmocka_unit_test(solutions_at_every_depth_keep_their_order_on_any_threads),
         cmocka_unit_test(a_deep_search_does_not_use_the_c_stack),
         cmocka_unit_test(a_failure_in_the_rules_reaches_the_caller),
     };

@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("BACKTRACK_BUILD", ROOT / "build"))
 COMMAND = str(BUILD / "backtrack")
+EXAMPLES = ROOT / "examples"
 SANITIZED = "BACKTRACK_SANITIZE:STRING=\n" not in (BUILD / "CMakeCache.txt").read_text()
 
 # Guards against a hang. No test measures speed.

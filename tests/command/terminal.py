@@ -7,7 +7,7 @@ import time
 
 from support import COMMAND, tool
 
-PATIENCE = 60
+PATIENCE = 30
 
 
 class Terminal:

@@ -18,6 +18,7 @@ def test_there_are_examples():
 
 @pytest.mark.parametrize(("line", "expected"), EXAMPLES, ids=[line for line, _ in EXAMPLES])
 def test_example(line, expected, tmp_path):
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
     done = subprocess.run(
         ["bash", "-c", line],
         env={**os.environ, "PATH": f"{BUILD}:{os.environ['PATH']}"},
@@ -36,3 +37,10 @@ def test_example(line, expected, tmp_path):
 def test_a_picture_is_what_the_command_draws(name, subject):
     drawn = answer("tree", *subject.split(), "--format", "svg")
     assert (ROOT / "docs" / "pictures" / name).read_text() == drawn
+
+
+def test_the_first_script(tmp_path):
+    source = re.search(r"```lua\n(.*?)```", (ROOT / "docs/scripts.md").read_text(), re.DOTALL)
+    (tmp_path / "sums.lua").write_text(source[1])
+    assert len(answer("list", "sums.lua", 4, cwd=tmp_path).splitlines()) == 5
+    assert len(answer("count", "sums.lua", 1000, cwd=tmp_path).strip()) == 209  # F(1001)

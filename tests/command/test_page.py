@@ -44,7 +44,9 @@ def test_every_panel_agrees_with_the_trace_going_backwards(page, n, stride):
         squares = [list(square) for square in enumerate(stack, 1)]
         assert shown["stack"] == [f"row {row}, column {column}" for row, column in squares]
         assert shown["queens"] == squares
-        assert shown["filled"] == f"filled = {event['filled']}"
+        filled = event["filled"]
+        drop = f" → {filled - 1}" if event["event"] == "pop" and filled else ""
+        assert shown["filled"] == f"filled = {filled}{drop}"
         (line,) = shown["lines"]
         assert words.get(event["event"], event["event"]) in line
         if n == 4:
@@ -129,7 +131,7 @@ def test_labels_rise_from_the_leaves(page):
             continue
         page.press("n")
         label = {"win": "good", "loss": "bad", "draw": "draw"}[event["value"]]
-        assert (page.step, page.text("#tree .current .caption")) == (step, label)
+        assert (page.step, page.text("#tree .current .caption").split()[0]) == (step, label)
         assert bool(page.text('#tree [data-step="0"] .caption')) == (event["depth"] == 0)
 
 

@@ -239,7 +239,7 @@ bt_status bt_connect4_new(int width, int height, bt_game **game, bt_error *error
                            result,
                            turn,
                            {{"x", "o"}, format, parse, name_move, object, draw},
-                           {.horizon = horizon}};
+                           .hints = {.horizon = horizon}};
     self->width = width;
     self->height = height;
     lay_out(self);

@@ -296,18 +296,18 @@ bt_status bt_sugar_new(int size, bt_game **game, bt_error *error)
     if (!self)
         return bt_fail_memory(error);
     bool sweeps = size >= BT_SUGAR_SWEEP_MIN && size <= BT_SUGAR_SWEEP_MAX;
-    self->game =
-        (bt_game){self,
-                  2,
-                  (size_t)size,
-                  start,
-                  moves,
-                  apply,
-                  result,
-                  turn,
-                  {{"Horace", "Vera"}, format, parse, name_move, object, draw},
-                  {horizon, foresee, size <= ONE_WORD_KEY_MAX ? 1 : 2, key,
-                   size <= RANKED_MAX ? 2 : 0, rank, unrank, sweeps ? &BT_SUGAR_SWEEP : NULL}};
+    self->game = (bt_game){self,
+                           2,
+                           (size_t)size,
+                           start,
+                           moves,
+                           apply,
+                           result,
+                           turn,
+                           {{"Horace", "Vera"}, format, parse, name_move, object, draw},
+                           .hints = {horizon, foresee, size <= ONE_WORD_KEY_MAX ? 1 : 2, key,
+                                     size <= RANKED_MAX ? 2 : 0, rank, unrank,
+                                     sweeps ? &BT_SUGAR_SWEEP : NULL}};
     self->size = size;
     for (int lane = 0; lane < size; lane++) {
         self->home |= (bt_word)(size + 1) << 4 * lane;

@@ -275,7 +275,7 @@ bt_status bt_tictactoe_new(int width, int height, int line, bt_game **game, bt_e
                            result,
                            turn,
                            {{"x", "o"}, format, parse, name_move, object, draw},
-                           {horizon, foresee, 2, key, .ranks = 0}};
+                           .hints = {horizon, foresee, 2, key, .ranks = 0}};
     self->grid = (bt_grid){width, height};
     self->length = line;
     self->all = bt_grid_all(self->grid);

@@ -1,0 +1,11 @@
+add_executable(first-queens first_queens.c)
+add_executable(subtraction subtraction.c)
+add_executable(count-tours count_tours.c knights.c)
+foreach(program first-queens subtraction count-tours)
+  target_link_libraries(${program} PRIVATE backtrack)
+endforeach()
+
+add_library(knights MODULE knights.c)
+set_target_properties(knights PROPERTIES PREFIX "")
+target_include_directories(knights PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(knights PRIVATE command)

@@ -1,0 +1,21 @@
+/* The inside of a count, for code that stores many of them. */
+#ifndef BT_BASE_COUNT_H
+#define BT_BASE_COUNT_H
+
+#include <backtrack/count.h>
+
+#include <stddef.h>
+
+/* One that is only read may borrow its limbs, and have no capacity. */
+struct bt_count {
+    unsigned long *limbs; /* the least significant first */
+    size_t length, capacity;
+};
+
+/* UINT64_MAX if it is more. */
+static inline uint64_t bt_count_clipped(const bt_count *count)
+{
+    return count->length == 1 ? count->limbs[0] : UINT64_MAX;
+}
+
+#endif

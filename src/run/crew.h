@@ -1,0 +1,38 @@
+/* Keeps every thread busy on one tree of any shape. A thread without work asks for some, and a busy
+ * one splits its stack. */
+#ifndef BT_RUN_CREW_H
+#define BT_RUN_CREW_H
+
+#include "run/pool.h"
+#include "search/task.h"
+
+/* One thread's place in the crew. */
+typedef struct bt_hand {
+    struct bt_crew *crew;
+    const atomic_bool *stop, *wanted; /* for the search to watch */
+    double next_split;
+} bt_hand;
+
+/* To be called soon after either flag is set. It splits the stack if work is wanted, but never so
+ * often that splitting takes much of the time. BT_CANCELLED if the run has stopped. */
+bt_status bt_hand_attend(bt_hand *hand, bt_stack *stack, bt_error *error);
+
+typedef struct bt_crew_work {
+    void *context;
+    size_t least_memory; /* what one thread needs */
+    /* Called on a thread before its first task, if it gets any. It must leave something to close.
+     */
+    bt_status (*open)(void *context, bt_hand *hand, void **scratch, bt_error *error);
+    void (*close)(void *scratch);
+    /* Adds the task's solutions to `total`. */
+    bt_status (*run)(void *scratch, const bt_task *task, bt_count *total, bt_error *error);
+    /* Optional: the share of the work that is done, or 0. */
+    double (*share)(void *context);
+} bt_crew_work;
+
+/* Does the empty task, and all that is split from it. `total` is zero unless the status is BT_OK.
+ * The settings' limit is left to the work. */
+bt_status bt_crew_run(const bt_crew_work *work, const bt_settings *settings, bt_count *total,
+                      bt_error *error);
+
+#endif

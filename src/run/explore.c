@@ -1,0 +1,261 @@
+/* Gives each thread of a crew an explorer, and gathers what they find. */
+#include "run/explore.h"
+
+#include "base/array.h"
+#include "base/machine.h"
+#include "run/crew.h"
+#include "search/explorer.h"
+#include "search/probe.h"
+#include "search/problem.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { LEAST_MEMORY = 16 << 10, PROBE_EFFORT = 20000 };
+
+/* Probing for the progress bar starts late, and takes a hundredth of one thread's time. */
+static const double FIRST_PROBES_AFTER = 0.7, PROBING_SECONDS = 0.002, PROBING_SHARE = 0.01;
+
+typedef struct expedition {
+    const bt_problem *problem;
+    bt_settings settings;
+    bt_account memory;
+    bt_memo *memo;
+    bt_solution_visit *visit;
+    void *context;
+    bt_solution *solution;
+    _Atomic double best;
+
+    _Atomic uint64_t tries;
+    _Atomic double all_tries,
+        next_probes; /* estimated; and when, or infinity while a thread is at it */
+    bt_series probed;
+    bt_random random;
+
+    pthread_mutex_t lock; /* guards the callback, the solution and the rest */
+    uint64_t found;
+    bt_status ended;
+} expedition;
+
+typedef struct scout {
+    expedition *shared;
+    bt_hand *hand;
+    bt_explorer explorer;
+    uint64_t tries_told;
+} scout;
+
+/* --- Progress --- */
+
+static bt_status probe_until(scout *self, double until, bt_error *error)
+{
+    expedition *shared = self->shared;
+    bt_prober prober = {&self->explorer.state, self->hand->stop, PROBE_EFFORT, .memory = SIZE_MAX};
+    bt_status status;
+    do {
+        bt_sample sample;
+        status = bt_prober_probe(&prober, &shared->random, &sample, error);
+        if (status == BT_OK)
+            bt_series_add(&shared->probed, sample.tries);
+    } while (status == BT_OK && bt_machine_seconds() < until);
+    bt_prober_close(&prober);
+    return status == BT_END ? BT_OK : status;
+}
+
+/* The probes borrow the thread's own state, since a second one might be dear. */
+static bt_status improve_estimate(scout *self, bt_error *error)
+{
+    expedition *shared = self->shared;
+    double due = shared->next_probes, now = isinf(due) ? 0 : bt_machine_seconds();
+    if (now < due || !atomic_compare_exchange_strong(&shared->next_probes, &due, INFINITY))
+        return BT_OK;
+    bt_explorer_leave(&self->explorer);
+    BT_TRY(probe_until(self, now + PROBING_SECONDS * (shared->probed.count > 0 ? 1 : 5), error));
+    BT_TRY(bt_explorer_return(&self->explorer, error));
+    shared->all_tries = bt_magnitude_clipped(shared->probed.mean);
+    shared->next_probes = now + (bt_machine_seconds() - now) / PROBING_SHARE;
+    return BT_OK;
+}
+
+static void tell_tries(scout *self)
+{
+    self->shared->tries += self->explorer.tries - self->tries_told;
+    self->tries_told = self->explorer.tries;
+}
+
+static double share_done(void *context)
+{
+    expedition *self = context;
+    double tries = (double)self->tries, all = self->all_tries;
+    return tries < all ? tries / all : 0;
+}
+
+static void report(void *context, const bt_progress *of_the_pool)
+{
+    expedition *self = context;
+    bt_progress progress = {self->tries, BT_UNITS_UNKNOWN, of_the_pool->share,
+                            of_the_pool->seconds};
+    self->settings.report(self->settings.report_context, &progress);
+}
+
+static bt_status attend(void *context, bt_error *error)
+{
+    scout *self = context;
+    BT_TRY(bt_hand_attend(self->hand, &self->explorer.stack, error));
+    if (self->explorer.tries < self->tries_told + 64)
+        return BT_OK;
+    tell_tries(self);
+    return improve_estimate(self, error);
+}
+
+/* --- Solutions --- */
+
+static bt_status keep_solution(expedition *self, const bt_choices *path, double cost,
+                               bt_error *error)
+{
+    if (self->solution->found && cost >= self->best)
+        return BT_OK;
+    bt_choice *choices = realloc(self->solution->choices, (path->length + 1) * sizeof *choices);
+    if (!choices)
+        return bt_fail_memory(error);
+    for (size_t i = 0; i < path->length; i++)
+        choices[i] = path->items[i];
+    *self->solution = (bt_solution){true, choices, path->length, cost};
+    self->best = cost;
+    return BT_OK;
+}
+
+/* Needs the lock. */
+static bt_status accept(expedition *self, const bt_choices *path, uint64_t solutions, double cost,
+                        bt_error *error)
+{
+    uint64_t limit = self->settings.limit;
+    BT_TRY(bt_problem_fault(self->problem, error));
+    if (self->solution)
+        BT_TRY(keep_solution(self, path, cost, error));
+    if (self->visit && !self->visit(self->context, path->items, path->length))
+        return bt_fail(error, BT_CANCELLED, "the listing was stopped");
+    if (limit && solutions >= limit - self->found)
+        return BT_LIMIT_REACHED;
+    self->found += solutions;
+    return BT_OK;
+}
+
+static bt_status found(void *context, uint64_t solutions, double cost, bt_error *error)
+{
+    scout *self = context;
+    expedition *shared = self->shared;
+    if (shared->visit || shared->solution)
+        BT_TRY(bt_explorer_find_path(&self->explorer, error));
+    pthread_mutex_lock(&shared->lock);
+    bt_status status = shared->ended;
+    if (status == BT_OK)
+        status = shared->ended = accept(shared, &self->explorer.path, solutions, cost, error);
+    else if (status != BT_LIMIT_REACHED && bt_problem_fault(shared->problem, error) == BT_OK)
+        bt_fail(error, status, "the search was stopped");
+    pthread_mutex_unlock(&shared->lock);
+    return status;
+}
+
+/* --- The crew's work --- */
+
+static bt_status open_scout(void *context, bt_hand *hand, void **scratch, bt_error *error)
+{
+    expedition *shared = context;
+    scout *self = *scratch = calloc(1, sizeof *self);
+    if (!self)
+        return bt_fail_memory(error);
+    self->shared = shared;
+    self->hand = hand;
+    bool listens = shared->visit || shared->solution || shared->settings.limit;
+    bt_explorer_host host = {
+        self,         &shared->memory,
+        attend,       hand->stop,
+        hand->wanted, listens ? found : NULL,
+        shared->memo, shared->solution && shared->problem->cost ? &shared->best : NULL};
+    return bt_explorer_open(&self->explorer, shared->problem, host, error);
+}
+
+static void close_scout(void *scratch)
+{
+    scout *self = scratch;
+    tell_tries(self);
+    bt_explorer_close(&self->explorer);
+    free(self);
+}
+
+static bt_status run_task(void *scratch, const bt_task *task, bt_count *total, bt_error *error)
+{
+    return bt_explorer_run(&((scout *)scratch)->explorer, task, total, error);
+}
+
+/* The estimate is of the whole tree, so it says nothing of a search that skips parts or stops. */
+static bt_status set_out(expedition *self, bt_count *total, bt_error *error)
+{
+    bt_settings settings = self->settings;
+    bool whole = !self->memo && !self->solution && !settings.limit;
+    self->best = INFINITY;
+    self->next_probes =
+        settings.report && whole ? bt_machine_seconds() + FIRST_PROBES_AFTER : INFINITY;
+    settings.report = settings.report ? report : NULL;
+    settings.report_context = self;
+    pthread_mutex_init(&self->lock, NULL);
+    bt_crew_work work = {self, LEAST_MEMORY, open_scout, close_scout, run_task, share_done};
+    bt_status status = bt_problem_check(self->problem, error);
+    if (status == BT_OK)
+        status = bt_crew_run(&work, &settings, total, error);
+    pthread_mutex_destroy(&self->lock);
+    bt_status fault = bt_problem_fault(self->problem, error);
+    status = fault == BT_OK ? status : fault;
+    if (status != BT_OK)
+        bt_count_set(total, status == BT_LIMIT_REACHED ? settings.limit : 0);
+    return status;
+}
+
+bt_status bt_explore_count(const bt_problem *problem, const bt_settings *settings, bt_count *total,
+                           uint64_t *tries, bt_error *error)
+{
+    size_t memory = bt_settings_memory(settings), for_memo = problem->key ? memory / 4 * 3 : 0;
+    expedition self = {problem, *settings, .memory = {memory - for_memo}};
+    bt_count_set(total, 0);
+    if (problem->key && !(self.memo = bt_memo_new(for_memo, bt_settings_threads(settings))))
+        return bt_fail_memory(error);
+    bt_status status = set_out(&self, total, error);
+    bt_memo_free(self.memo);
+    *tries = self.tries;
+    return status;
+}
+
+bt_status bt_problem_count(const bt_problem *problem, bt_run *run, bt_count *total, bt_error *error)
+{
+    bt_settings settings = bt_run_settings(run);
+    uint64_t tries;
+    return bt_explore_count(problem, &settings, total, &tries, error);
+}
+
+static bt_status set_out_uncounted(expedition *self, bt_error *error)
+{
+    bt_count *unused = bt_count_new();
+    self->memory.left = bt_settings_memory(&self->settings);
+    bt_status status = unused ? set_out(self, unused, error) : bt_fail_memory(error);
+    bt_count_free(unused);
+    return status;
+}
+
+bt_status bt_problem_list(const bt_problem *problem, bt_run *run, bt_solution_visit *visit,
+                          void *context, bt_error *error)
+{
+    return set_out_uncounted(
+        &(expedition){problem, bt_run_settings(run), .visit = visit, .context = context}, error);
+}
+
+bt_status bt_problem_solve(const bt_problem *problem, bt_run *run, bt_solution *solution,
+                           bt_error *error)
+{
+    expedition self = {problem, bt_run_settings(run), .solution = solution};
+    self.settings.limit = !problem->cost;
+    *solution = (bt_solution){0};
+    bt_status status = set_out_uncounted(&self, error);
+    if (status == BT_OK || status == BT_LIMIT_REACHED)
+        return solution->found ? BT_OK : BT_END;
+    return status;
+}

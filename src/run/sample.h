@@ -1,0 +1,13 @@
+/* The time that a job would take, from some of its units. */
+#ifndef BT_RUN_SAMPLE_H
+#define BT_RUN_SAMPLE_H
+
+#include "run/pool.h"
+
+#include <backtrack/estimate.h>
+
+/* Times random units until the settings' time runs out. BT_OUT_OF_TIME if too few of them ended. */
+bt_status bt_job_time(const bt_job *job, const bt_settings *settings, uint64_t seed,
+                      bt_guess *seconds, bt_error *error);
+
+#endif

@@ -1,0 +1,10 @@
+/* What a script finds around it. */
+#ifndef BT_SCRIPT_ENVIRONMENT_H
+#define BT_SCRIPT_ENVIRONMENT_H
+
+#include "script/interpreter.h"
+
+/* It may raise a Lua error. */
+void environment_open(interpreter *self);
+
+#endif

@@ -1,0 +1,236 @@
+/* A script as a game. A position is one word. Each thread borrows an interpreter at its first call,
+ * and gives it back when it ends. After a failure, every position has no moves. */
+#include "script/position_text.h"
+#include "script/values.h"
+
+#include "base/array.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { USUAL_MOST_MOVES = 4096, MOST_MOVES = 65535 };
+
+static void give_back(void *lua)
+{
+    script_give_back(lua);
+}
+
+/* NULL after a failure. */
+static interpreter *own_interpreter(const void *rules)
+{
+    script *shared = (script *)rules;
+    interpreter *self = pthread_getspecific(shared->thread_key);
+    if (self || shared->failure != BT_OK || !(self = script_borrow(shared)))
+        return self;
+    if (pthread_setspecific(shared->thread_key, self) == 0)
+        return self;
+    bt_error error;
+    script_give_back(self);
+    script_fail(shared, bt_fail_memory(&error), &error);
+    return NULL;
+}
+
+static interpreter *begin(const void *rules, function called, const bt_word *position)
+{
+    interpreter *self = own_interpreter(rules);
+    if (self) {
+        interpreter_begin(self, called);
+        values_push(self, (int64_t)*position, WIDE_SYMBOLS);
+    }
+    return self;
+}
+
+static interpreter *ask(const void *rules, function called, const bt_word *position)
+{
+    interpreter *self = begin(rules, called, position);
+    return self && interpreter_call(self, 1, 1) ? self : NULL;
+}
+
+static void start(const void *rules, bt_word *position)
+{
+    *position = ((const script *)rules)->first_position;
+}
+
+static size_t moves(const void *rules, const bt_word *position, bt_move *out)
+{
+    interpreter *self = ask(rules, MOVES, position);
+    size_t most = ((const script *)rules)->own.game.most_moves;
+    if (!self)
+        return 0;
+    self->moves.length = 0;
+    if (!values_read_list(self, MOVES, NARROW_SYMBOLS, &self->moves))
+        return 0;
+    if (self->moves.length > most)
+        return interpreter_blame(
+            self, MOVES,
+            "a position has %zu moves, which is over %zu; most_moves = N in the "
+            "script's table allows up to %d",
+            self->moves.length, most, MOST_MOVES);
+    for (size_t i = 0; i < self->moves.length; i++)
+        out[i] = (bt_move)self->moves.items[i];
+    return self->moves.length;
+}
+
+static void apply(const void *rules, const bt_word *position, bt_move move, bt_word *next)
+{
+    interpreter *self = begin(rules, APPLY, position);
+    int64_t made = 0;
+    if (self)
+        values_push(self, move, NARROW_SYMBOLS);
+    bool applied =
+        self && interpreter_call(self, 2, 1) && values_read(self, APPLY, WIDE_SYMBOLS, &made);
+    *next = applied ? (bt_word)made : *position;
+}
+
+static bt_value result(const void *rules, const bt_word *position)
+{
+    static const char *const NAMES[] = {[BT_LOSS] = "loss", [BT_DRAW] = "draw", [BT_WIN] = "win"};
+    interpreter *self = ask(rules, RESULT, position);
+    if (!self || !lua_toboolean(self->lua, -1))
+        return BT_UNDECIDED;
+    for (bt_value value = BT_LOSS; value <= BT_WIN && lua_type(self->lua, -1) == LUA_TSTRING;
+         value++)
+        if (strcmp(lua_tostring(self->lua, -1), NAMES[value]) == 0)
+            return value;
+    interpreter_expected(self, RESULT, "\"win\", \"loss\", \"draw\" or nil");
+    return BT_UNDECIDED;
+}
+
+static int turn(const void *rules, const bt_word *position)
+{
+    interpreter *self = ask(rules, TURN, position);
+    lua_Integer player =
+        self && lua_type(self->lua, -1) == LUA_TNUMBER ? lua_tointeger(self->lua, -1) : 0;
+    if (self && player != 1 && player != 2)
+        interpreter_expected(self, TURN, "1 or 2");
+    return player == 2 ? 2 : 1;
+}
+
+/* --- Text --- */
+
+static void format(const void *rules, const bt_word *position, char *text)
+{
+    interpreter *self = begin(rules, FORMAT, position);
+    snprintf(text, BT_TEXT_SIZE, "?");
+    if (!self || (interpreter_has(self, FORMAT) && !interpreter_call(self, 1, 1)))
+        return;
+    size_t length;
+    const char *bytes = lua_tolstring(self->lua, -1, &length);
+    if (!bytes)
+        interpreter_expected(self, FORMAT, "a string");
+    else if (!length && *position == ((const script *)rules)->first_position)
+        snprintf(text, BT_TEXT_SIZE, "-");
+    else if (!position_text_write(bytes, length, text))
+        interpreter_blame(self, FORMAT,
+                          "a position's text must be under %d bytes; format can shorten it",
+                          BT_TEXT_SIZE);
+}
+
+/* Leaves the value on top of the stack. */
+static bt_status interpret(interpreter *self, const char *text, bt_error *error)
+{
+    lua_State *lua = self->lua;
+    interpreter_begin(self, PARSE);
+    position_text_push(lua, text);
+    if (interpreter_has(self, PARSE)) {
+        BT_TRY(interpreter_try(self, 1, 2, error));
+        if (!lua_toboolean(lua, -2))
+            return bt_fail(error, BT_BAD_INPUT, "%s",
+                           lua_isstring(lua, -1) ? lua_tostring(lua, -1)
+                                                 : "the script's parse refuses it");
+        lua_pop(lua, 1);
+        return BT_OK;
+    }
+    values_push(self, (int64_t)self->script->first_position, WIDE_SYMBOLS);
+    if (lua_type(lua, -1) == LUA_TSTRING)
+        lua_pop(lua, 1);
+    else if (!lua_stringtonumber(lua, text) || !lua_isinteger(lua, -1))
+        return bt_fail(error, BT_BAD_INPUT, "a position of this game is an integer");
+    return BT_OK;
+}
+
+static bt_status parse(const void *rules, const char *text, bt_word *position, bt_error *error)
+{
+    interpreter *self = own_interpreter(rules);
+    int64_t number = 0;
+    if (self) {
+        BT_TRY(interpret(self, text, error));
+        values_read(self, PARSE, WIDE_SYMBOLS, &number);
+    }
+    *position = (bt_word)number;
+    return script_fault(rules, error);
+}
+
+static void name_move(const void *rules, const bt_word *position, bt_move move, char *text)
+{
+    (void)position;
+    const char *name = values_name((script *)rules, move, NARROW_SYMBOLS);
+    if (name)
+        snprintf(text, BT_TEXT_SIZE, "%s", name);
+    else
+        snprintf(text, BT_TEXT_SIZE, "%d", move);
+}
+
+static void draw(const void *rules, const bt_word *position, bt_drawing *drawing)
+{
+    interpreter *self = ask(rules, SHOW, position);
+    if (self)
+        values_read_drawing(self, drawing);
+}
+
+/* --- Setting up --- */
+
+static int push_setting(lua_State *lua, const char *name)
+{
+    lua_settop(lua, HELD);
+    lua_pushstring(lua, name);
+    return lua_rawget(lua, SCRIPT_TABLE);
+}
+
+static bool read_settings(script *self, interpreter *lua)
+{
+    bt_game *game = &self->own.game;
+    if (push_setting(lua->lua, "most_moves") != LUA_TNIL) {
+        lua_Integer most = lua_tointeger(lua->lua, -1);
+        if (most < 1 || most > MOST_MOVES)
+            return interpreter_blame(lua, 0, "most_moves must be from 1 to %d", MOST_MOVES);
+        game->most_moves = (size_t)most;
+    }
+    int type = push_setting(lua->lua, "players");
+    for (int i = 0; i < 2 && type != LUA_TNIL; i++) {
+        if (type != LUA_TTABLE || lua_rawgeti(lua->lua, HELD + 1, i + 1) != LUA_TSTRING)
+            return interpreter_blame(lua, 0, "players must be a list of two names");
+        snprintf(self->players[i], sizeof self->players[i], "%s", lua_tostring(lua->lua, -1));
+        game->text.players[i] = self->players[i];
+    }
+    return true;
+}
+
+bool script_as_game(script *self, interpreter *lua)
+{
+    self->own.game = (bt_game){self,
+                               1,
+                               USUAL_MOST_MOVES,
+                               start,
+                               moves,
+                               apply,
+                               interpreter_has(lua, RESULT) ? result : NULL,
+                               interpreter_has(lua, TURN) ? turn : NULL,
+                               {.format = format,
+                                .parse = parse,
+                                .name_move = name_move,
+                                .draw = interpreter_has(lua, SHOW) ? draw : NULL},
+                               .fault = script_fault};
+    bt_error error;
+    int64_t first = 0;
+    if (!(self->has_thread_key = pthread_key_create(&self->thread_key, give_back) == 0))
+        return script_fail(self, bt_fail_memory(&error), &error);
+    if (!interpreter_require(lua, (function[]){START, APPLY, 0},
+                             "a game needs start, moves and apply") ||
+        !read_settings(self, lua))
+        return false;
+    interpreter_begin(lua, START);
+    bool started = interpreter_call(lua, 0, 1) && values_read(lua, START, WIDE_SYMBOLS, &first);
+    self->first_position = (bt_word)first;
+    return started;
+}

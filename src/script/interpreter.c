@@ -1,0 +1,251 @@
+/* Every call into a script is protected. Between calls, Lua may allocate past its budget, so that
+ * pushing an argument cannot fail; the debt counts against the next call. */
+#include "script/interpreter.h"
+
+#include "base/array.h"
+#include "base/text.h"
+#include "script/environment.h"
+#include "script/watchdog.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { CREDIT_BYTES = 16 << 10, ALLOCATION_BYTES = 16, EXIT_OVER_BUDGET = 3 };
+
+static const char *const NAMES[FUNCTIONS_END] = {
+    [START] = "start", "choices", "apply", "solved", "undo", "cost", "bound", "key", "show",
+    "moves",           "result",  "turn",  "format", "parse"};
+
+static bool borrow(interpreter *self, size_t bytes)
+{
+    bool granted = bt_account_take(&self->script->memory, bytes);
+    self->credit += granted ? bytes : 0;
+    return granted;
+}
+
+static bool spend(interpreter *self, size_t bytes)
+{
+    size_t owed = self->debt + bytes;
+    if (self->credit >= owed || borrow(self, owed + CREDIT_BYTES) ||
+        borrow(self, owed - self->credit)) {
+        self->credit -= owed;
+        self->debt = 0;
+        return true;
+    }
+    self->debt = self->calling ? self->debt : owed;
+    return !self->calling;
+}
+
+static void refund(interpreter *self, size_t bytes)
+{
+    self->credit += bytes;
+    if (self->credit < self->debt + 16 * CREDIT_BYTES)
+        return;
+    bt_account_return(&self->script->memory, self->credit - self->debt - 8 * CREDIT_BYTES);
+    self->credit = self->debt + 8 * CREDIT_BYTES;
+}
+
+static void *allocate(void *context, void *block, size_t old_size, size_t size)
+{
+    interpreter *self = context;
+    size_t had = block ? old_size + ALLOCATION_BYTES : 0, has = size + ALLOCATION_BYTES;
+    if (!size) {
+        free(block);
+        refund(self, had);
+        return NULL;
+    }
+    if (has > had && !spend(self, has - had))
+        return NULL;
+    void *moved = block ? realloc(block, size) : malloc(size);
+    refund(self, bt_max(had, has) - (moved ? has : had));
+    return moved;
+}
+
+/* Only the system's refusal of memory between two calls comes here, and Lua cannot go on. */
+static int panic(lua_State *lua)
+{
+    (void)lua;
+    fputs("backtrack: unfinished: the system has no more memory to give\n", stderr);
+    _exit(EXIT_OVER_BUDGET);
+}
+
+/* Lua names a place itself, unless the error is not a string or asks it not to. */
+static int place_error(lua_State *lua)
+{
+    const char *message = luaL_tolstring(lua, 1, NULL);
+    lua_Debug frame;
+    for (int level = 1; lua_getstack(lua, level, &frame); level++) {
+        lua_getinfo(lua, "Sl", &frame);
+        if (frame.currentline <= 0)
+            continue;
+        if (!strstr(message, frame.short_src))
+            lua_pushfstring(lua, "%s:%d: %s", frame.short_src, frame.currentline, message);
+        break;
+    }
+    return 1;
+}
+
+static bt_status explain(interpreter *self, int outcome, bt_error *error)
+{
+    if (outcome == LUA_ERRMEM)
+        return script_out_of_memory(self->script, error);
+    const char *message = lua_tostring(self->lua, -1);
+    return bt_fail(error, BT_BAD_INPUT, "%s", message ? message : "an error without a message");
+}
+
+bt_status interpreter_try(interpreter *self, int arguments, int results, bt_error *error)
+{
+    if (atomic_load_explicit(&self->script->failure, memory_order_relaxed) != BT_OK)
+        return script_fault(self->script, error);
+    self->calling = true;
+    watchdog_enter(self);
+    int outcome = lua_pcall(self->lua, arguments, results, ERROR_HANDLER);
+    watchdog_leave();
+    self->calling = false;
+    return outcome == LUA_OK ? BT_OK : explain(self, outcome, error);
+}
+
+bool interpreter_call(interpreter *self, int arguments, int results)
+{
+    bt_error error;
+    bt_status status = interpreter_try(self, arguments, results, &error);
+    return status == BT_OK || script_fail(self->script, status, &error);
+}
+
+bool interpreter_blame(interpreter *self, function guilty, const char *format, ...)
+{
+    lua_Debug place = {.linedefined = -1};
+    if (guilty && lua_isfunction(self->lua, (int)guilty)) {
+        lua_pushvalue(self->lua, (int)guilty);
+        lua_getinfo(self->lua, ">S", &place);
+    }
+    bt_error error;
+    char message[sizeof error.message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    bool known = place.linedefined > 0;
+    bt_fail(&error, BT_BAD_INPUT, "%s:%d: %s", known ? place.short_src : self->script->argv[0],
+            known ? place.linedefined : self->last_line, message);
+    return script_fail(self->script, BT_BAD_INPUT, &error);
+}
+
+static const char *describe_top(lua_State *lua)
+{
+    int type = lua_type(lua, -1);
+    if (type == LUA_TSTRING)
+        return lua_pushfstring(lua, "the string '%s'",
+                               bt_text_excerpt(lua_tostring(lua, -1), lua_rawlen(lua, -1)).text);
+    if (type == LUA_TNIL || type == LUA_TBOOLEAN || type == LUA_TNUMBER)
+        return luaL_tolstring(lua, -1, NULL);
+    return lua_pushfstring(lua, "a %s", lua_typename(lua, type));
+}
+
+bool interpreter_expected(interpreter *self, function guilty, const char *expected)
+{
+    return interpreter_blame(self, guilty, "%s must return %s, not %s", NAMES[guilty], expected,
+                             describe_top(self->lua));
+}
+
+bool interpreter_require(interpreter *self, const function *needed, const char *kind)
+{
+    for (; *needed; needed++)
+        if (!interpreter_has(self, *needed))
+            return interpreter_blame(self, 0, "the script's table has no function '%s'; %s",
+                                     NAMES[*needed], kind);
+    return true;
+}
+
+/* Where the script returns, as nearly as can be told. */
+static int find_last_line(lua_State *lua)
+{
+    lua_Debug unused;
+    lua_Integer last = 1;
+    lua_pushvalue(lua, -1);
+    lua_getinfo(lua, ">L", &unused);
+    for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1))
+        last = lua_tointeger(lua, -2) > last ? lua_tointeger(lua, -2) : last;
+    lua_pop(lua, 1);
+    return (int)last;
+}
+
+/* Returns the functions in their order, and then the script's value. */
+static int run_script(lua_State *lua)
+{
+    interpreter *self = interpreter_of(lua);
+    const script *shared = self->script;
+    environment_open(self);
+    int outcome = luaL_loadbufferx(lua, shared->source, shared->source_length,
+                                   lua_pushfstring(lua, "@%s", shared->argv[0]), "t");
+    if (outcome != LUA_OK)
+        return lua_error(lua);
+    self->last_line = find_last_line(lua);
+    luaL_checkstack(lua, shared->argc + FUNCTIONS_END, "too many arguments");
+    for (int i = 1; i < shared->argc; i++)
+        lua_pushstring(lua, shared->argv[i]);
+    lua_call(lua, shared->argc - 1, 1);
+    int table = lua_gettop(lua);
+    for (int i = START; i < FUNCTIONS_END; i++)
+        if (lua_istable(lua, table))
+            lua_getfield(lua, table, NAMES[i]);
+        else
+            lua_pushnil(lua);
+    lua_pushvalue(lua, table);
+    return SCRIPT_TABLE - ERROR_HANDLER;
+}
+
+static bool load(interpreter *self)
+{
+    lua_State *lua = self->lua;
+    *(interpreter **)lua_getextraspace(lua) = self;
+    lua_atpanic(lua, panic);
+    luaL_checkstack(lua, HELD + LUA_MINSTACK, NULL);
+    lua_pushcfunction(lua, place_error);
+    lua_pushcfunction(lua, run_script);
+    if (!interpreter_call(self, 0, SCRIPT_TABLE - ERROR_HANDLER))
+        return false;
+    if (!lua_istable(lua, SCRIPT_TABLE))
+        return interpreter_blame(self, 0, "the script must return a table of functions, not %s",
+                                 describe_top(lua));
+    for (int i = START; i < FUNCTIONS_END; i++)
+        if (!lua_isnil(lua, i) && !lua_isfunction(lua, i)) {
+            lua_pushvalue(lua, i);
+            return interpreter_blame(self, 0, "%s must be a function, not %s", NAMES[i],
+                                     describe_top(lua));
+        }
+    self->undoes = interpreter_has(self, UNDO);
+    lua_newtable(lua);
+    lua_settop(lua, HELD);
+    return true;
+}
+
+interpreter *interpreter_new(script *shared)
+{
+    interpreter *self = calloc(1, sizeof *self);
+    if (self) {
+        self->script = shared;
+        self->lua = lua_newstate(allocate, self);
+    }
+    bt_error error;
+    if (self && self->lua ? load(self) : script_fail(shared, bt_fail_memory(&error), &error))
+        return self;
+    interpreter_free(self);
+    return NULL;
+}
+
+void interpreter_free(interpreter *self)
+{
+    if (!self)
+        return;
+    if (self->lua)
+        lua_close(self->lua);
+    if (self->input)
+        fclose(self->input);
+    bt_account_return(&self->script->memory, self->credit - bt_min(self->debt, self->credit));
+    free(self->key);
+    free(self->moves.items);
+    free(self);
+}

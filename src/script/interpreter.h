@@ -1,0 +1,75 @@
+/* One Lua state that has run the script, for one thread at a time. A function that returns false
+ * has passed its failure to script_fail. */
+#ifndef BT_SCRIPT_INTERPRETER_H
+#define BT_SCRIPT_INTERPRETER_H
+
+#include "script/script.h"
+
+#include <lauxlib.h>
+#include <signal.h>
+#include <stdio.h>
+
+/* The rest of the stack between calls. */
+enum {
+    ERROR_HANDLER = 1,
+    SCRIPT_TABLE = FUNCTIONS_END,
+    EARLIER_STATES, /* a list: the state before each choice that has been made */
+    STATE,
+    HELD = STATE, /* the last that is kept; what a call returns comes after it */
+};
+
+typedef struct interpreter {
+    lua_State *lua;
+    script *script;
+    struct interpreter *next_idle;
+    int last_line;
+    size_t depth;
+    bool undoes;
+
+    size_t credit; /* taken from the script's memory, and not yet used */
+    size_t debt;   /* used between calls, and not yet taken */
+    bool calling;
+    volatile sig_atomic_t ticks; /* of the watchdog, during this call */
+
+    FILE *input;
+    size_t input_used;
+    char *key;
+    size_t key_capacity;
+    bt_choices moves;
+    symbol_cache symbols;
+} interpreter;
+
+interpreter *interpreter_new(script *shared);
+void interpreter_free(interpreter *self);
+
+static inline interpreter *interpreter_of(lua_State *lua)
+{
+    return *(interpreter **)lua_getextraspace(lua);
+}
+
+static inline bool interpreter_has(const interpreter *self, function wanted)
+{
+    return !lua_isnil(self->lua, (int)wanted);
+}
+
+/* `needed` ends in 0. `kind` says what has them, for the message. */
+bool interpreter_require(interpreter *self, const function *needed, const char *kind);
+
+/* Pushes the function, for its arguments to follow. What the last call left is dropped. */
+static inline void interpreter_begin(interpreter *self, function called)
+{
+    lua_settop(self->lua, HELD);
+    lua_pushvalue(self->lua, (int)called);
+}
+
+bool interpreter_call(interpreter *self, int arguments, int results);
+/* The same, but an error in the script is only given in `error`. */
+bt_status interpreter_try(interpreter *self, int arguments, int results, bt_error *error);
+
+/* Fails with a message that names the line where the function is defined. */
+__attribute__((format(printf, 3, 4))) bool interpreter_blame(interpreter *self, function guilty,
+                                                             const char *format, ...);
+/* For a value, on top of the stack, that is not what the function must return. */
+bool interpreter_expected(interpreter *self, function guilty, const char *expected);
+
+#endif

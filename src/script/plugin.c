@@ -1,0 +1,77 @@
+/* Loads a shared object, and asks its entry for the rules. */
+#include "script/rules.h"
+
+#include "game/game.h"
+#include "search/problem.h"
+
+#include <backtrack/plugin.h>
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct plugin {
+    own_rules own;
+    const bt_plugin *entry; /* once its rules are open */
+} plugin;
+
+/* The object stays loaded, since it may have left threads or handlers behind. */
+static void close_plugin(own_rules *own)
+{
+    plugin *self = (plugin *)own;
+    if (self->entry && self->entry->close)
+        self->entry->close((void *)(own->is_game ? own->game.rules : own->problem.rules));
+    free(self);
+}
+
+/* A name without a slash would be looked for among the system's libraries. */
+static bt_status find_entry(const char *name, const bt_plugin **entry, bt_error *error)
+{
+    char *path;
+    if (asprintf(&path, "%s%s", strchr(name, '/') ? "" : "./", name) < 0)
+        return bt_fail_memory(error);
+    void *object = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    free(path);
+    if (!object)
+        return bt_fail(error, BT_BAD_INPUT, "cannot load %s", dlerror());
+    if (!(*entry = dlsym(object, "bt_plugin_entry")))
+        return bt_fail(error, BT_BAD_INPUT,
+                       "%s is no plug-in: it must define bt_plugin_entry, as <backtrack/plugin.h> "
+                       "describes",
+                       name);
+    if ((*entry)->version != BT_PLUGIN_VERSION)
+        return bt_fail(error, BT_BAD_INPUT,
+                       "%s was built for version %d of the plug-in interface, and this is version "
+                       "%d; build it again with this backtrack's headers",
+                       name, (*entry)->version, BT_PLUGIN_VERSION);
+    if (!(*entry)->open_problem == !(*entry)->open_game)
+        return bt_fail(error, BT_BAD_INPUT, "%s must have one of open_problem and open_game", name);
+    return BT_OK;
+}
+
+static bt_status open_rules(plugin *self, const bt_plugin *entry, int argc, char **argv,
+                            bt_error *error)
+{
+    own_rules *own = &self->own;
+    own->is_game = entry->open_game;
+    BT_TRY(own->is_game ? entry->open_game(argc, argv, &own->game, error)
+                        : entry->open_problem(argc, argv, &own->problem, error));
+    self->entry = entry;
+    return own->is_game ? bt_game_check(&own->game, error) : bt_problem_check(&own->problem, error);
+}
+
+bt_status plugin_open(int argc, char **argv, bt_run *run, own_rules **rules, bt_error *error)
+{
+    (void)run;
+    const bt_plugin *entry = NULL;
+    BT_TRY(find_entry(argv[0], &entry, error));
+    plugin *self = calloc(1, sizeof *self);
+    if (!self)
+        return bt_fail_memory(error);
+    self->own.close = close_plugin;
+    *rules = &self->own;
+    bt_error reason = {"it failed, and gave no reason"};
+    bt_status status = open_rules(self, entry, argc, argv, &reason);
+    return status == BT_OK ? BT_OK : bt_fail(error, status, "%s: %s", argv[0], reason.message);
+}

@@ -1,0 +1,200 @@
+/* A script as a problem. A state is an interpreter, which holds the script's own state and all
+ * those before it. */
+#include "script/values.h"
+
+#include "base/array.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Up to here a double holds every integer. */
+#define EXACT_MAX (INT64_C(1) << 53)
+
+static bt_status outcome(const interpreter *self, bool succeeded, bt_error *error)
+{
+    return succeeded ? BT_OK : script_fault(self->script, error);
+}
+
+static bool ask(interpreter *self, function called)
+{
+    interpreter_begin(self, called);
+    lua_pushvalue(self->lua, STATE);
+    return interpreter_call(self, 1, 1);
+}
+
+static bool ask_about(interpreter *self, function called, bt_choice choice, int results)
+{
+    interpreter_begin(self, called);
+    lua_pushvalue(self->lua, STATE);
+    values_push(self, choice, WIDE_SYMBOLS);
+    return interpreter_call(self, 2, results);
+}
+
+static bt_status start(const void *rules, void **state, bt_error *error)
+{
+    interpreter *self = script_borrow((script *)rules);
+    if (!self)
+        return script_fault(rules, error);
+    interpreter_begin(self, START);
+    if (!interpreter_call(self, 0, 1) ||
+        (lua_isnil(self->lua, -1) && !interpreter_expected(self, START, "the empty state"))) {
+        interpreter_free(self);
+        return script_fault(rules, error);
+    }
+    lua_replace(self->lua, STATE);
+    *state = self;
+    return BT_OK;
+}
+
+/* One that stopped halfway may have changed more than its state, and cannot be used again. */
+static void finish(void *state)
+{
+    interpreter *self = state;
+    (self->depth ? interpreter_free : script_give_back)(self);
+}
+
+static bt_status choices(void *state, bt_choices *list, bt_error *error)
+{
+    return outcome(
+        state, ask(state, CHOICES) && values_read_list(state, CHOICES, WIDE_SYMBOLS, list), error);
+}
+
+static bt_status apply(void *state, bt_choice choice, bt_verdict *verdict, bt_error *error)
+{
+    interpreter *self = state;
+    lua_State *lua = self->lua;
+    if (!ask_about(self, APPLY, choice, 2))
+        return script_fault(self->script, error);
+    verdict->legal = lua_toboolean(lua, HELD + 1);
+    if (!verdict->legal)
+        return BT_OK;
+    lua_pushvalue(lua, STATE);
+    lua_rawseti(lua, EARLIER_STATES, (lua_Integer)++self->depth);
+    if (!lua_isboolean(lua, HELD + 1) || lua_isboolean(lua, STATE)) {
+        lua_copy(lua, HELD + 1, STATE);
+        return BT_OK;
+    }
+    lua_settop(lua, HELD + 1);
+    return outcome(
+        self, self->undoes || interpreter_expected(self, APPLY, "the next state, or nil"), error);
+}
+
+/* Without `undo`, a table that `apply` gave back must have been changed for good. */
+static void undo(void *state, bt_choice choice)
+{
+    interpreter *self = state;
+    lua_State *lua = self->lua;
+    if (self->undoes)
+        ask_about(self, UNDO, choice, 0);
+    if (lua_rawgeti(lua, EARLIER_STATES, (lua_Integer)self->depth--) == LUA_TTABLE &&
+        !self->undoes && lua_rawequal(lua, -1, STATE))
+        interpreter_blame(self, APPLY,
+                          "apply returned the table that it was given; return a new one, or add "
+                          "undo(state, choice)");
+    lua_replace(lua, STATE);
+}
+
+/* Lua takes 0 for true, so anything but a boolean is more likely a slip than meant. */
+static bool solved(void *state)
+{
+    interpreter *self = state;
+    if (!ask(self, SOLVED))
+        return false;
+    return lua_type(self->lua, -1) <= LUA_TBOOLEAN
+               ? lua_toboolean(self->lua, -1)
+               : interpreter_expected(self, SOLVED, "true or false");
+}
+
+static bool read_number(interpreter *self, function source, double *value)
+{
+    lua_State *lua = self->lua;
+    if (!ask(self, source))
+        return false;
+    *value = lua_tonumber(lua, -1);
+    if (lua_type(lua, -1) != LUA_TNUMBER || isnan(*value) || (source == COST && isinf(*value)))
+        return interpreter_expected(self, source, source == COST ? "a finite number" : "a number");
+    lua_Integer whole = source == COST && lua_isinteger(lua, -1) ? lua_tointeger(lua, -1) : 0;
+    return (whole <= EXACT_MAX && whole >= -EXACT_MAX) ||
+           interpreter_expected(self, source, "a float, or an integer within 2^53");
+}
+
+static bt_status cost(void *state, double *value, bt_error *error)
+{
+    return outcome(state, read_number(state, COST, value), error);
+}
+
+static bt_status bound(void *state, double *value, bt_error *error)
+{
+    return outcome(state, read_number(state, BOUND, value), error);
+}
+
+/* A last byte tells the two types apart. */
+static bt_status key(void *state, bt_key *made, bt_error *error)
+{
+    interpreter *self = state;
+    lua_State *lua = self->lua;
+    if (!ask(self, KEY) || lua_isnil(lua, -1))
+        return script_fault(self->script, error);
+    int type = lua_type(lua, -1), whole = 0;
+    lua_Integer number = type == LUA_TNUMBER ? lua_tointegerx(lua, -1, &whole) : 0;
+    if (type != LUA_TSTRING && !whole)
+        return outcome(self, interpreter_expected(self, KEY, "an integer, a string or nil"), error);
+    size_t length = sizeof number;
+    const void *bytes = whole ? (const void *)&number : lua_tolstring(lua, -1, &length);
+    BT_TRY(BT_RESERVE(self->key, self->key_capacity, length + 1, error));
+    memcpy(self->key, bytes, length);
+    self->key[length] = (char)type;
+    *made = (bt_key){self->key, length + 1};
+    return BT_OK;
+}
+
+static const char *name(const void *rules, bt_choice choice, char *text)
+{
+    (void)text;
+    return values_name((script *)rules, choice, WIDE_SYMBOLS);
+}
+
+static bool is_number(const void *rules, bt_choice choice)
+{
+    return choice < WIDE_SYMBOLS ||
+           symbols_find(((const script *)rules)->symbols, NULL, choice)->is_integer;
+}
+
+/* What `apply` returned is still on the stack. */
+static void object(void *state, bt_choice choice, char *text)
+{
+    (void)choice;
+    lua_State *lua = ((interpreter *)state)->lua;
+    snprintf(text, BT_TEXT_SIZE, "%s",
+             lua_isstring(lua, HELD + 2) ? lua_tostring(lua, HELD + 2) : "");
+}
+
+static bt_status draw(void *state, const bt_choice *rejected, bt_drawing *drawing, bt_error *error)
+{
+    (void)rejected;
+    return outcome(state, ask(state, SHOW) && values_read_drawing(state, drawing), error);
+}
+
+bool script_as_problem(script *self, interpreter *lua)
+{
+    self->own.problem = (bt_problem){
+        self,
+        start,
+        finish,
+        choices,
+        apply,
+        undo,
+        solved,
+        .cost = interpreter_has(lua, COST) ? cost : NULL,
+        interpreter_has(lua, BOUND) ? bound : NULL,
+        interpreter_has(lua, KEY) ? key : NULL,
+        script_fault,
+        {.name = name, .object = object, .draw = interpreter_has(lua, SHOW) ? draw : NULL}};
+    self->own.is_number = is_number;
+    if (interpreter_has(lua, BOUND) && !interpreter_has(lua, COST))
+        return interpreter_blame(lua, BOUND, "a bound is of no use without a function 'cost'");
+    return interpreter_require(
+        lua, (function[]){START, CHOICES, APPLY, SOLVED, 0},
+        "a problem needs start, choices, apply and solved, and a game start, "
+        "moves and apply");
+}

@@ -1,0 +1,69 @@
+/* A Lua script: what all of its interpreters share. */
+#ifndef BT_SCRIPT_SCRIPT_H
+#define BT_SCRIPT_SCRIPT_H
+
+#include "script/rules.h"
+#include "script/symbols.h"
+
+#include <pthread.h>
+
+/* What a script may give. Each interpreter keeps them at these places on its stack. */
+typedef enum function {
+    START = 2,
+    CHOICES,
+    APPLY,
+    SOLVED,
+    UNDO,
+    COST,
+    BOUND,
+    KEY,
+    SHOW,
+    MOVES,
+    RESULT,
+    TURN,
+    FORMAT,
+    PARSE,
+    FUNCTIONS_END,
+} function;
+
+typedef struct script {
+    own_rules own;
+    int argc;
+    char **argv;
+    char *source;
+    size_t source_length;
+    const bt_run *run;
+    bt_account memory;
+    size_t budget;
+    symbols *symbols;
+    _Atomic bt_status failure;
+
+    /* Of a game. */
+    bt_word first_position;
+    char players[2][64];
+    pthread_key_t thread_key;
+    bool has_thread_key;
+
+    pthread_mutex_t lock; /* guards the rest */
+    bt_error failure_message;
+    struct interpreter *idle;
+    char *input; /* standard input, as far as any interpreter has read it */
+    size_t input_length, input_capacity;
+    bool input_ended;
+} script;
+
+/* The first failure is kept, and from then on no call runs. Returns false. */
+bool script_fail(script *self, bt_status status, const bt_error *error);
+/* As bt_problem's and bt_game's `fault`. */
+bt_status script_fault(const void *rules, bt_error *error);
+bt_status script_out_of_memory(const script *self, bt_error *error);
+
+/* An idle interpreter, or a new one. NULL after a failure. */
+struct interpreter *script_borrow(script *self);
+void script_give_back(struct interpreter *lua);
+
+/* Each fills in its part of `own`, from the functions that the interpreter has. */
+bool script_as_problem(script *self, struct interpreter *lua);
+bool script_as_game(script *self, struct interpreter *lua);
+
+#endif

@@ -1,0 +1,96 @@
+/* A float with a whole value, such as 2^3, counts as that integer. */
+#include "script/values.h"
+
+#include "base/fail.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+void values_push_symbol(interpreter *self, int64_t number)
+{
+    const symbol *found = symbols_find(self->script->symbols, &self->symbols, number);
+    if (found->is_integer)
+        lua_stringtonumber(self->lua, found->text);
+    else
+        lua_pushlstring(self->lua, found->text, found->length);
+}
+
+const char *values_name(script *shared, int64_t number, int64_t first)
+{
+    return number < first ? NULL : symbols_find(shared->symbols, NULL, number)->text;
+}
+
+/* BT_BAD_INPUT, without a message, for a value of another type. */
+static bt_status convert(interpreter *self, int type, int64_t first, int64_t *number)
+{
+    char digits[24];
+    const char *text = digits;
+    size_t length;
+    if (type == LUA_TSTRING) {
+        text = lua_tolstring(self->lua, -1, &length);
+    } else {
+        int whole = 0;
+        *number = lua_tointegerx(self->lua, -1, &whole);
+        if (!whole || (*number < first && (first == WIDE_SYMBOLS || *number >= -first)))
+            return whole ? BT_OK : BT_BAD_INPUT;
+        length = (size_t)snprintf(digits, sizeof digits, "%" PRId64, *number);
+    }
+    const symbol *made =
+        symbols_add(self->script->symbols, &self->symbols, first, text, length, text == digits);
+    *number = made ? made->number : 0;
+    return made ? BT_OK : BT_OUT_OF_MEMORY;
+}
+
+static bool fail_memory(interpreter *self)
+{
+    bt_error error;
+    return script_fail(self->script, script_out_of_memory(self->script, &error), &error);
+}
+
+bool values_read(interpreter *self, function source, int64_t first, int64_t *number)
+{
+    bt_status status = convert(self, lua_type(self->lua, -1), first, number);
+    if (status == BT_BAD_INPUT)
+        return interpreter_expected(self, source, "a position, which is an integer or a string");
+    return status == BT_OK || fail_memory(self);
+}
+
+/* A set, or a list with holes or from 0, would silently lose choices. Keys outside the list come
+ * after it, so this seldom has any to look at. table.pack adds the key n. */
+static bool check_keys(interpreter *self, function source, lua_Integer length)
+{
+    lua_State *lua = self->lua;
+    if (length)
+        lua_pushinteger(lua, length);
+    else
+        lua_pushnil(lua);
+    while (lua_next(lua, HELD + 1)) {
+        lua_pop(lua, 1);
+        lua_Integer place = lua_isinteger(lua, -1) ? lua_tointeger(lua, -1) : 0;
+        bool count = lua_type(lua, -1) == LUA_TSTRING && strcmp(lua_tostring(lua, -1), "n") == 0;
+        if (!count && (place < 1 || place > length))
+            return interpreter_expected(self, source, "a list, whose keys are 1, 2, 3 and so on");
+    }
+    return true;
+}
+
+bool values_read_list(interpreter *self, function source, int64_t first, bt_choices *list)
+{
+    lua_State *lua = self->lua;
+    if (!lua_istable(lua, HELD + 1))
+        return interpreter_expected(self, source, "a list of integers or strings, or {} for none");
+    lua_Integer length = (lua_Integer)lua_rawlen(lua, HELD + 1);
+    for (lua_Integer i = 1; i <= length; i++) {
+        int type = lua_rawgeti(lua, HELD + 1, i);
+        int64_t number;
+        bt_status status = convert(self, type, first, &number);
+        if (status == BT_BAD_INPUT)
+            return interpreter_expected(self, source, "a list whose items are integers or strings");
+        if (type == LUA_TSTRING && strlen(lua_tostring(lua, -1)) != lua_rawlen(lua, -1))
+            return interpreter_expected(self, source, "strings without a zero byte");
+        if (status != BT_OK || bt_choices_add(list, number, NULL) != BT_OK)
+            return fail_memory(self);
+        lua_settop(lua, HELD + 1);
+    }
+    return check_keys(self, source, length);
+}

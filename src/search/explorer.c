@@ -1,0 +1,336 @@
+/* The loop is written once and built for each manner, so that a plain count pays for nothing else.
+ *
+ * Invariant: when a node is entered or left, every level stands at a choice that has been made. A
+ * node whose level is shared has solutions in other tasks, so its count is never remembered. */
+#include "search/explorer.h"
+
+#include "base/array.h"
+#include "base/count.h"
+#include "base/machine.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { NODES_PER_ATTENTION = 4096, COUNT_BYTES = 200 };
+
+typedef enum manner { COUNTING, REPORTING, REMEMBERING, BOUNDING } manner;
+
+bt_status bt_explorer_open(bt_explorer *explorer, const bt_problem *problem, bt_explorer_host host,
+                           bt_error *error)
+{
+    *explorer = (bt_explorer){.host = host};
+    return bt_state_open(&explorer->state, problem, error);
+}
+
+void bt_explorer_close(bt_explorer *explorer)
+{
+    bt_state_close(&explorer->state);
+    for (size_t i = 0; i < explorer->node_count; i++)
+        bt_count_free(explorer->nodes[i].solutions);
+    free(explorer->nodes);
+    free(explorer->path.items);
+    free(explorer->stack.levels);
+    free(explorer->stack.choices.items);
+}
+
+static bt_choice choice_at(const bt_explorer *self, size_t level)
+{
+    return self->stack.choices.items[self->stack.levels[level].next - 1];
+}
+
+bt_status bt_explorer_find_path(bt_explorer *explorer, bt_error *error)
+{
+    bt_choices *path = &explorer->path;
+    BT_TRY(BT_RESERVE(path->items, path->capacity, explorer->stack.depth + 1, error));
+    for (path->length = 0; path->length < explorer->stack.depth; path->length++)
+        path->items[path->length] = choice_at(explorer, path->length);
+    return BT_OK;
+}
+
+void bt_explorer_leave(bt_explorer *explorer)
+{
+    for (size_t level = explorer->stack.depth; level--;)
+        bt_state_undo(&explorer->state, choice_at(explorer, level));
+}
+
+static bt_status make_again(bt_explorer *self, size_t level, bt_error *error)
+{
+    bt_verdict verdict;
+    BT_TRY(bt_state_apply(&self->state, choice_at(self, level), &verdict, error));
+    return verdict.legal ? BT_OK : bt_problem_fail_replay(&self->state.problem, level, error);
+}
+
+bt_status bt_explorer_return(bt_explorer *explorer, bt_error *error)
+{
+    for (size_t level = 0; level < explorer->stack.depth; level++)
+        BT_TRY(make_again(explorer, level, error));
+    return BT_OK;
+}
+
+static bt_status pay_for_stack(bt_explorer *self, bt_error *error)
+{
+    size_t bytes = self->stack.choices.capacity * sizeof(bt_choice) +
+                   self->stack.capacity * sizeof(bt_level) +
+                   self->node_count * (sizeof *self->nodes + (self->host.memo ? COUNT_BYTES : 0));
+    if (!bt_account_take(self->host.memory, bytes - self->bytes))
+        return bt_fail(error, BT_OUT_OF_MEMORY, "the memory budget ran out at depth %zu",
+                       self->stack.depth);
+    self->bytes = bytes;
+    return BT_OK;
+}
+
+/* The node at the top of the stack, which has nothing yet. */
+static bt_status begin_node(bt_explorer *self, struct bt_explorer_node **node, bt_error *error)
+{
+    size_t place = self->stack.depth + 1;
+    while (self->node_count <= place) {
+        BT_TRY(BT_RESERVE(self->nodes, self->nodes_capacity, place + 1, error));
+        bt_count *solutions = self->host.memo ? bt_count_new() : NULL;
+        if (self->host.memo && !solutions)
+            return bt_fail_memory(error);
+        self->nodes[self->node_count++] = (struct bt_explorer_node){solutions, -INFINITY};
+    }
+    *node = &self->nodes[place];
+    (*node)->bound = (*node)[-1].bound;
+    if (self->host.memo)
+        bt_count_set((*node)->solutions, 0);
+    return BT_OK;
+}
+
+/* --- Entering a node. Each gives BT_END if nothing below it needs searching. --- */
+
+static bt_status enter_remembering(bt_explorer *self, bt_error *error)
+{
+    struct bt_explorer_node *node;
+    bt_key key = {0};
+    BT_TRY(begin_node(self, &node, error));
+    BT_TRY(self->state.problem.key(self->state.own, &key, error));
+    bt_status known =
+        key.bytes ? bt_memo_recall(self->host.memo, key, node->solutions, error) : BT_END;
+    if (known == BT_END)
+        bt_count_set(node->solutions, self->state.problem.solved(self->state.own));
+    else
+        BT_TRY(known);
+    uint64_t solutions = bt_count_clipped(node->solutions);
+    if (solutions && self->host.found)
+        BT_TRY(self->host.found(self->host.context, solutions, 0, error));
+    return known == BT_END ? BT_OK : BT_END;
+}
+
+static bt_status raise_bound(bt_explorer *self, struct bt_explorer_node *node, bt_error *error)
+{
+    double bound = -INFINITY;
+    if (self->state.problem.bound)
+        BT_TRY(self->state.problem.bound(self->state.own, &bound, error));
+    node->bound = bound > node->bound ? bound : node->bound;
+    return BT_OK;
+}
+
+/* A bound that is too high could cut off the best solution, so one that is caught out is an error.
+ * Sums of fractions may differ in their last bits. */
+static bt_status weigh_solution(bt_explorer *self, double bound, bt_error *error)
+{
+    double cost = 0;
+    BT_TRY(self->state.problem.cost(self->state.own, &cost, error));
+    if (!isfinite(cost))
+        return bt_fail(error, BT_BAD_INPUT, "a solution's cost must be finite, not %g", cost);
+    if (bound - cost > 1e-12 * (1 + (cost < 0 ? -cost : cost)))
+        return bt_fail(error, BT_BAD_INPUT,
+                       "a solution at depth %zu costs %.15g, but a state above it has the bound "
+                       "%.15g; a bound must not exceed the cost of any solution below",
+                       self->stack.depth, cost, bound);
+    return cost < *self->host.best ? self->host.found(self->host.context, 1, cost, error) : BT_OK;
+}
+
+static bt_status enter_bounding(bt_explorer *self, bt_error *error)
+{
+    struct bt_explorer_node *node;
+    BT_TRY(begin_node(self, &node, error));
+    if (self->state.problem.solved(self->state.own))
+        BT_TRY(weigh_solution(self, node->bound, error));
+    BT_TRY(raise_bound(self, node, error));
+    return node->bound < *self->host.best ? BT_OK : BT_END;
+}
+
+BT_INLINE bt_status enter(bt_explorer *self, manner how, uint64_t *solutions, bt_error *error)
+{
+    if (how == REMEMBERING || how == BOUNDING)
+        return (how == BOUNDING ? enter_bounding : enter_remembering)(self, error);
+    bool solved = self->state.problem.solved(self->state.own);
+    *solutions += solved; /* one at a time, so centuries short of wrapping */
+    return how == REPORTING && solved ? self->host.found(self->host.context, 1, 0, error) : BT_OK;
+}
+
+/* --- The stack --- */
+
+/* The rules could change any memory for all that the compiler knows. So the loop keeps a copy of
+ * the top level's place, which can stay in registers, and writes it back before it is needed. */
+typedef struct cursor {
+    bt_level *top;
+    size_t next, end;
+    bt_choice choice; /* the one before `next`, once that has been made */
+} cursor;
+
+/* BT_END if the node has no choices. */
+BT_INLINE bt_status push(bt_explorer *self, cursor *at, bt_error *error)
+{
+    bt_stack *stack = &self->stack;
+    size_t first = stack->choices.length;
+    BT_TRY(self->state.problem.choices(self->state.own, &stack->choices, error));
+    size_t end = stack->choices.length;
+    if (end == first)
+        return BT_END;
+    BT_TRY(BT_RESERVE(stack->levels, stack->capacity, stack->depth + 1, error));
+    *at = (cursor){&stack->levels[stack->depth++], first, end, 0};
+    at->top->first = first;
+    at->top->end = end;
+    self->tries += end - first;
+    return BT_OK;
+}
+
+BT_INLINE cursor resume(bt_explorer *self, bt_level *top)
+{
+    return (cursor){top, top->next, top->end, self->stack.choices.items[top->next - 1]};
+}
+
+static bt_status remember(bt_explorer *self, bt_error *error)
+{
+    bt_key key = {0};
+    BT_TRY(self->state.problem.key(self->state.own, &key, error));
+    if (key.bytes)
+        bt_memo_store(self->host.memo, key, self->nodes[self->stack.depth + 1].solutions);
+    return BT_OK;
+}
+
+BT_INLINE bt_status pop(bt_explorer *self, manner how, cursor *at, bt_error *error)
+{
+    bt_stack *stack = &self->stack;
+    stack->choices.length = at->top->first;
+    if (--stack->depth)
+        *at = resume(self, at->top - 1);
+    if (stack->depth >= stack->shared)
+        return how == REMEMBERING ? remember(self, error) : BT_OK;
+    stack->shared = stack->depth;
+    return BT_OK;
+}
+
+/* BT_END on leaving the root. */
+BT_INLINE bt_status leave(bt_explorer *self, manner how, const cursor *at, bt_error *error)
+{
+    size_t depth = self->stack.depth;
+    if (how == REMEMBERING)
+        BT_TRY(bt_count_add(self->nodes[depth].solutions, self->nodes[depth + 1].solutions, error));
+    if (!depth)
+        return BT_END;
+    bt_state_undo(&self->state, at->choice);
+    return BT_OK;
+}
+
+/* Makes the next legal choice, popping as far as it must. BT_END when the stack is empty. */
+BT_INLINE bt_status advance(bt_explorer *self, manner how, cursor *at, bt_error *error)
+{
+    for (;;) {
+        while (at->next == at->end) {
+            BT_TRY(pop(self, how, at, error));
+            BT_TRY(leave(self, how, at, error));
+        }
+        bt_verdict verdict;
+        at->choice = self->stack.choices.items[at->next++];
+        BT_TRY(bt_state_apply(&self->state, at->choice, &verdict, error));
+        if (verdict.legal) {
+            at->top->next = at->next;
+            return BT_OK;
+        }
+    }
+}
+
+BT_INLINE bool is_set(const atomic_bool *flag)
+{
+    return atomic_load_explicit(flag, memory_order_relaxed);
+}
+
+BT_INLINE bool is_due(const bt_explorer *self, unsigned nodes)
+{
+    bool due =
+        nodes % NODES_PER_ATTENTION == 0 || is_set(self->host.stop) || is_set(self->host.wanted);
+    return __builtin_expect(due, 0) && self->stack.depth;
+}
+
+static bt_status attend(bt_explorer *self, bt_error *error)
+{
+    BT_TRY(pay_for_stack(self, error));
+    return self->host.attend(self->host.context, error);
+}
+
+/* Starts by entering the root if the stack is empty. Gives BT_END when it is done. */
+BT_INLINE bt_status explore(bt_explorer *self, manner how, cursor at, uint64_t *solutions,
+                            bt_error *error)
+{
+    if (self->stack.depth)
+        BT_TRY(advance(self, how, &at, error));
+    for (unsigned nodes = 1;; nodes++) {
+        if (is_due(self, nodes)) {
+            BT_TRY(attend(self, error));
+            at.end = at.top->end;
+        }
+        bt_status status = enter(self, how, solutions, error);
+        if (status == BT_OK)
+            status = push(self, &at, error);
+        if (status != BT_OK)
+            BT_TRY(status == BT_END ? leave(self, how, &at, error) : status);
+        BT_TRY(advance(self, how, &at, error));
+    }
+}
+
+/* --- Tasks --- */
+
+/* Builds the stack that a task describes. */
+static bt_status load(bt_explorer *self, const bt_task *task, cursor *place, bt_error *error)
+{
+    struct bt_explorer_node *node;
+    BT_TRY(begin_node(self, &node, error));
+    if (self->host.memo)
+        bt_count_set(self->nodes[0].solutions, 0);
+    for (const bt_choice *at = task->items; task->length;) {
+        if (self->host.best)
+            BT_TRY(raise_bound(self, node, error));
+        size_t depth = self->stack.depth;
+        uint64_t tries = self->tries;
+        bt_status status = push(self, place, error);
+        self->tries = tries;
+        if (status == BT_END || (status == BT_OK && !bt_stack_narrow(&self->stack, &at)))
+            return bt_problem_fail_replay(&self->state.problem, depth, error);
+        BT_TRY(status);
+        place->end = place->top->end;
+        if (at == task->items + task->length)
+            return BT_OK;
+        place->top->next = place->next + 1;
+        BT_TRY(make_again(self, depth, error));
+        BT_TRY(begin_node(self, &node, error));
+    }
+    return BT_OK;
+}
+
+static bt_status explore_somehow(bt_explorer *self, cursor at, uint64_t *solutions, bt_error *error)
+{
+    if (self->host.memo)
+        return explore(self, REMEMBERING, at, solutions, error);
+    if (self->host.best)
+        return explore(self, BOUNDING, at, solutions, error);
+    return self->host.found ? explore(self, REPORTING, at, solutions, error)
+                            : explore(self, COUNTING, at, solutions, error);
+}
+
+bt_status bt_explorer_run(bt_explorer *explorer, const bt_task *task, bt_count *total,
+                          bt_error *error)
+{
+    const bt_explorer_host *host = &explorer->host;
+    uint64_t solutions = 0;
+    cursor at = {0};
+    BT_TRY(load(explorer, task, &at, error));
+    bt_status status = explore_somehow(explorer, at, &solutions, error);
+    if (status != BT_END)
+        return status;
+    return host->memo ? bt_count_add(total, explorer->nodes[0].solutions, error)
+                      : bt_count_add_u64(total, solutions, error);
+}

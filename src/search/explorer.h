@@ -1,0 +1,65 @@
+/* The search of search.c without its events: one thread's fast way through a task. It can remember
+ * subtrees, or branch and bound. */
+#ifndef BT_SEARCH_EXPLORER_H
+#define BT_SEARCH_EXPLORER_H
+
+#include "base/account.h"
+#include "search/memo.h"
+#include "search/state.h"
+#include "search/task.h"
+
+typedef struct bt_explorer bt_explorer;
+
+/* What an explorer has around it. A callback that gives anything but BT_OK ends the task. */
+typedef struct bt_explorer_host {
+    void *context;
+    bt_account *memory; /* for the stack */
+
+    /* Called every few thousand nodes, and at each node while either flag is set. It may split the
+     * stack, or leave the path and come back to it. */
+    bt_status (*attend)(void *context, bt_error *error);
+    const atomic_bool *stop, *wanted;
+
+    /* Optional: hears of solutions as they are found. It is one, on the stack, unless there is a
+     * memo; UINT64_MAX stands for more. With `best`, it hears only of those that cost less. */
+    bt_status (*found)(void *context, uint64_t solutions, double cost, bt_error *error);
+    /* At most one of these. */
+    bt_memo *memo;
+    const _Atomic double *best;
+} bt_explorer_host;
+
+struct bt_explorer {
+    bt_explorer_host host;
+    bt_state state;
+    bt_stack stack;
+    uint64_t tries; /* in all its tasks: the choices of the nodes that it has entered */
+    size_t bytes;   /* taken from the host's memory */
+
+    /* By the depth of a node on the path, plus one: its solutions so far, and the highest bound of
+     * it and its ancestors. The first stands for the task. */
+    struct bt_explorer_node {
+        bt_count *solutions;
+        double bound;
+    } * nodes;
+    size_t node_count, nodes_capacity;
+    bt_choices path;
+};
+
+/* Close it even if it fails to open. */
+bt_status bt_explorer_open(bt_explorer *explorer, const bt_problem *problem, bt_explorer_host host,
+                           bt_error *error);
+void bt_explorer_close(bt_explorer *explorer);
+
+/* Adds the task's solutions to `total`. After a failure, the explorer can only be closed. */
+bt_status bt_explorer_run(bt_explorer *explorer, const bt_task *task, bt_count *total,
+                          bt_error *error);
+
+/* For the callbacks. */
+
+/* Fills in `path` with the choices made. */
+bt_status bt_explorer_find_path(bt_explorer *explorer, bt_error *error);
+/* Takes the state to the root, and back again. */
+void bt_explorer_leave(bt_explorer *explorer);
+bt_status bt_explorer_return(bt_explorer *explorer, bt_error *error);
+
+#endif

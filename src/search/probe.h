@@ -1,0 +1,30 @@
+/* One of Knuth's probes: a random path from the root, on which each node stands for all that the
+ * path passed by. */
+#ifndef BT_SEARCH_PROBE_H
+#define BT_SEARCH_PROBE_H
+
+#include "base/random.h"
+#include "search/magnitude.h"
+#include "search/state.h"
+
+#include <stdatomic.h>
+
+/* What one probe takes the whole tree to hold. */
+typedef struct bt_sample {
+    bt_magnitude solutions, nodes, tries;
+    uint64_t effort; /* its own tries */
+} bt_sample;
+
+typedef struct bt_prober {
+    bt_state *state;         /* at the root, between probes */
+    const atomic_bool *stop; /* gives BT_CANCELLED */
+    uint64_t most_effort;    /* for one probe, which gives BT_END if it needs more */
+    size_t memory;
+    bt_choices choices, path;
+} bt_prober;
+
+bt_status bt_prober_probe(bt_prober *prober, bt_random *random, bt_sample *sample, bt_error *error);
+/* Leaves the state alone. */
+void bt_prober_close(bt_prober *prober);
+
+#endif

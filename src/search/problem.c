@@ -1,0 +1,28 @@
+/* The parts of the problem interface that are code. */
+#include "search/problem.h"
+
+#include "base/array.h"
+
+bt_status bt_choices_grow(bt_choices *choices, bt_error *error)
+{
+    return BT_RESERVE(choices->items, choices->capacity, choices->length + 1, error);
+}
+
+bt_status bt_problem_check(const bt_problem *problem, bt_error *error)
+{
+    if (problem->start && problem->finish && problem->choices && problem->apply && problem->undo &&
+        problem->solved)
+        return BT_OK;
+    return bt_fail(error, BT_BAD_INPUT,
+                   "a problem needs start, finish, choices, apply, undo and solved");
+}
+
+bt_status bt_problem_fail_replay(const bt_problem *problem, size_t depth, bt_error *error)
+{
+    BT_TRY(bt_problem_fault(problem, error));
+    return bt_fail(error, BT_BAD_INPUT,
+                   "the same choices led to a different state at depth %zu when they were made "
+                   "again; choices and apply must depend on the state alone, and undo must restore "
+                   "it exactly",
+                   depth);
+}
