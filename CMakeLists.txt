@@ -17,7 +17,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 set(BACKTRACK_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
     -Wmissing-prototypes -Wvla $<$<BOOL:${BACKTRACK_WERROR}>:-Werror>)
-add_compile_options(${BACKTRACK_WARNINGS} -fno-semantic-interposition)
+add_compile_options(${BACKTRACK_WARNINGS} -fno-semantic-interposition -fno-plt)
 add_compile_definitions(_GNU_SOURCE)
 if(BACKTRACK_SANITIZE)
   add_compile_options(-fsanitize=${BACKTRACK_SANITIZE} -fno-sanitize-recover=all -g)

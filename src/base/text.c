@@ -95,7 +95,7 @@ static bt_status take(bt_text *text, long character, bt_error *error)
 {
     if (character < ' ' && !(character && strchr("\t\v\f\x1a\x1b", (int)character)))
         return bt_text_fail(text, text->number, error,
-                            "this is not a text file; save it as plain text or CSV");
+                            "this is not a text file; save it as plain text");
     if (text->length >= LINE_MAX_BYTES)
         return bt_text_fail(text, text->number, error, "the line is over the limit of 1 GiB");
     BT_TRY(BT_RESERVE(text->line, text->capacity, text->length + 5, error));

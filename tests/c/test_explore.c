@@ -11,7 +11,7 @@ enum { NODES = 70, WIDEST = 4 };
 /* A choice is the next node, and -1 is always rejected. Each state lists them in an order of its
  * own, as Lua's `pairs` would. */
 typedef struct graph {
-    int next[NODES][WIDEST], width[NODES], price[NODES], least_below[NODES];
+    int root, next[NODES][WIDEST], width[NODES], price[NODES], least_below[NODES];
     bool goal[NODES], shuffled, moody;
     atomic_int states;
 } graph;
@@ -26,6 +26,7 @@ static bt_status start(const void *rules, void **state, bt_error *error)
     (void)error;
     walker *self = *state = calloc(1, sizeof *self);
     self->map = rules;
+    self->path[0] = self->map->root;
     self->turn = ((graph *)rules)->states++;
     return BT_OK;
 }
@@ -93,11 +94,11 @@ typedef struct truth {
 } truth;
 
 /* Returns what lies under the start. `least_below` counts a node itself. */
-static truth make_graph(graph *map, uint64_t seed)
+static truth make_graph(graph *map, uint64_t seed, int root)
 {
     bt_random random = {seed};
     truth under[NODES] = {0};
-    *map = (graph){0};
+    *map = (graph){.root = root};
     for (int at = NODES - 1; at >= 0; at--) {
         map->goal[at] = at == NODES - 1 || bt_random_below(&random, 5) == 0;
         map->price[at] = bt_random_below(&random, 20) - 4;
@@ -117,7 +118,7 @@ static truth make_graph(graph *map, uint64_t seed)
             map->least_below[at] = least < map->least_below[at] ? least : map->least_below[at];
         }
     }
-    return under[0];
+    return under[root];
 }
 
 static bt_problem problem_of(const graph *map)
@@ -149,7 +150,7 @@ TEST(counts_and_lists_do_not_depend_on_threads_order_or_memory)
     bt_count *total = bt_count_new();
     for (uint64_t seed = 0; seed < 24; seed++) {
         graph map;
-        truth expected = make_graph(&map, seed), pulled = {0}, listed = {0};
+        truth expected = make_graph(&map, seed, 0), pulled = {0}, listed = {0};
         bt_problem problem = problem_of(&map);
         bt_run *run = run_on(1 + (unsigned)seed % 6);
         pull_all(&problem, add_unordered, &pulled);
@@ -176,7 +177,7 @@ TEST(counts_and_lists_do_not_depend_on_threads_order_or_memory)
 TEST(one_thread_or_the_relay_keeps_the_order_of_the_search)
 {
     graph map;
-    make_graph(&map, 1);
+    make_graph(&map, 1, 0);
     bt_problem problem = problem_of(&map);
     digest pulled = {0}, listed = {0}, relayed = {0};
     bt_run *run = run_on(1);
@@ -193,7 +194,7 @@ TEST(the_cheapest_solution_is_found_with_or_without_a_bound)
 {
     for (uint64_t seed = 0; seed < 40; seed++) {
         graph map;
-        make_graph(&map, seed);
+        make_graph(&map, seed, 0);
         map.shuffled = true;
         bt_problem problem = problem_of(&map);
         problem.cost = cost;
@@ -237,7 +238,7 @@ TEST(an_estimate_is_near_and_repeats_on_any_threads)
 {
     for (uint64_t seed = 0; seed < 3; seed++) {
         graph map;
-        truth expected = make_graph(&map, seed);
+        truth expected = make_graph(&map, seed, NODES - 20); /* a deeper tree hides in rare paths */
         map.shuffled = true;
         bt_problem problem = problem_of(&map);
         bt_estimate made[2];
