@@ -33,7 +33,7 @@ pkg_check_modules(CURSES REQUIRED IMPORTED_TARGET ncursesw)
 pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS
-     src/base/*.c src/search/*.c src/run/*.c src/queens/*.c src/game/*.c)
+     src/base/*.c src/search/*.c src/run/*.c src/queens/*.c src/cover/*.c src/game/*.c)
 add_library(backtrack ${library_sources})
 add_library(backtrack::backtrack ALIAS backtrack)
 target_compile_definitions(backtrack PRIVATE BT_VERSION="${PROJECT_VERSION}")

@@ -3,6 +3,7 @@
 #define BACKTRACK_BACKTRACK_H
 
 #include <backtrack/count.h>
+#include <backtrack/cover.h>
 #include <backtrack/drawing.h>
 #include <backtrack/estimate.h>
 #include <backtrack/game.h>

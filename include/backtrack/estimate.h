@@ -21,9 +21,10 @@ typedef struct bt_guess {
 } bt_guess;
 
 typedef struct bt_estimate {
-    bt_guess solutions; /* says nothing unless `hits` is above 0 */
+    bt_guess solutions; /* says nothing unless `hits` is above 0, or it was `counted` */
     bt_guess nodes;     /* the start, and every state after a legal choice */
     bt_guess seconds;   /* that a count would take under the same run; measured, so it varies */
+    bool counted;       /* a count that remembers subtrees has finished, and gave the solutions */
     bool at_most;       /* the count remembers subtrees, and may take far less */
     uint64_t probes, hits;
 } bt_estimate;

@@ -38,7 +38,7 @@ static void write_members(output *out, const char *name, bt_guess guess, bool kn
 static void write_json(output *out, const bt_estimate *made, uint64_t seed)
 {
     output_print(out, "{");
-    write_members(out, "solutions", made->solutions, made->hits);
+    write_members(out, "solutions", made->solutions, made->hits || made->counted);
     write_members(out, "nodes", made->nodes, true);
     write_members(out, "seconds", made->seconds, true);
     output_print(out, "%s\"probes\": %" PRIu64 ", \"hits\": %" PRIu64 ", \"seed\": %" PRIu64 "}\n",
@@ -50,18 +50,22 @@ static void write_row(output *out, const char *name, bt_guess guess, int digits)
 {
     output_print(out, "%-10s %s +- %s", name, figure_of(guess.mean, digits).text,
                  figure_of(guess.error, 2).text);
+    if (digits > 2 && guess.error.exponent >= guess.mean.exponent && 3 * guess.error.value > guess.mean.value)
+        output_print(out, " (a few probes outweigh the rest, so it may be far too low)");
 }
 
 static void write_text(const errand *self, output *out, const bt_estimate *made, uint64_t seed)
 {
     bt_magnitude seconds = made->seconds.mean;
     unsigned threads = bt_run_threads(self->run);
-    if (made->hits)
+    if (made->hits || made->counted)
         write_row(out, "solutions", made->solutions, 4);
     else
         output_print(
             out, "solutions  unknown: no probe met a solution, so they are rare or there are none");
-    if (made->hits && made->hits < FEW_HITS && made->hits < made->probes)
+    if (made->counted)
+        output_print(out, ", counted and not estimated");
+    else if (made->hits && made->hits < FEW_HITS && made->hits < made->probes)
         output_print(out, ", from too few hits to be trusted");
     output_print(out, "\n");
     write_row(out, "nodes", made->nodes, 4);
@@ -103,7 +107,7 @@ bt_status problem_estimate(errand *self, bt_error *error)
         write_json(&self->out, &made, probing.seed);
     else
         write_text(self, &self->out, &made, probing.seed);
-    if (self->out.format == OUTPUT_JSON && !made.hits)
+    if (self->out.format == OUTPUT_JSON && !made.hits && !made.counted)
         output_remark("no probe met a solution, so they are rare or there are none");
     return BT_OK;
 }

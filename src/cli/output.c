@@ -148,11 +148,18 @@ bool output_json(output *self, json_t *value)
 /* Listing spends much of its time here, and printf would take several times as long. */
 char *output_digits(char *out, uint64_t value)
 {
-    static const char SMALL[] = "0 1 2 3 4 5 6 7 8 9 10111213141516171819202122232425262728293031"
-                                "32333435363738394041424344454647484950515253545556575859606162";
-    if (value < sizeof SMALL / 2) {
-        memcpy(out, SMALL + 2 * value, 2);
+    static const char PAIRS[] = "00010203040506070809101112131415161718192021222324252627282930313233"
+                                "34353637383940414243444546474849505152535455565758596061626364656667"
+                                "6869707172737475767778798081828384858687888990919293949596979899";
+    if (value < 100) {
+        memcpy(out, PAIRS + 2 * value + (value < 10), 2);
         return out + 1 + (value > 9);
+    }
+    if (value < 10000) {
+        memcpy(out, PAIRS + 2 * (value / 100) + (value < 1000), 2);
+        out += 1 + (value > 999);
+        memcpy(out, PAIRS + 2 * (value % 100), 2);
+        return out + 2;
     }
     char *end = out;
     for (uint64_t rest = value; rest; rest /= 10)

@@ -53,7 +53,7 @@ typedef struct subject {
     bt_status (*check)(const request *asked, output *out, bool *faulty, bt_error *error);
 } subject;
 
-extern const subject QUEENS, SUGAR, CONNECT4, TICTACTOE, DODGEM, SCRIPT, PLUGIN;
+extern const subject QUEENS, COVER, SUGAR, CONNECT4, TICTACTOE, DODGEM, SCRIPT, PLUGIN;
 
 /* Ends in NULL. */
 extern const subject *const SUBJECTS[];

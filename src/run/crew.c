@@ -7,8 +7,9 @@
 
 #include <stdlib.h>
 
-/* Between two splits of one stack. Handing a level over and making it again takes some time. */
-static const double LEAST_SECONDS = 100e-6, SECONDS_PER_LEVEL = 0.5e-6;
+/* Between two splits of one stack. The taker makes every level again, which in a script can take
+ * a microsecond. */
+static const double LEAST_SECONDS = 100e-6, SECONDS_PER_LEVEL = 5e-6;
 
 typedef struct bt_crew {
     const bt_crew_work *work;
@@ -43,19 +44,20 @@ static bt_status give(crew *self, bt_task task, bt_error *error)
     return status;
 }
 
-bt_status bt_hand_attend(bt_hand *hand, bt_stack *stack, bt_error *error)
+bool bt_hand_is_asked(bt_hand *hand, size_t depth)
 {
-    if (*hand->stop)
-        return BT_CANCELLED;
-    double now = *hand->wanted ? bt_machine_seconds() : 0;
-    if (now < hand->next_split)
+    double now = *hand->wanted && !*hand->stop ? bt_machine_seconds() : 0;
+    if (now < hand->last_split + LEAST_SECONDS + SECONDS_PER_LEVEL * (double)depth)
+        return false;
+    hand->last_split = now;
+    return true;
+}
+
+bt_status bt_hand_give(bt_hand *hand, bt_task *task, bt_status status, bt_error *error)
+{
+    if (status == BT_OK && task->length && (status = give(hand->crew, *task, error)) == BT_OK)
         return BT_OK;
-    hand->next_split = now + LEAST_SECONDS + SECONDS_PER_LEVEL * (double)stack->depth;
-    bt_task task = {0};
-    bt_status status = bt_stack_split(stack, &task, error);
-    if (status == BT_OK && task.length && (status = give(hand->crew, task, error)) == BT_OK)
-        return BT_OK;
-    free(task.items);
+    free(task->items);
     return status;
 }
 
@@ -89,7 +91,7 @@ static bt_status do_task(member *self, const bt_task *task, bt_count *total, bt_
     const bt_crew_work *work = self->hand.crew->work;
     if (!self->scratch)
         BT_TRY(work->open(work->context, &self->hand, &self->scratch, error));
-    self->hand.next_split = bt_machine_seconds() + LEAST_SECONDS;
+    self->hand.last_split = bt_machine_seconds();
     return work->run(self->scratch, task, total, error);
 }
 

@@ -10,12 +10,14 @@
 typedef struct bt_hand {
     struct bt_crew *crew;
     const atomic_bool *stop, *wanted; /* for the search to watch */
-    double next_split;
+    double last_split;
 } bt_hand;
 
-/* To be called soon after either flag is set. It splits the stack if work is wanted, but never so
- * often that splitting takes much of the time. BT_CANCELLED if the run has stopped. */
-bt_status bt_hand_attend(bt_hand *hand, bt_stack *stack, bt_error *error);
+/* Whether to split now: work is wanted, and this thread has not just split. A deeper stack is split
+ * less often, so that splitting never takes much of the time. */
+bool bt_hand_is_asked(bt_hand *hand, size_t depth);
+/* Takes over a task, and passes it on unless it is empty or its making failed with `status`. */
+bt_status bt_hand_give(bt_hand *hand, bt_task *task, bt_status status, bt_error *error);
 
 typedef struct bt_crew_work {
     void *context;

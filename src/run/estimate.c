@@ -1,8 +1,10 @@
 /* Estimates any problem. A short run of the real count gives the rate of tries, and the probes give
  * their number. If that run finishes, its time is the answer. */
+#include "run/estimate.h"
+
+#include "base/count.h"
 #include "base/fail.h"
 #include "base/machine.h"
-#include "run/explore.h"
 #include "run/survey.h"
 
 #include <stdlib.h>
@@ -35,28 +37,41 @@ static bt_status probe(void *scratch, bt_random *random, bt_sample *sample, bt_e
     return bt_prober_probe(&((started_prober *)scratch)->prober, random, sample, error);
 }
 
-bt_status bt_problem_estimate(const bt_problem *problem, const bt_probing *probing, bt_run *run,
+static bt_magnitude magnitude_of_count(const bt_count *count)
+{
+    bt_magnitude made = {0};
+    for (size_t i = count->length; i--;)
+        made = bt_magnitude_sum(bt_magnitude_scaled(made, 0x1p64), bt_magnitude_of((double)count->limbs[i]));
+    return made;
+}
+
+bt_status bt_estimate_with(const bt_problem *problem, bt_trial_count *count, const bt_probing *probing, bt_run *run,
                               bt_estimate *estimate, bt_error *error)
 {
     *estimate = (bt_estimate){0};
     bt_schedule schedule = bt_schedule_of(probing, run);
     bt_settings settings = bt_schedule_trial(&schedule, 1);
-    bt_count *unused = bt_count_new();
-    uint64_t tries = 0;
+    bt_trial taken = {.solutions = bt_count_new()};
+    if (!taken.solutions)
+        return bt_fail_memory(error);
     double started = bt_machine_seconds();
-    bt_status trial = unused ? bt_explore_count(problem, &settings, unused, &tries, error)
-                             : bt_fail_memory(error);
+    bt_status trial = count(problem, &settings, &taken, error);
     double seconds = bt_machine_seconds() - started;
-    bt_count_free(unused);
+    bt_magnitude solutions = magnitude_of_count(taken.solutions);
+    bt_count_free(taken.solutions);
     if (trial != BT_OUT_OF_TIME)
         BT_TRY(trial);
 
     bt_survey survey;
     BT_TRY(bt_survey_take(&(bt_survey_method){problem, 0, open_prober, close_prober, probe},
                           &schedule, &survey, estimate, error));
-    estimate->at_most = trial != BT_OK && problem->key;
+    /* A count that remembers can finish a tree far too large for the probes to judge. */
+    estimate->counted = trial == BT_OK && taken.remembers;
+    if (estimate->counted)
+        estimate->solutions = (bt_guess){.mean = solutions};
+    estimate->at_most = trial != BT_OK && taken.remembers;
     estimate->seconds = trial == BT_OK ? (bt_guess){.mean = bt_magnitude_of(seconds)}
                                        : bt_guess_scaled(bt_series_guess(&survey.tries),
-                                                         seconds / (double)(tries + 1));
+                                                         seconds / (double)(taken.tries + 1));
     return BT_OK;
 }

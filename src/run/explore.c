@@ -1,20 +1,15 @@
 /* Gives each thread of a crew an explorer, and gathers what they find. */
-#include "run/explore.h"
-
 #include "base/array.h"
 #include "base/machine.h"
 #include "run/crew.h"
+#include "run/estimate.h"
+#include "run/forecast.h"
 #include "search/explorer.h"
-#include "search/probe.h"
-#include "search/problem.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { LEAST_MEMORY = 16 << 10, PROBE_EFFORT = 20000 };
-
-/* Probing for the progress bar starts late, and takes a hundredth of one thread's time. */
-static const double FIRST_PROBES_AFTER = 0.7, PROBING_SECONDS = 0.002, PROBING_SHARE = 0.01;
+enum { LEAST_MEMORY = 16 << 10 };
 
 typedef struct expedition {
     const bt_problem *problem;
@@ -29,8 +24,7 @@ typedef struct expedition {
     _Atomic uint64_t tries;
     _Atomic double all_tries,
         next_probes; /* estimated; and when, or infinity while a thread is at it */
-    bt_series probed;
-    bt_random random;
+    bt_forecast forecast;
 
     pthread_mutex_t lock; /* guards the callback, the solution and the rest */
     uint64_t found;
@@ -46,21 +40,6 @@ typedef struct scout {
 
 /* --- Progress --- */
 
-static bt_status probe_until(scout *self, double until, bt_error *error)
-{
-    expedition *shared = self->shared;
-    bt_prober prober = {&self->explorer.state, self->hand->stop, PROBE_EFFORT, .memory = SIZE_MAX};
-    bt_status status;
-    do {
-        bt_sample sample;
-        status = bt_prober_probe(&prober, &shared->random, &sample, error);
-        if (status == BT_OK)
-            bt_series_add(&shared->probed, sample.tries);
-    } while (status == BT_OK && bt_machine_seconds() < until);
-    bt_prober_close(&prober);
-    return status == BT_END ? BT_OK : status;
-}
-
 /* The probes borrow the thread's own state, since a second one might be dear. */
 static bt_status improve_estimate(scout *self, bt_error *error)
 {
@@ -69,10 +48,10 @@ static bt_status improve_estimate(scout *self, bt_error *error)
     if (now < due || !atomic_compare_exchange_strong(&shared->next_probes, &due, INFINITY))
         return BT_OK;
     bt_explorer_leave(&self->explorer);
-    BT_TRY(probe_until(self, now + PROBING_SECONDS * (shared->probed.count > 0 ? 1 : 5), error));
+    BT_TRY(bt_forecast_improve(&shared->forecast, &self->explorer.state, self->hand->stop, &due, error));
     BT_TRY(bt_explorer_return(&self->explorer, error));
-    shared->all_tries = bt_magnitude_clipped(shared->probed.mean);
-    shared->next_probes = now + (bt_machine_seconds() - now) / PROBING_SHARE;
+    shared->all_tries = bt_magnitude_clipped(shared->forecast.tries.mean);
+    shared->next_probes = due;
     return BT_OK;
 }
 
@@ -85,8 +64,7 @@ static void tell_tries(scout *self)
 static double share_done(void *context)
 {
     expedition *self = context;
-    double tries = (double)self->tries, all = self->all_tries;
-    return tries < all ? tries / all : 0;
+    return bt_forecast_fraction((double)self->tries, self->all_tries);
 }
 
 static void report(void *context, const bt_progress *of_the_pool)
@@ -100,7 +78,12 @@ static void report(void *context, const bt_progress *of_the_pool)
 static bt_status attend(void *context, bt_error *error)
 {
     scout *self = context;
-    BT_TRY(bt_hand_attend(self->hand, &self->explorer.stack, error));
+    bt_stack *stack = &self->explorer.stack;
+    bt_task task = {0};
+    if (*self->hand->stop)
+        return BT_CANCELLED;
+    if (bt_hand_is_asked(self->hand, stack->depth))
+        BT_TRY(bt_hand_give(self->hand, &task, bt_stack_split(stack, &task, error), error));
     if (self->explorer.tries < self->tries_told + 64)
         return BT_OK;
     tell_tries(self);
@@ -195,7 +178,7 @@ static bt_status set_out(expedition *self, bt_count *total, bt_error *error)
     bool whole = !self->memo && !self->solution && !settings.limit;
     self->best = INFINITY;
     self->next_probes =
-        settings.report && whole ? bt_machine_seconds() + FIRST_PROBES_AFTER : INFINITY;
+        settings.report && whole ? bt_machine_seconds() + BT_FORECAST_DELAY : INFINITY;
     settings.report = settings.report ? report : NULL;
     settings.report_context = self;
     pthread_mutex_init(&self->lock, NULL);
@@ -211,17 +194,25 @@ static bt_status set_out(expedition *self, bt_count *total, bt_error *error)
     return status;
 }
 
-bt_status bt_explore_count(const bt_problem *problem, const bt_settings *settings, bt_count *total,
-                           uint64_t *tries, bt_error *error)
+/* Each thread needs a stack as deep as the tree. If that is what the memory ran out on, one thread
+ * starts again, with all that has been remembered. */
+static bt_status count(const bt_problem *problem, const bt_settings *settings, bt_count *total,
+                       uint64_t *tries, bt_error *error)
 {
-    size_t memory = bt_settings_memory(settings), for_memo = problem->key ? memory / 4 * 3 : 0;
-    expedition self = {problem, *settings, .memory = {memory - for_memo}};
+    size_t memory = bt_settings_memory(settings), for_memo = problem->key ? memory / 3 * 2 : 0;
+    unsigned threads = bt_settings_threads(settings);
+    bt_memo *memo = problem->key ? bt_memo_new(for_memo, threads) : NULL;
     bt_count_set(total, 0);
-    if (problem->key && !(self.memo = bt_memo_new(for_memo, bt_settings_threads(settings))))
+    if (problem->key && !memo)
         return bt_fail_memory(error);
-    bt_status status = set_out(&self, total, error);
-    bt_memo_free(self.memo);
-    *tries = self.tries;
+    bt_status status = BT_OUT_OF_MEMORY;
+    for (; threads && status == BT_OUT_OF_MEMORY; threads = threads > 1) {
+        expedition self = {problem, *settings, {memory - for_memo}, .memo = memo};
+        self.settings.threads = threads;
+        status = set_out(&self, total, error);
+        *tries = self.tries;
+    }
+    bt_memo_free(memo);
     return status;
 }
 
@@ -229,7 +220,7 @@ bt_status bt_problem_count(const bt_problem *problem, bt_run *run, bt_count *tot
 {
     bt_settings settings = bt_run_settings(run);
     uint64_t tries;
-    return bt_explore_count(problem, &settings, total, &tries, error);
+    return count(problem, &settings, total, &tries, error);
 }
 
 static bt_status set_out_uncounted(expedition *self, bt_error *error)
@@ -258,4 +249,17 @@ bt_status bt_problem_solve(const bt_problem *problem, bt_run *run, bt_solution *
     if (status == BT_OK || status == BT_LIMIT_REACHED)
         return solution->found ? BT_OK : BT_END;
     return status;
+}
+
+static bt_status try_counting(const bt_problem *problem, const bt_settings *settings, bt_trial *trial,
+                              bt_error *error)
+{
+    trial->remembers = problem->key;
+    return count(problem, settings, trial->solutions, &trial->tries, error);
+}
+
+bt_status bt_problem_estimate(const bt_problem *problem, const bt_probing *probing, bt_run *run,
+                              bt_estimate *estimate, bt_error *error)
+{
+    return bt_estimate_with(problem, try_counting, probing, run, estimate, error);
 }

@@ -1,7 +1,7 @@
 /* A float with a whole value, such as 2^3, counts as that integer. */
 #include "script/values.h"
 
-#include "base/fail.h"
+#include "base/array.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -55,42 +55,44 @@ bool values_read(interpreter *self, function source, int64_t first, int64_t *num
     return status == BT_OK || fail_memory(self);
 }
 
-/* A set, or a list with holes or from 0, would silently lose choices. Keys outside the list come
- * after it, so this seldom has any to look at. table.pack adds the key n. */
-static bool check_keys(interpreter *self, function source, lua_Integer length)
+/* The value is on top of the stack. */
+static bool read_item(interpreter *self, function source, int64_t first, int64_t *number)
 {
     lua_State *lua = self->lua;
-    if (length)
-        lua_pushinteger(lua, length);
-    else
-        lua_pushnil(lua);
-    while (lua_next(lua, HELD + 1)) {
-        lua_pop(lua, 1);
-        lua_Integer place = lua_isinteger(lua, -1) ? lua_tointeger(lua, -1) : 0;
-        bool count = lua_type(lua, -1) == LUA_TSTRING && strcmp(lua_tostring(lua, -1), "n") == 0;
-        if (!count && (place < 1 || place > length))
-            return interpreter_expected(self, source, "a list, whose keys are 1, 2, 3 and so on");
-    }
-    return true;
+    int type = lua_type(lua, -1);
+    bt_status status = convert(self, type, first, number);
+    if (status == BT_BAD_INPUT)
+        return interpreter_expected(self, source, "a list whose items are integers or strings");
+    if (type == LUA_TSTRING && strlen(lua_tostring(lua, -1)) != lua_rawlen(lua, -1))
+        return interpreter_expected(self, source, "strings without a zero byte");
+    return status == BT_OK || fail_memory(self);
 }
 
+/* A set, or a list with holes or from 0, would silently lose choices. So it goes by the table's keys,
+ * and not by its length alone. table.pack adds the key n. */
 bool values_read_list(interpreter *self, function source, int64_t first, bt_choices *list)
 {
     lua_State *lua = self->lua;
-    if (!lua_istable(lua, HELD + 1))
+    if (lua_type(lua, HELD + 1) != LUA_TTABLE)
         return interpreter_expected(self, source, "a list of integers or strings, or {} for none");
-    lua_Integer length = (lua_Integer)lua_rawlen(lua, HELD + 1);
-    for (lua_Integer i = 1; i <= length; i++) {
-        int type = lua_rawgeti(lua, HELD + 1, i);
-        int64_t number;
-        bt_status status = convert(self, type, first, &number);
-        if (status == BT_BAD_INPUT)
-            return interpreter_expected(self, source, "a list whose items are integers or strings");
-        if (type == LUA_TSTRING && strlen(lua_tostring(lua, -1)) != lua_rawlen(lua, -1))
-            return interpreter_expected(self, source, "strings without a zero byte");
-        if (status != BT_OK || bt_choices_add(list, number, NULL) != BT_OK)
-            return fail_memory(self);
-        lua_settop(lua, HELD + 1);
+    size_t length = lua_rawlen(lua, HELD + 1), found = 0;
+    if (BT_RESERVE(list->items, list->capacity, list->length + length, NULL) != BT_OK)
+        return fail_memory(self);
+    for (lua_pushnil(lua); lua_next(lua, HELD + 1); lua_settop(lua, HELD + 2)) {
+        size_t place = lua_isinteger(lua, -2) ? (size_t)lua_tointeger(lua, -2) - 1 : SIZE_MAX;
+        if (place < length) {
+            if (!read_item(self, source, first, &list->items[list->length + place]))
+                return false;
+            found++;
+        } else if (lua_type(lua, -2) != LUA_TSTRING || strcmp(lua_tostring(lua, -2), "n") != 0 ||
+                   !lua_isinteger(lua, -1)) {
+            lua_pop(lua, 1);
+            return interpreter_expected(self, source, "a list, whose keys are 1, 2, 3 and so on");
+        }
     }
-    return check_keys(self, source, length);
+    list->length += found == length ? length : 0;
+    if (found == length)
+        return true;
+    lua_pushnil(lua);
+    return interpreter_expected(self, source, "a list whose items are integers or strings");
 }

@@ -125,3 +125,9 @@ def test_every_verb_agrees_on_a_problem(subject):
     assert len(svg_nodes(answer("tree", *subject, "--format", "svg"))) == nodes
     guess = json.loads(answer("estimate", *subject, "--json", "--seed", 1, "--probes", 3000))
     assert abs(guess["nodes"] - nodes) <= 5 * guess["nodes_error"] + 1e-6
+
+
+def test_a_deep_memo_fits_on_many_threads_where_it_fits_on_one(tmp_path):
+    (tmp_path / "words").write_text("a aa aaa")
+    arguments = ("segment.lua", "a" * 1500, tmp_path / "words", "--memory", "6M")
+    assert count(*arguments, "--threads", 12) == count(*arguments, "--threads", 1)

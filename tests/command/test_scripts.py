@@ -46,6 +46,7 @@ def returning(value):
         ("count", {"choices": returning("{1.5}")}, "integers or strings, not 1.5"),
         ("count", {"choices": returning("{a = true}")}, "keys are 1, 2, 3"),
         ("count", {"choices": returning("{[0] = 1, 2}")}, "keys are 1, 2, 3"),
+        ("count", {"choices": returning("{[0] = 0, [1] = 1, [2] = 2}")}, "keys are 1, 2, 3"),
         ("count", {"choices": returning("{1, nil, 2}")}, "not nil"),
         ("count", {"choices": returning(r"{'a\0b'}")}, "without a zero byte"),
         ("list", {"apply": "function(n) return n.x end"}, ":5: attempt to index a number"),

@@ -1,0 +1,94 @@
+/* Exact cover, with colours and multiplicities, as in Knuth's The Art of Computer Programming,
+ * section 7.2.2.1.
+ *
+ * A solution is a set of options. It uses each primary item within its bounds. It uses a secondary
+ * item at most once, or any number of times with one colour. Items count from 0 and options from 1,
+ * in the order added. Any number of threads may use an instance that none of them changes. */
+#ifndef BACKTRACK_COVER_H
+#define BACKTRACK_COVER_H
+
+#include <backtrack/estimate.h>
+
+#include <stdio.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Of items, of options, and of a bound. */
+enum { BT_COVER_MAX = 500000000 };
+
+/* --- Instances. A call that fails changes nothing. --- */
+
+typedef struct bt_cover bt_cover;
+
+bt_status bt_cover_new(bt_cover **cover, bt_error *error);
+void bt_cover_free(bt_cover *cover);
+
+/* Names are copied, and must differ. `item` gets the new item's number, and may be NULL. */
+bt_status bt_cover_add_primary(bt_cover *cover, const char *name, uint64_t least, uint64_t most,
+                               size_t *item, bt_error *error);
+bt_status bt_cover_add_secondary(bt_cover *cover, const char *name, size_t *item, bt_error *error);
+
+typedef struct bt_cover_use {
+    size_t item;
+    const char *colour; /* NULL for none; only a secondary item may have one */
+} bt_cover_use;
+
+/* An option without a primary item takes a number, but is in no solution. */
+bt_status bt_cover_add_option(bt_cover *cover, const bt_cover_use *uses, size_t count,
+                              bt_error *error);
+
+size_t bt_cover_item_count(const bt_cover *cover);
+size_t bt_cover_option_count(const bt_cover *cover);
+bool bt_cover_find_item(const bt_cover *cover, const char *name, size_t *item);
+/* Texts are valid until the instance changes. */
+const char *bt_cover_item_name(const bt_cover *cover, size_t item);
+size_t bt_cover_option_length(const bt_cover *cover, size_t option);
+bt_cover_use bt_cover_option_use(const bt_cover *cover, size_t option, size_t index);
+
+/* Whether some primary item is in fewer options than it needs. If so, it says which. */
+bool bt_cover_explain(const bt_cover *cover, char *text, size_t size);
+
+/* --- Knuth's DLX format (docs/cover.md) --- */
+
+/* `name` is for messages. `warn` may be NULL. */
+typedef void bt_cover_warning(void *context, const char *message);
+bt_status bt_cover_read(FILE *file, const char *name, bt_cover_warning *warn, void *context,
+                        bt_cover **cover, bt_error *error);
+
+/* --- Searching --- */
+
+/* The plain rules: a choice is an option of the item that has the fewest to spare. `cover` must
+ * outlive them. */
+bt_problem bt_cover_problem(const bt_cover *cover);
+
+/* The defaults suit the instance. The others give the same answers, and are for checking them. */
+typedef enum bt_cover_engine {
+    BT_COVER_ANY_ENGINE,
+    BT_COVER_LISTS,    /* never bitsets */
+    BT_COVER_PORTABLE, /* bitsets without newer instructions */
+    BT_COVER_RESTLESS, /* changes from lists to bitsets late, and renumbers at every chance */
+} bt_cover_engine;
+typedef enum bt_cover_memo { BT_COVER_MEMO_IF_IT_PAYS, BT_COVER_NO_MEMO, BT_COVER_FULL_MEMO } bt_cover_memo;
+
+/* All zeros is the default, and so is NULL. */
+typedef struct bt_cover_method {
+    bt_cover_engine engine;
+    bt_cover_memo memo;
+} bt_cover_method;
+
+/* As the functions on a bt_problem, by the fast paths. A solution is its options' numbers,
+ * ascending. */
+bt_status bt_cover_count(const bt_cover *cover, const bt_cover_method *method, bt_run *run,
+                         bt_count *total, bt_error *error);
+bt_status bt_cover_list(const bt_cover *cover, const bt_cover_method *method, bt_run *run,
+                        bt_solution_visit *visit, void *context, bt_error *error);
+bt_status bt_cover_solve(const bt_cover *cover, bt_run *run, bt_solution *solution, bt_error *error);
+bt_status bt_cover_estimate(const bt_cover *cover, const bt_probing *probing, bt_run *run,
+                            bt_estimate *estimate, bt_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,294 @@
+/* The search of a matrix. Choosing an option is one AND with its row, and an item's options are
+ * counted afresh at each node. The loop is written once, and built for each width, with and without
+ * ranged items, and with and without newer instructions. */
+#include "cover/seeker.h"
+
+#include "base/array.h"
+#include "base/bits.h"
+#include "base/machine.h"
+
+enum { ITEM_BITS = 32, NODE_WORK = 15, LEAST_NARROWED_WORK = 1500, NARROWING_GAIN = 4 };
+
+/* What is fixed in one build of the loop. Words of 0 are any multiple of four. */
+typedef struct build {
+    size_t words;
+    bool ranged;
+} build;
+
+/* The live options, and after them the needy items. The search may use all that follows. */
+typedef uint64_t *node;
+
+/* The children that an item gives, above the item itself. Nothing is as large as SATED. */
+typedef uint64_t pick;
+#define SATED UINT64_MAX
+
+typedef void branch_function(bt_seeker *self, bt_cover_frame *frame, node at, pick picked, size_t depth);
+static branch_function *branch_for(const bt_seeker *self, const bt_cover_frame *frame);
+
+BT_INLINE size_t width(build how, const bt_cover_frame *frame)
+{
+    return how.words ? how.words : frame->words / 4 * 4;
+}
+
+BT_INLINE int64_t count_common(const uint64_t *a, const uint64_t *b, size_t words)
+{
+    int64_t count = 0;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < words; i++)
+        count += __builtin_popcountll(a[i] & b[i]);
+    return count;
+}
+
+/* 0 at a dead end. */
+BT_INLINE pick pick_item(const bt_matrix *matrix, const bt_cover_frame *frame, const uint64_t *live,
+                         const uint64_t *needy, build how)
+{
+    size_t words = width(how, frame);
+    pick best = SATED;
+    for (size_t word = 0; word < matrix->item_words; word++)
+        for (uint64_t rest = needy[word]; rest; rest &= rest - 1) {
+            size_t item = 64 * word + (size_t)bt_bits_first(rest);
+            int64_t children = count_common(live, frame->masks + item * words, words);
+            children += how.ranged ? 1 - matrix->needs[item] : 0;
+            if (children <= 0)
+                return 0;
+            pick made = (pick)children << ITEM_BITS | item;
+            best = made < best ? made : best;
+        }
+    return best;
+}
+
+/* --- A node that branches may be remembered, or moved to a narrower frame --- */
+
+static void put_live(bt_seeker *self, const bt_cover_frame *frame, const uint64_t *live)
+{
+    const bt_matrix *matrix = &self->matrix;
+    if (matrix->whole && frame == matrix->frames) {
+        bt_key_put_words(&self->recall, 0, live, frame->words);
+        return;
+    }
+    uint64_t gathered = 0;
+    size_t place = 0;
+    for (size_t word = 0; word < frame->words; word++)
+        for (uint64_t rest = live[word]; rest; rest &= rest - 1) {
+            uint32_t option = matrix->numbers[frame->origins[64 * word + (size_t)bt_bits_first(rest)]];
+            if (option / 64 != place) {
+                bt_key_put_words(&self->recall, place, &gathered, 1);
+                gathered = 0;
+            }
+            place = option / 64;
+            gathered |= UINT64_C(1) << option % 64;
+        }
+    bt_key_put_words(&self->recall, place, &gathered, 1);
+}
+
+BT_INLINE bt_status look_up(bt_seeker *self, const bt_cover_frame *frame, const uint64_t *live,
+                            size_t options, bt_node_class *kind)
+{
+    const bt_matrix *matrix = &self->matrix;
+    size_t effort = matrix->whole && frame == matrix->frames ? frame->words : 2 * options;
+    BT_TRY(bt_key_begin(&self->recall, frame->words + options + matrix->primaries, self->error));
+    put_live(self, frame, live);
+    bt_key_end_words(&self->recall);
+    for (size_t word = 0; word < matrix->item_words; word++)
+        for (uint64_t rest = matrix->ranged[word]; rest; rest &= rest - 1, effort += 8) {
+            size_t item = 64 * word + (size_t)bt_bits_first(rest);
+            int64_t count = count_common(live, frame->masks + item * frame->words, frame->words);
+            int32_t need = matrix->needs[item], room = matrix->rooms[item];
+            if (count)
+                bt_key_put_item(&self->recall, matrix->items[item], need > 0 ? (uint32_t)need : 0,
+                                (uint32_t)(room < count ? room : count));
+        }
+    return bt_recall_enter(&self->recall, kind, effort, self->error);
+}
+
+/* Subtrees of the node's class must take far longer than the narrowing will. */
+BT_INLINE void branch_narrowest(bt_seeker *self, bt_cover_frame *frame, node at, pick picked, size_t depth,
+                                size_t options, const bt_node_class *kind)
+{
+    bt_matrix *matrix = &self->matrix;
+    bt_cover_frame *narrow = bt_matrix_narrower(matrix, frame->words, options);
+    size_t cost = narrow ? 2 * options * matrix->starts[matrix->options] / matrix->options + matrix->lines * narrow->words / 4 + 100 : 0;
+    if (narrow && (kind->work > NARROWING_GAIN * (int64_t)cost || self->host.engine == BT_COVER_RESTLESS)) {
+        node moved = at + frame->words + matrix->item_words;
+        bt_frame_narrow(matrix, frame, at, narrow, moved);
+        for (size_t i = 0; i < matrix->item_words; i++)
+            moved[narrow->words + i] = at[frame->words + i];
+        self->recall.work += cost;
+        frame = narrow;
+        at = moved;
+    }
+    branch_for(self, frame)(self, frame, at, picked, depth);
+}
+
+BT_INLINE void consider(bt_seeker *self, bt_cover_frame *frame, node at, pick picked, size_t depth,
+                        bt_node_class *kind)
+{
+    size_t options = (size_t)count_common(at, at, frame->words);
+    bool remembered = kind->credit > 0;
+    bt_status status = remembered ? look_up(self, frame, at, options, kind) : BT_OK;
+    if (status == BT_END || !bt_seeker_check(self, status))
+        return;
+    uint64_t work = self->recall.work;
+    branch_narrowest(self, frame, at, picked, depth, options, kind);
+    bool whole = depth >= self->bit_floor;
+    if (whole)
+        bt_node_class_note(kind, self->recall.work - work);
+    if (remembered && self->status == BT_OK)
+        bt_seeker_check(self, bt_recall_leave(&self->recall, whole, self->error));
+}
+
+typedef void consider_function(bt_seeker *self, bt_cover_frame *frame, node at, pick picked, size_t depth,
+                               bt_node_class *kind);
+
+/* --- The loop --- */
+
+typedef struct callees {
+    branch_function *branch;
+    consider_function *consider;
+} callees;
+
+BT_INLINE void enter(bt_seeker *self, bt_cover_frame *frame, node at, size_t depth, build how, callees call)
+{
+    const bt_matrix *matrix = &self->matrix;
+    size_t words = width(how, frame), needs = (size_t)count_common(at + words, at + words, matrix->item_words);
+    self->recall.work += NODE_WORK + needs * words / 4;
+    pick picked = pick_item(matrix, frame, at, at + words, how);
+    if (!picked)
+        return;
+    if (picked == SATED && !(how.ranged && count_common(at, at, words))) {
+        bt_seeker_found(self, depth);
+        return;
+    }
+    bt_node_class *kind = &self->recall.classes[(how.ranged ? needs + depth * 17 : needs) % BT_NODE_CLASSES];
+    bool special = kind->credit > 0 || (how.words != 1 && kind->work > LEAST_NARROWED_WORK);
+    if (special && picked >> ITEM_BITS > 1)
+        call.consider(self, frame, at, picked, depth, kind);
+    else
+        call.branch(self, frame, at, picked, depth);
+}
+
+/* Counts the option's uses of its ranged items, and closes those that it fills. */
+BT_INLINE void use_ranged(bt_matrix *matrix, const bt_cover_frame *frame, const uint64_t *items, node child,
+                          size_t words)
+{
+    for (size_t word = 0; word < matrix->item_words; word++)
+        for (uint64_t rest = items[word] & matrix->ranged[word]; rest; rest &= rest - 1) {
+            size_t item = 64 * word + (size_t)bt_bits_first(rest);
+            child[words + word] |= --matrix->needs[item] > 0 ? rest & -rest : 0;
+            if (!--matrix->rooms[item])
+                for (size_t i = 0; i < words; i++)
+                    child[i] &= ~frame->masks[item * words + i];
+        }
+}
+
+BT_INLINE void unuse_ranged(bt_matrix *matrix, const uint64_t *items)
+{
+    for (size_t word = 0; word < matrix->item_words; word++)
+        for (uint64_t rest = items[word] & matrix->ranged[word]; rest; rest &= rest - 1) {
+            size_t item = 64 * word + (size_t)bt_bits_first(rest);
+            matrix->needs[item]++;
+            matrix->rooms[item]++;
+        }
+}
+
+/* `live` leaves out the options that the node has excluded. */
+BT_INLINE void try_option(bt_seeker *self, bt_cover_frame *frame, const uint64_t *live, const uint64_t *needy,
+                          node child, size_t depth, build how, callees call)
+{
+    bt_matrix *matrix = &self->matrix;
+    size_t words = width(how, frame), option = self->bit_levels[depth].option;
+    if (!(frame->built[option / 64] >> option % 64 & 1))
+        bt_frame_build_row(matrix, frame, option);
+    const uint64_t *row = frame->rows + option * words;
+    const uint64_t *items = matrix->item_sets + frame->origins[option] * matrix->item_words;
+    for (size_t i = 0; i < words; i++)
+        child[i] = live[i] & row[i];
+    for (size_t i = 0; i < matrix->item_words; i++)
+        child[words + i] = needy[i] & ~items[i];
+    self->tries++;
+    if (how.ranged)
+        use_ranged(matrix, frame, items, child, words);
+    enter(self, frame, child, depth + 1, how, call);
+    if (how.ranged)
+        unuse_ranged(matrix, items);
+}
+
+BT_INLINE void branch(bt_seeker *self, bt_cover_frame *frame, node at, pick picked, size_t depth, build how,
+                      callees call)
+{
+    size_t words = width(how, frame), children = picked >> ITEM_BITS;
+    bool sated = how.ranged && picked == SATED;
+    const uint64_t *among = frame->masks + (sated ? self->matrix.lines : (uint32_t)picked) * words;
+    uint64_t *live = how.ranged ? at + words + self->matrix.item_words : at;
+    node child = live + words + (how.ranged ? 0 : self->matrix.item_words);
+    if (self->recall.work >= self->attend_at)
+        bt_seeker_attend(self, depth);
+    for (size_t i = 0; how.ranged && i < words; i++)
+        live[i] = at[i];
+    self->bit_levels[depth] = (bt_bit_level){frame, at, among, 0};
+    for (size_t word = 0; word < words; word++)
+        for (uint64_t rest = at[word] & among[word]; rest; rest &= rest - 1) {
+            self->bit_levels[depth].option = 64 * word + (size_t)bt_bits_first(rest);
+            try_option(self, frame, live, at + words, child, depth, how, call);
+            if (depth < self->bit_floor || !--children)
+                return;
+            if (how.ranged)
+                live[word] ^= rest & -rest;
+        }
+    bt_seeker_found(self, depth); /* only a sated node runs out of options first */
+}
+
+/* --- The builds --- */
+
+#define BRANCH(target, prefix, words, ranged)                                                      \
+    target static void prefix##_##words##_##ranged(bt_seeker *self, bt_cover_frame *frame,         \
+                                                   node at, pick picked, size_t depth)             \
+    {                                                                                              \
+        branch(self, frame, at, picked, depth, (build){words, ranged},                             \
+               (callees){prefix##_##words##_##ranged, prefix##_consider});                         \
+    }
+
+#define BUILDS(target, prefix)                                                                     \
+    target static void prefix##_consider(bt_seeker *self, bt_cover_frame *frame, node at,          \
+                                         pick picked, size_t depth, bt_node_class *kind)           \
+    {                                                                                              \
+        consider(self, frame, at, picked, depth, kind);                                            \
+    }                                                                                              \
+    BRANCH(target, prefix, 0, 0)                                                                   \
+    BRANCH(target, prefix, 1, 0)                                                                   \
+    BRANCH(target, prefix, 2, 0)                                                                   \
+    BRANCH(target, prefix, 4, 0)                                                                   \
+    BRANCH(target, prefix, 8, 0)                                                                   \
+    BRANCH(target, prefix, 0, 1)                                                                   \
+    BRANCH(target, prefix, 1, 1)                                                                   \
+    BRANCH(target, prefix, 2, 1)                                                                   \
+    static branch_function *const prefix##_branches[2][9] = {                                      \
+        {prefix##_0_0, prefix##_1_0, prefix##_2_0, [4] = prefix##_4_0, [8] = prefix##_8_0},        \
+        {prefix##_0_1, prefix##_1_1, prefix##_2_1, [4] = prefix##_0_1, [8] = prefix##_0_1}};
+
+BUILDS(, portable)
+BUILDS(BT_FOR_AVX2, modern)
+
+static branch_function *branch_for(const bt_seeker *self, const bt_cover_frame *frame)
+{
+    bool ranged = self->state.index->ranged_count;
+    size_t words = frame->words <= 8 ? frame->words : 0;
+    return (self->modern ? modern_branches : portable_branches)[ranged][words];
+}
+
+static void branch_somehow(bt_seeker *self, bt_cover_frame *frame, node at, pick picked, size_t depth)
+{
+    branch_for(self, frame)(self, frame, at, picked, depth);
+}
+
+void bt_seeker_search_matrix(bt_seeker *seeker)
+{
+    bt_matrix *matrix = &seeker->matrix;
+    bt_cover_frame *frame = matrix->frames;
+    seeker->modern = seeker->host.engine != BT_COVER_PORTABLE && bt_machine_has_avx2();
+    seeker->bit_floor = 0;
+    bt_matrix_load(matrix, &seeker->state, matrix->scratch, matrix->scratch + frame->words);
+    enter(seeker, frame, matrix->scratch, 0, (build){frame->words, seeker->state.index->ranged_count > 0},
+          (callees){branch_somehow, portable_consider});
+}

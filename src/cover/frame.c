@@ -1,0 +1,236 @@
+/* A matrix lies in one block, which is kept for the next. */
+#include "cover/frame.h"
+
+#include "base/array.h"
+#include "base/bits.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A node reads this many words at most. Beyond it, counts that are kept up to date cost less. */
+enum { MOST_WORDS_A_NODE = 4096 };
+
+static size_t words_for(size_t options)
+{
+    size_t words = 1;
+    while (words < 8 && 64 * words < options)
+        words *= 2;
+    return 64 * words < options ? (options + 255) / 256 * 4 : words;
+}
+
+bool bt_matrix_suits(size_t options, size_t items)
+{
+    return options <= BT_MATRIX_OPTIONS && words_for(options) * items <= MOST_WORDS_A_NODE;
+}
+
+void bt_matrix_close(bt_matrix *matrix)
+{
+    free(matrix->block);
+    free(matrix->line_of);
+    free(matrix->met);
+}
+
+static uint32_t next_option(const bt_matrix *self, const bt_cover_state *state, size_t *place)
+{
+    if (!self->whole)
+        return bt_cover_next_option(state, BT_NO_ITEM, place);
+    return *place < state->index->options ? (uint32_t)(*place)++ : BT_NO_OPTION;
+}
+
+static void meet(bt_matrix *self, size_t place)
+{
+    if (self->line_of[place])
+        return;
+    self->met[self->lines++] = (uint32_t)place;
+    self->line_of[place] = (uint32_t)self->lines;
+}
+
+/* Numbers the lines, and counts the options. Returns their uses, and how deep a search can go. */
+static size_t survey(bt_matrix *self, const bt_cover_state *state, size_t *depth)
+{
+    const bt_cover *cover = state->index->cover;
+    size_t items = state->index->items, uses = 0, rooms = 0, place = 0;
+    while (self->lines)
+        self->line_of[self->met[--self->lines]] = 0;
+    for (uint32_t item = 0; item < items; item++) {
+        const bt_item *own = &cover->items[item];
+        if (!own->primary || !(self->whole || bt_cover_need(state, item) || bt_cover_live_count(state, item)))
+            continue;
+        meet(self, item);
+        rooms += bt_min(own->most - (self->whole ? 0 : state->used[item]), own->options);
+    }
+    self->primaries = self->lines;
+    meet(self, items);
+    self->options = 0;
+    for (uint32_t option; (option = next_option(self, state, &place)) != BT_NO_OPTION; self->options++)
+        for (size_t at = cover->starts[option]; at < cover->starts[option + 1]; at++, uses++) {
+            meet(self, cover->uses[at].item);
+            meet(self, items + cover->uses[at].shade);
+        }
+    *depth = bt_min(rooms, self->options);
+    return uses;
+}
+
+/* With no block, it only adds up the sizes. */
+typedef struct carver {
+    char *block;
+    size_t used;
+} carver;
+
+static void *carve(carver *self, size_t count, size_t size)
+{
+    size_t start = self->used;
+    self->used += (count * size + 63) / 64 * 64;
+    return self->block ? self->block + start : NULL;
+}
+
+static size_t lay_out(bt_matrix *self, char *block, size_t uses, size_t depth)
+{
+    carver room = {block, 0};
+    size_t widest = words_for(self->options);
+    self->item_words = self->primaries / 64 + 1;
+    self->item_sets = carve(&room, self->options * self->item_words, sizeof(uint64_t));
+    self->ranged = carve(&room, self->item_words, sizeof(uint64_t));
+    self->numbers = carve(&room, self->options, sizeof(uint32_t));
+    self->starts = carve(&room, self->options + 1, sizeof(size_t));
+    self->uses = carve(&room, uses, sizeof(bt_lines));
+    self->needs = carve(&room, self->primaries, sizeof(int32_t));
+    self->rooms = carve(&room, self->primaries, sizeof(int32_t));
+    self->scratch = carve(&room, (depth + BT_FRAMES + 2) * (2 * widest + self->item_words), sizeof(uint64_t));
+    for (size_t i = 0; i < BT_FRAMES; i++) {
+        size_t words = !i ? widest : (size_t)1 << i <= widest ? (size_t)1 << (i - 1) : 0;
+        self->frames[i].words = words;
+        self->frames[i].masks = carve(&room, (self->lines + 1) * words, sizeof(uint64_t));
+        self->frames[i].rows = carve(&room, 64 * words * words, sizeof(uint64_t));
+        self->frames[i].built = carve(&room, words, sizeof(uint64_t));
+        self->frames[i].origins = carve(&room, 64 * words, sizeof(uint16_t));
+    }
+    return room.used;
+}
+
+static void set_bit(uint64_t *set, size_t bit)
+{
+    set[bit / 64] |= UINT64_C(1) << bit % 64;
+}
+
+static void fill(bt_matrix *self, const bt_cover_state *state)
+{
+    const bt_cover *cover = state->index->cover;
+    size_t place = 0, uses = 0;
+    memset(self->item_sets, 0, self->options * self->item_words * sizeof(uint64_t));
+    memset(self->ranged, 0, self->item_words * sizeof(uint64_t));
+    self->items = self->met;
+    for (size_t item = 0; item < self->primaries; item++)
+        if (bt_item_is_ranged(&cover->items[self->items[item]]))
+            set_bit(self->ranged, item);
+    self->starts[0] = 0;
+    for (size_t i = 0; i < self->options; self->starts[++i] = uses) {
+        uint32_t option = self->numbers[i] = next_option(self, state, &place);
+        self->frames[0].origins[i] = (uint16_t)i;
+        for (size_t at = cover->starts[option]; at < cover->starts[option + 1]; at++) {
+            bt_lines use = {self->line_of[cover->uses[at].item] - 1,
+                            self->line_of[state->index->items + cover->uses[at].shade] - 1};
+            self->uses[uses++] = use;
+            if (use.item < self->primaries)
+                set_bit(self->item_sets + i * self->item_words, use.item);
+        }
+    }
+}
+
+/* For a frame whose first `options` origins are set. */
+static void fill_masks(const bt_matrix *self, bt_cover_frame *frame, size_t options)
+{
+    size_t words = frame->words, plain = self->primaries;
+    memset(frame->masks, 0, self->lines * words * sizeof(uint64_t));
+    memset(frame->masks + self->lines * words, 0xff, words * sizeof(uint64_t));
+    memset(frame->built, 0, words * sizeof(uint64_t));
+    for (size_t option = 0; option < options; option++) {
+        uint64_t *column = frame->masks + option / 64, bit = UINT64_C(1) << option % 64;
+        const bt_lines *end = self->uses + self->starts[frame->origins[option] + 1];
+        for (const bt_lines *use = self->uses + self->starts[frame->origins[option]]; use < end; use++) {
+            column[use->item * words] |= bit;
+            if (use->shade != plain)
+                column[use->shade * words] |= bit;
+        }
+    }
+}
+
+bt_status bt_matrix_build(bt_matrix *matrix, const bt_cover_state *state, bool whole, size_t memory,
+                          bt_error *error)
+{
+    size_t places = state->index->items + state->index->cover->shades.count + 1, depth;
+    if (!matrix->line_of && (!(matrix->line_of = calloc(places, sizeof(uint32_t))) ||
+                             !(matrix->met = calloc(places, sizeof(uint32_t)))))
+        return bt_fail_memory(error);
+    matrix->whole = whole;
+    size_t uses = survey(matrix, state, &depth), bytes = lay_out(matrix, NULL, uses, depth);
+    if (depth > BT_MATRIX_DEPTH || bytes > memory) {
+        matrix->whole = false;
+        return BT_END;
+    }
+    if (bytes > matrix->block_bytes) {
+        free(matrix->block);
+        matrix->block = aligned_alloc(64, bytes);
+        matrix->block_bytes = matrix->block ? bytes : 0;
+    }
+    if (!matrix->block)
+        return bt_fail_memory(error);
+    lay_out(matrix, matrix->block, uses, depth);
+    fill(matrix, state);
+    fill_masks(matrix, matrix->frames, matrix->options);
+    return BT_OK;
+}
+
+void bt_matrix_load(bt_matrix *matrix, const bt_cover_state *state, uint64_t *live, uint64_t *needy)
+{
+    memset(live, 0, matrix->frames->words * sizeof *live);
+    memset(needy, 0, matrix->item_words * sizeof *needy);
+    for (size_t option = 0; option < matrix->options; option++)
+        if (bt_cover_is_live(state, matrix->numbers[option]))
+            set_bit(live, option);
+    for (size_t line = 0; line < matrix->primaries; line++) {
+        uint32_t item = matrix->items[line];
+        matrix->needs[line] = (int32_t)bt_cover_need(state, item);
+        matrix->rooms[line] = (int32_t)(state->index->cover->items[item].most - state->used[item]);
+        if (matrix->needs[line])
+            set_bit(needy, line);
+    }
+}
+
+bt_cover_frame *bt_matrix_narrower(bt_matrix *matrix, size_t words, size_t options)
+{
+    for (size_t i = 1; i < BT_FRAMES && (size_t)1 << i <= words; i++)
+        if (64 * matrix->frames[i].words >= options)
+            return &matrix->frames[i];
+    return NULL;
+}
+
+void bt_frame_narrow(const bt_matrix *matrix, const bt_cover_frame *from, const uint64_t *live,
+                     bt_cover_frame *into, uint64_t *all)
+{
+    size_t options = 0;
+    for (size_t word = 0; word < from->words; word++)
+        for (uint64_t rest = live[word]; rest; rest &= rest - 1)
+            into->origins[options++] = from->origins[64 * word + (size_t)bt_bits_first(rest)];
+    fill_masks(matrix, into, options);
+    for (size_t word = 0; word < into->words; word++, options -= bt_min(options, 64))
+        all[word] = options >= 64 ? UINT64_MAX : (UINT64_C(1) << options) - 1;
+}
+
+/* A ranged item rules nothing out until it is full, which the search sees to. */
+void bt_frame_build_row(const bt_matrix *matrix, bt_cover_frame *frame, size_t option)
+{
+    size_t words = frame->words, origin = frame->origins[option];
+    uint64_t *restrict row = frame->rows + option * words;
+    memset(row, 0xff, words * sizeof *row);
+    for (size_t at = matrix->starts[origin]; at < matrix->starts[origin + 1]; at++) {
+        bt_lines use = matrix->uses[at];
+        if (use.item < matrix->primaries && matrix->ranged[use.item / 64] >> use.item % 64 & 1)
+            continue;
+        const uint64_t *item = frame->masks + use.item * words, *shade = frame->masks + use.shade * words;
+        for (size_t word = 0; word < words; word++)
+            row[word] &= ~item[word] | shade[word];
+    }
+    row[option / 64] &= ~(UINT64_C(1) << option % 64);
+    set_bit(frame->built, option);
+}

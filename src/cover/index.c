@@ -1,0 +1,58 @@
+/* One pass finds where each list starts, and another fills them. */
+#include "cover/index.h"
+
+#include "base/fail.h"
+
+#include <stdlib.h>
+
+size_t bt_cover_index_bytes(const bt_cover *cover)
+{
+    return 12 * (cover->starts[cover->option_count] + cover->item_names.count) + 8 * cover->option_count;
+}
+
+static void fill(bt_cover_index *self)
+{
+    const bt_cover *cover = self->cover;
+    size_t *next = self->list_starts + 1, primaries = 0;
+    for (size_t item = 0; item < self->items; item++) {
+        next[item + 1] = next[item] + cover->items[item].options;
+        if (bt_item_is_ranged(&cover->items[item]))
+            self->ranged[self->ranged_count++] = (uint32_t)item;
+    }
+    for (size_t option = 0; option < self->options; option++) {
+        size_t end = cover->starts[option + bt_cover_is_usable(cover, option)];
+        for (size_t at = cover->starts[option]; at < end; at++) {
+            bt_use use = cover->uses[at];
+            self->lists[next[use.item]] = (uint32_t)option;
+            self->list_shades[next[use.item]++] = use.shade;
+            self->primaries[primaries] = use.item;
+            primaries += cover->items[use.item].primary;
+        }
+        self->primary_starts[option + 1] = primaries;
+    }
+}
+
+bt_status bt_cover_index_open(bt_cover_index *index, const bt_cover *cover, bt_error *error)
+{
+    size_t items = cover->item_names.count, options = cover->option_count;
+    size_t uses = cover->starts[options] + 1;
+    *index = (bt_cover_index){cover, items, options, options / 64 + 1,
+                              calloc(items + 2, sizeof(size_t)), calloc(uses, sizeof(uint32_t)),
+                              calloc(uses, sizeof(uint32_t)), calloc(options + 1, sizeof(size_t)),
+                              calloc(uses, sizeof(uint32_t)), calloc(items + 1, sizeof(uint32_t)), 0};
+    if (!index->list_starts || !index->lists || !index->list_shades || !index->primary_starts ||
+        !index->primaries || !index->ranged)
+        return bt_fail_memory(error);
+    fill(index);
+    return BT_OK;
+}
+
+void bt_cover_index_close(bt_cover_index *index)
+{
+    free(index->list_starts);
+    free(index->lists);
+    free(index->list_shades);
+    free(index->primary_starts);
+    free(index->primaries);
+    free(index->ranged);
+}

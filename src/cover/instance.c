@@ -1,0 +1,170 @@
+/* Builds an instance, and checks it as it grows. */
+#include "cover/instance.h"
+
+#include "base/array.h"
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+bt_status bt_cover_new(bt_cover **cover, bt_error *error)
+{
+    bt_cover *self = *cover = calloc(1, sizeof *self);
+    if (self && (self->starts = calloc(self->starts_capacity = 1, sizeof *self->starts)))
+        return BT_OK;
+    free(self);
+    *cover = NULL;
+    return bt_fail_memory(error);
+}
+
+void bt_cover_free(bt_cover *cover)
+{
+    if (!cover)
+        return;
+    bt_names_close(&cover->item_names);
+    bt_names_close(&cover->shades);
+    free(cover->items);
+    free(cover->uses);
+    free(cover->starts);
+    free(cover);
+}
+
+static bt_excerpt quote(const char *name)
+{
+    return bt_text_excerpt(name, strlen(name));
+}
+
+static bt_status add_item(bt_cover *self, const char *name, bt_item added, size_t *item,
+                          bt_error *error)
+{
+    size_t count = self->item_names.count;
+    uint32_t number;
+    if (count == BT_COVER_MAX)
+        return bt_fail(error, BT_BAD_INPUT, "an instance has at most %d items", BT_COVER_MAX);
+    BT_TRY(BT_RESERVE(self->items, self->items_capacity, count + 1, error));
+    BT_TRY(bt_names_add(&self->item_names, 0, name, &number, error));
+    if (number < count)
+        return bt_fail(error, BT_BAD_INPUT,
+                       "the item '%s' is listed twice; remove one, or write 2|%s to have it used twice",
+                       quote(name).text, quote(name).text);
+    self->items[number] = added;
+    if (item)
+        *item = number;
+    return BT_OK;
+}
+
+bt_status bt_cover_add_primary(bt_cover *cover, const char *name, uint64_t least, uint64_t most,
+                               size_t *item, bt_error *error)
+{
+    if (least > most)
+        return bt_fail(error, BT_BAD_INPUT,
+                       "the bounds of '%s' are reversed; write the lower first, as in %" PRIu64
+                       ":%" PRIu64 "|%s",
+                       quote(name).text, most, least, quote(name).text);
+    /* No item has more options than that, so larger bounds all mean the same. */
+    bt_item added = {(uint32_t)bt_min(least, BT_COVER_MAX + 1), (uint32_t)bt_min(most, BT_COVER_MAX + 1),
+                     .primary = true};
+    return add_item(cover, name, added, item, error);
+}
+
+bt_status bt_cover_add_secondary(bt_cover *cover, const char *name, size_t *item, bt_error *error)
+{
+    return add_item(cover, name, (bt_item){.most = 1}, item, error);
+}
+
+static bt_status convert(bt_cover *self, bt_cover_use given, bt_use *use, bt_error *error)
+{
+    if (given.item >= self->item_names.count)
+        return bt_fail(error, BT_BAD_INPUT, "there is no item %zu", given.item);
+    bt_item *item = &self->items[given.item];
+    if (item->stamp == self->attempts)
+        return bt_fail(error, BT_BAD_INPUT, "the option has the item '%s' twice; remove one",
+                       quote(bt_cover_item_name(self, given.item)).text);
+    if (given.colour && item->primary)
+        return bt_fail(error, BT_BAD_INPUT,
+                       "the item '%s' is primary, and cannot have a colour; remove the colour, or make "
+                       "the item secondary",
+                       quote(bt_cover_item_name(self, given.item)).text);
+    item->stamp = self->attempts;
+    *use = (bt_use){(uint32_t)given.item, 0};
+    if (given.colour)
+        BT_TRY(bt_names_add(&self->shades, use->item, given.colour, &use->shade, error));
+    use->shade += given.colour != NULL;
+    return BT_OK;
+}
+
+bt_status bt_cover_add_option(bt_cover *cover, const bt_cover_use *uses, size_t count,
+                              bt_error *error)
+{
+    size_t option = cover->option_count, first = cover->starts[option];
+    if (option == BT_COVER_MAX)
+        return bt_fail(error, BT_BAD_INPUT, "an instance has at most %d options", BT_COVER_MAX);
+    BT_TRY(BT_RESERVE(cover->starts, cover->starts_capacity, option + 2, error));
+    BT_TRY(BT_RESERVE(cover->uses, cover->uses_capacity, first + count, error));
+    cover->attempts++;
+    for (size_t i = 0; i < count; i++)
+        BT_TRY(convert(cover, uses[i], &cover->uses[first + i], error));
+    cover->starts[++cover->option_count] = first + count;
+    for (size_t i = bt_cover_is_usable(cover, option) ? count : 0; i--;)
+        cover->items[uses[i].item].options++;
+    return BT_OK;
+}
+
+bool bt_cover_is_usable(const bt_cover *cover, size_t option)
+{
+    for (size_t at = cover->starts[option]; at < cover->starts[option + 1]; at++)
+        if (cover->items[cover->uses[at].item].primary)
+            return true;
+    return false;
+}
+
+size_t bt_cover_item_count(const bt_cover *cover)
+{
+    return cover->item_names.count;
+}
+
+size_t bt_cover_option_count(const bt_cover *cover)
+{
+    return cover->option_count;
+}
+
+bool bt_cover_find_item(const bt_cover *cover, const char *name, size_t *item)
+{
+    uint32_t number;
+    bool found = bt_names_find(&cover->item_names, 0, name, &number);
+    *item = number;
+    return found;
+}
+
+const char *bt_cover_item_name(const bt_cover *cover, size_t item)
+{
+    return bt_names_text(&cover->item_names, item);
+}
+
+size_t bt_cover_option_length(const bt_cover *cover, size_t option)
+{
+    return cover->starts[option] - cover->starts[option - 1];
+}
+
+bt_cover_use bt_cover_option_use(const bt_cover *cover, size_t option, size_t index)
+{
+    bt_use use = cover->uses[cover->starts[option - 1] + index];
+    return (bt_cover_use){use.item, use.shade ? bt_names_text(&cover->shades, use.shade - 1) : NULL};
+}
+
+bool bt_cover_explain(const bt_cover *cover, char *text, size_t size)
+{
+    for (size_t i = 0; i < cover->item_names.count; i++) {
+        const bt_item *item = &cover->items[i];
+        if (item->options >= item->least)
+            continue;
+        if (item->options)
+            snprintf(text, size, "the item '%s' needs more options than the %" PRIu32 " that it is in",
+                     quote(bt_cover_item_name(cover, i)).text, item->options);
+        else
+            snprintf(text, size, "the item '%s' is in no option", quote(bt_cover_item_name(cover, i)).text);
+        return true;
+    }
+    return false;
+}

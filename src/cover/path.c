@@ -1,0 +1,115 @@
+/* What a seeker's levels add up to: a solution, or a task for another thread. */
+#include "cover/seeker.h"
+
+#include "base/array.h"
+
+#include <stdlib.h>
+
+enum { SHORT_SOLUTION = 32 };
+
+static bt_choice number_of(const bt_seeker *self, const bt_bit_level *level, size_t option)
+{
+    return (bt_choice)self->matrix.numbers[level->frame->origins[option]] + 1;
+}
+
+static int compare(const void *a, const void *b)
+{
+    return (int)(*(const bt_choice *)a - *(const bt_choice *)b);
+}
+
+/* A short one is sorted by ranks, which takes no branch. */
+static void sort(const bt_choice *from, size_t count, bt_choice *into)
+{
+    int32_t values[SHORT_SOLUTION] = {0};
+    for (size_t i = 0; i < count; i++)
+        into[i] = values[i % SHORT_SOLUTION] = (int32_t)from[i];
+    if (count > SHORT_SOLUTION) {
+        qsort(into, count, sizeof *into, compare);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        int32_t rank = 0;
+        for (size_t block = 0; block < count; block += 16)
+            for (size_t j = block; j < block + 16; j++)
+                rank += values[j] > values[i];
+        into[count - 1 - (size_t)rank] = values[i];
+    }
+}
+
+static bt_status report(bt_seeker *self, size_t bit_depth)
+{
+    size_t most = self->task->length + self->list_depth + bit_depth, count = 0;
+    BT_TRY(BT_RESERVE(self->solution.items, self->solution.capacity, 2 * most + 1, self->error));
+    bt_choice *options = self->solution.items;
+    for (size_t i = 0; i < self->task->length; i++)
+        count += (options[count] = self->task->items[i]) > 0;
+    for (size_t i = 0; i < self->list_depth; i++)
+        options[count++] = (bt_choice)self->list_levels[i].option + 1;
+    for (const bt_bit_level *level = self->bit_levels; level < self->bit_levels + bit_depth; level++)
+        options[count++] = number_of(self, level, level->option);
+    sort(options, count, options + count);
+    return self->host.found(self->host.context, options + count, count, self->error);
+}
+
+void bt_seeker_report(bt_seeker *seeker, size_t bit_depth)
+{
+    if (seeker->status == BT_OK)
+        bt_seeker_check(seeker, report(seeker, bit_depth));
+}
+
+/* --- Splitting. A node without a needy item always has something left: itself, as a solution. --- */
+
+static bool has_more_listed(const bt_seeker *self, const bt_list_level *level)
+{
+    const bt_cover_index *index = self->state.index;
+    return level->kind && (level->item == BT_NO_ITEM || level->place < index->cover->items[level->item].options);
+}
+
+static bool has_more_bits(const bt_seeker *self, const bt_bit_level *level)
+{
+    size_t word = level->option / 64;
+    uint64_t later = (level->live[word] & level->branch[word]) >> level->option % 64 >> 1;
+    while (++word < level->frame->words)
+        later |= level->live[word] & level->branch[word];
+    return later || level->branch == level->frame->masks + self->matrix.lines * level->frame->words;
+}
+
+/* Each excludes the level's earlier options, and then chooses or excludes its present one. */
+
+static bt_status put_listed(const bt_seeker *self, const bt_list_level *level, int sign, bt_task *task,
+                            bt_error *error)
+{
+    for (size_t at = level->entered; at < level->excluded; at++)
+        BT_TRY(bt_choices_add(task, -(bt_choice)self->state.trail[at] - 1, error));
+    return bt_choices_add(task, sign * ((bt_choice)level->option + 1), error);
+}
+
+static bt_status put_bits(const bt_seeker *self, const bt_bit_level *level, int sign, bt_task *task,
+                          bt_error *error)
+{
+    for (size_t option = 0; option < level->option; option++)
+        if ((level->live[option / 64] & level->branch[option / 64]) >> option % 64 & 1)
+            BT_TRY(bt_choices_add(task, -number_of(self, level, option), error));
+    return bt_choices_add(task, sign * number_of(self, level, level->option), error);
+}
+
+bt_status bt_seeker_split(bt_seeker *seeker, bt_task *task, bt_error *error)
+{
+    size_t listed = seeker->list_floor, bits = seeker->bit_floor;
+    while (listed < seeker->list_depth && !has_more_listed(seeker, &seeker->list_levels[listed]))
+        listed++;
+    while (bits < seeker->bit_depth && !has_more_bits(seeker, &seeker->bit_levels[bits]))
+        bits++;
+    bool by_list = listed < seeker->list_depth;
+    if (!by_list && bits >= seeker->bit_depth)
+        return BT_OK;
+    for (size_t i = 0; i < seeker->task->length; i++)
+        BT_TRY(bt_choices_add(task, seeker->task->items[i], error));
+    seeker->list_floor = by_list ? listed + 1 : seeker->list_depth;
+    seeker->bit_floor = by_list ? 0 : bits + 1;
+    for (size_t i = 0; i < seeker->list_floor; i++)
+        BT_TRY(put_listed(seeker, &seeker->list_levels[i], i == listed ? -1 : 1, task, error));
+    for (size_t i = 0; i < seeker->bit_floor; i++)
+        BT_TRY(put_bits(seeker, &seeker->bit_levels[i], i == bits ? -1 : 1, task, error));
+    return BT_OK;
+}

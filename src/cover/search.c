@@ -1,0 +1,225 @@
+/* Gives each thread of a crew a seeker, and gathers what they find. */
+#include "cover/seeker.h"
+
+#include "base/array.h"
+#include "run/estimate.h"
+#include "run/forecast.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { BATCH_NUMBERS = 1 << 12, MOST_MATRIX_BYTES = 64 << 20 };
+
+typedef struct hunt {
+    bt_cover_method method;
+    bt_settings settings;
+    bt_solution_visit *visit; /* NULL to count */
+    void *context;
+
+    bt_cover_index index;
+    bt_memo *memo;
+    bt_account memory;
+    size_t matrix_memory;
+    bt_forecast forecast;
+    _Atomic uint64_t tries, hits;
+
+    pthread_mutex_t lock; /* guards the callback and the rest */
+    uint64_t found;
+    bt_status ended;
+} hunt;
+
+typedef struct hunter {
+    bt_seeker seeker;
+    hunt *shared;
+    bt_hand *hand;
+    bt_choices batch; /* solutions, each after its length */
+} hunter;
+
+/* Needs the lock. */
+static void count_towards_limit(hunt *self, uint64_t solutions)
+{
+    if (self->ended == BT_OK && self->settings.limit && solutions >= self->settings.limit - self->found)
+        self->ended = BT_LIMIT_REACHED;
+    self->found += solutions;
+}
+
+static bt_status hand_in(hunter *self, uint64_t unlisted, bt_error *error)
+{
+    hunt *shared = self->shared;
+    const bt_choice *items = self->batch.items;
+    pthread_mutex_lock(&shared->lock);
+    for (size_t at = 0; at < self->batch.length && shared->ended == BT_OK; at += 1 + (size_t)items[at]) {
+        if (!shared->visit(shared->context, items + at + 1, (size_t)items[at]))
+            shared->ended = BT_CANCELLED;
+        count_towards_limit(shared, 1);
+    }
+    count_towards_limit(shared, unlisted);
+    bt_status status = shared->ended;
+    pthread_mutex_unlock(&shared->lock);
+    self->batch.length = 0;
+    return status == BT_CANCELLED ? bt_fail(error, status, "the listing was stopped") : status;
+}
+
+static bt_status found(void *context, const bt_choice *options, size_t count, bt_error *error)
+{
+    hunter *self = context;
+    bt_choices *batch = &self->batch;
+    BT_TRY(BT_RESERVE(batch->items, batch->capacity, batch->length + count + 1, error));
+    batch->items[batch->length] = (bt_choice)count;
+    memcpy(batch->items + batch->length + 1, options, count * sizeof *options);
+    batch->length += count + 1;
+    return batch->length < BATCH_NUMBERS && !self->shared->settings.limit ? BT_OK : hand_in(self, 0, error);
+}
+
+static bt_status attend(void *context, bt_error *error)
+{
+    hunter *self = context;
+    bt_seeker *seeker = &self->seeker;
+    uint64_t unlisted = self->shared->visit || !self->shared->settings.limit ? 0 : seeker->recall.untold;
+    self->shared->tries += seeker->tries;
+    seeker->tries = seeker->recall.untold = 0;
+    if (self->batch.length || unlisted)
+        BT_TRY(hand_in(self, unlisted, error));
+    if (!bt_hand_is_asked(self->hand, seeker->task->length + seeker->list_depth))
+        return *self->hand->stop ? BT_CANCELLED : BT_OK;
+    bt_task task = {0};
+    return bt_hand_give(self->hand, &task, bt_seeker_split(seeker, &task, error), error);
+}
+
+static bt_status open_hunter(void *context, bt_hand *hand, void **scratch, bt_error *error)
+{
+    hunt *shared = context;
+    hunter *self = *scratch = calloc(1, sizeof *self);
+    if (!self)
+        return bt_fail_memory(error);
+    self->shared = shared;
+    self->hand = hand;
+    BT_TRY(bt_recall_open(&self->seeker.recall, shared->memo, shared->method.memo, shared->visit, error));
+    bt_seeker_host host = {self,   shared->method.engine,       &shared->memory, shared->matrix_memory,
+                           attend, shared->visit ? found : NULL};
+    return bt_seeker_open(&self->seeker, &shared->index, host, error);
+}
+
+static void close_hunter(void *scratch)
+{
+    hunter *self = scratch;
+    self->shared->hits += self->seeker.recall.hits;
+    bt_seeker_close(&self->seeker);
+    free(self->batch.items);
+    free(self);
+}
+
+static bt_status run_task(void *scratch, const bt_task *task, bt_count *total, bt_error *error)
+{
+    return bt_seeker_run(&((hunter *)scratch)->seeker, task, total, error);
+}
+
+static void report(void *context, const bt_progress *of_the_pool)
+{
+    hunt *self = context;
+    bt_progress progress = {self->tries, BT_UNITS_UNKNOWN, 0, of_the_pool->seconds};
+    if (!self->settings.limit)
+        progress.share = bt_forecast_share(&self->forecast, progress.units_done, progress.seconds);
+    self->settings.report(self->settings.report_context, &progress);
+}
+
+/* After the index, a quarter of the memory is for the threads' states and matrices, a quarter for
+ * their stacks, and half for the memo. */
+static bt_status share_memory(hunt *self, bt_settings *settings, size_t *each, bt_error *error)
+{
+    size_t memory = bt_settings_memory(settings), fixed = bt_cover_index_bytes(self->index.cover);
+    *each = sizeof(hunter) + bt_cover_state_bytes(&self->index) +
+            8 * (self->index.items + self->index.cover->shades.count);
+    if (memory < fixed + 4 * *each)
+        return bt_fail_budget(error, fixed + 4 * *each);
+    size_t quarter = self->memory.left = (memory - fixed) / 4;
+    settings->threads = (unsigned)bt_min(bt_settings_threads(settings), quarter / *each);
+    self->matrix_memory = bt_min(quarter / settings->threads - *each, MOST_MATRIX_BYTES);
+    if (self->method.memo != BT_COVER_NO_MEMO && !(self->memo = bt_memo_new(2 * quarter, settings->threads)))
+        return bt_fail_memory(error);
+    return BT_OK;
+}
+
+static bt_status set_out(hunt *self, const bt_cover *cover, bt_count *total, bt_error *error)
+{
+    bt_settings settings = self->settings;
+    bt_crew_work work = {self, 0, open_hunter, close_hunter, run_task, NULL};
+    settings.report = settings.report ? report : NULL;
+    settings.report_context = self;
+    BT_TRY(bt_cover_index_open(&self->index, cover, error));
+    BT_TRY(share_memory(self, &settings, &work.least_memory, error));
+    return bt_crew_run(&work, &settings, total, error);
+}
+
+static bt_status search(hunt *self, const bt_cover *cover, bt_count *total, bt_error *error)
+{
+    self->forecast.problem = bt_cover_problem(cover);
+    pthread_mutex_init(&self->lock, NULL);
+    bt_status status = set_out(self, cover, total, error);
+    pthread_mutex_destroy(&self->lock);
+    bt_forecast_close(&self->forecast);
+    bt_memo_free(self->memo);
+    bt_cover_index_close(&self->index);
+    if (status != BT_OK)
+        bt_count_set(total, status == BT_LIMIT_REACHED ? self->settings.limit : 0);
+    return status;
+}
+
+static bt_status search_uncounted(hunt *self, const bt_cover *cover, bt_error *error)
+{
+    bt_count *unused = bt_count_new();
+    bt_status status = unused ? search(self, cover, unused, error) : bt_fail_memory(error);
+    bt_count_free(unused);
+    return status;
+}
+
+bt_status bt_cover_count(const bt_cover *cover, const bt_cover_method *method, bt_run *run,
+                         bt_count *total, bt_error *error)
+{
+    hunt self = {method ? *method : (bt_cover_method){0}, .settings = bt_run_settings(run)};
+    return search(&self, cover, total, error);
+}
+
+bt_status bt_cover_list(const bt_cover *cover, const bt_cover_method *method, bt_run *run,
+                        bt_solution_visit *visit, void *context, bt_error *error)
+{
+    hunt self = {method ? *method : (bt_cover_method){0}, bt_run_settings(run), visit, .context = context};
+    return search_uncounted(&self, cover, error);
+}
+
+static bool keep(void *context, const bt_choice *options, size_t count)
+{
+    bt_solution *solution = context;
+    *solution = (bt_solution){.choices = malloc((count + 1) * sizeof *options), .length = count};
+    if ((solution->found = solution->choices))
+        memcpy(solution->choices, options, count * sizeof *options);
+    return true;
+}
+
+bt_status bt_cover_solve(const bt_cover *cover, bt_run *run, bt_solution *solution, bt_error *error)
+{
+    hunt self = {.settings = bt_run_settings(run), keep, solution};
+    self.settings.limit = 1;
+    *solution = (bt_solution){0};
+    bt_status status = search_uncounted(&self, cover, error);
+    if (solution->found || status == BT_OK)
+        return solution->found ? BT_OK : BT_END;
+    return status == BT_LIMIT_REACHED ? bt_fail_memory(error) : status;
+}
+
+static bt_status try_counting(const bt_problem *problem, const bt_settings *settings, bt_trial *trial,
+                              bt_error *error)
+{
+    hunt self = {.settings = *settings};
+    bt_status status = search(&self, problem->rules, trial->solutions, error);
+    trial->tries = self.tries;
+    trial->remembers = self.hits > 0;
+    return status;
+}
+
+bt_status bt_cover_estimate(const bt_cover *cover, const bt_probing *probing, bt_run *run,
+                            bt_estimate *estimate, bt_error *error)
+{
+    bt_problem problem = bt_cover_problem(cover);
+    return bt_estimate_with(&problem, try_counting, probing, run, estimate, error);
+}

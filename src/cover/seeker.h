@@ -1,0 +1,97 @@
+/* One thread's search. It goes by lists, on an explicit stack, until what is left fits a matrix, and
+ * then by bitsets.
+ *
+ * A task is a list of options' numbers to choose, and negated ones to exclude. It stands for the
+ * solutions that obey them, so whoever takes it may branch as they like. A thread gives away all the
+ * later children of its shallowest node that has any; that node and those above it are then done
+ * with. */
+#ifndef BT_COVER_SEEKER_H
+#define BT_COVER_SEEKER_H
+
+#include "base/account.h"
+#include "cover/frame.h"
+#include "cover/recall.h"
+#include "run/crew.h"
+
+/* A node that is searched by lists. */
+typedef struct bt_list_level {
+    uint32_t item, option;
+    size_t place;              /* in the item's options */
+    size_t entered, excluded;  /* the trail's length: at first, and without the option's own deaths */
+    bt_node_class *kind;       /* NULL if its step is forced */
+    uint64_t work;             /* when it was entered */
+    bool remembered;
+} bt_list_level;
+
+/* A node that is searched by bitsets. Its children are its live options among `branch`. */
+typedef struct bt_bit_level {
+    const bt_cover_frame *frame;
+    const uint64_t *live, *branch;
+    size_t option;
+} bt_bit_level;
+
+typedef struct bt_seeker bt_seeker;
+
+/* What a seeker has around it. Anything but BT_OK from a callback ends the task. */
+typedef struct bt_seeker_host {
+    void *context;
+    bt_cover_engine engine;
+    bt_account *memory;
+    size_t matrix_memory;
+    /* Called many times a millisecond. It may split the search, and take `recall.untold`. */
+    bt_status (*attend)(void *context, bt_error *error);
+    /* Optional. The options are ascending. */
+    bt_status (*found)(void *context, const bt_choice *options, size_t count, bt_error *error);
+} bt_seeker_host;
+
+struct bt_seeker {
+    bt_recall recall;
+    uint64_t tries, attend_at;
+    /* Nodes at a lesser depth are done with. A failure makes both the largest value. */
+    size_t bit_floor, list_floor;
+    bt_status status;
+    bt_error *error;
+    bt_seeker_host host;
+
+    const bt_task *task;
+    bt_cover_state state;
+    bt_list_level *list_levels;
+    size_t list_depth, list_capacity;
+    size_t most_for_matrix; /* live options; lowered when a matrix is refused */
+    bt_matrix matrix;
+    bool modern; /* its search may use newer instructions */
+    size_t bit_depth; /* only during a callback */
+    bt_bit_level bit_levels[BT_MATRIX_DEPTH + 1];
+
+    bt_choices solution;
+    size_t bytes; /* taken from the host's memory */
+};
+
+/* Close it even if it fails to open. The caller opens `recall`. */
+bt_status bt_seeker_open(bt_seeker *seeker, const bt_cover_index *index, bt_seeker_host host,
+                         bt_error *error);
+void bt_seeker_close(bt_seeker *seeker);
+
+/* Adds the task's solutions to `total`. After a failure, the seeker can only be closed. */
+bt_status bt_seeker_run(bt_seeker *seeker, const bt_task *task, bt_count *total, bt_error *error);
+
+/* For `attend`. The task stays empty if there is nothing to give. */
+bt_status bt_seeker_split(bt_seeker *seeker, bt_task *task, bt_error *error);
+
+/* --- Between its parts. Each keeps a failure in `status`. --- */
+
+/* False after a failure. */
+bool bt_seeker_check(bt_seeker *seeker, bt_status status);
+void bt_seeker_attend(bt_seeker *seeker, size_t bit_depth);
+void bt_seeker_report(bt_seeker *seeker, size_t bit_depth);
+/* Searches all that lies under the state, whose matrix has been built. */
+void bt_seeker_search_matrix(bt_seeker *seeker);
+
+static inline void bt_seeker_found(bt_seeker *seeker, size_t bit_depth)
+{
+    seeker->recall.fresh++;
+    if (seeker->host.found)
+        bt_seeker_report(seeker, bit_depth);
+}
+
+#endif
