@@ -10,11 +10,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from measure import DEFAULT_BUILD, Command, race, report
+from measure import DEFAULT_BUILD, YARDSTICK_SECONDS, Command, race, report, yardstick_command
 from pons import expected_line
 
-# Peers' times were measured on a core where `yardstick 15` takes this long.
-YARDSTICK_SECONDS = 0.65
 GAMESMAN_SECONDS = 11.0
 
 # How many positions of each set, and the faster peer's milliseconds for each on that core.
@@ -29,7 +27,7 @@ SETS = {
 class Bench:
     def __init__(self, build: Path, repeats: int) -> None:
         self.backtrack = str(build / "backtrack")
-        self.yardstick = Command([str(build / "yardstick"), "15"], "2279184")
+        self.yardstick = yardstick_command(build)
         self.repeats = repeats
 
     def command(self, line: str, answer: str | None, stdin: Path | None = None) -> Command:

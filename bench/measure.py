@@ -12,6 +12,9 @@ from pathlib import Path
 
 DEFAULT_BUILD = Path(__file__).resolve().parents[1] / "build"
 
+# Peers' times were measured on a core where `yardstick 15` takes this long.
+YARDSTICK_SECONDS = 0.65
+
 # A command that takes longer than this is run once, since the noise averages out.
 LONG_SECONDS = 20.0
 
@@ -28,6 +31,10 @@ class Timing:
     seconds: float
     peak_megabytes: float
     printed: str
+
+
+def yardstick_command(build: Path) -> Command:
+    return Command([str(build / "yardstick"), "15"], "2279184")
 
 
 def time_once(command: Command) -> Timing:

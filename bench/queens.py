@@ -7,7 +7,15 @@ import argparse
 import shlex
 from pathlib import Path
 
-from measure import DEFAULT_BUILD, Command, race, report, time_once
+from measure import (
+    DEFAULT_BUILD,
+    YARDSTICK_SECONDS,
+    Command,
+    race,
+    report,
+    time_once,
+    yardstick_command,
+)
 
 # OEIS A000170, to check every answer.
 SOLUTIONS = {
@@ -22,18 +30,18 @@ SOLUTIONS = {
 
 # Kluev's counter as a multiple of `yardstick 15`, both measured on one Zen 3 core.
 KLUEV_IN_YARDSTICKS = {
-    16: 0.30 / 0.65,
-    17: 3.2 / 0.65,
-    18: 7.3 / 0.65,
-    19: 90 / 0.65,
-    20: 465 / 0.65,
+    16: 0.30 / YARDSTICK_SECONDS,
+    17: 3.2 / YARDSTICK_SECONDS,
+    18: 7.3 / YARDSTICK_SECONDS,
+    19: 90 / YARDSTICK_SECONDS,
+    20: 465 / YARDSTICK_SECONDS,
 }
 
 
 class Bench:
     def __init__(self, build: Path, kernel: str | None, repeats: int) -> None:
         self.backtrack = str(build / "backtrack")
-        self.yardstick = Command([str(build / "yardstick"), "15"], SOLUTIONS[15])
+        self.yardstick = yardstick_command(build)
         self.kernel = ["--kernel", kernel] if kernel else []
         self.repeats = repeats
 

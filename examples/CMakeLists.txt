@@ -1,7 +1,9 @@
 add_executable(first-queens first_queens.c)
 add_executable(subtraction subtraction.c)
 add_executable(count-tours count_tours.c knights.c)
-foreach(program first-queens subtraction count-tours)
+add_executable(sudoku sudoku.c)
+add_executable(polyomino polyomino.c)
+foreach(program first-queens subtraction count-tours sudoku polyomino)
   target_link_libraries(${program} PRIVATE backtrack)
 endforeach()
 

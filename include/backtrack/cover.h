@@ -68,9 +68,14 @@ typedef enum bt_cover_engine {
     BT_COVER_ANY_ENGINE,
     BT_COVER_LISTS,    /* never bitsets */
     BT_COVER_PORTABLE, /* bitsets without newer instructions */
-    BT_COVER_RESTLESS, /* changes from lists to bitsets late, and renumbers at every chance */
+    BT_COVER_RESTLESS, /* changes from lists to bitsets late, and renumbers and splits at every
+                          chance */
 } bt_cover_engine;
-typedef enum bt_cover_memo { BT_COVER_MEMO_IF_IT_PAYS, BT_COVER_NO_MEMO, BT_COVER_FULL_MEMO } bt_cover_memo;
+typedef enum bt_cover_memo {
+    BT_COVER_MEMO_IF_IT_PAYS,
+    BT_COVER_NO_MEMO,
+    BT_COVER_FULL_MEMO
+} bt_cover_memo;
 
 /* All zeros is the default, and so is NULL. */
 typedef struct bt_cover_method {
@@ -84,7 +89,8 @@ bt_status bt_cover_count(const bt_cover *cover, const bt_cover_method *method, b
                          bt_count *total, bt_error *error);
 bt_status bt_cover_list(const bt_cover *cover, const bt_cover_method *method, bt_run *run,
                         bt_solution_visit *visit, void *context, bt_error *error);
-bt_status bt_cover_solve(const bt_cover *cover, bt_run *run, bt_solution *solution, bt_error *error);
+bt_status bt_cover_solve(const bt_cover *cover, bt_run *run, bt_solution *solution,
+                         bt_error *error);
 bt_status bt_cover_estimate(const bt_cover *cover, const bt_probing *probing, bt_run *run,
                             bt_estimate *estimate, bt_error *error);
 

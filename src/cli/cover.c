@@ -29,7 +29,8 @@ static bt_status open_cover(const request *asked, bt_run *run, void **instance, 
     if (!file)
         return bt_fail(error, BT_BAD_INPUT, "cannot open %s: %s", path, strerror(errno));
     uint64_t warnings = 0;
-    bt_status status = bt_cover_read(file, input_name(path), warn, &warnings, (bt_cover **)instance, error);
+    bt_status status =
+        bt_cover_read(file, input_name(path), warn, &warnings, (bt_cover **)instance, error);
     input_close(file);
     if (warnings > MOST_WARNINGS)
         output_remark("warning: %" PRIu64 " more options are dropped", warnings - MOST_WARNINGS);

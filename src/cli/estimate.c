@@ -50,7 +50,8 @@ static void write_row(output *out, const char *name, bt_guess guess, int digits)
 {
     output_print(out, "%-10s %s +- %s", name, figure_of(guess.mean, digits).text,
                  figure_of(guess.error, 2).text);
-    if (digits > 2 && guess.error.exponent >= guess.mean.exponent && 3 * guess.error.value > guess.mean.value)
+    if (digits > 2 && guess.error.exponent >= guess.mean.exponent &&
+        3 * guess.error.value > guess.mean.value)
         output_print(out, " (a few probes outweigh the rest, so it may be far too low)");
 }
 

@@ -76,5 +76,5 @@ const verb VERBS[] = {
     {0},
 };
 
-const subject *const SUBJECTS[] = {&QUEENS, &COVER, &SUGAR,  &CONNECT4, &TICTACTOE,
-                                   &DODGEM, &SCRIPT, &PLUGIN,   NULL};
+const subject *const SUBJECTS[] = {&QUEENS, &COVER,  &SUGAR,  &CONNECT4, &TICTACTOE,
+                                   &DODGEM, &SCRIPT, &PLUGIN, NULL};

@@ -7,11 +7,12 @@
 #include "base/bits.h"
 #include "base/machine.h"
 
-enum { ITEM_BITS = 32, NODE_WORK = 15, LEAST_NARROWED_WORK = 1500, NARROWING_GAIN = 4 };
+enum { ITEM_BITS = 32, NODE_WORK = 15, LEAST_NARROWED_WORK = 1500, NARROWING_GAIN = 3 };
 
-/* What is fixed in one build of the loop. Words of 0 are any multiple of four. */
+/* What is fixed in one build of the loop. Words of 0 are any multiple of four, and item words of 0
+ * are any number. */
 typedef struct build {
-    size_t words;
+    size_t words, item_words;
     bool ranged;
 } build;
 
@@ -22,7 +23,8 @@ typedef uint64_t *node;
 typedef uint64_t pick;
 #define SATED UINT64_MAX
 
-typedef void branch_function(bt_seeker *self, bt_cover_frame *frame, node at, pick picked, size_t depth);
+typedef void branch_function(bt_seeker *self, bt_cover_frame *frame, node at, pick picked,
+                             size_t depth);
 static branch_function *branch_for(const bt_seeker *self, const bt_cover_frame *frame);
 
 BT_INLINE size_t width(build how, const bt_cover_frame *frame)
@@ -30,10 +32,14 @@ BT_INLINE size_t width(build how, const bt_cover_frame *frame)
     return how.words ? how.words : frame->words / 4 * 4;
 }
 
+BT_INLINE size_t item_width(build how, const bt_matrix *matrix)
+{
+    return how.item_words ? how.item_words : matrix->item_words;
+}
+
 BT_INLINE int64_t count_common(const uint64_t *a, const uint64_t *b, size_t words)
 {
     int64_t count = 0;
-#pragma GCC unroll 8
     for (size_t i = 0; i < words; i++)
         count += __builtin_popcountll(a[i] & b[i]);
     return count;
@@ -45,7 +51,7 @@ BT_INLINE pick pick_item(const bt_matrix *matrix, const bt_cover_frame *frame, c
 {
     size_t words = width(how, frame);
     pick best = SATED;
-    for (size_t word = 0; word < matrix->item_words; word++)
+    for (size_t word = 0; word < item_width(how, matrix); word++)
         for (uint64_t rest = needy[word]; rest; rest &= rest - 1) {
             size_t item = 64 * word + (size_t)bt_bits_first(rest);
             int64_t children = count_common(live, frame->masks + item * words, words);
@@ -71,7 +77,8 @@ static void put_live(bt_seeker *self, const bt_cover_frame *frame, const uint64_
     size_t place = 0;
     for (size_t word = 0; word < frame->words; word++)
         for (uint64_t rest = live[word]; rest; rest &= rest - 1) {
-            uint32_t option = matrix->numbers[frame->origins[64 * word + (size_t)bt_bits_first(rest)]];
+            uint32_t option =
+                matrix->numbers[frame->origins[64 * word + (size_t)bt_bits_first(rest)]];
             if (option / 64 != place) {
                 bt_key_put_words(&self->recall, place, &gathered, 1);
                 gathered = 0;
@@ -103,13 +110,16 @@ BT_INLINE bt_status look_up(bt_seeker *self, const bt_cover_frame *frame, const 
 }
 
 /* Subtrees of the node's class must take far longer than the narrowing will. */
-BT_INLINE void branch_narrowest(bt_seeker *self, bt_cover_frame *frame, node at, pick picked, size_t depth,
-                                size_t options, const bt_node_class *kind)
+BT_INLINE void branch_narrowest(bt_seeker *self, bt_cover_frame *frame, node at, pick picked,
+                                size_t depth, size_t options, const bt_node_class *kind)
 {
     bt_matrix *matrix = &self->matrix;
     bt_cover_frame *narrow = bt_matrix_narrower(matrix, frame->words, options);
-    size_t cost = narrow ? 2 * options * matrix->starts[matrix->options] / matrix->options + matrix->lines * narrow->words / 4 + 100 : 0;
-    if (narrow && (kind->work > NARROWING_GAIN * (int64_t)cost || self->host.engine == BT_COVER_RESTLESS)) {
+    size_t cost = narrow ? 2 * options * matrix->starts[matrix->options] / matrix->options +
+                               matrix->lines * narrow->words / 4 + 100
+                         : 0;
+    if (narrow &&
+        (kind->work > NARROWING_GAIN * (int64_t)cost || self->host.engine == BT_COVER_RESTLESS)) {
         node moved = at + frame->words + matrix->item_words;
         bt_frame_narrow(matrix, frame, at, narrow, moved);
         for (size_t i = 0; i < matrix->item_words; i++)
@@ -138,8 +148,8 @@ BT_INLINE void consider(bt_seeker *self, bt_cover_frame *frame, node at, pick pi
         bt_seeker_check(self, bt_recall_leave(&self->recall, whole, self->error));
 }
 
-typedef void consider_function(bt_seeker *self, bt_cover_frame *frame, node at, pick picked, size_t depth,
-                               bt_node_class *kind);
+typedef void consider_function(bt_seeker *self, bt_cover_frame *frame, node at, pick picked,
+                               size_t depth, bt_node_class *kind);
 
 /* --- The loop --- */
 
@@ -148,10 +158,12 @@ typedef struct callees {
     consider_function *consider;
 } callees;
 
-BT_INLINE void enter(bt_seeker *self, bt_cover_frame *frame, node at, size_t depth, build how, callees call)
+BT_INLINE void enter(bt_seeker *self, bt_cover_frame *frame, node at, size_t depth, build how,
+                     callees call)
 {
     const bt_matrix *matrix = &self->matrix;
-    size_t words = width(how, frame), needs = (size_t)count_common(at + words, at + words, matrix->item_words);
+    size_t words = width(how, frame),
+           needs = (size_t)count_common(at + words, at + words, item_width(how, matrix));
     self->recall.work += NODE_WORK + needs * words / 4;
     pick picked = pick_item(matrix, frame, at, at + words, how);
     if (!picked)
@@ -160,7 +172,8 @@ BT_INLINE void enter(bt_seeker *self, bt_cover_frame *frame, node at, size_t dep
         bt_seeker_found(self, depth);
         return;
     }
-    bt_node_class *kind = &self->recall.classes[(how.ranged ? needs + depth * 17 : needs) % BT_NODE_CLASSES];
+    bt_node_class *kind =
+        &self->recall.classes[(how.ranged ? needs + depth * 17 : needs) % BT_NODE_CLASSES];
     bool special = kind->credit > 0 || (how.words != 1 && kind->work > LEAST_NARROWED_WORK);
     if (special && picked >> ITEM_BITS > 1)
         call.consider(self, frame, at, picked, depth, kind);
@@ -169,8 +182,8 @@ BT_INLINE void enter(bt_seeker *self, bt_cover_frame *frame, node at, size_t dep
 }
 
 /* Counts the option's uses of its ranged items, and closes those that it fills. */
-BT_INLINE void use_ranged(bt_matrix *matrix, const bt_cover_frame *frame, const uint64_t *items, node child,
-                          size_t words)
+BT_INLINE void use_ranged(bt_matrix *matrix, const bt_cover_frame *frame, const uint64_t *items,
+                          node child, size_t words)
 {
     for (size_t word = 0; word < matrix->item_words; word++)
         for (uint64_t rest = items[word] & matrix->ranged[word]; rest; rest &= rest - 1) {
@@ -192,19 +205,40 @@ BT_INLINE void unuse_ranged(bt_matrix *matrix, const uint64_t *items)
         }
 }
 
+/* A ranged item rules nothing out until it is full. */
+BT_INLINE void build_row(const bt_matrix *matrix, bt_cover_frame *frame, size_t option, build how)
+{
+    size_t words = width(how, frame), origin = frame->origins[option];
+    uint64_t *restrict row = frame->rows + option * words;
+    const uint64_t *restrict masks = frame->masks;
+    const bt_lines *end = matrix->uses + matrix->starts[origin + 1];
+    for (size_t i = 0; i < words; i++)
+        row[i] = UINT64_MAX;
+    for (const bt_lines *use = matrix->uses + matrix->starts[origin]; use < end; use++) {
+        if (how.ranged && use->item < matrix->primaries &&
+            matrix->ranged[use->item / 64] >> use->item % 64 & 1)
+            continue;
+        for (size_t i = 0; i < words; i++)
+            row[i] &= ~masks[use->item * words + i] | masks[use->shade * words + i];
+    }
+    if (how.ranged)
+        row[option / 64] &= ~(UINT64_C(1) << option % 64);
+    frame->built[option / 64] |= UINT64_C(1) << option % 64;
+}
+
 /* `live` leaves out the options that the node has excluded. */
-BT_INLINE void try_option(bt_seeker *self, bt_cover_frame *frame, const uint64_t *live, const uint64_t *needy,
-                          node child, size_t depth, build how, callees call)
+BT_INLINE void try_option(bt_seeker *self, bt_cover_frame *frame, const uint64_t *live,
+                          const uint64_t *needy, node child, size_t depth, build how, callees call)
 {
     bt_matrix *matrix = &self->matrix;
     size_t words = width(how, frame), option = self->bit_levels[depth].option;
     if (!(frame->built[option / 64] >> option % 64 & 1))
-        bt_frame_build_row(matrix, frame, option);
+        build_row(matrix, frame, option, how);
     const uint64_t *row = frame->rows + option * words;
-    const uint64_t *items = matrix->item_sets + frame->origins[option] * matrix->item_words;
+    const uint64_t *items = matrix->item_sets + frame->origins[option] * item_width(how, matrix);
     for (size_t i = 0; i < words; i++)
         child[i] = live[i] & row[i];
-    for (size_t i = 0; i < matrix->item_words; i++)
+    for (size_t i = 0; i < item_width(how, matrix); i++)
         child[words + i] = needy[i] & ~items[i];
     self->tries++;
     if (how.ranged)
@@ -214,14 +248,14 @@ BT_INLINE void try_option(bt_seeker *self, bt_cover_frame *frame, const uint64_t
         unuse_ranged(matrix, items);
 }
 
-BT_INLINE void branch(bt_seeker *self, bt_cover_frame *frame, node at, pick picked, size_t depth, build how,
-                      callees call)
+BT_INLINE void branch(bt_seeker *self, bt_cover_frame *frame, node at, pick picked, size_t depth,
+                      build how, callees call)
 {
     size_t words = width(how, frame), children = picked >> ITEM_BITS;
     bool sated = how.ranged && picked == SATED;
     const uint64_t *among = frame->masks + (sated ? self->matrix.lines : (uint32_t)picked) * words;
-    uint64_t *live = how.ranged ? at + words + self->matrix.item_words : at;
-    node child = live + words + (how.ranged ? 0 : self->matrix.item_words);
+    uint64_t *live = how.ranged ? at + words + item_width(how, &self->matrix) : at;
+    node child = live + words + (how.ranged ? 0 : item_width(how, &self->matrix));
     if (self->recall.work >= self->attend_at)
         bt_seeker_attend(self, depth);
     for (size_t i = 0; how.ranged && i < words; i++)
@@ -241,43 +275,58 @@ BT_INLINE void branch(bt_seeker *self, bt_cover_frame *frame, node at, pick pick
 
 /* --- The builds --- */
 
-#define BRANCH(target, prefix, words, ranged)                                                      \
-    target static void prefix##_##words##_##ranged(bt_seeker *self, bt_cover_frame *frame,         \
-                                                   node at, pick picked, size_t depth)             \
+/* The words of options and of items, and whether items are ranged. The first that fits is taken. */
+#define SHAPES(X, target, prefix)                                                                  \
+    X(target, prefix, 1, 1, 0)                                                                     \
+    X(target, prefix, 2, 1, 0)                                                                     \
+    X(target, prefix, 4, 1, 0) X(target, prefix, 1, 0, 0) X(target, prefix, 2, 0, 0)               \
+        X(target, prefix, 4, 0, 0) X(target, prefix, 8, 0, 0) X(target, prefix, 0, 0, 0)           \
+            X(target, prefix, 1, 0, 1) X(target, prefix, 2, 0, 1) X(target, prefix, 0, 0, 1)
+
+#define DEFINE(target, prefix, words, items, ranged)                                               \
+    target static void prefix##_##words##items##ranged(bt_seeker *self, bt_cover_frame *frame,     \
+                                                       node at, pick picked, size_t depth)         \
     {                                                                                              \
-        branch(self, frame, at, picked, depth, (build){words, ranged},                             \
-               (callees){prefix##_##words##_##ranged, prefix##_consider});                         \
+        branch(self, frame, at, picked, depth, (build){words, items, ranged},                      \
+               (callees){prefix##_##words##items##ranged, prefix##_consider});                     \
     }
 
-#define BUILDS(target, prefix)                                                                     \
-    target static void prefix##_consider(bt_seeker *self, bt_cover_frame *frame, node at,          \
-                                         pick picked, size_t depth, bt_node_class *kind)           \
-    {                                                                                              \
-        consider(self, frame, at, picked, depth, kind);                                            \
-    }                                                                                              \
-    BRANCH(target, prefix, 0, 0)                                                                   \
-    BRANCH(target, prefix, 1, 0)                                                                   \
-    BRANCH(target, prefix, 2, 0)                                                                   \
-    BRANCH(target, prefix, 4, 0)                                                                   \
-    BRANCH(target, prefix, 8, 0)                                                                   \
-    BRANCH(target, prefix, 0, 1)                                                                   \
-    BRANCH(target, prefix, 1, 1)                                                                   \
-    BRANCH(target, prefix, 2, 1)                                                                   \
-    static branch_function *const prefix##_branches[2][9] = {                                      \
-        {prefix##_0_0, prefix##_1_0, prefix##_2_0, [4] = prefix##_4_0, [8] = prefix##_8_0},        \
-        {prefix##_0_1, prefix##_1_1, prefix##_2_1, [4] = prefix##_0_1, [8] = prefix##_0_1}};
+#define LIST(target, prefix, words, items, ranged)                                                 \
+    {{words, items, ranged}, prefix##_##words##items##ranged},
 
-BUILDS(, portable)
-BUILDS(BT_FOR_AVX2, modern)
+typedef struct built {
+    build how;
+    branch_function *branch;
+} built;
+
+static void portable_consider(bt_seeker *self, bt_cover_frame *frame, node at, pick picked,
+                              size_t depth, bt_node_class *kind)
+{
+    consider(self, frame, at, picked, depth, kind);
+}
+
+BT_FOR_AVX2 static void modern_consider(bt_seeker *self, bt_cover_frame *frame, node at,
+                                        pick picked, size_t depth, bt_node_class *kind)
+{
+    consider(self, frame, at, picked, depth, kind);
+}
+
+SHAPES(DEFINE, , portable)
+SHAPES(DEFINE, BT_FOR_AVX2, modern)
 
 static branch_function *branch_for(const bt_seeker *self, const bt_cover_frame *frame)
 {
+    static const built PORTABLE[] = {SHAPES(LIST, , portable)}, MODERN[] = {SHAPES(LIST, , modern)};
+    const built *at = self->state.modern ? MODERN : PORTABLE;
     bool ranged = self->state.index->ranged_count;
-    size_t words = frame->words <= 8 ? frame->words : 0;
-    return (self->modern ? modern_branches : portable_branches)[ranged][words];
+    while (at->how.ranged != ranged || (at->how.words && at->how.words != frame->words) ||
+           item_width(at->how, &self->matrix) != self->matrix.item_words)
+        at++;
+    return at->branch;
 }
 
-static void branch_somehow(bt_seeker *self, bt_cover_frame *frame, node at, pick picked, size_t depth)
+static void branch_somehow(bt_seeker *self, bt_cover_frame *frame, node at, pick picked,
+                           size_t depth)
 {
     branch_for(self, frame)(self, frame, at, picked, depth);
 }
@@ -286,9 +335,9 @@ void bt_seeker_search_matrix(bt_seeker *seeker)
 {
     bt_matrix *matrix = &seeker->matrix;
     bt_cover_frame *frame = matrix->frames;
-    seeker->modern = seeker->host.engine != BT_COVER_PORTABLE && bt_machine_has_avx2();
     seeker->bit_floor = 0;
     bt_matrix_load(matrix, &seeker->state, matrix->scratch, matrix->scratch + frame->words);
-    enter(seeker, frame, matrix->scratch, 0, (build){frame->words, seeker->state.index->ranged_count > 0},
+    enter(seeker, frame, matrix->scratch, 0,
+          (build){frame->words, 0, seeker->state.index->ranged_count > 0},
           (callees){branch_somehow, portable_consider});
 }

@@ -54,7 +54,8 @@ static size_t survey(bt_matrix *self, const bt_cover_state *state, size_t *depth
         self->line_of[self->met[--self->lines]] = 0;
     for (uint32_t item = 0; item < items; item++) {
         const bt_item *own = &cover->items[item];
-        if (!own->primary || !(self->whole || bt_cover_need(state, item) || bt_cover_live_count(state, item)))
+        if (!own->primary ||
+            !(self->whole || bt_cover_need(state, item) || bt_cover_live_count(state, item)))
             continue;
         meet(self, item);
         rooms += bt_min(own->most - (self->whole ? 0 : state->used[item]), own->options);
@@ -62,7 +63,8 @@ static size_t survey(bt_matrix *self, const bt_cover_state *state, size_t *depth
     self->primaries = self->lines;
     meet(self, items);
     self->options = 0;
-    for (uint32_t option; (option = next_option(self, state, &place)) != BT_NO_OPTION; self->options++)
+    for (uint32_t option; (option = next_option(self, state, &place)) != BT_NO_OPTION;
+         self->options++)
         for (size_t at = cover->starts[option]; at < cover->starts[option + 1]; at++, uses++) {
             meet(self, cover->uses[at].item);
             meet(self, items + cover->uses[at].shade);
@@ -88,7 +90,7 @@ static size_t lay_out(bt_matrix *self, char *block, size_t uses, size_t depth)
 {
     carver room = {block, 0};
     size_t widest = words_for(self->options);
-    self->item_words = self->primaries / 64 + 1;
+    self->item_words = (self->primaries + 63) / 64;
     self->item_sets = carve(&room, self->options * self->item_words, sizeof(uint64_t));
     self->ranged = carve(&room, self->item_words, sizeof(uint64_t));
     self->numbers = carve(&room, self->options, sizeof(uint32_t));
@@ -96,7 +98,8 @@ static size_t lay_out(bt_matrix *self, char *block, size_t uses, size_t depth)
     self->uses = carve(&room, uses, sizeof(bt_lines));
     self->needs = carve(&room, self->primaries, sizeof(int32_t));
     self->rooms = carve(&room, self->primaries, sizeof(int32_t));
-    self->scratch = carve(&room, (depth + BT_FRAMES + 2) * (2 * widest + self->item_words), sizeof(uint64_t));
+    self->scratch =
+        carve(&room, (depth + BT_FRAMES + 2) * (2 * widest + self->item_words), sizeof(uint64_t));
     for (size_t i = 0; i < BT_FRAMES; i++) {
         size_t words = !i ? widest : (size_t)1 << i <= widest ? (size_t)1 << (i - 1) : 0;
         self->frames[i].words = words;
@@ -147,7 +150,8 @@ static void fill_masks(const bt_matrix *self, bt_cover_frame *frame, size_t opti
     for (size_t option = 0; option < options; option++) {
         uint64_t *column = frame->masks + option / 64, bit = UINT64_C(1) << option % 64;
         const bt_lines *end = self->uses + self->starts[frame->origins[option] + 1];
-        for (const bt_lines *use = self->uses + self->starts[frame->origins[option]]; use < end; use++) {
+        for (const bt_lines *use = self->uses + self->starts[frame->origins[option]]; use < end;
+             use++) {
             column[use->item * words] |= bit;
             if (use->shade != plain)
                 column[use->shade * words] |= bit;
@@ -215,22 +219,4 @@ void bt_frame_narrow(const bt_matrix *matrix, const bt_cover_frame *from, const 
     fill_masks(matrix, into, options);
     for (size_t word = 0; word < into->words; word++, options -= bt_min(options, 64))
         all[word] = options >= 64 ? UINT64_MAX : (UINT64_C(1) << options) - 1;
-}
-
-/* A ranged item rules nothing out until it is full, which the search sees to. */
-void bt_frame_build_row(const bt_matrix *matrix, bt_cover_frame *frame, size_t option)
-{
-    size_t words = frame->words, origin = frame->origins[option];
-    uint64_t *restrict row = frame->rows + option * words;
-    memset(row, 0xff, words * sizeof *row);
-    for (size_t at = matrix->starts[origin]; at < matrix->starts[origin + 1]; at++) {
-        bt_lines use = matrix->uses[at];
-        if (use.item < matrix->primaries && matrix->ranged[use.item / 64] >> use.item % 64 & 1)
-            continue;
-        const uint64_t *item = frame->masks + use.item * words, *shade = frame->masks + use.shade * words;
-        for (size_t word = 0; word < words; word++)
-            row[word] &= ~item[word] | shade[word];
-    }
-    row[option / 64] &= ~(UINT64_C(1) << option % 64);
-    set_bit(frame->built, option);
 }

@@ -1,8 +1,8 @@
 /* A subproblem that is small enough for bitsets.
  *
- * A matrix numbers its options and lines afresh. A line is an item or a shade, and the primary items
- * come first, in their own order. A frame is some of a matrix's options, numbered once more so that
- * a set of them takes fewer words. The widest frame has them all. */
+ * A matrix numbers its options and lines afresh. A line is an item or a shade, and the primary
+ * items come first, in their own order. A frame is some of a matrix's options, numbered once more
+ * so that a set of them takes fewer words. The widest frame has them all. */
 #ifndef BT_COVER_FRAME_H
 #define BT_COVER_FRAME_H
 
@@ -14,7 +14,8 @@ enum {
     BT_FRAMES = 8,
 };
 
-/* Of a use, in a matrix. The line after the primary items is empty, and is the shade of no colour. */
+/* Of a use, in a matrix. The line after the primary items is empty, and is the shade of no colour.
+ */
 typedef struct bt_lines {
     uint32_t item, shade;
 } bt_lines;
@@ -60,13 +61,13 @@ bt_status bt_matrix_build(bt_matrix *matrix, const bt_cover_state *state, bool w
 void bt_matrix_close(bt_matrix *matrix);
 
 /* Takes over the needs and rooms of a state, and writes its live options and needy items. */
-void bt_matrix_load(bt_matrix *matrix, const bt_cover_state *state, uint64_t *live, uint64_t *needy);
+void bt_matrix_load(bt_matrix *matrix, const bt_cover_state *state, uint64_t *live,
+                    uint64_t *needy);
 
 /* The narrowest frame that holds this many options; NULL unless it is at most half as wide. */
 bt_cover_frame *bt_matrix_narrower(bt_matrix *matrix, size_t words, size_t options);
 /* Fills `into` with the live options of `from`, and writes the set of them all. */
 void bt_frame_narrow(const bt_matrix *matrix, const bt_cover_frame *from, const uint64_t *live,
                      bt_cover_frame *into, uint64_t *all);
-void bt_frame_build_row(const bt_matrix *matrix, bt_cover_frame *frame, size_t option);
 
 #endif

@@ -7,7 +7,8 @@
 
 size_t bt_cover_index_bytes(const bt_cover *cover)
 {
-    return 12 * (cover->starts[cover->option_count] + cover->item_names.count) + 8 * cover->option_count;
+    return 12 * (cover->starts[cover->option_count] + cover->item_names.count) +
+           8 * cover->option_count;
 }
 
 static void fill(bt_cover_index *self)
@@ -36,10 +37,17 @@ bt_status bt_cover_index_open(bt_cover_index *index, const bt_cover *cover, bt_e
 {
     size_t items = cover->item_names.count, options = cover->option_count;
     size_t uses = cover->starts[options] + 1;
-    *index = (bt_cover_index){cover, items, options, options / 64 + 1,
-                              calloc(items + 2, sizeof(size_t)), calloc(uses, sizeof(uint32_t)),
-                              calloc(uses, sizeof(uint32_t)), calloc(options + 1, sizeof(size_t)),
-                              calloc(uses, sizeof(uint32_t)), calloc(items + 1, sizeof(uint32_t)), 0};
+    *index = (bt_cover_index){cover,
+                              items,
+                              options,
+                              options / 64 + 1,
+                              calloc(items + 2, sizeof(size_t)),
+                              calloc(uses, sizeof(uint32_t)),
+                              calloc(uses, sizeof(uint32_t)),
+                              calloc(options + 1, sizeof(size_t)),
+                              calloc(uses, sizeof(uint32_t)),
+                              calloc(items + 1, sizeof(uint32_t)),
+                              0};
     if (!index->list_starts || !index->lists || !index->list_shades || !index->primary_starts ||
         !index->primaries || !index->ranged)
         return bt_fail_memory(error);

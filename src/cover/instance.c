@@ -45,9 +45,10 @@ static bt_status add_item(bt_cover *self, const char *name, bt_item added, size_
     BT_TRY(BT_RESERVE(self->items, self->items_capacity, count + 1, error));
     BT_TRY(bt_names_add(&self->item_names, 0, name, &number, error));
     if (number < count)
-        return bt_fail(error, BT_BAD_INPUT,
-                       "the item '%s' is listed twice; remove one, or write 2|%s to have it used twice",
-                       quote(name).text, quote(name).text);
+        return bt_fail(
+            error, BT_BAD_INPUT,
+            "the item '%s' is listed twice; remove one, or write 2|%s to have it used twice",
+            quote(name).text, quote(name).text);
     self->items[number] = added;
     if (item)
         *item = number;
@@ -63,8 +64,8 @@ bt_status bt_cover_add_primary(bt_cover *cover, const char *name, uint64_t least
                        ":%" PRIu64 "|%s",
                        quote(name).text, most, least, quote(name).text);
     /* No item has more options than that, so larger bounds all mean the same. */
-    bt_item added = {(uint32_t)bt_min(least, BT_COVER_MAX + 1), (uint32_t)bt_min(most, BT_COVER_MAX + 1),
-                     .primary = true};
+    bt_item added = {(uint32_t)bt_min(least, BT_COVER_MAX + 1),
+                     (uint32_t)bt_min(most, BT_COVER_MAX + 1), .primary = true};
     return add_item(cover, name, added, item, error);
 }
 
@@ -82,10 +83,11 @@ static bt_status convert(bt_cover *self, bt_cover_use given, bt_use *use, bt_err
         return bt_fail(error, BT_BAD_INPUT, "the option has the item '%s' twice; remove one",
                        quote(bt_cover_item_name(self, given.item)).text);
     if (given.colour && item->primary)
-        return bt_fail(error, BT_BAD_INPUT,
-                       "the item '%s' is primary, and cannot have a colour; remove the colour, or make "
-                       "the item secondary",
-                       quote(bt_cover_item_name(self, given.item)).text);
+        return bt_fail(
+            error, BT_BAD_INPUT,
+            "the item '%s' is primary, and cannot have a colour; remove the colour, or make "
+            "the item secondary",
+            quote(bt_cover_item_name(self, given.item)).text);
     item->stamp = self->attempts;
     *use = (bt_use){(uint32_t)given.item, 0};
     if (given.colour)
@@ -150,7 +152,8 @@ size_t bt_cover_option_length(const bt_cover *cover, size_t option)
 bt_cover_use bt_cover_option_use(const bt_cover *cover, size_t option, size_t index)
 {
     bt_use use = cover->uses[cover->starts[option - 1] + index];
-    return (bt_cover_use){use.item, use.shade ? bt_names_text(&cover->shades, use.shade - 1) : NULL};
+    return (bt_cover_use){use.item,
+                          use.shade ? bt_names_text(&cover->shades, use.shade - 1) : NULL};
 }
 
 bool bt_cover_explain(const bt_cover *cover, char *text, size_t size)
@@ -160,10 +163,12 @@ bool bt_cover_explain(const bt_cover *cover, char *text, size_t size)
         if (item->options >= item->least)
             continue;
         if (item->options)
-            snprintf(text, size, "the item '%s' needs more options than the %" PRIu32 " that it is in",
+            snprintf(text, size,
+                     "the item '%s' needs more options than the %" PRIu32 " that it is in",
                      quote(bt_cover_item_name(cover, i)).text, item->options);
         else
-            snprintf(text, size, "the item '%s' is in no option", quote(bt_cover_item_name(cover, i)).text);
+            snprintf(text, size, "the item '%s' is in no option",
+                     quote(bt_cover_item_name(cover, i)).text);
         return true;
     }
     return false;

@@ -1,5 +1,5 @@
-/* The inside of an instance. Within src/cover, options count from 0 unless they are choices or cross
- * the public interface. */
+/* The inside of an instance. Within src/cover, options count from 0 unless they are choices or
+ * cross the public interface. */
 #ifndef BT_COVER_INSTANCE_H
 #define BT_COVER_INSTANCE_H
 

@@ -24,8 +24,9 @@ static struct bt_name_slot *slot_for(const bt_names *self, uint32_t hash, uint32
 {
     for (size_t at = hash;; at++) {
         struct bt_name_slot *slot = &self->slots[at & (self->slot_count - 1)];
-        if (!slot->number || (text && slot->hash == hash && self->names[slot->number - 1].group == group &&
-                              strcmp(bt_names_text(self, slot->number - 1), text) == 0))
+        if (!slot->number ||
+            (text && slot->hash == hash && self->names[slot->number - 1].group == group &&
+             strcmp(bt_names_text(self, slot->number - 1), text) == 0))
             return slot;
     }
 }
@@ -40,7 +41,8 @@ bool bt_names_find(const bt_names *names, uint32_t group, const char *text, uint
 static bt_status enlarge(bt_names *self, bt_error *error)
 {
     size_t old_count = self->slot_count, count = bt_max(2 * old_count, 16);
-    struct bt_name_slot *old = self->slots, *slots = count >> 32 ? NULL : calloc(count, sizeof *slots);
+    struct bt_name_slot *old = self->slots,
+                        *slots = count >> 32 ? NULL : calloc(count, sizeof *slots);
     if (!slots)
         return bt_fail_memory(error);
     self->slots = slots;

@@ -14,10 +14,10 @@ typedef struct bt_names {
     struct bt_name {
         size_t text;
         uint32_t group;
-    } *names;
+    } * names;
     struct bt_name_slot {
         uint32_t hash, number; /* one more than the number, or 0 */
-    } *slots;
+    } * slots;
     size_t count, capacity, slot_count, texts_length, texts_capacity;
 } bt_names;
 

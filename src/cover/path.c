@@ -45,7 +45,8 @@ static bt_status report(bt_seeker *self, size_t bit_depth)
         count += (options[count] = self->task->items[i]) > 0;
     for (size_t i = 0; i < self->list_depth; i++)
         options[count++] = (bt_choice)self->list_levels[i].option + 1;
-    for (const bt_bit_level *level = self->bit_levels; level < self->bit_levels + bit_depth; level++)
+    for (const bt_bit_level *level = self->bit_levels; level < self->bit_levels + bit_depth;
+         level++)
         options[count++] = number_of(self, level, level->option);
     sort(options, count, options + count);
     return self->host.found(self->host.context, options + count, count, self->error);
@@ -57,12 +58,12 @@ void bt_seeker_report(bt_seeker *seeker, size_t bit_depth)
         bt_seeker_check(seeker, report(seeker, bit_depth));
 }
 
-/* --- Splitting. A node without a needy item always has something left: itself, as a solution. --- */
+/* --- Splitting. A node without a needy item always has something left: itself, as a solution. ---
+ */
 
-static bool has_more_listed(const bt_seeker *self, const bt_list_level *level)
+static bool has_more_listed(const bt_list_level *level)
 {
-    const bt_cover_index *index = self->state.index;
-    return level->kind && (level->item == BT_NO_ITEM || level->place < index->cover->items[level->item].options);
+    return level->children > 0;
 }
 
 static bool has_more_bits(const bt_seeker *self, const bt_bit_level *level)
@@ -76,8 +77,8 @@ static bool has_more_bits(const bt_seeker *self, const bt_bit_level *level)
 
 /* Each excludes the level's earlier options, and then chooses or excludes its present one. */
 
-static bt_status put_listed(const bt_seeker *self, const bt_list_level *level, int sign, bt_task *task,
-                            bt_error *error)
+static bt_status put_listed(const bt_seeker *self, const bt_list_level *level, int sign,
+                            bt_task *task, bt_error *error)
 {
     for (size_t at = level->entered; at < level->excluded; at++)
         BT_TRY(bt_choices_add(task, -(bt_choice)self->state.trail[at] - 1, error));
@@ -96,7 +97,7 @@ static bt_status put_bits(const bt_seeker *self, const bt_bit_level *level, int 
 bt_status bt_seeker_split(bt_seeker *seeker, bt_task *task, bt_error *error)
 {
     size_t listed = seeker->list_floor, bits = seeker->bit_floor;
-    while (listed < seeker->list_depth && !has_more_listed(seeker, &seeker->list_levels[listed]))
+    while (listed < seeker->list_depth && !has_more_listed(&seeker->list_levels[listed]))
         listed++;
     while (bits < seeker->bit_depth && !has_more_bits(seeker, &seeker->bit_levels[bits]))
         bits++;

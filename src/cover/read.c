@@ -78,13 +78,15 @@ static bt_status read_item(reader *self, const char *word, bool primary, bt_erro
                        "round a | that starts the secondary items",
                        quote(word).text);
     if (strpbrk(name, ":|"))
-        return bt_fail(error, BT_BAD_INPUT,
-                       "the name '%s' has a : or a |; this line lists the items, and colours belong "
-                       "in the options",
-                       quote(name).text);
+        return bt_fail(
+            error, BT_BAD_INPUT,
+            "the name '%s' has a : or a |; this line lists the items, and colours belong "
+            "in the options",
+            quote(name).text);
     if (bar && !primary)
         return bt_fail(error, BT_BAD_INPUT,
-                       "the secondary item '%s' cannot have bounds; move it before the |", quote(name).text);
+                       "the secondary item '%s' cannot have bounds; move it before the |",
+                       quote(name).text);
     return primary ? bt_cover_add_primary(self->cover, name, least, most, NULL, error)
                    : bt_cover_add_secondary(self->cover, name, NULL, error);
 }
@@ -96,9 +98,10 @@ static bt_status read_items(reader *self, char *word, char *rest, bt_error *erro
         if (strcmp(word, "|") != 0)
             BT_TRY(read_item(self, word, primary, error));
         else if (!primary)
-            return bt_fail(error, BT_BAD_INPUT,
-                           "there is a second lone |; one parts the primary items from the secondary, "
-                           "and a comment needs a line of its own");
+            return bt_fail(
+                error, BT_BAD_INPUT,
+                "there is a second lone |; one parts the primary items from the secondary, "
+                "and a comment needs a line of its own");
         else
             primary = false;
     }
@@ -112,14 +115,16 @@ static bt_status read_use(const reader *self, char *word, bt_cover_use *use, bt_
         *colon = '\0';
     use->colour = colon ? colon + 1 : NULL;
     if (*word == '|')
-        return bt_fail(error, BT_BAD_INPUT, "an option cannot have a |; a comment needs a line of its own");
+        return bt_fail(error, BT_BAD_INPUT,
+                       "an option cannot have a |; a comment needs a line of its own");
     if (!bt_cover_find_item(self->cover, word, &use->item))
         return bt_fail(error, BT_BAD_INPUT,
                        "there is no item '%s'; correct it, or add it to the items on line %" PRIu64
                        " (a comment starts with |)",
                        quote(word).text, self->items_line);
     if (colon && !colon[1])
-        return bt_fail(error, BT_BAD_INPUT, "the colour of '%s' is missing; add it, or remove the colon",
+        return bt_fail(error, BT_BAD_INPUT,
+                       "the colour of '%s' is missing; add it, or remove the colon",
                        quote(word).text);
     return BT_OK;
 }
@@ -165,9 +170,10 @@ bt_status bt_cover_read(FILE *file, const char *name, bt_cover_warning *warn, vo
     BT_TRY(bt_cover_new(&self.cover, error));
     bt_status status = read_lines(&self, error);
     if (status == BT_END && !self.items_line)
-        status = bt_text_fail(&self.text, bt_max(self.text.number, 1), error,
-                              "there are no items; list them on the first line that is not empty or "
-                              "a comment, and then give an option a line");
+        status =
+            bt_text_fail(&self.text, bt_max(self.text.number, 1), error,
+                         "there are no items; list them on the first line that is not empty or "
+                         "a comment, and then give an option a line");
     bt_text_close(&self.text);
     free(self.uses);
     if (status != BT_END) {

@@ -12,8 +12,8 @@ enum {
     FIRST_CREDIT = 100000,
     MOST_CREDIT = 20000000,
     FUNDING_PERIOD = 1000000,
-    FUNDING = 400,      /* for each class, in each period */
-    LARGE_WORK = 40,    /* a subtree of this many lookups' work is always worth one */
+    FUNDING = 400,   /* for each class, in each period */
+    LARGE_WORK = 40, /* a subtree of this many lookups' work is always worth one */
 };
 
 static bt_status add_pending(bt_recall *self, bt_error *error)
@@ -75,7 +75,8 @@ bt_status bt_key_begin(bt_recall *recall, size_t parts, bt_error *error)
 {
     recall->key_start = recall->keys_length;
     recall->next_word = recall->last_word = 0;
-    return BT_RESERVE(recall->keys, recall->keys_capacity, recall->keys_length + 6 * (parts + 2), error);
+    return BT_RESERVE(recall->keys, recall->keys_capacity, recall->keys_length + 6 * (parts + 2),
+                      error);
 }
 
 static void put(bt_recall *self, uint32_t a, uint32_t b, uint32_t c)
@@ -137,7 +138,9 @@ bt_status bt_recall_enter(bt_recall *recall, bt_node_class *kind, size_t effort,
     struct bt_pending *node = &recall->pending[recall->depth + 1];
     node->key = recall->key_start;
     bt_count_set(node->solutions, 0);
-    bt_status known = recall->memo ? bt_memo_recall(recall->memo, key_from(recall, node->key), node->solutions, error) : BT_END;
+    bt_status known = recall->memo ? bt_memo_recall(recall->memo, key_from(recall, node->key),
+                                                    node->solutions, error)
+                                   : BT_END;
     keep_account(recall, kind, effort, known == BT_OK);
     if (known == BT_END) {
         recall->depth++;

@@ -1,9 +1,9 @@
 /* One thread's tally of solutions, and its use of the memo.
  *
- * Nodes fall into classes by how much they still need. Each class keeps an account in units of work:
- * a lookup costs, and a hit earns what a subtree of that class has lately taken. The memo is used
- * for a class only while it is in credit. A trickle of credit lets every class try again, so where
- * the memo is of no use it costs a small and fixed share of the time. */
+ * Nodes fall into classes by how much they still need. Each class keeps an account in units of
+ * work: a lookup costs, and a hit earns what a subtree of that class has lately taken. The memo is
+ * used for a class only while it is in credit. A trickle of credit lets every class try again, so
+ * where the memo is of no use it costs a small and fixed share of the time. */
 #ifndef BT_COVER_RECALL_H
 #define BT_COVER_RECALL_H
 
@@ -24,15 +24,16 @@ typedef struct bt_recall {
     bt_cover_memo policy;
     bool listing; /* then only subtrees without a solution can be skipped */
     uint64_t work, funded_at, hits;
-    uint64_t fresh;  /* solutions not yet in a tally */
-    uint64_t untold; /* solutions since the owner last cleared this; it stops at the largest value */
+    uint64_t fresh; /* solutions not yet in a tally */
+    uint64_t
+        untold; /* solutions since the owner last cleared this; it stops at the largest value */
     bt_node_class classes[BT_NODE_CLASSES];
 
     /* The nodes that are to be remembered, from 1. The first entry is the task's. */
     struct bt_pending {
         bt_count *solutions;
         size_t key; /* where it starts */
-    } *pending;
+    } * pending;
     size_t depth, pending_count, pending_capacity;
     uint32_t *keys; /* theirs end to end, and then the one being written */
     size_t keys_length, keys_capacity, key_start;

@@ -14,7 +14,7 @@ typedef struct plain {
     struct step {
         size_t trail_length;
         uint32_t option;
-    } *steps;
+    } * steps;
     size_t depth, capacity;
 } plain;
 
@@ -49,7 +49,8 @@ static bt_status choices(void *state, bt_choices *list, bt_error *error)
     int32_t children;
     uint32_t item = bt_cover_pick(&self->state, &children), option;
     size_t place = 0;
-    while (children-- > 0 && (option = bt_cover_next_option(&self->state, item, &place)) != BT_NO_OPTION)
+    while (children-- > 0 &&
+           (option = bt_cover_next_option(&self->state, item, &place)) != BT_NO_OPTION)
         BT_TRY(bt_choices_add(list, (bt_choice)option + 1, error));
     return BT_OK;
 }
@@ -88,7 +89,9 @@ static void draw_option(const plain *self, uint32_t option, uint32_t branch, bt_
         chosen |= self->steps[i].option == option;
     bt_cell cells[DRAWN_MAX];
     for (size_t item = 0; item < self->index.items; item++)
-        cells[item] = (bt_cell){.tint = chosen ? 3 : live && item == branch ? 2 : 0,
+        cells[item] = (bt_cell){.tint = chosen                   ? 3
+                                        : live && item == branch ? 2
+                                                                 : 0,
                                 .marks = chosen || live ? 0 : BT_MARK_OUTSIDE};
     for (size_t i = 0; (chosen || live) && i < bt_cover_option_length(cover, option + 1); i++) {
         bt_cover_use use = bt_cover_option_use(cover, option + 1, i);
@@ -109,7 +112,8 @@ static bt_status draw(void *state, const bt_choice *rejected, bt_drawing *drawin
     bt_drawing_grid(drawing, self->index.options, self->index.items);
     bt_drawing_number_rows(drawing, 1, 1);
     for (size_t item = 0; item < self->index.items; item++)
-        bt_drawing_put(drawing, 0, item + 1, (bt_cell){.text = bt_cover_item_name(self->index.cover, item)});
+        bt_drawing_put(drawing, 0, item + 1,
+                       (bt_cell){.text = bt_cover_item_name(self->index.cover, item)});
     for (uint32_t option = 0; option < self->index.options; option++)
         draw_option(self, option, branch, drawing);
     return bt_drawing_status(drawing, error);
@@ -118,6 +122,7 @@ static bt_status draw(void *state, const bt_choice *rejected, bt_drawing *drawin
 bt_problem bt_cover_problem(const bt_cover *cover)
 {
     bool small = cover->option_count <= DRAWN_MAX && cover->item_names.count <= DRAWN_MAX;
-    return (bt_problem){cover, start, finish, choices, apply, undo, solved,
-                        .text = {.choice = "option", .draw = small ? draw : NULL}};
+    return (bt_problem){
+        cover, start, finish, choices,
+        apply, undo,  solved, .text = {.choice = "option", .draw = small ? draw : NULL}};
 }

@@ -38,7 +38,8 @@ typedef struct hunter {
 /* Needs the lock. */
 static void count_towards_limit(hunt *self, uint64_t solutions)
 {
-    if (self->ended == BT_OK && self->settings.limit && solutions >= self->settings.limit - self->found)
+    if (self->ended == BT_OK && self->settings.limit &&
+        solutions >= self->settings.limit - self->found)
         self->ended = BT_LIMIT_REACHED;
     self->found += solutions;
 }
@@ -48,7 +49,8 @@ static bt_status hand_in(hunter *self, uint64_t unlisted, bt_error *error)
     hunt *shared = self->shared;
     const bt_choice *items = self->batch.items;
     pthread_mutex_lock(&shared->lock);
-    for (size_t at = 0; at < self->batch.length && shared->ended == BT_OK; at += 1 + (size_t)items[at]) {
+    for (size_t at = 0; at < self->batch.length && shared->ended == BT_OK;
+         at += 1 + (size_t)items[at]) {
         if (!shared->visit(shared->context, items + at + 1, (size_t)items[at]))
             shared->ended = BT_CANCELLED;
         count_towards_limit(shared, 1);
@@ -68,20 +70,25 @@ static bt_status found(void *context, const bt_choice *options, size_t count, bt
     batch->items[batch->length] = (bt_choice)count;
     memcpy(batch->items + batch->length + 1, options, count * sizeof *options);
     batch->length += count + 1;
-    return batch->length < BATCH_NUMBERS && !self->shared->settings.limit ? BT_OK : hand_in(self, 0, error);
+    return batch->length < BATCH_NUMBERS && !self->shared->settings.limit ? BT_OK
+                                                                          : hand_in(self, 0, error);
 }
 
 static bt_status attend(void *context, bt_error *error)
 {
     hunter *self = context;
     bt_seeker *seeker = &self->seeker;
-    uint64_t unlisted = self->shared->visit || !self->shared->settings.limit ? 0 : seeker->recall.untold;
+    uint64_t unlisted =
+        self->shared->visit || !self->shared->settings.limit ? 0 : seeker->recall.untold;
     self->shared->tries += seeker->tries;
     seeker->tries = seeker->recall.untold = 0;
     if (self->batch.length || unlisted)
         BT_TRY(hand_in(self, unlisted, error));
-    if (!bt_hand_is_asked(self->hand, seeker->task->length + seeker->list_depth))
-        return *self->hand->stop ? BT_CANCELLED : BT_OK;
+    if (*self->hand->stop)
+        return BT_CANCELLED;
+    if (self->shared->method.engine != BT_COVER_RESTLESS &&
+        !bt_hand_is_asked(self->hand, seeker->task->length + seeker->list_depth))
+        return BT_OK;
     bt_task task = {0};
     return bt_hand_give(self->hand, &task, bt_seeker_split(seeker, &task, error), error);
 }
@@ -94,9 +101,11 @@ static bt_status open_hunter(void *context, bt_hand *hand, void **scratch, bt_er
         return bt_fail_memory(error);
     self->shared = shared;
     self->hand = hand;
-    BT_TRY(bt_recall_open(&self->seeker.recall, shared->memo, shared->method.memo, shared->visit, error));
-    bt_seeker_host host = {self,   shared->method.engine,       &shared->memory, shared->matrix_memory,
-                           attend, shared->visit ? found : NULL};
+    BT_TRY(bt_recall_open(&self->seeker.recall, shared->memo, shared->method.memo, shared->visit,
+                          error));
+    bt_seeker_host host = {
+        self,   shared->method.engine,       &shared->memory, shared->matrix_memory,
+        attend, shared->visit ? found : NULL};
     return bt_seeker_open(&self->seeker, &shared->index, host, error);
 }
 
@@ -135,7 +144,8 @@ static bt_status share_memory(hunt *self, bt_settings *settings, size_t *each, b
     size_t quarter = self->memory.left = (memory - fixed) / 4;
     settings->threads = (unsigned)bt_min(bt_settings_threads(settings), quarter / *each);
     self->matrix_memory = bt_min(quarter / settings->threads - *each, MOST_MATRIX_BYTES);
-    if (self->method.memo != BT_COVER_NO_MEMO && !(self->memo = bt_memo_new(2 * quarter, settings->threads)))
+    if (self->method.memo != BT_COVER_NO_MEMO &&
+        !(self->memo = bt_memo_new(2 * quarter, settings->threads)))
         return bt_fail_memory(error);
     return BT_OK;
 }
@@ -183,7 +193,8 @@ bt_status bt_cover_count(const bt_cover *cover, const bt_cover_method *method, b
 bt_status bt_cover_list(const bt_cover *cover, const bt_cover_method *method, bt_run *run,
                         bt_solution_visit *visit, void *context, bt_error *error)
 {
-    hunt self = {method ? *method : (bt_cover_method){0}, bt_run_settings(run), visit, .context = context};
+    hunt self = {method ? *method : (bt_cover_method){0}, bt_run_settings(run), visit,
+                 .context = context};
     return search_uncounted(&self, cover, error);
 }
 
@@ -207,8 +218,8 @@ bt_status bt_cover_solve(const bt_cover *cover, bt_run *run, bt_solution *soluti
     return status == BT_LIMIT_REACHED ? bt_fail_memory(error) : status;
 }
 
-static bt_status try_counting(const bt_problem *problem, const bt_settings *settings, bt_trial *trial,
-                              bt_error *error)
+static bt_status try_counting(const bt_problem *problem, const bt_settings *settings,
+                              bt_trial *trial, bt_error *error)
 {
     hunt self = {.settings = *settings};
     bt_status status = search(&self, problem->rules, trial->solutions, error);

@@ -5,19 +5,31 @@
 
 #include <stdlib.h>
 
-enum { WORK_PER_ATTENTION = 40000, NODE_WORK = 100, WORK_PER_DEATH = 20, RESTLESS_OPTIONS = 150 };
+enum {
+    WORK_PER_ATTENTION = 40000,
+    NODE_WORK = 100,
+    WORK_PER_DEATH = 20,
+    RESTLESS_OPTIONS = 150,
+    RESTLESS_WORK = 3000,
+    MOST_COPIES = 4 << 20
+};
 
 bt_status bt_seeker_open(bt_seeker *seeker, const bt_cover_index *index, bt_seeker_host host,
                          bt_error *error)
 {
     seeker->host = host;
-    seeker->most_for_matrix = host.engine == BT_COVER_LISTS      ? 0
-                              : host.engine == BT_COVER_RESTLESS ? bt_min(index->options / 4 * 3, RESTLESS_OPTIONS)
-                                                                 : BT_MATRIX_OPTIONS;
+    seeker->most_for_matrix = host.engine == BT_COVER_LISTS ? 0
+                              : host.engine == BT_COVER_RESTLESS
+                                  ? bt_min(index->options / 4 * 3, RESTLESS_OPTIONS)
+                                  : BT_MATRIX_OPTIONS;
     BT_TRY(bt_cover_state_open(&seeker->state, index, error));
-    if (index->options > seeker->most_for_matrix || !bt_matrix_suits(index->options, seeker->state.needy))
+    seeker->state.modern &= host.engine != BT_COVER_PORTABLE;
+    seeker->copy_bytes = bt_cover_copy_bytes(&seeker->state);
+    if (index->options > seeker->most_for_matrix ||
+        !bt_matrix_suits(index->options, seeker->state.needy))
         return BT_OK;
-    bt_status status = bt_matrix_build(&seeker->matrix, &seeker->state, true, host.matrix_memory, error);
+    bt_status status =
+        bt_matrix_build(&seeker->matrix, &seeker->state, true, host.matrix_memory, error);
     return status == BT_END ? BT_OK : status;
 }
 
@@ -27,6 +39,7 @@ void bt_seeker_close(bt_seeker *seeker)
     bt_cover_state_close(&seeker->state);
     bt_matrix_close(&seeker->matrix);
     free(seeker->list_levels);
+    free(seeker->copies);
     free(seeker->solution.items);
 }
 
@@ -52,7 +65,9 @@ static bt_status attend(bt_seeker *self)
 
 void bt_seeker_attend(bt_seeker *seeker, size_t bit_depth)
 {
-    seeker->attend_at = seeker->recall.work + WORK_PER_ATTENTION;
+    seeker->attend_at =
+        seeker->recall.work +
+        (seeker->host.engine == BT_COVER_RESTLESS ? RESTLESS_WORK : WORK_PER_ATTENTION);
     seeker->bit_depth = bit_depth;
     if (seeker->status == BT_OK)
         bt_seeker_check(seeker, attend(seeker));
@@ -73,7 +88,8 @@ static bool tries_matrix(bt_seeker *self, const bt_node_class *kind)
     if (self->host.engine != BT_COVER_RESTLESS && kind->work < (int64_t)cost)
         return false;
     self->recall.work += cost;
-    bt_status status = bt_matrix_build(&self->matrix, state, false, self->host.matrix_memory, self->error);
+    bt_status status =
+        bt_matrix_build(&self->matrix, state, false, self->host.matrix_memory, self->error);
     if (status == BT_END)
         self->most_for_matrix = live / 4 * 3;
     return status != BT_END && bt_seeker_check(self, status);
@@ -90,9 +106,11 @@ static bt_status look_up(bt_seeker *self, bt_node_class *kind)
         uint32_t live = bt_cover_live_count(state, *item);
         uint32_t room = index->cover->items[*item].most - state->used[*item];
         if (live)
-            bt_key_put_item(&self->recall, *item, bt_cover_need(state, *item), (uint32_t)bt_min(room, live));
+            bt_key_put_item(&self->recall, *item, bt_cover_need(state, *item),
+                            (uint32_t)bt_min(room, live));
     }
-    return bt_recall_enter(&self->recall, kind, index->words + 4 * index->ranged_count, self->error);
+    return bt_recall_enter(&self->recall, kind, index->words + 4 * index->ranged_count,
+                           self->error);
 }
 
 /* Pushes a level, unless the node can be settled at once. */
@@ -102,7 +120,8 @@ static void enter(bt_seeker *self)
     int32_t children;
     uint32_t item = bt_cover_pick(&self->state, &children);
     size_t trail = self->state.trail_length;
-    bt_list_level level = {item, BT_NO_OPTION, 0, trail, trail, .work = recall->work};
+    bt_list_level level = {item, BT_NO_OPTION, children, self->copies_length,
+                           0,    trail,        trail,    .work = recall->work};
     if (children <= 0)
         return;
     if (children > 1 && trail < self->state.usable)
@@ -116,7 +135,8 @@ static void enter(bt_seeker *self)
     level.remembered = level.kind && level.kind->credit > 0 && self->status == BT_OK;
     bt_status status = level.remembered ? look_up(self, level.kind) : BT_OK;
     if (status == BT_OK)
-        status = BT_RESERVE(self->list_levels, self->list_capacity, self->list_depth + 1, self->error);
+        status =
+            BT_RESERVE(self->list_levels, self->list_capacity, self->list_depth + 1, self->error);
     if (status != BT_END && bt_seeker_check(self, status))
         self->list_levels[self->list_depth++] = level;
 }
@@ -125,7 +145,7 @@ static void pop(bt_seeker *self)
 {
     const bt_list_level *top = &self->list_levels[--self->list_depth];
     bool whole = self->list_depth >= self->list_floor;
-    bt_cover_revive(&self->state, top->entered);
+    self->copies_length = top->copy;
     if (whole && top->item == BT_NO_ITEM)
         bt_seeker_found(self, 0);
     if (whole && top->kind)
@@ -134,18 +154,37 @@ static void pop(bt_seeker *self)
         bt_seeker_check(self, bt_recall_leave(&self->recall, whole, self->error));
 }
 
-/* Takes the top level's option back, and moves on to the next. False if there is none. */
+/* Copies are a help, and are done without when their room is used up. */
+static void copy_state(bt_seeker *self, const bt_list_level *top)
+{
+    size_t end = top->copy + self->copy_bytes;
+    if (end == top->copy || end > bt_min(MOST_COPIES, self->host.matrix_memory / 4) ||
+        BT_RESERVE(self->copies, self->copies_capacity, end, NULL) != BT_OK)
+        return;
+    self->copies_length = end;
+    bt_cover_copy(&self->state, self->copies + top->copy);
+}
+
+/* Takes the top level's option back, and moves on to the next. False if there is none. Options come
+ * back to life only when a level goes on, so a level that ends leaves that to one under it. */
 static bool shift(bt_seeker *self, bt_list_level *top)
 {
     bt_cover_state *state = &self->state;
     if (top->option != BT_NO_OPTION) {
-        bt_cover_revive(state, top->excluded);
         bt_cover_unchoose(state, top->option);
-        if (self->list_depth <= self->list_floor || !bt_cover_exclude(state, top->option))
+        if (self->list_depth <= self->list_floor || !top->children)
+            return false;
+        if (self->copies_length > top->copy)
+            bt_cover_revive_from(state, top->excluded, self->copies + top->copy);
+        else
+            bt_cover_revive(state, top->excluded);
+        if (!bt_cover_exclude(state, top->option))
             return false;
     }
     top->excluded = state->trail_length;
     top->option = bt_cover_next_option(state, top->item, &top->place);
+    if (top->option != BT_NO_OPTION && --top->children)
+        copy_state(self, top);
     return top->option != BT_NO_OPTION;
 }
 
@@ -159,7 +198,8 @@ static void search(bt_seeker *self)
         }
         bool alive = bt_cover_choose(&self->state, top->option, false);
         self->tries++;
-        self->recall.work += NODE_WORK + WORK_PER_DEATH * (self->state.trail_length - top->excluded);
+        self->recall.work +=
+            NODE_WORK + WORK_PER_DEATH * (self->state.trail_length - top->excluded);
         if (self->recall.work >= self->attend_at)
             bt_seeker_attend(self, 0);
         if (alive && self->status == BT_OK)
@@ -185,7 +225,8 @@ bt_status bt_seeker_run(bt_seeker *seeker, const bt_task *task, bt_count *total,
     for (size_t i = 0; i < task->length; i++)
         if (task->items[i] > 0)
             bt_cover_unchoose(state, (uint32_t)task->items[i] - 1);
-    BT_TRY(attend(seeker));
+    bt_seeker_attend(seeker, 0);
+    BT_TRY(seeker->status);
     BT_TRY(bt_count_add(total, seeker->recall.pending->solutions, error));
     bt_count_set(seeker->recall.pending->solutions, 0);
     return BT_OK;

@@ -1,10 +1,10 @@
-/* One thread's search. It goes by lists, on an explicit stack, until what is left fits a matrix, and
- * then by bitsets.
+/* One thread's search. It goes by lists, on an explicit stack, until what is left fits a matrix,
+ * and then by bitsets.
  *
  * A task is a list of options' numbers to choose, and negated ones to exclude. It stands for the
- * solutions that obey them, so whoever takes it may branch as they like. A thread gives away all the
- * later children of its shallowest node that has any; that node and those above it are then done
- * with. */
+ * solutions that obey them, so whoever takes it may branch as they like. A thread gives away all
+ * the later children of its shallowest node that has any; that node and those above it are then
+ * done with. */
 #ifndef BT_COVER_SEEKER_H
 #define BT_COVER_SEEKER_H
 
@@ -16,10 +16,13 @@
 /* A node that is searched by lists. */
 typedef struct bt_list_level {
     uint32_t item, option;
-    size_t place;              /* in the item's options */
-    size_t entered, excluded;  /* the trail's length: at first, and without the option's own deaths */
-    bt_node_class *kind;       /* NULL if its step is forced */
-    uint64_t work;             /* when it was entered */
+    int32_t children; /* at most this many after the present one */
+    size_t copy;      /* where its copy of the state lies, and those of the levels under it end */
+    size_t place;     /* in the item's options */
+    size_t entered,
+        excluded;        /* the trail's length: at first, and without the option's own deaths */
+    bt_node_class *kind; /* NULL if its step is forced */
+    uint64_t work;       /* when it was entered */
     bool remembered;
 } bt_list_level;
 
@@ -57,9 +60,10 @@ struct bt_seeker {
     bt_cover_state state;
     bt_list_level *list_levels;
     size_t list_depth, list_capacity;
+    char *copies;
+    size_t copy_bytes, copies_length, copies_capacity;
     size_t most_for_matrix; /* live options; lowered when a matrix is refused */
     bt_matrix matrix;
-    bool modern; /* its search may use newer instructions */
     size_t bit_depth; /* only during a callback */
     bt_bit_level bit_levels[BT_MATRIX_DEPTH + 1];
 

@@ -3,11 +3,12 @@
 
 #include "base/array.h"
 #include "base/bits.h"
+#include "base/machine.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK = 256, SATED = 1 << 30 };
+enum { BLOCK = 256, FEW_ITEMS = 4096, MOST_COPIED = 32 << 10, SATED = 1 << 30 };
 
 static size_t block_count(const bt_cover_index *index)
 {
@@ -36,60 +37,107 @@ uint32_t bt_cover_live_count(const bt_cover_state *state, uint32_t item)
     return (uint32_t)(state->scores[item] - bias(bt_cover_need(state, item)));
 }
 
-static inline bool strike(bt_cover_state *self, uint32_t option)
+/* With few items, all of them are looked at anyway. */
+static bool tracks_blocks(const bt_cover_state *self)
 {
-    const uint32_t *item = self->index->primaries + self->index->primary_starts[option];
-    const uint32_t *end = self->index->primaries + self->index->primary_starts[option + 1];
-    int32_t *scores = self->scores, signs = 0;
-    uint8_t *stale = self->stale;
-    self->live[option / 64] &= ~(UINT64_C(1) << option % 64);
-    self->trail[self->trail_length++] = option;
-    for (; item < end; item++) {
-        uint32_t at = *item;
-        signs |= --scores[at] - 1;
-        stale[at / BLOCK] = true;
+    return self->index->items > FEW_ITEMS;
+}
+
+/* Changes the score of each primary item of an option, and gives a negative number if one of them
+ * is left at 0 or less. */
+BT_INLINE int32_t rescore(const bt_cover_index *index, uint32_t option, int32_t change,
+                          int32_t *restrict scores, uint8_t *restrict stale)
+{
+    const uint32_t *item = index->primaries + index->primary_starts[option];
+    const uint32_t *end = index->primaries + index->primary_starts[option + 1];
+    int32_t signs = 0;
+    do {
+        signs |= (scores[*item] += change) - 1;
+        if (stale)
+            stale[*item / BLOCK] = true;
+    } while (++item < end);
+    return signs;
+}
+
+/* The options must lie just past the end of the trail. */
+BT_INLINE bool strike_all(bt_cover_state *self, size_t count, bool thorough, uint8_t *stale)
+{
+    const bt_cover_index index = *self->index;
+    const uint32_t *option = self->trail + self->trail_length, *end = option + count;
+    uint64_t *live = self->live;
+    int32_t *scores = self->scores, signs = 0, stops = thorough ? 0 : -1;
+    for (; option < end && (signs & stops) >= 0; option++) {
+        live[*option / 64] ^= UINT64_C(1) << *option % 64;
+        signs |= rescore(&index, *option, -1, scores, stale);
     }
+    self->trail_length = (size_t)(option - self->trail);
     return signs >= 0;
+}
+
+static bool strike(bt_cover_state *self, size_t count, bool thorough)
+{
+    return tracks_blocks(self) ? strike_all(self, count, thorough, self->stale)
+                               : strike_all(self, count, thorough, NULL);
 }
 
 bool bt_cover_exclude(bt_cover_state *state, uint32_t option)
 {
-    return strike(state, option);
+    state->trail[state->trail_length] = option;
+    return strike(state, 1, true);
 }
 
 void bt_cover_revive(bt_cover_state *state, size_t trail_length)
 {
-    const uint32_t *primaries = state->index->primaries, *trail = state->trail;
-    const size_t *starts = state->index->primary_starts;
-    int32_t *scores = state->scores;
-    uint8_t *stale = state->stale;
+    const bt_cover_index index = *state->index;
     for (size_t at = state->trail_length; at-- > trail_length;) {
-        uint32_t option = trail[at];
-        state->live[option / 64] |= UINT64_C(1) << option % 64;
-        for (size_t use = starts[option], end = starts[option + 1]; use < end; use++) {
-            uint32_t item = primaries[use];
-            scores[item]++;
-            stale[item / BLOCK] = true;
-        }
+        uint32_t option = state->trail[at];
+        state->live[option / 64] ^= UINT64_C(1) << option % 64;
+        rescore(&index, option, 1, state->scores, state->stale);
     }
     state->trail_length = trail_length;
 }
 
-/* Kills the item's options, but for those of one shade. The live ones are first gathered where they
- * will lie on the trail, which takes no branch. */
-static bool clear_item(bt_cover_state *self, bt_use use, bool thorough)
+size_t bt_cover_copy_bytes(const bt_cover_state *state)
+{
+    size_t bytes = state->index->words * sizeof(uint64_t) + state->index->items * sizeof(int32_t);
+    return tracks_blocks(state) || bytes > MOST_COPIED ? 0 : bytes;
+}
+
+void bt_cover_copy(const bt_cover_state *state, char *copy)
+{
+    size_t bytes = state->index->words * sizeof(uint64_t);
+    memcpy(copy, state->live, bytes);
+    memcpy(copy + bytes, state->scores, state->index->items * sizeof(int32_t));
+}
+
+void bt_cover_revive_from(bt_cover_state *state, size_t trail_length, const char *copy)
+{
+    size_t bytes = state->index->words * sizeof(uint64_t);
+    memcpy(state->live, copy, bytes);
+    memcpy(state->scores, copy + bytes, state->index->items * sizeof(int32_t));
+    state->trail_length = trail_length;
+}
+
+/* Strikes out the item's options, but for those of one shade. The live ones are first gathered
+ * where they will lie on the trail, which takes no branch. */
+BT_INLINE bool clear_item(bt_cover_state *self, bt_use use, bool thorough)
 {
     const bt_cover_index *index = self->index;
-    uint32_t *doomed = self->trail + self->trail_length, spared = use.shade ? use.shade : UINT32_MAX;
-    size_t count = 0, end = index->list_starts[use.item + 1];
-    for (size_t at = index->list_starts[use.item]; at < end; at++) {
-        uint32_t option = doomed[count] = index->lists[at];
-        count += bt_cover_is_live(self, option) & (index->list_shades[at] != spared);
-    }
-    bool alive = true;
-    for (size_t i = 0; i < count && (alive || thorough); i++)
-        alive &= strike(self, doomed[i]);
-    return alive;
+    const uint32_t *list = index->lists, *shades = index->list_shades;
+    const uint64_t *live = self->live;
+    uint32_t *doomed = self->trail + self->trail_length;
+    size_t count = 0, at = index->list_starts[use.item], end = index->list_starts[use.item + 1];
+    if (use.shade)
+        for (; at < end; at++) {
+            uint32_t option = doomed[count] = list[at];
+            count += live[option / 64] >> option % 64 & (shades[at] != use.shade);
+        }
+    else
+        for (; at < end; at++) {
+            uint32_t option = doomed[count] = list[at];
+            count += live[option / 64] >> option % 64 & 1;
+        }
+    return strike(self, count, thorough);
 }
 
 static void count_uses(bt_cover_state *self, uint32_t option, int change)
@@ -106,16 +154,28 @@ static void count_uses(bt_cover_state *self, uint32_t option, int change)
     }
 }
 
-/* A secondary item is full at its first use. A later one has the same shade, and changes nothing. */
-bool bt_cover_choose(bt_cover_state *state, uint32_t option, bool thorough)
+/* A secondary item is full at its first use. A later one has the same shade, and changes nothing.
+ */
+BT_INLINE bool choose(bt_cover_state *state, uint32_t option, bool thorough)
 {
     const bt_cover *cover = state->index->cover;
     count_uses(state, option, 1);
-    bool alive = strike(state, option);
-    for (size_t at = cover->starts[option]; at < cover->starts[option + 1] && (alive || thorough); at++)
+    bool alive = bt_cover_exclude(state, option);
+    for (size_t at = cover->starts[option]; at < cover->starts[option + 1] && (alive || thorough);
+         at++)
         if (state->used[cover->uses[at].item] == cover->items[cover->uses[at].item].most)
             alive &= clear_item(state, cover->uses[at], thorough);
     return alive;
+}
+
+BT_FOR_AVX2 static bool choose_modern(bt_cover_state *state, uint32_t option, bool thorough)
+{
+    return choose(state, option, thorough);
+}
+
+bool bt_cover_choose(bt_cover_state *state, uint32_t option, bool thorough)
+{
+    return state->modern ? choose_modern(state, option, thorough) : choose(state, option, thorough);
 }
 
 void bt_cover_unchoose(bt_cover_state *state, uint32_t option)
@@ -123,7 +183,7 @@ void bt_cover_unchoose(bt_cover_state *state, uint32_t option)
     count_uses(state, option, -1);
 }
 
-static int32_t least_of(const int32_t *values, size_t count)
+BT_INLINE int32_t least_of(const int32_t *values, size_t count)
 {
     int32_t least = INT32_MAX;
     for (size_t i = 0; i < count; i++)
@@ -139,26 +199,40 @@ static size_t place_of(const int32_t *values, int32_t value)
     return place;
 }
 
-uint32_t bt_cover_pick(bt_cover_state *state, int32_t *score)
+BT_INLINE uint32_t pick(bt_cover_state *state, int32_t *score)
 {
     size_t blocks = block_count(state->index), items = state->index->items;
     *score = SATED;
     if (!state->needy)
         return BT_NO_ITEM;
-    for (uint8_t *at = state->stale; (at = memchr(at, true, blocks - (size_t)(at - state->stale)));) {
+    if (!tracks_blocks(state))
+        memset(state->stale, true, blocks);
+    for (uint8_t *at = state->stale;
+         (at = memchr(at, true, blocks - (size_t)(at - state->stale)));) {
         size_t first = (size_t)(at - state->stale) * BLOCK;
-        state->lowest[first / BLOCK] = least_of(state->scores + first, bt_min(BLOCK, items - first));
+        state->lowest[first / BLOCK] =
+            least_of(state->scores + first, bt_min(BLOCK, items - first));
         *at++ = false;
     }
     /* Nothing beats a forced step, so a long chain of them need not look far. */
     size_t best = 0;
-    for (size_t first = 0; first < blocks && *score > 1; first += 64) {
+    for (size_t first = 0; first<blocks && * score> 1; first += 64) {
         int32_t least = least_of(state->lowest + first, bt_min(64, blocks - first));
         best = least < *score ? first : best;
         *score = least < *score ? least : *score;
     }
     size_t first = (best + place_of(state->lowest + best, *score)) * BLOCK;
     return (uint32_t)(first + place_of(state->scores + first, *score));
+}
+
+BT_FOR_AVX2 static uint32_t pick_modern(bt_cover_state *state, int32_t *score)
+{
+    return pick(state, score);
+}
+
+uint32_t bt_cover_pick(bt_cover_state *state, int32_t *score)
+{
+    return state->modern ? pick_modern(state, score) : pick(state, score);
 }
 
 uint32_t bt_cover_next_option(const bt_cover_state *state, uint32_t item, size_t *place)
@@ -202,12 +276,17 @@ static void start(bt_cover_state *self)
 bt_status bt_cover_state_open(bt_cover_state *state, const bt_cover_index *index, bt_error *error)
 {
     size_t blocks = block_count(index);
-    *state = (bt_cover_state){index, calloc(index->words, sizeof(uint64_t)),
+    *state = (bt_cover_state){index,
+                              calloc(index->words, sizeof(uint64_t)),
                               calloc(index->items + 1, sizeof(uint32_t)),
-                              calloc(index->items + 1, sizeof(int32_t)), calloc(blocks, sizeof(int32_t)),
-                              calloc(blocks, 1), .trail = calloc(index->options + 1, sizeof(uint32_t))};
-    if (!state->live || !state->used || !state->scores || !state->lowest || !state->stale || !state->trail)
+                              calloc(index->items + 1, sizeof(int32_t)),
+                              calloc(blocks, sizeof(int32_t)),
+                              calloc(blocks, 1),
+                              .trail = calloc(index->options + 1, sizeof(uint32_t))};
+    if (!state->live || !state->used || !state->scores || !state->lowest || !state->stale ||
+        !state->trail)
         return bt_fail_memory(error);
+    state->modern = bt_machine_has_avx2();
     start(state);
     return BT_OK;
 }

@@ -25,6 +25,7 @@ typedef struct bt_cover_state {
     uint32_t *trail; /* the options that have died, in order */
     size_t trail_length, usable, needy;
     uint64_t needs; /* of all items together */
+    bool modern;    /* it may use newer instructions */
 } bt_cover_state;
 
 /* Close it even if it fails to open. */
@@ -54,5 +55,11 @@ bool bt_cover_choose(bt_cover_state *state, uint32_t option, bool thorough);
 /* Brings options back, until the trail has this length. A choice needs both, in either order. */
 void bt_cover_revive(bt_cover_state *state, size_t trail_length);
 void bt_cover_unchoose(bt_cover_state *state, uint32_t option);
+
+/* A small state comes back faster from a copy, once the choices since then have been taken back.
+ * The size is 0 if the state is not small. */
+size_t bt_cover_copy_bytes(const bt_cover_state *state);
+void bt_cover_copy(const bt_cover_state *state, char *copy);
+void bt_cover_revive_from(bt_cover_state *state, size_t trail_length, const char *copy);
 
 #endif

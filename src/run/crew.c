@@ -19,6 +19,7 @@ typedef struct bt_crew {
     pthread_cond_t changed;
     bt_task *tasks;
     size_t task_count, task_capacity, waiting, busy;
+    bool failed;
 } crew;
 
 typedef struct member {
@@ -61,20 +62,21 @@ bt_status bt_hand_give(bt_hand *hand, bt_task *task, bt_status status, bt_error 
     return status;
 }
 
-/* BT_END when all the work is done. A thread whose task failed never comes back, so the others
- * wait for the stop. */
+/* BT_END when all the work is done, or another thread has a failure to tell. */
 static bt_status take(bt_hand *hand, bool was_busy, bt_task *task)
 {
     crew *self = hand->crew;
     pthread_mutex_lock(&self->lock);
     self->busy -= was_busy;
     self->waiting++;
-    while (!self->task_count && self->busy && !*hand->stop) {
+    while (!self->task_count && self->busy && !self->failed && !*hand->stop) {
         update_wanted(self);
         bt_pool_wait(&self->changed, &self->lock);
     }
     self->waiting--;
-    bt_status status = *hand->stop ? BT_CANCELLED : self->task_count ? BT_OK : BT_END;
+    bt_status status = *hand->stop                         ? BT_CANCELLED
+                       : self->task_count && !self->failed ? BT_OK
+                                                           : BT_END;
     if (status == BT_OK) {
         *task = self->tasks[--self->task_count];
         self->busy++;
@@ -82,6 +84,15 @@ static bt_status take(bt_hand *hand, bool was_busy, bt_task *task)
         pthread_cond_broadcast(&self->changed);
     }
     update_wanted(self);
+    pthread_mutex_unlock(&self->lock);
+    return status;
+}
+
+static bt_status fail(crew *self, bt_status status)
+{
+    pthread_mutex_lock(&self->lock);
+    self->failed = true;
+    pthread_cond_broadcast(&self->changed);
     pthread_mutex_unlock(&self->lock);
     return status;
 }
@@ -106,7 +117,8 @@ static bt_status do_tasks(void *scratch, uint64_t unit, bt_count *total, bt_erro
             return status == BT_END ? BT_OK : status;
         status = do_task(self, &task, total, error);
         free(task.items);
-        BT_TRY(status);
+        if (status != BT_OK)
+            return fail(self->hand.crew, status);
     }
 }
 

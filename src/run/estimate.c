@@ -41,12 +41,14 @@ static bt_magnitude magnitude_of_count(const bt_count *count)
 {
     bt_magnitude made = {0};
     for (size_t i = count->length; i--;)
-        made = bt_magnitude_sum(bt_magnitude_scaled(made, 0x1p64), bt_magnitude_of((double)count->limbs[i]));
+        made = bt_magnitude_sum(bt_magnitude_scaled(made, 0x1p64),
+                                bt_magnitude_of((double)count->limbs[i]));
     return made;
 }
 
-bt_status bt_estimate_with(const bt_problem *problem, bt_trial_count *count, const bt_probing *probing, bt_run *run,
-                              bt_estimate *estimate, bt_error *error)
+bt_status bt_estimate_with(const bt_problem *problem, bt_trial_count *count,
+                           const bt_probing *probing, bt_run *run, bt_estimate *estimate,
+                           bt_error *error)
 {
     *estimate = (bt_estimate){0};
     bt_schedule schedule = bt_schedule_of(probing, run);

@@ -15,7 +15,8 @@ typedef struct bt_trial {
 typedef bt_status bt_trial_count(const bt_problem *problem, const bt_settings *settings,
                                  bt_trial *trial, bt_error *error);
 
-bt_status bt_estimate_with(const bt_problem *problem, bt_trial_count *count, const bt_probing *probing,
-                           bt_run *run, bt_estimate *estimate, bt_error *error);
+bt_status bt_estimate_with(const bt_problem *problem, bt_trial_count *count,
+                           const bt_probing *probing, bt_run *run, bt_estimate *estimate,
+                           bt_error *error);
 
 #endif

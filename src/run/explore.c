@@ -48,7 +48,8 @@ static bt_status improve_estimate(scout *self, bt_error *error)
     if (now < due || !atomic_compare_exchange_strong(&shared->next_probes, &due, INFINITY))
         return BT_OK;
     bt_explorer_leave(&self->explorer);
-    BT_TRY(bt_forecast_improve(&shared->forecast, &self->explorer.state, self->hand->stop, &due, error));
+    BT_TRY(bt_forecast_improve(&shared->forecast, &self->explorer.state, self->hand->stop, &due,
+                               error));
     BT_TRY(bt_explorer_return(&self->explorer, error));
     shared->all_tries = bt_magnitude_clipped(shared->forecast.tries.mean);
     shared->next_probes = due;
@@ -251,8 +252,8 @@ bt_status bt_problem_solve(const bt_problem *problem, bt_run *run, bt_solution *
     return status;
 }
 
-static bt_status try_counting(const bt_problem *problem, const bt_settings *settings, bt_trial *trial,
-                              bt_error *error)
+static bt_status try_counting(const bt_problem *problem, const bt_settings *settings,
+                              bt_trial *trial, bt_error *error)
 {
     trial->remembers = problem->key;
     return count(problem, settings, trial->solutions, &trial->tries, error);

@@ -30,9 +30,11 @@ bt_status bt_forecast_improve(bt_forecast *forecast, bt_state *state, const atom
 double bt_forecast_share(bt_forecast *forecast, uint64_t tries, double seconds)
 {
     static const atomic_bool never;
-    bool due = seconds > BT_FORECAST_DELAY && forecast->due >= 0 && bt_machine_seconds() >= forecast->due;
-    if (due && ((!forecast->state.started && bt_state_open(&forecast->state, &forecast->problem, NULL)) ||
-                bt_forecast_improve(forecast, &forecast->state, &never, &forecast->due, NULL)))
+    bool due =
+        seconds > BT_FORECAST_DELAY && forecast->due >= 0 && bt_machine_seconds() >= forecast->due;
+    if (due &&
+        ((!forecast->state.started && bt_state_open(&forecast->state, &forecast->problem, NULL)) ||
+         bt_forecast_improve(forecast, &forecast->state, &never, &forecast->due, NULL)))
         forecast->due = -1;
     return bt_forecast_fraction((double)tries, bt_magnitude_clipped(forecast->tries.mean));
 }

@@ -145,7 +145,10 @@ static bt_status interpret(interpreter *self, const char *text, bt_error *error)
     if (lua_type(lua, -1) == LUA_TSTRING)
         lua_pop(lua, 1);
     else if (!lua_stringtonumber(lua, text) || !lua_isinteger(lua, -1))
-        return bt_fail(error, BT_BAD_INPUT, "a position of this game is an integer%s", interpreter_has(self, FORMAT) ? "; to read what format writes, add a function parse" : "");
+        return bt_fail(error, BT_BAD_INPUT, "a position of this game is an integer%s",
+                       interpreter_has(self, FORMAT)
+                           ? "; to read what format writes, add a function parse"
+                           : "");
     return BT_OK;
 }
 

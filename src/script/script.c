@@ -31,7 +31,8 @@ bt_status script_fault(const void *rules, bt_error *error)
 
 bt_status script_out_of_memory(const script *self, bt_error *error)
 {
-    return bt_fail(error, BT_OUT_OF_MEMORY, "%s needs more than its %zuK of the memory budget, for all its threads together",
+    return bt_fail(error, BT_OUT_OF_MEMORY,
+                   "%s needs more than its %zuK of the memory budget, for all its threads together",
                    self->argv[0], self->budget >> 10);
 }
 

@@ -68,8 +68,8 @@ static bool read_item(interpreter *self, function source, int64_t first, int64_t
     return status == BT_OK || fail_memory(self);
 }
 
-/* A set, or a list with holes or from 0, would silently lose choices. So it goes by the table's keys,
- * and not by its length alone. table.pack adds the key n. */
+/* A set, or a list with holes or from 0, would silently lose choices. So it goes by the table's
+ * keys, and not by its length alone. table.pack adds the key n. */
 bool values_read_list(interpreter *self, function source, int64_t first, bt_choices *list)
 {
     lua_State *lua = self->lua;
