@@ -3,6 +3,7 @@
 #include "cli/output.h"
 
 #include "base/fail.h"
+#include "base/machine.h"
 #include "cli/progress.h"
 
 #include <errno.h>
@@ -146,7 +147,7 @@ bool output_json(output *self, json_t *value)
 }
 
 /* Listing spends much of its time here, and printf would take several times as long. */
-char *output_digits(char *out, uint64_t value)
+BT_INLINE char *put_digits(char *out, uint64_t value)
 {
     static const char PAIRS[] =
         "00010203040506070809101112131415161718192021222324252627282930313233"
@@ -170,6 +171,11 @@ char *output_digits(char *out, uint64_t value)
     return end;
 }
 
+char *output_digits(char *out, uint64_t value)
+{
+    return put_digits(out, value);
+}
+
 const char *output_separator(const output *self)
 {
     return self->format == OUTPUT_JSON ? ", " : self->format == OUTPUT_CSV ? "," : " ";
@@ -184,7 +190,7 @@ void output_numbers(output *self, const bt_choice *numbers, size_t count, int sh
             fwrite_unlocked(line, 1, (size_t)(out - line), self->file);
             out = line;
         }
-        end = output_digits(out, (uint64_t)(numbers[i] + shift));
+        end = put_digits(out, (uint64_t)(numbers[i] + shift));
         memcpy(end, separator, 2);
         out = end + 1 + (separator[1] != '\0');
     }

@@ -4,8 +4,11 @@
 #include "base/array.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-enum { SHORT_SOLUTION = 32 };
+enum { SHORT_SOLUTION = 96, LANES = 4 };
+
+typedef int32_t lanes __attribute__((vector_size(LANES * sizeof(int32_t))));
 
 static bt_choice number_of(const bt_seeker *self, const bt_bit_level *level, size_t option)
 {
@@ -14,42 +17,47 @@ static bt_choice number_of(const bt_seeker *self, const bt_bit_level *level, siz
 
 static int compare(const void *a, const void *b)
 {
-    return (int)(*(const bt_choice *)a - *(const bt_choice *)b);
+    return *(const int32_t *)a - *(const int32_t *)b;
 }
 
-/* A short one is sorted by ranks, which takes no branch. */
-static void sort(const bt_choice *from, size_t count, bt_choice *into)
+/* `values` has room for a whole number of lanes. A short list is sorted by counting each value's
+ * rank, which takes no branch. */
+static void sort(int32_t *values, size_t count, bt_choice *into)
 {
-    int32_t values[SHORT_SOLUTION] = {0};
-    for (size_t i = 0; i < count; i++)
-        into[i] = values[i % SHORT_SOLUTION] = (int32_t)from[i];
-    if (count > SHORT_SOLUTION) {
-        qsort(into, count, sizeof *into, compare);
-        return;
-    }
-    for (size_t i = 0; i < count; i++) {
-        int32_t rank = 0;
-        for (size_t block = 0; block < count; block += 16)
-            for (size_t j = block; j < block + 16; j++)
-                rank += values[j] > values[i];
-        into[count - 1 - (size_t)rank] = values[i];
+    if (count > SHORT_SOLUTION)
+        qsort(values, count, sizeof *values, compare);
+    for (size_t i = 0; count > SHORT_SOLUTION && i < count; i++)
+        into[i] = values[i];
+    for (size_t first = 0; count <= SHORT_SOLUTION && first < count; first += 2 * LANES) {
+        lanes low, high, ranks[2] = {0};
+        memcpy(&low, values + first, sizeof low);
+        memcpy(&high, values + first + LANES, sizeof high);
+        for (size_t i = 0; i < count; i++) {
+            ranks[0] -= low > values[i];
+            ranks[1] -= high > values[i];
+        }
+        int32_t places[2 * LANES];
+        memcpy(places, ranks, sizeof places);
+        for (size_t i = 0; i < bt_min(2 * LANES, count - first); i++)
+            into[places[i]] = values[first + i];
     }
 }
 
 static bt_status report(bt_seeker *self, size_t bit_depth)
 {
     size_t most = self->task->length + self->list_depth + bit_depth, count = 0;
-    BT_TRY(BT_RESERVE(self->solution.items, self->solution.capacity, 2 * most + 1, self->error));
-    bt_choice *options = self->solution.items;
+    BT_TRY(BT_RESERVE(self->unsorted, self->unsorted_capacity, most + 2 * LANES, self->error));
+    BT_TRY(BT_RESERVE(self->solution.items, self->solution.capacity, most + 1, self->error));
+    int32_t *options = self->unsorted;
     for (size_t i = 0; i < self->task->length; i++)
-        count += (options[count] = self->task->items[i]) > 0;
+        count += (options[count] = (int32_t)self->task->items[i]) > 0;
     for (size_t i = 0; i < self->list_depth; i++)
-        options[count++] = (bt_choice)self->list_levels[i].option + 1;
+        options[count++] = (int32_t)self->list_levels[i].option + 1;
     for (const bt_bit_level *level = self->bit_levels; level < self->bit_levels + bit_depth;
          level++)
-        options[count++] = number_of(self, level, level->option);
-    sort(options, count, options + count);
-    return self->host.found(self->host.context, options + count, count, self->error);
+        options[count++] = (int32_t)number_of(self, level, level->option);
+    sort(options, count, self->solution.items);
+    return self->host.found(self->host.context, self->solution.items, count, self->error);
 }
 
 void bt_seeker_report(bt_seeker *seeker, size_t bit_depth)

@@ -40,6 +40,7 @@ void bt_seeker_close(bt_seeker *seeker)
     bt_matrix_close(&seeker->matrix);
     free(seeker->list_levels);
     free(seeker->copies);
+    free(seeker->unsorted);
     free(seeker->solution.items);
 }
 

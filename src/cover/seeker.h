@@ -67,6 +67,8 @@ struct bt_seeker {
     size_t bit_depth; /* only during a callback */
     bt_bit_level bit_levels[BT_MATRIX_DEPTH + 1];
 
+    int32_t *unsorted;
+    size_t unsorted_capacity;
     bt_choices solution;
     size_t bytes; /* taken from the host's memory */
 };
