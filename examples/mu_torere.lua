@@ -1,8 +1,9 @@
--- Mū tōrere, a Māori game. A piece moves to the empty point if that is next to it, but may enter the
--- centre only from beside an opposing piece. Play can go round for ever, which is a draw.
+-- Mū tōrere, a Māori game. A piece moves to the empty point if that is next to it, but may enter
+-- the centre only from beside an opposing piece. Play can go round for ever, which is a draw.
 -- A position is the eight points of the ring, the centre, and who is to move. A move is the point
 -- that a piece leaves; the centre is 9.
 local CENTRE = 9
+local PIECES = { x = { "x", piece = "disc", player = 1 }, o = { "o", piece = "ring", player = 2 } }
 
 local function at(position, point) return position:sub(point, point) end
 local function beside(point) return point % 8 + 1, (point - 2) % 8 + 1 end
@@ -11,7 +12,9 @@ local function other(player) return player == "x" and "o" or "x" end
 local function may_move(position, point)
   local left, right = beside(point)
   local empty, opponent = position:find("%."), other(at(position, 10))
-  if empty == CENTRE then return at(position, left) == opponent or at(position, right) == opponent end
+  if empty == CENTRE then
+    return at(position, left) == opponent or at(position, right) == opponent
+  end
   return point == CENTRE or empty == left or empty == right
 end
 
@@ -36,7 +39,6 @@ return {
   end,
 
   show = function(position)
-    local PIECES = { x = { "x", piece = "disc", player = 1 }, o = { "o", piece = "ring", player = 2 } }
     local rows = { { 1, 2, 3 }, { 8, 9, 4 }, { 7, 6, 5 } }
     for _, row in ipairs(rows) do
       for i, point in ipairs(row) do row[i] = PIECES[at(position, point)] or "" end

@@ -93,7 +93,8 @@ static bt_status read_puzzle(puzzle *self, bt_error *error)
         if (letter)
             add_picture(self, &picture, letter);
         picture = (shape){0};
-        row = letter = 0;
+        row = 0;
+        letter = 0;
     }
     return self->count > 1 ? BT_OK
                            : bt_fail(error, BT_BAD_INPUT,

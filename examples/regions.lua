@@ -41,7 +41,8 @@ return {
       rows[row] = {}
       for column = 1, n do
         local letter = region(row, column)
-        rows[row][column] = { queens[row] == column and "♛" or letter:lower(), tint = tints[letter] }
+        local text = queens[row] == column and "♛" or letter:lower()
+        rows[row][column] = { text, tint = tints[letter] }
       end
     end
     return rows

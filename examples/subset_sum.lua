@@ -3,7 +3,7 @@
 local numbers = {}
 for i, word in ipairs(#arg > 0 and arg or { 15, 8, 6, 7, 5, 3, 10, 9 }) do
   numbers[i - 1] = math.tointeger(tonumber(word))
-  assert(numbers[i - 1] and numbers[i - 1] >= 0, "give a target and numbers, whole and not negative")
+  assert(numbers[i - 1] and numbers[i - 1] >= 0, "give a target and numbers, whole and from 0")
 end
 local target = numbers[0]
 

@@ -103,8 +103,10 @@ export function showBoard(frame, picture, earlier) {
     );
   }
   for (let column = 1; column <= picture.columns; column++) {
+    const { text } = cellOf(picture, 0, column);
+    const fitting = Math.min(size, cell / (0.6 * letterCount(text) + 0.3));
     const place = { x: cell * (column - 0.5), y: -size / 2, "text-anchor": "middle" };
-    labels.append(svg("text", place, cellOf(picture, 0, column).text));
+    labels.append(svg("text", { ...place, "font-size": fitting }, text));
   }
   const [left, top] = [margin + size, 1.6 * size];
   frame.setAttribute("viewBox", `${-left} ${-top} ${width + left + 1} ${height + top + 1}`);

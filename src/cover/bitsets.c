@@ -276,13 +276,13 @@ BT_INLINE void branch(bt_seeker *self, bt_cover_frame *frame, node at, pick pick
 /* --- The builds --- */
 
 /* The words of options and of items, and whether items are ranged. The first that fits is taken. */
+/* clang-format off */
 #define SHAPES(X, target, prefix)                                                                  \
-    X(target, prefix, 1, 1, 0)                                                                     \
-    X(target, prefix, 2, 1, 0)                                                                     \
-    X(target, prefix, 4, 1, 0)                                                                     \
+    X(target, prefix, 1, 1, 0) X(target, prefix, 2, 1, 0) X(target, prefix, 4, 1, 0)               \
     X(target, prefix, 1, 0, 0) X(target, prefix, 2, 0, 0) X(target, prefix, 4, 0, 0)               \
-        X(target, prefix, 8, 0, 0) X(target, prefix, 0, 0, 0) X(target, prefix, 1, 0, 1)           \
-            X(target, prefix, 2, 0, 1) X(target, prefix, 0, 0, 1)
+    X(target, prefix, 8, 0, 0) X(target, prefix, 0, 0, 0)                                          \
+    X(target, prefix, 1, 0, 1) X(target, prefix, 2, 0, 1) X(target, prefix, 0, 0, 1)
+/* clang-format on */
 
 #define DEFINE(target, prefix, words, items, ranged)                                               \
     target static void prefix##_##words##items##ranged(bt_seeker *self, bt_cover_frame *frame,     \

@@ -141,7 +141,8 @@ static bt_status share_memory(hunt *self, bt_settings *settings, size_t *each, b
             8 * (self->index.items + self->index.cover->shades.count);
     if (memory < fixed + 4 * *each)
         return bt_fail_budget(error, fixed + 4 * *each);
-    size_t quarter = self->memory.left = (memory - fixed) / 4;
+    size_t quarter = (memory - fixed) / 4;
+    self->memory.left = quarter;
     settings->threads = (unsigned)bt_min(bt_settings_threads(settings), quarter / *each);
     self->matrix_memory = bt_min(quarter / settings->threads - *each, MOST_MATRIX_BYTES);
     if (self->method.memo != BT_COVER_NO_MEMO &&

@@ -115,7 +115,7 @@ static bt_magnitude probe_nodes(prober *self, bt_random *random, uint64_t *effor
     return nodes;
 }
 
-/* The open squares, once they are few enough to be the bits of a word. */
+/* The open squares, once they are few enough to be the bits of a word, with some to spare. */
 typedef struct ending {
     uint64_t rows[ENDING_SQUARES + 1]; /* ends in 0 */
     uint64_t attacks[ENDING_SQUARES];
@@ -133,15 +133,16 @@ static uint64_t count_endings(const ending *rest, int row, uint64_t open, uint64
 static uint64_t finish_exactly(const prober *self, uint64_t *effort)
 {
     ending rest = {.rows = {0}};
+    uint64_t earlier = 0;
     int size = self->size, count = 0, rows[ENDING_SQUARES + 1], columns[ENDING_SQUARES + 1];
     for (int i = 0; i < self->rows_left; i++) {
-        int first = count;
         for (int column = 0; column < size; column++) {
             rows[count] = self->rows[i];
             columns[count] = column;
             count += self->now.open[self->rows[i] * size + column];
         }
-        rest.rows[i] = UINT64_MAX >> (64 - (count - first)) << first;
+        rest.rows[i] = ((UINT64_C(1) << count) - 1) & ~earlier;
+        earlier |= rest.rows[i];
     }
     uint64_t *lines = self->lines, *rising = lines + size, *falling = lines + 4 * size;
     memset(lines, 0, 5 * (size_t)size * sizeof *lines);

@@ -12,8 +12,8 @@
 static const double LEAST_SECONDS = 100e-6, SECONDS_PER_LEVEL = 5e-6;
 
 typedef struct bt_crew {
+    _Alignas(64) atomic_bool wanted; /* read at every node, so kept apart from the lock */
     const bt_crew_work *work;
-    _Alignas(64) atomic_bool wanted;
 
     _Alignas(64) pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t changed;
@@ -151,7 +151,8 @@ static double share_done(void *context, uint64_t done)
 bt_status bt_crew_run(const bt_crew_work *work, const bt_settings *settings, bt_count *total,
                       bt_error *error)
 {
-    crew self = {work, .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
+    crew self = {
+        .work = work, .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
     bt_settings unlimited = *settings;
     unlimited.limit = 0;
     bt_job job = {&self,

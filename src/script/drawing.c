@@ -95,7 +95,7 @@ static bool read_row(interpreter *self, bt_drawing *drawing, size_t row)
         split_letters(lua, drawing, row);
     for (size_t column = 1; lua_istable(lua, HELD + 2) && column <= lua_rawlen(lua, HELD + 2);
          column++) {
-        bt_cell cell;
+        bt_cell cell = {0};
         lua_rawgeti(lua, HELD + 2, (lua_Integer)column);
         if (!read_cell(self, &cell))
             return false;

@@ -33,13 +33,17 @@ static bt_status find_entry(const char *name, const bt_plugin **entry, bt_error 
         return bt_fail_memory(error);
     void *object = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     free(path);
-    if (!object)
-        return bt_fail(error, BT_BAD_INPUT, "cannot load %s", dlerror());
-    if (!(*entry = dlsym(object, "bt_plugin_entry")))
-        return bt_fail(error, BT_BAD_INPUT,
-                       "%s is no plug-in: it must define bt_plugin_entry, as <backtrack/plugin.h> "
-                       "describes",
-                       name);
+    if (!object) {
+        bt_fail(error, BT_BAD_INPUT, "cannot load %s", dlerror());
+        return BT_BAD_INPUT;
+    }
+    if (!(*entry = dlsym(object, "bt_plugin_entry"))) {
+        bt_fail(error, BT_BAD_INPUT,
+                "%s is no plug-in: it must define bt_plugin_entry, as <backtrack/plugin.h> "
+                "describes",
+                name);
+        return BT_BAD_INPUT;
+    }
     if ((*entry)->version != BT_PLUGIN_VERSION)
         return bt_fail(error, BT_BAD_INPUT,
                        "%s was built for version %d of the plug-in interface, and this is version "

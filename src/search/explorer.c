@@ -205,9 +205,10 @@ static bt_status remember(bt_explorer *self, bt_error *error)
 BT_INLINE bt_status pop(bt_explorer *self, manner how, cursor *at, bt_error *error)
 {
     bt_stack *stack = &self->stack;
-    stack->choices.length = at->top->first;
-    if (--stack->depth)
-        *at = resume(self, at->top - 1);
+    bt_level *top = &stack->levels[--stack->depth];
+    stack->choices.length = top->first;
+    if (stack->depth)
+        *at = resume(self, top - 1);
     if (stack->depth >= stack->shared)
         return how == REMEMBERING ? remember(self, error) : BT_OK;
     stack->shared = stack->depth;

@@ -9,8 +9,8 @@
 
 bt_status view_fault(const view *shown, bt_error *error)
 {
-    return shown->game ? bt_game_fault(shown->game, error)
-                       : bt_problem_fault(shown->problem, error);
+    return shown->problem ? bt_problem_fault(shown->problem, error)
+                          : bt_game_fault(shown->game, error);
 }
 
 bt_status trail_open(trail *self, const view *shown, bt_error *error)
