@@ -81,8 +81,15 @@ static bt_status open_tours(int argc, char **argv, bt_problem *problem, bt_error
         return bt_fail(error, BT_BAD_INPUT, "give a width and a height, from 1 to %d", SIDE_MAX);
     void *rules = NULL;
     bt_status status = start(&(tour){.width = (int)width, .height = (int)height}, &rules, error);
-    *problem = (bt_problem){rules, start, free,   choices,
-                            apply, undo,  solved, .text = {"step", "square", .draw = draw}};
+    *problem = (bt_problem){rules,
+                            start,
+                            free,
+                            choices,
+                            apply,
+                            undo,
+                            solved,
+                            .never_rejects = true,
+                            .text = {"step", "square", .draw = draw}};
     return status;
 }
 

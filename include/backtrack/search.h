@@ -81,6 +81,8 @@ typedef struct bt_problem {
 
     /* The rest is optional. */
 
+    /* `apply` accepts every choice that is offered, so a probe need not try them all. */
+    bool never_rejects;
     /* A solution's cost, which must be finite. */
     bt_status (*cost)(void *state, double *cost, bt_error *error);
     /* No solution below this state costs less. Infinity says that there is none. */

@@ -73,7 +73,7 @@ static bt_status estimate(void *instance, const bt_probing *probing, bt_run *run
 static double pace(void *instance)
 {
     size_t options = bt_cover_option_count(instance);
-    return 1e8 / (100 + (double)(options < 10000 ? options : 10000));
+    return 1e9 / (400 + (double)(options < 10000 ? options : 10000));
 }
 
 static void write_numbers(void *instance, output *out, const bt_choice *options, size_t length)

@@ -14,10 +14,12 @@ static void write_options(output *out, unsigned wanted)
 
 static const char *const KINDS[] = {"problem", "game"};
 
-static void write_subjects(output *out, subject_kind kind, bool with_own)
+static void write_subjects(output *out, subject_kind kind, const verb *topic)
 {
     for (const subject *const *entry = SUBJECTS; *entry; entry++)
-        if ((*entry)->kind == kind || ((*entry)->kind == EITHER && with_own))
+        if (topic && topic->needs == NEEDS_SUBJECT
+                ? (*entry)->check != NULL
+                : (*entry)->kind == kind || (topic && (*entry)->kind == EITHER))
             output_print(out, "  %s %s\n      %s\n", (*entry)->name, (*entry)->arguments,
                          (*entry)->summary);
 }
@@ -33,7 +35,7 @@ static void write_verb(output *out, const verb *topic)
             continue;
         if (has_subject) {
             output_print(out, "\nOn a %s: %s.\n", KINDS[kind], use->summary);
-            write_subjects(out, kind, topic->needs == NEEDS_INSTANCE);
+            write_subjects(out, kind, topic);
         } else {
             output_print(out, "\nPrints %s.\n", use->summary);
         }
@@ -52,10 +54,10 @@ static void write_overview(output *out)
             if (entry->needs != NEEDS_NOTHING && entry->on[kind].perform)
                 output_print(out, "  %-8s %s\n", entry->name, entry->on[kind].summary);
         output_print(out, "The %ss:\n", KINDS[kind]);
-        write_subjects(out, kind, false);
+        write_subjects(out, kind, NULL);
     }
     output_print(out, "\nEither:\n");
-    write_subjects(out, EITHER, true);
+    write_subjects(out, EITHER, NULL);
     output_print(out, "\nWithout a subject:\n");
     for (const verb *entry = VERBS; entry->name; entry++)
         if (entry->needs == NEEDS_NOTHING)

@@ -88,7 +88,8 @@ static bool has_more_bits(const bt_seeker *self, const bt_bit_level *level)
 static bt_status put_listed(const bt_seeker *self, const bt_list_level *level, int sign,
                             bt_task *task, bt_error *error)
 {
-    for (size_t at = level->entered; at < level->excluded; at++)
+    for (size_t at = level->entered; at < (level->covered ? level->place - 1 : level->excluded);
+         at++)
         BT_TRY(bt_choices_add(task, -(bt_choice)self->state.trail[at] - 1, error));
     return bt_choices_add(task, sign * ((bt_choice)level->option + 1), error);
 }

@@ -114,6 +114,36 @@ static bt_status look_up(bt_seeker *self, bt_node_class *kind)
                            self->error);
 }
 
+/* Copies are a help, and are done without when their room is used up. */
+static void copy_state(bt_seeker *self, const bt_list_level *top)
+{
+    size_t end = top->copy + self->copy_bytes;
+    if (end == top->copy || end > bt_min(MOST_COPIES, self->host.matrix_memory / 4) ||
+        BT_RESERVE(self->copies, self->copies_capacity, end, NULL) != BT_OK)
+        return;
+    self->copies_length = end;
+    bt_cover_copy(&self->state, self->copies + top->copy);
+}
+
+/* A level on the same item as the one under it goes on from where that one stands. */
+static void push(bt_seeker *self, bt_list_level level)
+{
+    bt_cover_state *state = &self->state;
+    const bt_list_level *under = self->list_depth ? &self->list_levels[self->list_depth - 1] : NULL;
+    level.covered = level.item != BT_NO_ITEM && level.children > 1 &&
+                    state->index->cover->items[level.item].most == state->used[level.item] + 1;
+    if (level.covered) {
+        bt_cover_cover(state, level.item);
+        level.place = level.entered;
+        level.excluded = state->trail_length;
+        self->recall.work += WORK_PER_DEATH * (level.excluded - level.entered);
+        copy_state(self, &level);
+    } else if (under && under->item == level.item) {
+        level.place = under->place;
+    }
+    self->list_levels[self->list_depth++] = level;
+}
+
 /* Pushes a level, unless the node can be settled at once. */
 static void enter(bt_seeker *self)
 {
@@ -139,7 +169,7 @@ static void enter(bt_seeker *self)
         status =
             BT_RESERVE(self->list_levels, self->list_capacity, self->list_depth + 1, self->error);
     if (status != BT_END && bt_seeker_check(self, status))
-        self->list_levels[self->list_depth++] = level;
+        push(self, level);
 }
 
 static void pop(bt_seeker *self)
@@ -155,17 +185,6 @@ static void pop(bt_seeker *self)
         bt_seeker_check(self, bt_recall_leave(&self->recall, whole, self->error));
 }
 
-/* Copies are a help, and are done without when their room is used up. */
-static void copy_state(bt_seeker *self, const bt_list_level *top)
-{
-    size_t end = top->copy + self->copy_bytes;
-    if (end == top->copy || end > bt_min(MOST_COPIES, self->host.matrix_memory / 4) ||
-        BT_RESERVE(self->copies, self->copies_capacity, end, NULL) != BT_OK)
-        return;
-    self->copies_length = end;
-    bt_cover_copy(&self->state, self->copies + top->copy);
-}
-
 /* Takes the top level's option back, and moves on to the next. False if there is none. Options come
  * back to life only when a level goes on, so a level that ends leaves that to one under it. */
 static bool shift(bt_seeker *self, bt_list_level *top)
@@ -179,8 +198,13 @@ static bool shift(bt_seeker *self, bt_list_level *top)
             bt_cover_revive_from(state, top->excluded, self->copies + top->copy);
         else
             bt_cover_revive(state, top->excluded);
-        if (!bt_cover_exclude(state, top->option))
+        if (!top->covered && !bt_cover_exclude(state, top->option))
             return false;
+    }
+    if (top->covered) {
+        top->option = state->trail[top->place++];
+        top->children--;
+        return true;
     }
     top->excluded = state->trail_length;
     top->option = bt_cover_next_option(state, top->item, &top->place);

@@ -24,6 +24,7 @@ typedef struct bt_list_level {
     bt_node_class *kind; /* NULL if its step is forced */
     uint64_t work;       /* when it was entered */
     bool remembered;
+    bool covered; /* its options have all been struck out, and `place` is one on the trail */
 } bt_list_level;
 
 /* A node that is searched by bitsets. Its children are its live options among `branch`. */

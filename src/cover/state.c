@@ -127,6 +127,8 @@ BT_INLINE bool clear_item(bt_cover_state *self, bt_use use, bool thorough)
     const uint64_t *live = self->live;
     uint32_t *doomed = self->trail + self->trail_length;
     size_t count = 0, at = index->list_starts[use.item], end = index->list_starts[use.item + 1];
+    if (index->cover->items[use.item].primary && !bt_cover_live_count(self, use.item))
+        return true;
     if (use.shade)
         for (; at < end; at++) {
             uint32_t option = doomed[count] = list[at];
@@ -160,7 +162,7 @@ BT_INLINE bool choose(bt_cover_state *state, uint32_t option, bool thorough)
 {
     const bt_cover *cover = state->index->cover;
     count_uses(state, option, 1);
-    bool alive = bt_cover_exclude(state, option);
+    bool alive = !bt_cover_is_live(state, option) || bt_cover_exclude(state, option);
     for (size_t at = cover->starts[option]; at < cover->starts[option + 1] && (alive || thorough);
          at++)
         if (state->used[cover->uses[at].item] == cover->items[cover->uses[at].item].most)
@@ -176,6 +178,11 @@ BT_FOR_AVX2 static bool choose_modern(bt_cover_state *state, uint32_t option, bo
 bool bt_cover_choose(bt_cover_state *state, uint32_t option, bool thorough)
 {
     return state->modern ? choose_modern(state, option, thorough) : choose(state, option, thorough);
+}
+
+void bt_cover_cover(bt_cover_state *state, uint32_t item)
+{
+    clear_item(state, (bt_use){item, 0}, true);
 }
 
 void bt_cover_unchoose(bt_cover_state *state, uint32_t option)
@@ -270,7 +277,7 @@ static void start(bt_cover_state *self)
     memset(self->stale, true, block_count(index));
     for (uint32_t item = 0; item < index->items; item++)
         if (!items[item].most)
-            clear_item(self, (bt_use){item, 0}, true);
+            bt_cover_cover(self, item);
 }
 
 bt_status bt_cover_state_open(bt_cover_state *state, const bt_cover_index *index, bt_error *error)

@@ -52,6 +52,10 @@ uint32_t bt_cover_next_option(const bt_cover_state *state, uint32_t item, size_t
 bool bt_cover_exclude(bt_cover_state *state, uint32_t option);
 bool bt_cover_choose(bt_cover_state *state, uint32_t option, bool thorough);
 
+/* Strikes out all of an item's options, in order. If the item has room for just one, any one of
+ * them may then be chosen, which saves doing this for each. */
+void bt_cover_cover(bt_cover_state *state, uint32_t item);
+
 /* Brings options back, until the trail has this length. A choice needs both, in either order. */
 void bt_cover_revive(bt_cover_state *state, size_t trail_length);
 void bt_cover_unchoose(bt_cover_state *state, uint32_t option);

@@ -12,10 +12,10 @@
 static const double LEAST_SECONDS = 100e-6, SECONDS_PER_LEVEL = 5e-6;
 
 typedef struct bt_crew {
-    _Alignas(64) atomic_bool wanted; /* read at every node, so kept apart from the lock */
+    atomic_bool wanted;
     const bt_crew_work *work;
 
-    _Alignas(64) pthread_mutex_t lock; /* guards the rest */
+    pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t changed;
     bt_task *tasks;
     size_t task_count, task_capacity, waiting, busy;

@@ -20,7 +20,7 @@ static bt_status open_prober(const void *context, const bt_worker *worker, void 
     started_prober *self = *scratch = malloc(sizeof *self);
     if (!self)
         return bt_fail_memory(error);
-    self->prober = (bt_prober){&self->state, worker->stop, UINT64_MAX, .memory = worker->memory};
+    self->prober = (bt_prober){&self->state, worker->stop, .memory = worker->memory};
     return bt_state_open(&self->state, context, error);
 }
 

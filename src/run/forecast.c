@@ -3,15 +3,14 @@
 
 #include "base/machine.h"
 
-enum { PROBE_EFFORT = 20000 };
-
-static const double FIRST_SECONDS = 0.01, LATER_SECONDS = 0.002, SHARE_OF_TIME = 0.01;
+static const double FIRST_SECONDS = 0.01, LATER_SECONDS = 0.002, LONGEST_SECONDS = 0.05,
+                    SHARE_OF_TIME = 0.01;
 
 bt_status bt_forecast_improve(bt_forecast *forecast, bt_state *state, const atomic_bool *stop,
                               double *due, bt_error *error)
 {
-    bt_prober prober = {state, stop, PROBE_EFFORT, .memory = SIZE_MAX};
     double started = bt_machine_seconds(), spent;
+    bt_prober prober = {state, stop, started + LONGEST_SECONDS, .memory = SIZE_MAX};
     double allowed = forecast->tries.count > 0 ? LATER_SECONDS : FIRST_SECONDS;
     bt_status status;
     do {

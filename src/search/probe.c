@@ -3,6 +3,7 @@
 #include "search/probe.h"
 
 #include "base/fail.h"
+#include "base/machine.h"
 
 #include <stdlib.h>
 
@@ -26,14 +27,27 @@ static void sort(bt_choices *choices)
         }
 }
 
+static bt_status poll(const bt_prober *self)
+{
+    if (*self->stop)
+        return BT_CANCELLED;
+    return self->deadline > 0 && bt_machine_seconds() > self->deadline ? BT_END : BT_OK;
+}
+
 static bt_status draw_choice(bt_prober *self, bt_random *random, draw *made, bt_error *error)
 {
     self->choices.length = 0;
     BT_TRY(self->state->problem.choices(self->state->own, &self->choices, error));
     sort(&self->choices);
+    if (self->state->problem.never_rejects && self->choices.length) {
+        made->legal = self->choices.length;
+        made->chosen = self->choices.items[bt_random_next(random) % made->legal];
+        return BT_OK;
+    }
     for (size_t i = 0; i < self->choices.length; i++) {
         bt_choice choice = self->choices.items[i];
         bt_verdict verdict;
+        BT_TRY(poll(self));
         BT_TRY(bt_state_apply(self->state, choice, &verdict, error));
         if (!verdict.legal)
             continue;
@@ -58,8 +72,9 @@ static bt_status go_down(bt_prober *self, bt_choice choice, bt_error *error)
 
 static bt_status descend(bt_prober *self, bt_random *random, bt_sample *sample, bt_error *error)
 {
-    for (bt_magnitude weight = bt_magnitude_of(1); !*self->stop;) {
+    for (bt_magnitude weight = bt_magnitude_of(1);;) {
         draw made = {0};
+        BT_TRY(poll(self));
         sample->nodes = bt_magnitude_sum(sample->nodes, weight);
         if (self->state->problem.solved(self->state->own))
             sample->solutions = bt_magnitude_sum(sample->solutions, weight);
@@ -69,12 +84,9 @@ static bt_status descend(bt_prober *self, bt_random *random, bt_sample *sample, 
         sample->effort += self->choices.length + 1;
         if (!made.legal)
             return BT_OK;
-        if (sample->effort > self->most_effort)
-            return BT_END;
         weight = bt_magnitude_scaled(weight, (double)made.legal);
         BT_TRY(go_down(self, made.chosen, error));
     }
-    return BT_CANCELLED;
 }
 
 bt_status bt_prober_probe(bt_prober *prober, bt_random *random, bt_sample *sample, bt_error *error)

@@ -18,7 +18,7 @@ typedef struct bt_sample {
 typedef struct bt_prober {
     bt_state *state;         /* at the root, between probes */
     const atomic_bool *stop; /* gives BT_CANCELLED */
-    uint64_t most_effort;    /* for one probe, which gives BT_END if it needs more */
+    double deadline;         /* gives BT_END; 0 for none */
     size_t memory;
     bt_choices choices, path;
 } bt_prober;

@@ -138,6 +138,16 @@ def test_any_depth():
     assert sum(2 - int(number) % 2 for number in chosen) == 200000
 
 
+def test_any_width():
+    wide = Problem(["a", "b"], [], [["a", "b"]] * 150000)
+    assert count(wide) == 150000
+    assert (
+        json.loads(cover("estimate", render("wide", wide), "--json", "--probes", 3))["solutions"]
+        == 150000
+    )
+    assert count(Problem(["150000|a"], [], [["a"]] * 150000)) == 1
+
+
 def test_a_board_without_two_corners_has_no_tiling():
     board = dominoes(12, 12)
     corners = {board.primary[0], board.primary[-1]}
