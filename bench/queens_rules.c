@@ -57,7 +57,15 @@ static bt_status open_queens(int argc, char **argv, bt_problem *problem, bt_erro
     if (size < 1 || size > SIZE_LIMIT)
         return bt_fail(error, BT_BAD_INPUT, "give a size from 1 to %d", SIZE_LIMIT);
     all = (1U << size) - 1;
-    *problem = (bt_problem){&all, start, free, choices, apply, undo, .solved = solved};
+    *problem = (bt_problem){&all,
+                            start,
+                            free,
+                            choices,
+                            apply,
+                            undo,
+                            solved,
+                            .never_rejects = true,
+                            .never_extends = true};
     return BT_OK;
 }
 

@@ -89,6 +89,7 @@ static bt_status open_tours(int argc, char **argv, bt_problem *problem, bt_error
                             undo,
                             solved,
                             .never_rejects = true,
+                            .never_extends = true,
                             .text = {"step", "square", .draw = draw}};
     return status;
 }

@@ -83,6 +83,8 @@ typedef struct bt_problem {
 
     /* `apply` accepts every choice that is offered, so a probe need not try them all. */
     bool never_rejects;
+    /* No solution has a choice, so a count need ask `solved` only of states that have none. */
+    bool never_extends;
     /* A solution's cost, which must be finite. */
     bt_status (*cost)(void *state, double *cost, bt_error *error);
     /* No solution below this state costs less. Infinity says that there is none. */

@@ -89,29 +89,42 @@ static int place_error(lua_State *lua)
 
 static bt_status explain(interpreter *self, int outcome, bt_error *error)
 {
+    BT_TRY(script_fault(self->script, error));
     if (outcome == LUA_ERRMEM)
         return script_out_of_memory(self->script, error);
     const char *message = lua_tostring(self->lua, -1);
     return bt_fail(error, BT_BAD_INPUT, "%s", message ? message : "an error without a message");
 }
 
-bt_status interpreter_try(interpreter *self, int arguments, int results, bt_error *error)
+/* Once the script has failed, that is the outcome of every call. */
+static inline int call(interpreter *self, int arguments, int results)
 {
     if (atomic_load_explicit(&self->script->failure, memory_order_relaxed) != BT_OK)
-        return script_fault(self->script, error);
+        return LUA_ERRRUN;
     self->calling = true;
     watchdog_enter(self);
     int outcome = lua_pcall(self->lua, arguments, results, ERROR_HANDLER);
     watchdog_leave();
     self->calling = false;
+    return outcome;
+}
+
+bt_status interpreter_try(interpreter *self, int arguments, int results, bt_error *error)
+{
+    int outcome = call(self, arguments, results);
     return outcome == LUA_OK ? BT_OK : explain(self, outcome, error);
+}
+
+__attribute__((cold, noinline)) static bool fail_call(interpreter *self, int outcome)
+{
+    bt_error error;
+    return script_fail(self->script, explain(self, outcome, &error), &error);
 }
 
 bool interpreter_call(interpreter *self, int arguments, int results)
 {
-    bt_error error;
-    bt_status status = interpreter_try(self, arguments, results, &error);
-    return status == BT_OK || script_fail(self->script, status, &error);
+    int outcome = call(self, arguments, results);
+    return outcome == LUA_OK || fail_call(self, outcome);
 }
 
 bool interpreter_blame(interpreter *self, function guilty, const char *format, ...)

@@ -65,12 +65,13 @@ static bt_status apply(void *state, bt_choice choice, bt_verdict *verdict, bt_er
     lua_State *lua = self->lua;
     if (!ask_about(self, APPLY, choice, 2))
         return script_fault(self->script, error);
-    verdict->legal = lua_toboolean(lua, HELD + 1);
+    int type = lua_type(lua, HELD + 1);
+    verdict->legal = type > LUA_TBOOLEAN || (type == LUA_TBOOLEAN && lua_toboolean(lua, HELD + 1));
     if (!verdict->legal)
         return BT_OK;
     lua_pushvalue(lua, STATE);
     lua_rawseti(lua, EARLIER_STATES, (lua_Integer)++self->depth);
-    if (!lua_isboolean(lua, HELD + 1) || lua_isboolean(lua, STATE)) {
+    if (type != LUA_TBOOLEAN || lua_isboolean(lua, STATE)) {
         lua_copy(lua, HELD + 1, STATE);
         return BT_OK;
     }

@@ -13,7 +13,7 @@
 
 enum { NODES_PER_ATTENTION = 4096, COUNT_BYTES = 200 };
 
-typedef enum manner { COUNTING, REPORTING, REMEMBERING, BOUNDING } manner;
+typedef enum manner { COUNTING, COUNTING_LEAVES, REPORTING, REMEMBERING, BOUNDING } manner;
 
 bt_status bt_explorer_open(bt_explorer *explorer, const bt_problem *problem, bt_explorer_host host,
                            bt_error *error)
@@ -236,8 +236,9 @@ BT_INLINE bt_status advance(bt_explorer *self, manner how, cursor *at, bt_error 
             BT_TRY(leave(self, how, at, error));
         }
         bt_verdict verdict;
+        verdict.legal = true;
         at->choice = self->stack.choices.items[at->next++];
-        BT_TRY(bt_state_apply(&self->state, at->choice, &verdict, error));
+        BT_TRY(self->state.problem.apply(self->state.own, at->choice, &verdict, error));
         if (verdict.legal) {
             at->top->next = at->next;
             return BT_OK;
@@ -253,7 +254,7 @@ BT_INLINE bool is_set(const atomic_bool *flag)
 BT_INLINE bool is_due(const bt_explorer *self, unsigned nodes)
 {
     bool due =
-        nodes % NODES_PER_ATTENTION == 0 || is_set(self->host.stop) || is_set(self->host.wanted);
+        (nodes % NODES_PER_ATTENTION == 0) | (is_set(self->host.stop) + is_set(self->host.wanted));
     return __builtin_expect(due, 0) && self->stack.depth;
 }
 
@@ -274,9 +275,11 @@ BT_INLINE bt_status explore(bt_explorer *self, manner how, cursor at, uint64_t *
             BT_TRY(attend(self, error));
             at.end = at.top->end;
         }
-        bt_status status = enter(self, how, solutions, error);
+        bt_status status = how == COUNTING_LEAVES ? BT_OK : enter(self, how, solutions, error);
         if (status == BT_OK)
             status = push(self, &at, error);
+        if (status == BT_END && how == COUNTING_LEAVES)
+            enter(self, how, solutions, error);
         if (status != BT_OK)
             BT_TRY(status == BT_END ? leave(self, how, &at, error) : status);
         BT_TRY(advance(self, how, &at, error));
@@ -318,8 +321,10 @@ static bt_status explore_somehow(bt_explorer *self, cursor at, uint64_t *solutio
         return explore(self, REMEMBERING, at, solutions, error);
     if (self->host.best)
         return explore(self, BOUNDING, at, solutions, error);
-    return self->host.found ? explore(self, REPORTING, at, solutions, error)
-                            : explore(self, COUNTING, at, solutions, error);
+    if (self->host.found)
+        return explore(self, REPORTING, at, solutions, error);
+    return self->state.problem.never_extends ? explore(self, COUNTING_LEAVES, at, solutions, error)
+                                             : explore(self, COUNTING, at, solutions, error);
 }
 
 bt_status bt_explorer_run(bt_explorer *explorer, const bt_task *task, bt_count *total,
