@@ -197,7 +197,7 @@ def test_memory_stays_within_the_budget(line, words):
 
 def test_the_library_example():
     # The winner leaves a multiple of four, so each pair of plies takes exactly four.
-    assert tool(BUILD / "subtraction") == "take 1, and win in 11 plies\n"
+    assert tool(BUILD / "examples/subtraction") == "take 1, and win in 11 plies\n"
 
 
 def replies(transcript):
