@@ -129,7 +129,6 @@ static void copy_state(bt_seeker *self, const bt_list_level *top)
 static void push(bt_seeker *self, bt_list_level level)
 {
     bt_cover_state *state = &self->state;
-    const bt_list_level *under = self->list_depth ? &self->list_levels[self->list_depth - 1] : NULL;
     level.covered = level.item != BT_NO_ITEM && level.children > 1 &&
                     state->index->cover->items[level.item].most == state->used[level.item] + 1;
     if (level.covered) {
@@ -138,8 +137,8 @@ static void push(bt_seeker *self, bt_list_level level)
         level.excluded = state->trail_length;
         self->recall.work += WORK_PER_DEATH * (level.excluded - level.entered);
         copy_state(self, &level);
-    } else if (under && under->item == level.item) {
-        level.place = under->place;
+    } else if (self->list_depth && self->list_levels[self->list_depth - 1].item == level.item) {
+        level.place = self->list_levels[self->list_depth - 1].place;
     }
     self->list_levels[self->list_depth++] = level;
 }
