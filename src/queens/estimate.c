@@ -98,6 +98,9 @@ bt_status bt_queens_estimate(const bt_queens *board, const bt_probing *probing, 
     bt_status status = take_pace(&method, board->size, &schedule, &found, error);
     free(method.join);
     BT_TRY(status);
+    /* A smaller board is counted to its end, and must not leave the probes without time. */
+    double least = bt_machine_seconds() + schedule.probes.time_limit / 2;
+    schedule.probes.deadline = schedule.probes.deadline > least ? schedule.probes.deadline : least;
     bt_survey survey;
     bt_survey_method probes = bt_queens_survey_method(board);
     BT_TRY(bt_survey_take(&probes, &schedule, &survey, estimate, error));

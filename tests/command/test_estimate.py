@@ -36,7 +36,7 @@ def test_a_board_with_given_queens_and_blocked_squares():
 
 
 def test_a_seed_and_the_number_of_probes_repeat_an_estimate():
-    first = estimate("queens", 12, "--time-limit", 0.5)
+    first = estimate("queens", 12, "--time-limit", 1)
     again = estimate(
         "queens", 12, "--seed", first["seed"], "--probes", first["probes"], "--threads", 3
     )
