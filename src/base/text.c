@@ -194,3 +194,8 @@ bt_excerpt bt_text_excerpt(const char *start, size_t length)
         memcpy(excerpt.text + used, "...", 4);
     return excerpt;
 }
+
+bt_excerpt bt_text_quote(const char *text)
+{
+    return bt_text_excerpt(text, strlen(text));
+}

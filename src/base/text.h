@@ -61,5 +61,7 @@ typedef struct bt_excerpt {
     char text[40];
 } bt_excerpt;
 bt_excerpt bt_text_excerpt(const char *start, size_t length);
+/* The same, of a whole string. */
+bt_excerpt bt_text_quote(const char *text);
 
 #endif

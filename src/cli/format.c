@@ -37,7 +37,7 @@ static bt_status refuse(const request *asked, unsigned offered, const char *name
         end = stpcpy(stpcpy(end, joint), NAMES[bt_bits_first(rest)].name);
     }
     return bt_fail(error, BT_BAD_INPUT, "%s cannot write %s; it writes %s", asked->words[0],
-                   bt_text_excerpt(name, strlen(name)).text, list);
+                   bt_text_quote(name).text, list);
 }
 
 bt_status format_choose(const request *asked, unsigned offered, output_format *format,

@@ -19,8 +19,7 @@ bt_status position_parse(const bt_game *game, const char *text, bt_word *positio
     bt_status status = bt_game_parse(game, text, position, &reason);
     if (status == BT_OK)
         return BT_OK;
-    return bt_fail(error, status, "position '%s': %s", bt_text_excerpt(text, strlen(text)).text,
-                   reason.message);
+    return bt_fail(error, status, "position '%s': %s", bt_text_quote(text).text, reason.message);
 }
 
 bt_status position_asked(const bt_game *game, const request *asked, bt_word **position,

@@ -15,7 +15,7 @@ enum { EXIT_ANSWERED, EXIT_REFUTED, EXIT_BAD_INPUT, EXIT_OVER_BUDGET };
 static bt_status fail_unknown(const char *kind, const char *word, bt_error *error)
 {
     bt_fail(error, BT_BAD_INPUT, "there is no %s '%s'; 'backtrack --help' lists them", kind,
-            bt_text_excerpt(word, strlen(word)).text);
+            bt_text_quote(word).text);
     return BT_BAD_INPUT;
 }
 

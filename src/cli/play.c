@@ -218,7 +218,7 @@ static bt_status read_word(match *self, char **word, bt_error *error)
     if (*self->rest)
         *self->rest++ = '\0';
     if (!self->typed)
-        output_print(self->out, "%s\n", bt_text_excerpt(*word, strlen(*word)).text);
+        output_print(self->out, "%s\n", bt_text_quote(*word).text);
     return BT_OK;
 }
 
@@ -249,7 +249,7 @@ static bt_status hear(match *self, bt_error *error)
     if (self->move_count && self->game->text.object)
         self->game->text.object(self->game->rules, now(self), word, reason.text);
     output_print(self->out, "Illegal move '%s': %s. Type help for the commands.\n",
-                 bt_text_excerpt(word, strlen(word)).text, reason.text);
+                 bt_text_quote(word).text, reason.text);
     return list_moves(self, error);
 }
 

@@ -57,7 +57,7 @@ static bt_status read_size(const char *word, bt_queens **board, bt_error *error)
     uint64_t size;
     if (!request_number(word, &size) || size > BT_QUEENS_MAX)
         return bt_fail(error, BT_BAD_INPUT, "board size %s is outside 0..%d",
-                       bt_text_excerpt(word, strlen(word)).text, BT_QUEENS_MAX);
+                       bt_text_quote(word).text, BT_QUEENS_MAX);
     return bt_queens_new((int64_t)size, board, error);
 }
 

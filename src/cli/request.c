@@ -167,7 +167,7 @@ static bt_status take_value(const option *found, const char *value, request *int
     into->values[found - OPTIONS] = value;
     if (!found->parse(value, into))
         return bt_fail(error, BT_BAD_INPUT, "--%s needs %s, not '%s'", found->name, found->expected,
-                       bt_text_excerpt(value, strlen(value)).text);
+                       bt_text_quote(value).text);
     return BT_OK;
 }
 

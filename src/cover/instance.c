@@ -30,11 +30,6 @@ void bt_cover_free(bt_cover *cover)
     free(cover);
 }
 
-static bt_excerpt quote(const char *name)
-{
-    return bt_text_excerpt(name, strlen(name));
-}
-
 static bt_status add_item(bt_cover *self, const char *name, bt_item added, size_t *item,
                           bt_error *error)
 {
@@ -48,7 +43,7 @@ static bt_status add_item(bt_cover *self, const char *name, bt_item added, size_
         return bt_fail(
             error, BT_BAD_INPUT,
             "the item '%s' is listed twice; remove one, or write 2|%s to have it used twice",
-            quote(name).text, quote(name).text);
+            bt_text_quote(name).text, bt_text_quote(name).text);
     self->items[number] = added;
     if (item)
         *item = number;
@@ -62,7 +57,7 @@ bt_status bt_cover_add_primary(bt_cover *cover, const char *name, uint64_t least
         return bt_fail(error, BT_BAD_INPUT,
                        "the bounds of '%s' are reversed; write the lower first, as in %" PRIu64
                        ":%" PRIu64 "|%s",
-                       quote(name).text, most, least, quote(name).text);
+                       bt_text_quote(name).text, most, least, bt_text_quote(name).text);
     /* No item has more options than that, so larger bounds all mean the same. */
     bt_item added = {(uint32_t)bt_min(least, BT_COVER_MAX + 1),
                      (uint32_t)bt_min(most, BT_COVER_MAX + 1), .primary = true};
@@ -81,13 +76,13 @@ static bt_status convert(bt_cover *self, bt_cover_use given, bt_use *use, bt_err
     bt_item *item = &self->items[given.item];
     if (item->stamp == self->attempts)
         return bt_fail(error, BT_BAD_INPUT, "the option has the item '%s' twice; remove one",
-                       quote(bt_cover_item_name(self, given.item)).text);
+                       bt_text_quote(bt_cover_item_name(self, given.item)).text);
     if (given.colour && item->primary)
         return bt_fail(
             error, BT_BAD_INPUT,
             "the item '%s' is primary, and cannot have a colour; remove the colour, or make "
             "the item secondary",
-            quote(bt_cover_item_name(self, given.item)).text);
+            bt_text_quote(bt_cover_item_name(self, given.item)).text);
     item->stamp = self->attempts;
     *use = (bt_use){(uint32_t)given.item, 0};
     if (given.colour)
@@ -165,10 +160,10 @@ bool bt_cover_explain(const bt_cover *cover, char *text, size_t size)
         if (item->options)
             snprintf(text, size,
                      "the item '%s' needs more options than the %" PRIu32 " that it is in",
-                     quote(bt_cover_item_name(cover, i)).text, item->options);
+                     bt_text_quote(bt_cover_item_name(cover, i)).text, item->options);
         else
             snprintf(text, size, "the item '%s' is in no option",
-                     quote(bt_cover_item_name(cover, i)).text);
+                     bt_text_quote(bt_cover_item_name(cover, i)).text);
         return true;
     }
     return false;

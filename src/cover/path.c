@@ -24,11 +24,13 @@ static int compare(const void *a, const void *b)
  * rank, which takes no branch. */
 static void sort(int32_t *values, size_t count, bt_choice *into)
 {
-    if (count > SHORT_SOLUTION)
+    if (count > SHORT_SOLUTION) {
         qsort(values, count, sizeof *values, compare);
-    for (size_t i = 0; count > SHORT_SOLUTION && i < count; i++)
-        into[i] = values[i];
-    for (size_t first = 0; count <= SHORT_SOLUTION && first < count; first += 2 * LANES) {
+        for (size_t i = 0; i < count; i++)
+            into[i] = values[i];
+        return;
+    }
+    for (size_t first = 0; first < count; first += 2 * LANES) {
         lanes low, high, ranks[2] = {0};
         memcpy(&low, values + first, sizeof low);
         memcpy(&high, values + first + LANES, sizeof high);
@@ -69,11 +71,6 @@ void bt_seeker_report(bt_seeker *seeker, size_t bit_depth)
 /* --- Splitting. A node without a needy item always has something left: itself, as a solution. ---
  */
 
-static bool has_more_listed(const bt_list_level *level)
-{
-    return level->children > 0;
-}
-
 static bool has_more_bits(const bt_seeker *self, const bt_bit_level *level)
 {
     size_t word = level->option / 64;
@@ -106,7 +103,7 @@ static bt_status put_bits(const bt_seeker *self, const bt_bit_level *level, int 
 bt_status bt_seeker_split(bt_seeker *seeker, bt_task *task, bt_error *error)
 {
     size_t listed = seeker->list_floor, bits = seeker->bit_floor;
-    while (listed < seeker->list_depth && !has_more_listed(&seeker->list_levels[listed]))
+    while (listed < seeker->list_depth && seeker->list_levels[listed].children <= 0)
         listed++;
     while (bits < seeker->bit_depth && !has_more_bits(seeker, &seeker->bit_levels[bits]))
         bits++;

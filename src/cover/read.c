@@ -43,11 +43,6 @@ static char *next_word(char **rest)
     return *word ? word : NULL;
 }
 
-static bt_excerpt quote(const char *word)
-{
-    return bt_text_excerpt(word, strlen(word));
-}
-
 /* Moves past the digits, if there are any. */
 static bool read_bound(const char **at, uint64_t *bound)
 {
@@ -76,17 +71,17 @@ static bt_status read_item(reader *self, const char *word, bool primary, bt_erro
         return bt_fail(error, BT_BAD_INPUT,
                        "'%s' is no item; write name, 2|name, 1:3|name or :3|name, and put spaces "
                        "round a | that starts the secondary items",
-                       quote(word).text);
+                       bt_text_quote(word).text);
     if (strpbrk(name, ":|"))
         return bt_fail(
             error, BT_BAD_INPUT,
             "the name '%s' has a : or a |; this line lists the items, and colours belong "
             "in the options",
-            quote(name).text);
+            bt_text_quote(name).text);
     if (bar && !primary)
         return bt_fail(error, BT_BAD_INPUT,
                        "the secondary item '%s' cannot have bounds; move it before the |",
-                       quote(name).text);
+                       bt_text_quote(name).text);
     return primary ? bt_cover_add_primary(self->cover, name, least, most, NULL, error)
                    : bt_cover_add_secondary(self->cover, name, NULL, error);
 }
@@ -121,11 +116,11 @@ static bt_status read_use(const reader *self, char *word, bt_cover_use *use, bt_
         return bt_fail(error, BT_BAD_INPUT,
                        "there is no item '%s'; correct it, or add it to the items on line %" PRIu64
                        " (a comment starts with |)",
-                       quote(word).text, self->items_line);
+                       bt_text_quote(word).text, self->items_line);
     if (colon && !colon[1])
         return bt_fail(error, BT_BAD_INPUT,
                        "the colour of '%s' is missing; add it, or remove the colon",
-                       quote(word).text);
+                       bt_text_quote(word).text);
     return BT_OK;
 }
 

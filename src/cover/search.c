@@ -154,7 +154,7 @@ static bt_status share_memory(hunt *self, bt_settings *settings, size_t *each, b
 static bt_status set_out(hunt *self, const bt_cover *cover, bt_count *total, bt_error *error)
 {
     bt_settings settings = self->settings;
-    bt_crew_work work = {self, 0, open_hunter, close_hunter, run_task, NULL};
+    bt_crew_work work = {self, 0, open_hunter, close_hunter, run_task};
     settings.report = settings.report ? report : NULL;
     settings.report_context = self;
     BT_TRY(bt_cover_index_open(&self->index, cover, error));

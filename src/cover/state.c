@@ -223,7 +223,7 @@ BT_INLINE uint32_t pick(bt_cover_state *state, int32_t *score)
     }
     /* Nothing beats a forced step, so a long chain of them need not look far. */
     size_t best = 0;
-    for (size_t first = 0; first<blocks && * score> 1; first += 64) {
+    for (size_t first = 0; *score > 1 && first < blocks; first += 64) {
         int32_t least = least_of(state->lowest + first, bt_min(64, blocks - first));
         best = least < *score ? first : best;
         *score = least < *score ? least : *score;

@@ -141,13 +141,6 @@ static void close_member(void *scratch)
     free(self);
 }
 
-static double share_done(void *context, uint64_t done)
-{
-    (void)done;
-    const bt_crew_work *work = ((const crew *)context)->work;
-    return work->share ? work->share(work->context) : 0;
-}
-
 bt_status bt_crew_run(const bt_crew_work *work, const bt_settings *settings, bt_count *total,
                       bt_error *error)
 {
@@ -161,7 +154,7 @@ bt_status bt_crew_run(const bt_crew_work *work, const bt_settings *settings, bt_
                   open_member,
                   close_member,
                   do_tasks,
-                  share_done};
+                  NULL};
     bt_count_set(total, 0);
     bt_status status = give(&self, (bt_task){0}, error);
     if (status == BT_OK)

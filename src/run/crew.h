@@ -28,8 +28,6 @@ typedef struct bt_crew_work {
     void (*close)(void *scratch);
     /* Adds the task's solutions to `total`. */
     bt_status (*run)(void *scratch, const bt_task *task, bt_count *total, bt_error *error);
-    /* Optional: the share of the work that is done, or 0. */
-    double (*share)(void *context);
 } bt_crew_work;
 
 /* Does the empty task, and all that is split from it. `total` is zero unless the status is BT_OK.

@@ -62,17 +62,11 @@ static void tell_tries(scout *self)
     self->tries_told = self->explorer.tries;
 }
 
-static double share_done(void *context)
-{
-    expedition *self = context;
-    return bt_forecast_fraction((double)self->tries, self->all_tries);
-}
-
 static void report(void *context, const bt_progress *of_the_pool)
 {
     expedition *self = context;
-    bt_progress progress = {self->tries, BT_UNITS_UNKNOWN, of_the_pool->share,
-                            of_the_pool->seconds};
+    double share = bt_forecast_fraction((double)self->tries, self->all_tries);
+    bt_progress progress = {self->tries, BT_UNITS_UNKNOWN, share, of_the_pool->seconds};
     self->settings.report(self->settings.report_context, &progress);
 }
 
@@ -183,7 +177,7 @@ static bt_status set_out(expedition *self, bt_count *total, bt_error *error)
     settings.report = settings.report ? report : NULL;
     settings.report_context = self;
     pthread_mutex_init(&self->lock, NULL);
-    bt_crew_work work = {self, LEAST_MEMORY, open_scout, close_scout, run_task, share_done};
+    bt_crew_work work = {self, LEAST_MEMORY, open_scout, close_scout, run_task};
     bt_status status = bt_problem_check(self->problem, error);
     if (status == BT_OK)
         status = bt_crew_run(&work, &settings, total, error);

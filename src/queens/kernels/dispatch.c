@@ -59,7 +59,7 @@ bt_status bt_kernel_find(const char *name, const bt_kernel **kernel, bt_error *e
     if (!found)
         return bt_fail(error, BT_BAD_INPUT,
                        "there is no kernel '%s'; choose portable, avx2, avx512 or neon",
-                       bt_text_excerpt(name, strlen(name)).text);
+                       bt_text_quote(name).text);
     if (!bt_queens_kernel_usable(name))
         return bt_fail(error, BT_BAD_INPUT, "this machine cannot run the %s kernel; use %s", name,
                        bt_queens_kernel_chosen());
