@@ -6,6 +6,7 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
 endif()
 
 option(BACKTRACK_TESTS "Build the tests, if cmocka is found" ON)
+option(BACKTRACK_MPI "Build backtrack-mpi, if MPI is found" ON)
 option(BACKTRACK_WERROR "Treat warnings as errors" OFF)
 set(BACKTRACK_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 
@@ -18,6 +19,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(BACKTRACK_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
     -Wmissing-prototypes -Wvla $<$<BOOL:${BACKTRACK_WERROR}>:-Werror>)
 add_compile_options(${BACKTRACK_WARNINGS} -fno-semantic-interposition -fno-plt)
+# Units are cut by arithmetic that must round in the same way on every machine.
+add_compile_options(-ffp-contract=off)
 add_compile_definitions(_GNU_SOURCE)
 if(BACKTRACK_SANITIZE)
   add_compile_options(-fsanitize=${BACKTRACK_SANITIZE} -fno-sanitize-recover=all -g)
@@ -30,6 +33,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(GMP REQUIRED IMPORTED_TARGET gmp)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.11)
 pkg_check_modules(CURSES REQUIRED IMPORTED_TARGET ncursesw)
+pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3>=3.31)
 pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS
@@ -59,12 +63,32 @@ add_library(views STATIC ${view_sources} assets.c)
 target_include_directories(views PUBLIC src)
 target_link_libraries(views PUBLIC backtrack PkgConfig::JANSSON PRIVATE PkgConfig::CURSES)
 
+file(GLOB ledger_sources CONFIGURE_DEPENDS src/ledger/*.c)
+add_library(ledger STATIC ${ledger_sources})
+target_include_directories(ledger PUBLIC src)
+target_link_libraries(ledger PUBLIC backtrack PkgConfig::SQLITE Threads::Threads)
+
+# The two commands differ only in their cluster. Plug-ins call the library's functions in either.
 file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c src/script/*.c)
-add_executable(command ${command_sources})
+add_library(verbs OBJECT ${command_sources})
+target_link_libraries(verbs PUBLIC views ledger PkgConfig::LUA ${CMAKE_DL_LIBS})
+
+add_executable(command src/cluster/alone.c)
 set_target_properties(command PROPERTIES OUTPUT_NAME backtrack)
-target_link_libraries(command PRIVATE views PkgConfig::LUA Threads::Threads ${CMAKE_DL_LIBS})
-# Plug-ins call the library's functions in the command.
-set_target_properties(command PROPERTIES ENABLE_EXPORTS ON)
+set(commands command)
+if(BACKTRACK_MPI)
+  find_package(MPI COMPONENTS C)
+endif()
+if(MPI_C_FOUND)
+  file(GLOB mpi_sources CONFIGURE_DEPENDS src/cluster/mpi/*.c)
+  add_executable(backtrack-mpi ${mpi_sources})
+  target_link_libraries(backtrack-mpi PRIVATE MPI::MPI_C)
+  list(APPEND commands backtrack-mpi)
+endif()
+foreach(each IN LISTS commands)
+  target_link_libraries(${each} PRIVATE verbs)
+  set_target_properties(${each} PROPERTIES ENABLE_EXPORTS ON)
+endforeach()
 
 include(cmake/install.cmake)
 
@@ -73,10 +97,6 @@ add_subdirectory(examples)
 # The stated baseline of the benchmarks, which is defined as built with -O2.
 add_executable(yardstick bench/yardstick.c)
 target_compile_options(yardstick PRIVATE -O2)
-
-add_executable(sample-units bench/sample_units.c)
-target_include_directories(sample-units PRIVATE src)
-target_link_libraries(sample-units PRIVATE backtrack)
 
 add_library(queens-plugin MODULE bench/queens_rules.c)
 set_target_properties(queens-plugin PROPERTIES PREFIX "")

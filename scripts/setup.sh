@@ -8,7 +8,7 @@ has() { command -v "$1" >/dev/null; }
 
 can_build() {
     has cc && has cmake && { has make || has ninja; } && has pkg-config &&
-        pkg-config --exists gmp jansson ncursesw &&
+        pkg-config --exists gmp jansson ncursesw sqlite3 &&
         { pkg-config --exists lua5.4 || pkg-config --atleast-version 5.4 lua; }
 }
 
@@ -45,12 +45,12 @@ install_packages() {
 
 name_packages() {
     cat >&2 <<'TEXT'
-backtrack needs GCC or Clang, CMake 3.18, make, pkg-config, GMP, jansson, ncursesw and Lua 5.4.
+backtrack needs GCC or Clang, CMake 3.18, make, pkg-config, GMP, jansson, ncursesw, SQLite and Lua 5.4.
 Its tests also need a C++ compiler, cmocka and pytest. Install them, and run this again:
-  Fedora    dnf install gcc gcc-c++ cmake make pkgconf gmp-devel jansson-devel ncurses-devel lua-devel libcmocka-devel python3-pytest
-  Arch      pacman -S gcc cmake make pkgconf gmp jansson ncurses lua cmocka python-pytest
-  Alpine    apk add build-base cmake pkgconf gmp-dev jansson-dev ncurses-dev lua5.4-dev cmocka-dev py3-pytest
-  Homebrew  brew install cmake pkgconf gmp jansson ncurses lua cmocka pytest
+  Fedora    dnf install gcc gcc-c++ cmake make pkgconf gmp-devel jansson-devel ncurses-devel lua-devel sqlite-devel libcmocka-devel python3-pytest
+  Arch      pacman -S gcc cmake make pkgconf gmp jansson ncurses lua sqlite cmocka python-pytest
+  Alpine    apk add build-base cmake pkgconf gmp-dev jansson-dev ncurses-dev lua5.4-dev sqlite-dev cmocka-dev py3-pytest
+  Homebrew  brew install cmake pkgconf gmp jansson ncurses lua sqlite cmocka pytest
 TEXT
     return 2
 }
@@ -59,7 +59,7 @@ prepare_build() {
     can_build && return
     is_debian || name_packages
     install_packages gcc libc6-dev make cmake pkg-config libgmp-dev libjansson-dev libncurses-dev \
-        liblua5.4-dev
+        liblua5.4-dev libsqlite3-dev
 }
 
 prepare_tests() {
@@ -68,7 +68,8 @@ prepare_tests() {
         can_test || name_packages
         return
     fi
-    local packages=(g++ libcmocka-dev python3-pytest libsimde-dev tmux ncurses-term graphviz)
+    local packages=(g++ libcmocka-dev python3-pytest libsimde-dev tmux ncurses-term graphviz
+        libopenmpi-dev openmpi-bin)
     [ "$(uname -m)" != x86_64 ] || packages+=(qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
     # Ubuntu has no Chromium but a snap, so there the page's tests are skipped.
     grep -q '^ID=ubuntu' /etc/os-release || packages+=(chromium chromium-driver python3-selenium)

@@ -13,5 +13,6 @@
 #include <backtrack/search.h>
 #include <backtrack/solver.h>
 #include <backtrack/status.h>
+#include <backtrack/units.h>
 
 #endif

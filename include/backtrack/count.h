@@ -22,6 +22,9 @@ void bt_count_set(bt_count *count, uint64_t value);
 bt_status bt_count_add(bt_count *count, const bt_count *more, bt_error *error);
 bt_status bt_count_add_u64(bt_count *count, uint64_t more, bt_error *error);
 
+/* Decimal digits and nothing else. After a failure the count is zero. */
+bt_status bt_count_parse(bt_count *count, const char *digits, bt_error *error);
+
 /* Divides in place by a divisor above zero, and returns the remainder. */
 uint32_t bt_count_divide(bt_count *count, uint32_t divisor);
 

@@ -8,6 +8,7 @@
 #define BACKTRACK_COVER_H
 
 #include <backtrack/estimate.h>
+#include <backtrack/units.h>
 
 #include <stdio.h>
 
@@ -87,6 +88,8 @@ typedef struct bt_cover_method {
  * ascending. */
 bt_status bt_cover_count(const bt_cover *cover, const bt_cover_method *method, bt_run *run,
                          bt_count *total, bt_error *error);
+bt_status bt_cover_units(const bt_cover *cover, uint64_t wanted, bt_run *run, bt_units **units,
+                         bt_error *error);
 bt_status bt_cover_list(const bt_cover *cover, const bt_cover_method *method, bt_run *run,
                         bt_solution_visit *visit, void *context, bt_error *error);
 bt_status bt_cover_solve(const bt_cover *cover, bt_run *run, bt_solution *solution,

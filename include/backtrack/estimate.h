@@ -26,6 +26,7 @@ typedef struct bt_estimate {
     bt_guess seconds;   /* that a count would take under the same run; measured, so it varies */
     bool counted;       /* a count that remembers subtrees has finished, and gave the solutions */
     bool at_most;       /* the count remembers subtrees, and may take far less */
+    bool extrapolated;  /* the time comes from a smaller input, and its error is a guess */
     uint64_t probes, hits;
 } bt_estimate;
 

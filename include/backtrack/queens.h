@@ -6,6 +6,7 @@
 #define BACKTRACK_QUEENS_H
 
 #include <backtrack/estimate.h>
+#include <backtrack/units.h>
 
 #include <stdio.h>
 
@@ -97,6 +98,10 @@ bt_status bt_queens_count(const bt_queens *board, const bt_queens_options *optio
                           bt_count *total, bt_error *error);
 bt_status bt_queens_list(const bt_queens *board, const bt_queens_options *options, bt_run *run,
                          bt_solution_visit *visit, void *context, bt_error *error);
+
+/* As bt_problem_units. There are more than `wanted` where they would take over a minute or so. */
+bt_status bt_queens_units(const bt_queens *board, const bt_queens_options *options, uint64_t wanted,
+                          bt_run *run, bt_units **units, bt_error *error);
 
 /* Writes one solution to `columns`, which has a place for each row. BT_END if there is none. */
 bt_status bt_queens_solve(const bt_queens *board, bt_run *run, bt_choice *columns, bt_error *error);

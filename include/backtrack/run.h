@@ -109,7 +109,9 @@ typedef struct bt_dispatch {
     void *context;
     /* The next unit to do, below `units`; false when there is none. Default: all, in order. */
     bool (*next)(void *context, uint64_t units, uint64_t *unit);
-    bt_status (*done)(void *context, uint64_t unit, const bt_count *result, bt_error *error);
+    /* Hears of whole units only. `seconds` is that of all the threads that worked on it. */
+    bt_status (*done)(void *context, uint64_t unit, const bt_count *result, double seconds,
+                      bt_error *error);
 } bt_dispatch;
 
 /* Adds up the results of a job's units. `dispatch` may be NULL. `total` is as for

@@ -42,7 +42,7 @@ bt_status bt_count_add(bt_count *count, const bt_count *more, bt_error *error)
         count->limbs[0] = sum;
         return BT_OK;
     }
-    size_t length = bt_max(count->length, more->length);
+    size_t length = bt_max(count->length, more->length); /* the two may be one and the same */
     BT_TRY(BT_RESERVE(count->limbs, count->capacity, length + 1, error));
     while (count->length < length)
         count->limbs[count->length++] = 0;
@@ -56,6 +56,23 @@ bt_status bt_count_add_u64(bt_count *count, uint64_t more, bt_error *error)
 {
     mp_limb_t limb = more;
     return bt_count_add(count, &(bt_count){.limbs = &limb, .length = 1}, error);
+}
+
+bt_status bt_count_parse(bt_count *count, const char *digits, bt_error *error)
+{
+    size_t length = strlen(digits);
+    bt_count_set(count, 0);
+    if (!length || strspn(digits, "0123456789") != length)
+        return bt_fail(error, BT_BAD_INPUT, "a count must be decimal digits");
+    BT_TRY(BT_RESERVE(count->limbs, count->capacity, length / 19 + 1, error));
+    for (; *digits; digits++) {
+        mp_size_t size = (mp_size_t)count->length;
+        mp_limb_t carry = mpn_mul_1(count->limbs, count->limbs, size, 10);
+        carry += mpn_add_1(count->limbs, count->limbs, size, (mp_limb_t)(*digits - '0'));
+        if (carry)
+            count->limbs[count->length++] = carry;
+    }
+    return BT_OK;
 }
 
 uint32_t bt_count_divide(bt_count *count, uint32_t divisor)

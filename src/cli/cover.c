@@ -69,6 +69,12 @@ static bt_status estimate(void *instance, const bt_probing *probing, bt_run *run
     return bt_cover_estimate(instance, probing, run, made, error);
 }
 
+static bt_status cut(void *instance, uint64_t wanted, bt_run *run, bt_units **units,
+                     bt_error *error)
+{
+    return bt_cover_units(instance, wanted, run, units, error);
+}
+
 /* A try can strike out a good part of the options. */
 static double pace(void *instance)
 {
@@ -119,6 +125,7 @@ const subject COVER = {
     .list = list,
     .solve = solve,
     .estimate = estimate,
+    .units = cut,
     .pace = pace,
     .write = write_numbers,
     .draw = spell_out,

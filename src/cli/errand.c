@@ -1,6 +1,7 @@
 /* Keeps the time, and the reader of the output and the watcher of the terminal up to date. */
 #include "cli/verbs.h"
 
+#include "base/hash.h"
 #include "base/machine.h"
 #include "cli/progress.h"
 #include "cli/signals.h"
@@ -10,6 +11,13 @@ void errand_start_clock(errand *self, double seconds)
     bt_run_set_time_limit(self->run, seconds);
     if (self->subject && self->subject->unruly)
         signals_give_up_after(seconds);
+}
+
+uint64_t errand_seed(const errand *self)
+{
+    return self->asked->given & WITH(SEED)
+               ? self->asked->seed
+               : bt_hash_word((uint64_t)(bt_machine_seconds() * 1e9)) >> 40;
 }
 
 /* Flushing lets the reader of a slow listing see each line soon. */
@@ -25,7 +33,7 @@ void errand_on_progress(void *context, const bt_progress *progress)
     if (!output_flush(&self->out))
         bt_run_cancel(self->run);
     if (!self->quiet)
-        progress_show(&shown);
+        progress_show(&shown, self->share_before);
 }
 
 void errand_report(errand *self, bool at_once)

@@ -2,8 +2,6 @@
 #include "cli/verbs.h"
 
 #include "base/fail.h"
-#include "base/hash.h"
-#include "base/machine.h"
 #include "cli/progress.h"
 
 #include <inttypes.h>
@@ -42,8 +40,10 @@ static void write_json(output *out, const bt_estimate *made, uint64_t seed)
     write_members(out, "nodes", made->nodes, true);
     write_members(out, "seconds", made->seconds, true);
     output_print(out, "%s\"probes\": %" PRIu64 ", \"hits\": %" PRIu64 ", \"seed\": %" PRIu64 "}\n",
-                 made->at_most ? "\"seconds_at_most\": true, " : "", made->probes, made->hits,
-                 seed);
+                 made->at_most        ? "\"seconds_at_most\": true, "
+                 : made->extrapolated ? "\"seconds_extrapolated\": true, "
+                                      : "",
+                 made->probes, made->hits, seed);
 }
 
 static void write_row(output *out, const char *name, bt_guess guess, int digits)
@@ -75,7 +75,10 @@ static void write_text(const errand *self, output *out, const bt_estimate *made,
     if (!seconds.exponent && seconds.value >= 100)
         output_print(out, " (%s)", progress_describe(seconds.value).text);
     output_print(out, " to count on %u thread%s%s\n", threads, threads > 1 ? "s" : "",
-                 made->at_most ? "; remembered subproblems may make it far less" : "");
+                 made->at_most ? "; remembered subproblems may make it far less"
+                 : made->extrapolated
+                     ? ", going by a smaller board; a longer --time-limit times this one"
+                     : "");
     output_print(out,
                  "probes     %" PRIu64 ", of which %" PRIu64 " met a solution; --seed %" PRIu64
                  " --probes %" PRIu64 " repeats them\n",
@@ -87,12 +90,10 @@ static void write_text(const errand *self, output *out, const bt_estimate *made,
 static bt_probing probing_of(errand *self)
 {
     const request *asked = self->asked;
-    bt_probing made = {asked->seed, asked->probes, 0};
+    bt_probing made = {errand_seed(self), asked->probes, 0};
     double seconds = asked->time_limit > 0 ? asked->time_limit : USUAL_SECONDS;
     double tries = seconds * self->subject->pace(self->instance);
-    if (!(asked->given & WITH(SEED)))
-        made.seed = bt_hash_word((uint64_t)(bt_machine_seconds() * 1e9)) >> 40;
-    else if (!asked->probes)
+    if (asked->given & WITH(SEED) && !asked->probes)
         made.tries = tries < 1e18 ? (uint64_t)tries + 1 : UINT64_MAX;
     if (asked->time_limit <= 0 && !asked->probes)
         errand_start_clock(self, made.tries ? 2 * seconds : seconds);

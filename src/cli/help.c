@@ -27,8 +27,11 @@ static void write_subjects(output *out, subject_kind kind, const verb *topic)
 static void write_verb(output *out, const verb *topic)
 {
     bool has_subject = topic->needs != NEEDS_NOTHING;
-    output_print(out, "Usage: backtrack %s %s[OPTION...]\n", topic->name,
-                 has_subject ? "SUBJECT [ARGUMENT...] " : "");
+    output_print(out, "Usage: backtrack %s %s%s[OPTION...]\n", topic->name,
+                 has_subject    ? "SUBJECT [ARGUMENT...]"
+                 : topic->files ? topic->files
+                                : "",
+                 has_subject || topic->files ? " " : "");
     for (subject_kind kind = PROBLEM; kind <= GAME; kind++) {
         const usage *use = &topic->on[kind];
         if (!use->perform)

@@ -2,6 +2,7 @@
  * status. */
 #include "base/fail.h"
 #include "base/text.h"
+#include "cli/campaign.h"
 #include "cli/progress.h"
 #include "cli/signals.h"
 #include "cli/verbs.h"
@@ -42,7 +43,7 @@ static bt_status find_subject(errand *self, const verb *action, bt_error *error)
 {
     const request *asked = self->asked;
     if (action->needs == NEEDS_NOTHING)
-        return asked->word_count == 1
+        return asked->word_count == 1 || action->files
                    ? BT_OK
                    : bt_fail(error, BT_BAD_INPUT, "%s takes no subject", action->name);
     if (asked->word_count == 1)
@@ -77,30 +78,65 @@ static bt_status check_usage(const errand *self, const verb *action, bt_error *e
     return BT_OK;
 }
 
-static bt_status open_run(errand *self, bt_error *error)
+static bt_status open_run(errand *self, bool shared, bt_error *error)
 {
     self->run = bt_run_new();
     if (!self->run)
         return bt_fail_memory(error);
     /* The defaults are fixed now, to spare each question of a batch from asking the system. */
-    bt_run_set_threads(self->run,
-                       self->asked->threads ? self->asked->threads : bt_run_threads(NULL));
-    bt_run_set_memory(self->run, self->asked->memory ? self->asked->memory : bt_run_memory(NULL));
+    unsigned threads = bt_run_threads(NULL);
+    size_t memory = bt_run_memory(NULL);
+    if (shared)
+        cluster_share_machine(&threads, &memory);
+    bt_run_set_threads(self->run, self->asked->threads ? self->asked->threads : threads);
+    bt_run_set_memory(self->run, self->asked->memory ? self->asked->memory : memory);
     errand_start_clock(self, self->asked->time_limit);
     bt_run_set_limit(self->run, self->asked->limit);
-    bt_run_on_progress(self->run, errand_on_progress, self);
+    if (cluster_leads())
+        bt_run_on_progress(self->run, errand_on_progress, self);
     return BT_OK;
 }
 
 static bt_status perform(errand *self, const usage *use, output_format format, bt_error *error)
 {
     BT_TRY(output_open(&self->out, self->asked, format, error));
-    signals_cancel(self->instance ? self->run : NULL);
+    signals_cancel(self->instance || use->perform == ledgers_merge ? self->run : NULL);
     bt_status status = use->perform(self, error);
     signals_give_up_after(0);
     progress_clear();
     BT_TRY(output_close(&self->out, status == BT_OK, error));
     return status;
+}
+
+static bt_status follow(errand *self, bt_error *error)
+{
+    signals_cancel(self->run);
+    bt_status status = self->subject->kind == PROBLEM ? campaign_follow(self, error) : BT_OK;
+    signals_give_up_after(0);
+    return status;
+}
+
+/* Whether the followers of a cluster have a part in it. If not, they leave it to the leader. */
+static bool is_shared(const errand *self, const verb *action)
+{
+    const usage *use = &action->on[PROBLEM];
+    return (use->perform == problem_count || use->perform == problem_verify) &&
+           self->subject->kind != GAME && !self->asked->limit;
+}
+
+static bt_status open_subject(errand *self, const verb *action, bool shared, bt_error *error)
+{
+    const request *asked = self->asked;
+    if (shared && cluster_has_followers() && asked->word_count > 2 &&
+        self->subject->kind == PROBLEM && strcmp(asked->words[2], "-") == 0)
+        return bt_fail(error, BT_BAD_INPUT,
+                       "only rank 0 has standard input; put it in a file that every rank can read");
+    if (self->subject && action->needs == NEEDS_INSTANCE)
+        BT_TRY(self->subject->open(asked, self->run, &self->instance, error));
+    if (!self->subject || !self->subject->resolve)
+        return BT_OK;
+    self->subject = self->subject->resolve(self->instance);
+    return check_usage(self, action, error);
 }
 
 static bt_status write_help(errand *self, int topic_at, bt_error *error)
@@ -121,7 +157,7 @@ static bt_status dispatch(errand *self, bt_error *error)
     const request *asked = self->asked;
     bool help_verb = asked->word_count && strcmp(asked->words[0], "help") == 0;
     if (help_verb || asked->given & (WITH(HELP) | WITH(VERSION)))
-        return write_help(self, help_verb, error);
+        return cluster_leads() ? write_help(self, help_verb, error) : BT_OK;
     if (!asked->word_count)
         return bt_fail(error, BT_BAD_INPUT,
                        "a verb is needed, as in 'backtrack count queens 8'; 'backtrack --help' "
@@ -132,13 +168,15 @@ static bt_status dispatch(errand *self, bt_error *error)
     BT_TRY(check_usage(self, action, error));
     output_format format;
     BT_TRY(format_choose(asked, action->formats, &format, error));
-    BT_TRY(open_run(self, error));
-    if (self->subject && action->needs == NEEDS_INSTANCE)
-        BT_TRY(self->subject->open(asked, self->run, &self->instance, error));
-    if (self->subject && self->subject->resolve) {
-        self->subject = self->subject->resolve(self->instance);
-        BT_TRY(check_usage(self, action, error));
-    }
+    bool shared = is_shared(self, action);
+    if (!shared && !cluster_leads())
+        return BT_OK;
+    if (!shared && cluster_has_followers())
+        output_remark("rank 0 does this alone; the ranks share only the whole count of a problem");
+    BT_TRY(open_run(self, shared, error));
+    BT_TRY(open_subject(self, action, shared, error));
+    if (!cluster_leads())
+        return follow(self, error);
     return perform(self, &action->on[self->subject ? self->subject->kind : PROBLEM], format, error);
 }
 
@@ -165,18 +203,22 @@ static int conclude(bt_status status, bool refuted, const bt_error *error)
 int main(int argc, char **argv)
 {
     setlocale(LC_CTYPE, "");
-    signals_prepare();
     request asked;
     errand self = {.asked = &asked};
     bt_error error;
-    bt_status status = request_parse(argc, argv, &asked, &error);
+    bt_status status = cluster_start(&argc, &argv, &error);
+    signals_prepare();
+    if (status == BT_OK)
+        status = request_parse(argc, argv, &asked, &error);
     if (status == BT_OK)
         status = dispatch(&self, &error);
     int exit_status = conclude(status, self.refuted, &error);
+    cluster_leave(status, &error);
     signals_cancel(NULL);
     signals_finish();
     if (self.instance)
         self.subject->close(self.instance);
     bt_run_free(self.run);
-    return exit_status;
+    cluster_finish();
+    return cluster_leads() ? exit_status : EXIT_ANSWERED;
 }

@@ -5,8 +5,10 @@
 #include "base/fail.h"
 #include "base/machine.h"
 #include "cli/progress.h"
+#include "cluster/cluster.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,12 +23,30 @@ static bool names_file(const char *name, const struct stat *file)
            named.st_dev == file->st_dev && named.st_ino == file->st_ino;
 }
 
-static bool is_an_input(const request *asked, const struct stat *target)
+static bool is_an_input(const request *asked, const char *name)
 {
+    struct stat target;
+    if (stat(name, &target) != 0 || !S_ISREG(target.st_mode))
+        return false;
     for (int i = 1; i < asked->word_count; i++)
-        if (names_file(asked->words[i], target))
+        if (names_file(asked->words[i], &target))
             return true;
-    return names_file(asked->values[OPTION_POSITIONS], target);
+    return names_file(asked->values[OPTION_POSITIONS], &target) ||
+           names_file(asked->values[OPTION_LEDGER], &target);
+}
+
+static bt_status fail_clash(const output *self, bt_error *error)
+{
+    return bt_fail(error, BT_BAD_INPUT, "--output %s would replace the input; name another file",
+                   self->name);
+}
+
+bt_status output_spare(const output *self, const char *name, bt_error *error)
+{
+    struct stat file;
+    bool clash = self->partial && stat(name, &file) == 0 &&
+                 (names_file(self->path, &file) || names_file(self->partial, &file));
+    return clash ? fail_clash(self, error) : BT_OK;
 }
 
 /* `old` is the file to be replaced, if there is one. */
@@ -55,9 +75,10 @@ static bt_status open_file(output *self, const request *asked, bt_error *error)
     struct stat old;
     self->name = asked->values[OPTION_OUTPUT];
     bool exists = stat(self->name, &old) == 0;
-    if (exists && S_ISREG(old.st_mode) && is_an_input(asked, &old))
-        return bt_fail(error, BT_BAD_INPUT,
-                       "--output %s would replace the input; name another file", self->name);
+    char partial[PATH_MAX];
+    snprintf(partial, sizeof partial, "%s.partial", self->name);
+    if (is_an_input(asked, self->name) || is_an_input(asked, partial))
+        return fail_clash(self, error);
     if (exists && (!S_ISREG(old.st_mode) || strncmp(self->name, "/dev/", 5) == 0))
         self->file = fopen(self->name, "ae");
     else
@@ -204,6 +225,8 @@ void output_note_failure(output *self)
 
 void output_remark(const char *format, ...)
 {
+    if (!cluster_leads())
+        return;
     progress_clear();
     va_list arguments;
     va_start(arguments, format);

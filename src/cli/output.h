@@ -18,6 +18,9 @@ typedef struct output {
 
 bt_status output_open(output *self, const request *asked, output_format format, bt_error *error);
 
+/* Refuses to go on if the answer would replace this file, which has just been made. */
+bt_status output_spare(const output *self, const char *name, bt_error *error);
+
 /* A file gets its name only if the answer is `finished`. */
 bt_status output_close(output *self, bool finished, bt_error *error);
 
@@ -39,7 +42,7 @@ const char *output_separator(const output *self);
 void output_numbers(output *self, const bt_choice *numbers, size_t count, int shift);
 void output_note_failure(output *self);
 
-/* A remark on standard error. */
+/* A remark on standard error. In a cluster, only the leader makes any. */
 __attribute__((format(printf, 1, 2))) void output_remark(const char *format, ...);
 
 #endif

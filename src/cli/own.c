@@ -1,7 +1,9 @@
 /* Scripts and plug-ins as subjects. Which kind one is shows only once it is open. */
 #include "cli/subject.h"
 
+#include "base/digest.h"
 #include "base/fail.h"
+#include "run/units.h"
 #include "script/rules.h"
 #include "view/escape.h"
 #include "view/look.h"
@@ -66,6 +68,17 @@ static bt_status estimate(void *instance, const bt_probing *probing, bt_run *run
     return bt_problem_estimate(&((own_rules *)instance)->problem, probing, run, made, error);
 }
 
+/* Cutting has made the rules read what they need. Their own name is no part of the problem. */
+static bt_status cut(void *instance, uint64_t wanted, bt_run *run, bt_units **units,
+                     bt_error *error)
+{
+    own_rules *self = instance;
+    BT_TRY(bt_problem_units(&self->problem, wanted, run, units, error));
+    for (int i = 1; i < self->argc; i++)
+        bt_digest_text(&(*units)->fingerprint, self->argv[i]);
+    return bt_units_finish(units, self->digest(self, &(*units)->fingerprint, error));
+}
+
 static double pace(void *instance)
 {
     double own = ((const own_rules *)instance)->pace;
@@ -117,17 +130,10 @@ static bt_status draw(void *instance, output *out, const bt_choice *choices, siz
     return status;
 }
 
-static const subject OWN_PROBLEM = {PROBLEM,
-                                    .close = close_own,
-                                    .problem = plain_rules,
-                                    .count = count,
-                                    .list = list,
-                                    .solve = solve,
-                                    .estimate = estimate,
-                                    .pace = pace,
-                                    .write = write_choices,
-                                    .draw = draw,
-                                    .unruly = true};
+static const subject OWN_PROBLEM = {
+    PROBLEM,      .close = close_own,     .problem = plain_rules, .count = count,
+    .list = list, .solve = solve,         .estimate = estimate,   .units = cut,
+    .pace = pace, .write = write_choices, .draw = draw,           .unruly = true};
 static const subject OWN_GAME = {GAME, .close = close_own, .unruly = true};
 
 static const subject *kind_of(void *instance)

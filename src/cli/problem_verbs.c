@@ -2,6 +2,7 @@
 #include "cli/verbs.h"
 
 #include "base/fail.h"
+#include "cli/campaign.h"
 #include "cli/progress.h"
 #include "view/narrate.h"
 
@@ -31,7 +32,8 @@ static bt_status count_solutions(errand *self, bt_count *total, bt_error *error)
 
 bt_status problem_count(errand *self, bt_error *error)
 {
-    BT_TRY(answer_count(self, count_solutions, error));
+    BT_TRY(campaign_is_wanted(self->asked) ? campaign_count(self, error)
+                                           : answer_count(self, count_solutions, error));
     remark_on_reason(self);
     return BT_OK;
 }

@@ -4,7 +4,8 @@
 
 #include <backtrack/run.h>
 
-void progress_show(const bt_progress *progress);
+/* `before` is the share that was done before its seconds began. */
+void progress_show(const bt_progress *progress, double before);
 
 /* Removes the bar, if there is one. Any thread may call it. */
 void progress_clear(void);

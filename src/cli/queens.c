@@ -81,6 +81,13 @@ static bt_status estimate(void *instance, const bt_probing *probing, bt_run *run
     return bt_queens_estimate(((const queens *)instance)->board, probing, run, made, error);
 }
 
+static bt_status cut(void *instance, uint64_t wanted, bt_run *run, bt_units **units,
+                     bt_error *error)
+{
+    const queens *self = instance;
+    return bt_queens_units(self->board, &self->options, wanted, run, units, error);
+}
+
 static double pace(void *instance)
 {
     (void)instance;
@@ -179,6 +186,7 @@ const subject QUEENS = {
     .list = list,
     .solve = solve,
     .estimate = estimate,
+    .units = cut,
     .pace = pace,
     .write = write_columns,
     .draw = draw,

@@ -50,6 +50,27 @@ static bool parse_probes(const char *text, request *into)
     return request_number(text, &into->probes) && into->probes;
 }
 
+static bool parse_shard(const char *text, request *into)
+{
+    char index[24];
+    size_t length = strcspn(text, "/");
+    snprintf(index, sizeof index, "%.*s", (int)length, text);
+    return text[length] && length < sizeof index && request_number(index, &into->part.index) &&
+           request_number(text + length + 1, &into->part.count) &&
+           into->part.index < into->part.count && into->part.count <= SHARDS_MAX;
+}
+
+static bool parse_units(const char *text, request *into)
+{
+    return request_number(text, &into->units) && into->units && into->units <= BT_UNITS_WANTED_MAX;
+}
+
+static bool parse_sample(const char *text, request *into)
+{
+    into->sample = UINT64_MAX;
+    return strcmp(text, "all") == 0 || (request_number(text, &into->sample) && into->sample);
+}
+
 static bool parse_time_limit(const char *text, request *into)
 {
     const char *unit = parse_positive(text, &into->time_limit);
@@ -135,6 +156,16 @@ const option OPTIONS[OPTION_COUNT] = {
                           "a whole number", parse_diagonals},
     [OPTION_KERNEL] = {"kernel", "NAME", "portable, avx2, avx512 or neon; see 'backtrack info'",
                        "a kernel's name", is_filled},
+    [OPTION_LEDGER] = {"ledger", "FILE",
+                       "the record of finished units; the same count resumes from it",
+                       "a file name", is_filled},
+    [OPTION_SHARD] = {"shard", "I/N", "count only part I of N, from 0, and print its subtotal",
+                      "I/N, with I from 0 to N - 1 and N up to 10000000, such as 0/8", parse_shard},
+    [OPTION_UNITS] = {"units", "N", "cut the count into about N units; default: to suit its size",
+                      "a whole number from 1 to 10000000", parse_units},
+    [OPTION_SAMPLE] = {"sample", "K|all",
+                       "how many units to recount; default: about a minute's worth",
+                       "a whole number above 0, or all", parse_sample},
     [OPTION_POSITION] = {"position", "TEXT", "where the game starts; - is its own start",
                          "a position", is_filled},
     [OPTION_POSITIONS] = {"positions", "FILE",
@@ -200,7 +231,7 @@ static bool is_option(const char *word)
 
 bt_status request_parse(int argc, char **argv, request *into, bt_error *error)
 {
-    *into = (request){.words = argv + 1};
+    *into = (request){.words = argv + 1, .part = {0, 1}};
     bool options = true;
     for (char **at = argv + 1; at < argv + argc; at++) {
         if (options && strcmp(*at, "--") == 0)

@@ -2,6 +2,8 @@
 #ifndef BT_CLI_REQUEST_H
 #define BT_CLI_REQUEST_H
 
+#include "ledger/shard.h"
+
 #include <backtrack/queens.h>
 
 typedef enum option_id {
@@ -20,6 +22,10 @@ typedef enum option_id {
     OPTION_BASE,
     OPTION_DIAGONALS,
     OPTION_KERNEL,
+    OPTION_LEDGER,
+    OPTION_SHARD,
+    OPTION_UNITS,
+    OPTION_SAMPLE,
     OPTION_POSITION,
     OPTION_POSITIONS,
     OPTION_EACH_MOVE,
@@ -40,7 +46,8 @@ typedef struct request {
     int word_count;
     unsigned given; /* a set of options */
     unsigned threads;
-    uint64_t limit, seed, probes;
+    uint64_t limit, seed, probes, units, sample;
+    shard part;
     double time_limit;
     size_t memory, depth;
     const char *values[OPTION_COUNT]; /* as typed; NULL if not given */

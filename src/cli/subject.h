@@ -39,6 +39,8 @@ typedef struct subject {
     bt_status (*solve)(void *instance, bt_run *run, bt_solution *solution, bt_error *error);
     bt_status (*estimate)(void *instance, const bt_probing *probing, bt_run *run,
                           bt_estimate *estimate, bt_error *error);
+    bt_status (*units)(void *instance, uint64_t wanted, bt_run *run, bt_units **units,
+                       bt_error *error);
     /* The tries a second that its probes make even on one slow core. */
     double (*pace)(void *instance);
 

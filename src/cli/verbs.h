@@ -12,13 +12,18 @@ typedef struct errand {
     bt_run *run;
     output out;
     /* For a verb that asks the library many questions: when it began, and how far it is. */
-    double started, share, reported;
-    bool quiet;   /* set by the verb: its answers scroll past, so no bar is wanted */
-    bool refuted; /* set by the verb: no solution exists, or a check found a fault */
+    double started, reported;
+    _Atomic double share;
+    double share_before; /* what earlier runs had done */
+    bool quiet;          /* set by the verb: its answers scroll past, so no bar is wanted */
+    bool refuted;        /* set by the verb: no solution exists, or a check found a fault */
 } errand;
 
 /* Sets the time limit from now. 0 is none. */
 void errand_start_clock(errand *self, double seconds);
+
+/* That of --seed, or else a fresh one. */
+uint64_t errand_seed(const errand *self);
 
 void errand_on_progress(void *context, const bt_progress *progress);
 /* Between two questions. */
@@ -36,8 +41,9 @@ typedef struct usage {
 typedef struct verb {
     const char *name;
     verb_needs needs;
-    unsigned formats; /* the lowest is the default */
-    usage on[2];      /* by kind of subject; a verb that takes none has the first */
+    unsigned formats;  /* the lowest is the default */
+    usage on[2];       /* by kind of subject; a verb that takes none has the first */
+    const char *files; /* for help, if it takes these in place of a subject */
 } verb;
 
 bt_status problem_count(errand *self, bt_error *error);
@@ -45,6 +51,7 @@ bt_status problem_list(errand *self, bt_error *error);
 bt_status problem_solve(errand *self, bt_error *error);
 bt_status problem_estimate(errand *self, bt_error *error);
 bt_status problem_check(errand *self, bt_error *error);
+bt_status problem_verify(errand *self, bt_error *error);
 bt_status game_count(errand *self, bt_error *error);
 bt_status game_list(errand *self, bt_error *error);
 bt_status game_solve(errand *self, bt_error *error);
@@ -52,11 +59,17 @@ bt_status game_play(errand *self, bt_error *error);
 bt_status any_trace(errand *self, bt_error *error);
 bt_status any_tree(errand *self, bt_error *error);
 bt_status any_watch(errand *self, bt_error *error);
+bt_status ledger_status(errand *self, bt_error *error);
+bt_status ledgers_merge(errand *self, bt_error *error);
 bt_status info(errand *self, bt_error *error);
 
 /* Counts by `method`, and writes the answer, or in JSON that there is none. */
 typedef bt_status count_method(errand *self, bt_count *total, bt_error *error);
 bt_status answer_count(errand *self, count_method *method, bt_error *error);
+
+/* Its two endings. Without a total, only JSON is written. The second returns `status`. */
+bt_status write_count(errand *self, const bt_count *total, bool complete, bt_error *error);
+bt_status write_no_count(errand *self, bt_status status);
 
 /* Ends in a verb without a name. */
 extern const verb VERBS[];

@@ -2,6 +2,7 @@
 #include "cover/seeker.h"
 
 #include "base/array.h"
+#include "base/digest.h"
 #include "run/estimate.h"
 #include "run/forecast.h"
 
@@ -15,6 +16,8 @@ typedef struct hunt {
     bt_settings settings;
     bt_solution_visit *visit; /* NULL to count */
     void *context;
+    const bt_frontier *frontier;
+    const bt_dispatch *dispatch;
 
     bt_cover_index index;
     bt_memo *memo;
@@ -123,11 +126,20 @@ static bt_status run_task(void *scratch, const bt_task *task, bt_count *total, b
     return bt_seeker_run(&((hunter *)scratch)->seeker, task, total, error);
 }
 
+/* As in the plain rules, a child excludes the options of the children before it. */
+static bt_status descend(const bt_frontier *frontier, size_t node, bt_task *task, bt_error *error)
+{
+    const bt_frontier_node *nodes = frontier->nodes;
+    for (size_t earlier = nodes[nodes[node].parent].children; earlier < node; earlier++)
+        BT_TRY(bt_choices_add(task, -nodes[earlier].choice, error));
+    return bt_choices_add(task, nodes[node].choice, error);
+}
+
 static void report(void *context, const bt_progress *of_the_pool)
 {
     hunt *self = context;
     bt_progress progress = {self->tries, BT_UNITS_UNKNOWN, 0, of_the_pool->seconds};
-    if (!self->settings.limit)
+    if (!self->settings.limit && !self->frontier)
         progress.share = bt_forecast_share(&self->forecast, progress.units_done, progress.seconds);
     self->settings.report(self->settings.report_context, &progress);
 }
@@ -154,7 +166,8 @@ static bt_status share_memory(hunt *self, bt_settings *settings, size_t *each, b
 static bt_status set_out(hunt *self, const bt_cover *cover, bt_count *total, bt_error *error)
 {
     bt_settings settings = self->settings;
-    bt_crew_work work = {self, 0, open_hunter, close_hunter, run_task};
+    bt_crew_work work = {
+        self, 0, open_hunter, close_hunter, run_task, self->frontier, self->dispatch, descend};
     settings.report = settings.report ? report : NULL;
     settings.report_context = self;
     BT_TRY(bt_cover_index_open(&self->index, cover, error));
@@ -189,6 +202,44 @@ bt_status bt_cover_count(const bt_cover *cover, const bt_cover_method *method, b
 {
     hunt self = {method ? *method : (bt_cover_method){0}, .settings = bt_run_settings(run)};
     return search(&self, cover, total, error);
+}
+
+static bt_status count_units(bt_units *units, size_t engine, const bt_dispatch *dispatch,
+                             const bt_settings *settings, bt_count *sum, bt_error *error)
+{
+    hunt self = {.method.engine = engine ? BT_COVER_LISTS : BT_COVER_ANY_ENGINE,
+                 .settings = *settings,
+                 .frontier = (const bt_frontier *)units,
+                 dispatch};
+    return search(&self, self.frontier->problem.rules, sum, error);
+}
+
+/* Names play no part in a count. */
+static void digest(bt_fingerprint *print, const bt_cover *cover)
+{
+    bt_digest_word(print, cover->item_names.count);
+    for (size_t i = 0; i < cover->item_names.count; i++) {
+        const bt_item *item = &cover->items[i];
+        bt_digest_word(print,
+                       (uint64_t)item->least << 33 | (uint64_t)item->most << 1 | item->primary);
+    }
+    for (size_t option = 0; option < cover->option_count; option++) {
+        bt_digest_word(print, cover->starts[option + 1]);
+        for (size_t at = cover->starts[option]; at < cover->starts[option + 1]; at++)
+            bt_digest_word(print, (uint64_t)cover->uses[at].item << 32 | cover->uses[at].shade);
+    }
+}
+
+bt_status bt_cover_units(const bt_cover *cover, uint64_t wanted, bt_run *run, bt_units **units,
+                         bt_error *error)
+{
+    bt_problem problem = bt_cover_problem(cover);
+    BT_TRY(bt_frontier_new(&problem, wanted, run, units, error));
+    digest(&(*units)->fingerprint, cover);
+    (*units)->engines[0] = "bitsets";
+    (*units)->engines[1] = "lists";
+    (*units)->count = count_units;
+    return BT_OK;
 }
 
 bt_status bt_cover_list(const bt_cover *cover, const bt_cover_method *method, bt_run *run,

@@ -2,8 +2,8 @@
 #include "queens/count.h"
 
 #include "base/bits.h"
+#include "base/count.h"
 #include "base/fail.h"
-#include "queens/turns.h"
 #include "queens/walk.h"
 
 #include <stdlib.h>
@@ -14,61 +14,53 @@ enum { WALK_LIMIT_MAX = 1 << 20, SHORT_UNITS_SIZE_MAX = 24 };
 /* Where the two methods broke even, on seeded boards of size 20 to 32. */
 enum { NODES_PER_VISIT = 12 };
 
-/* The join visits every set of rows of every unit, however few squares are open. On a sparse board
- * that alone can cost more than the whole walk. */
+/* The join visits every set of rows for every set of columns, however few squares are open. On a
+ * sparse board that alone can cost more than the whole walk. */
 static bool join_pays(const bt_plan *plan, const bt_squares *squares)
 {
     uint64_t visits = 0;
     for (int i = 0; i < plan->family_count; i++) {
-        bt_unit unit = bt_plan_unit(plan, plan->families[i].first);
-        visits += unit.family->units * bt_subsets_count(unit.family->frame->rows[BT_TOP].count,
-                                                        bt_bits_count(unit.columns[0][0]));
+        bt_set set = bt_plan_set(plan, plan->families[i].first);
+        visits += set.family->sets * bt_subsets_count(set.family->frame->rows[BT_TOP].count,
+                                                      bt_bits_count(set.columns[0][0]));
     }
     return NODES_PER_VISIT * visits <= bt_walk_probe(squares).total;
 }
 
-static bt_status add_fixed(const bt_queens_tree *board, int turn, const bt_settings *settings,
-                           bt_count *fixed, bt_count *total, bt_error *error)
+static bt_status add_tree(bt_queens_method *self, const bt_tree *tree, uint64_t wanted,
+                          const bt_settings *settings, bt_error *error)
 {
-    if (!(board->group.members >> turn & 1))
+    size_t at = self->chain.length++;
+    return bt_tree_cut(&self->tree_jobs[at], tree, wanted, settings, &self->chain.links[at].job,
+                       error);
+}
+
+/* The solutions that a turn fixes. Three quarters of a turn fix what one quarter does. */
+static bt_status add_fixed(bt_queens_method *self, int turn, uint64_t wanted,
+                           const bt_settings *settings, bt_error *error)
+{
+    size_t at = self->chain.length;
+    if (!(self->tree.group.members >> turn & 1))
         return BT_OK;
-    bt_turns turns = {board->squares, turn};
-    BT_TRY(bt_tree_count(&(bt_tree){.problem = bt_turns_problem(&turns)}, settings, fixed, error));
-    BT_TRY(bt_count_add(total, fixed, error));
-    /* Three quarters of a turn fix what one quarter does. */
-    return turn == BT_QUARTER_TURN ? bt_count_add(total, fixed, error) : BT_OK;
+    self->turns[at] = (bt_turns){self->tree.squares, turn};
+    self->turn_trees[at] = (bt_tree){.problem = bt_turns_problem(&self->turns[at])};
+    self->chain.links[at].doubled = turn == BT_QUARTER_TURN;
+    return add_tree(self, &self->turn_trees[at], (wanted + 15) / 16, settings, error);
 }
 
 /* Burnside's lemma: the classes are the mean number of solutions that a symmetry fixes. A
  * reflection fixes none that has two queens. */
-static bt_status count_classes(const bt_queens_tree *board, bt_settings settings, bt_count *total,
-                               bt_error *error)
+bt_status bt_queens_method_cut(bt_queens_method *method, uint64_t wanted,
+                               const bt_settings *settings, bt_error *error)
 {
-    bt_count *fixed = bt_count_new();
-    if (!fixed)
-        return bt_fail_memory(error);
-    settings.limit = 0;
-    bt_status status = add_fixed(board, BT_HALF_TURN, &settings, fixed, total, error);
-    if (status == BT_OK)
-        status = add_fixed(board, BT_QUARTER_TURN, &settings, fixed, total, error);
-    bt_count_free(fixed);
-    bt_count_divide(total, (uint32_t)bt_bits_count(board->group.members));
-    return status;
-}
-
-static bt_status count_by_join(const bt_queens_tree *board, bt_join *join,
-                               const bt_settings *settings, bt_count *total, bt_error *error)
-{
-    /* A class has at most as many solutions as there are symmetries. */
-    bt_settings scaled = *settings;
-    if (__builtin_mul_overflow(settings->limit, bt_bits_count(board->group.members), &scaled.limit))
-        scaled.limit = 0;
-    bt_job job = bt_join_job(join);
-    BT_TRY(bt_pool_count(&job, NULL, &scaled, total, error));
-    BT_TRY(count_classes(board, *settings, total, error));
-    uint64_t found = UINT64_MAX;
-    bt_count_to_u64(total, &found);
-    return settings->limit && found >= settings->limit ? BT_LIMIT_REACHED : BT_OK;
+    method->chain = (bt_chain){0};
+    method->divisor = method->join ? (uint32_t)bt_bits_count(method->tree.group.members) : 1;
+    if (!method->join)
+        return add_tree(method, &method->tree.tree, wanted, settings, error);
+    bt_join_cut(method->join, settings->limit ? UINT64_MAX : wanted);
+    method->chain.links[method->chain.length++].job = bt_join_job(method->join);
+    BT_TRY(add_fixed(method, BT_HALF_TURN, wanted, settings, error));
+    return add_fixed(method, BT_QUARTER_TURN, wanted, settings, error);
 }
 
 static bool may_join(const bt_queens_tree *board, uint64_t limit)
@@ -96,21 +88,35 @@ bt_status bt_queens_method_init(bt_queens_method *method, const bt_queens *board
     return BT_OK;
 }
 
-bt_status bt_queens_method_count(const bt_queens_method *method, const bt_settings *settings,
+bt_status bt_queens_method_count(bt_queens_method *method, const bt_settings *settings,
                                  bt_count *total, bt_error *error)
 {
-    return method->join ? count_by_join(&method->tree, method->join, settings, total, error)
-                        : bt_tree_count(&method->tree.tree, settings, total, error);
+    if (settings->limit && !method->join)
+        return bt_tree_count_listing(&method->tree.tree, settings, total, error);
+    BT_TRY(bt_queens_method_cut(method, 0, settings, error));
+    bt_settings scaled = *settings;
+    if (__builtin_mul_overflow(settings->limit, method->divisor, &scaled.limit))
+        scaled.limit = 0;
+    bt_job job = bt_chain_job(&method->chain);
+    BT_TRY(bt_pool_count(&job, NULL, &scaled, total, error));
+    bt_count_divide(total, method->divisor);
+    return settings->limit && bt_count_clipped(total) >= settings->limit ? BT_LIMIT_REACHED : BT_OK;
 }
 
-static bt_status count(const bt_queens *board, const bt_queens_options *options,
-                       const bt_settings *settings, bt_count *total, bt_error *error)
+bt_status bt_queens_check_countable(const bt_queens *board, bt_error *error)
 {
     if (bt_queens_is_empty(board) && board->size > BT_QUEENS_COUNT_MAX)
         return bt_fail(error, BT_BAD_INPUT,
                        "an empty board can be counted up to size %d, not %d; give some queens "
                        "first, or ask for one solution",
                        BT_QUEENS_COUNT_MAX, board->size);
+    return BT_OK;
+}
+
+static bt_status count(const bt_queens *board, const bt_queens_options *options,
+                       const bt_settings *settings, bt_count *total, bt_error *error)
+{
+    BT_TRY(bt_queens_check_countable(board, error));
     bt_queens_method method;
     BT_TRY(bt_queens_method_init(&method, board, options, settings->limit, error));
     bt_status status = bt_queens_method_count(&method, settings, total, error);

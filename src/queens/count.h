@@ -4,17 +4,33 @@
 
 #include "queens/join/job.h"
 #include "queens/list.h"
+#include "queens/turns.h"
+#include "run/chain.h"
 
-/* `tree` points into the struct, so it must stay where it was filled in. */
+/* It points into itself, so it must stay where it was filled in. */
 typedef struct bt_queens_method {
     bt_queens_tree tree;
     bt_join *join; /* NULL if the tree is searched; for the caller to free() */
+
+    /* Once it has been cut. */
+    bt_chain chain;
+    uint32_t divisor;
+    bt_turns turns[BT_CHAIN_MAX];
+    bt_tree turn_trees[BT_CHAIN_MAX];
+    bt_tree_job tree_jobs[BT_CHAIN_MAX];
 } bt_queens_method;
+
+/* Refuses an empty board that is too large to count. */
+bt_status bt_queens_check_countable(const bt_queens *board, bt_error *error);
 
 bt_status bt_queens_method_init(bt_queens_method *method, const bt_queens *board,
                                 const bt_queens_options *options, uint64_t limit, bt_error *error);
 
-bt_status bt_queens_method_count(const bt_queens_method *method, const bt_settings *settings,
+/* Makes the chain, whose sum is the count times the divisor. `wanted` is as in units.h. */
+bt_status bt_queens_method_cut(bt_queens_method *method, uint64_t wanted,
+                               const bt_settings *settings, bt_error *error);
+
+bt_status bt_queens_method_count(bt_queens_method *method, const bt_settings *settings,
                                  bt_count *total, bt_error *error);
 
 #endif

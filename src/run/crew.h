@@ -1,8 +1,9 @@
-/* Keeps every thread busy on one tree of any shape. A thread without work asks for some, and a busy
- * one splits its stack. */
+/* Keeps every thread busy on one tree of any shape. A thread without work takes the next unit. When
+ * there is none it asks for some, and a busy thread splits its stack. */
 #ifndef BT_RUN_CREW_H
 #define BT_RUN_CREW_H
 
+#include "run/frontier.h"
 #include "run/pool.h"
 #include "search/task.h"
 
@@ -11,6 +12,7 @@ typedef struct bt_hand {
     struct bt_crew *crew;
     const atomic_bool *stop, *wanted; /* for the search to watch */
     double last_split;
+    struct bt_crew_unit *unit; /* that its task belongs to */
 } bt_hand;
 
 /* Whether to split now: work is wanted, and this thread has not just split. A deeper stack is split
@@ -28,9 +30,15 @@ typedef struct bt_crew_work {
     void (*close)(void *scratch);
     /* Adds the task's solutions to `total`. */
     bt_status (*run)(void *scratch, const bt_task *task, bt_count *total, bt_error *error);
+
+    /* Without a frontier there is one unit, the empty task. */
+    const bt_frontier *frontier;
+    const bt_dispatch *dispatch;
+    /* Adds to a task what leads from a node's parent to the node. */
+    bt_status (*descend)(const bt_frontier *frontier, size_t node, bt_task *task, bt_error *error);
 } bt_crew_work;
 
-/* Does the empty task, and all that is split from it. `total` is zero unless the status is BT_OK.
+/* Does the units, and all that is split from them. `total` is zero unless the status is BT_OK.
  * The settings' limit is left to the work. */
 bt_status bt_crew_run(const bt_crew_work *work, const bt_settings *settings, bt_count *total,
                       bt_error *error);

@@ -66,8 +66,8 @@ static bt_status count_units(bt_cursor *cursor, bool *reached, bt_error *error)
     return status == BT_END ? bt_settings_poll(cursor->settings, error) : status;
 }
 
-bt_status bt_cursor_survey(const bt_problem *problem, const bt_settings *settings, size_t *cut,
-                           uint64_t *units, bt_error *error)
+bt_status bt_cursor_survey(const bt_problem *problem, uint64_t wanted, const bt_settings *settings,
+                           size_t *cut, uint64_t *units, bt_error *error)
 {
     *cut = 0;
     for (bool reached = true; reached;) {
@@ -80,7 +80,7 @@ bt_status bt_cursor_survey(const bt_problem *problem, const bt_settings *setting
         bt_status status = count_units(&cursor, &reached, error);
         *units = cursor.found;
         bt_cursor_close(&cursor);
-        if (status != BT_OK || *units >= ENOUGH_UNITS)
+        if (status != BT_OK || *units >= (wanted ? wanted : ENOUGH_UNITS))
             return status;
     }
     return BT_OK;

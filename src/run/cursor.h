@@ -22,8 +22,8 @@ void bt_cursor_close(bt_cursor *cursor);
 /* Moves to a unit; going forwards is cheap. BT_END if there are not that many. */
 bt_status bt_cursor_seek(bt_cursor *cursor, uint64_t unit, bt_error *error);
 
-/* Finds a shallow cut with enough units to share out, by the problem alone. */
-bt_status bt_cursor_survey(const bt_problem *problem, const bt_settings *settings, size_t *cut,
-                           uint64_t *units, bt_error *error);
+/* Finds a shallow cut with `wanted` units, or for 0 enough to share out, by the problem alone. */
+bt_status bt_cursor_survey(const bt_problem *problem, uint64_t wanted, const bt_settings *settings,
+                           size_t *cut, uint64_t *units, bt_error *error);
 
 #endif

@@ -4,6 +4,7 @@
 #include "run/crew.h"
 #include "run/estimate.h"
 #include "run/forecast.h"
+#include "run/recount.h"
 #include "search/explorer.h"
 
 #include <math.h>
@@ -16,6 +17,8 @@ typedef struct expedition {
     bt_settings settings;
     bt_account memory;
     bt_memo *memo;
+    const bt_frontier *frontier;
+    const bt_dispatch *dispatch;
     bt_solution_visit *visit;
     void *context;
     bt_solution *solution;
@@ -163,21 +166,31 @@ static void close_scout(void *scratch)
 
 static bt_status run_task(void *scratch, const bt_task *task, bt_count *total, bt_error *error)
 {
-    return bt_explorer_run(&((scout *)scratch)->explorer, task, total, error);
+    scout *self = scratch;
+    BT_TRY(bt_explorer_run(&self->explorer, task, total, error));
+    return bt_problem_fault(self->shared->problem, error);
+}
+
+static bt_status descend(const bt_frontier *frontier, size_t node, bt_task *task, bt_error *error)
+{
+    BT_TRY(bt_choices_add(task, frontier->nodes[frontier->nodes[node].parent].signature, error));
+    BT_TRY(bt_choices_add(task, 1, error));
+    return bt_choices_add(task, frontier->nodes[node].choice, error);
 }
 
 /* The estimate is of the whole tree, so it says nothing of a search that skips parts or stops. */
 static bt_status set_out(expedition *self, bt_count *total, bt_error *error)
 {
     bt_settings settings = self->settings;
-    bool whole = !self->memo && !self->solution && !settings.limit;
+    bool whole = !self->memo && !self->solution && !settings.limit && !self->frontier;
     self->best = INFINITY;
     self->next_probes =
         settings.report && whole ? bt_machine_seconds() + BT_FORECAST_DELAY : INFINITY;
     settings.report = settings.report ? report : NULL;
     settings.report_context = self;
     pthread_mutex_init(&self->lock, NULL);
-    bt_crew_work work = {self, LEAST_MEMORY, open_scout, close_scout, run_task};
+    bt_crew_work work = {self,     LEAST_MEMORY,   open_scout,     close_scout,
+                         run_task, self->frontier, self->dispatch, descend};
     bt_status status = bt_problem_check(self->problem, error);
     if (status == BT_OK)
         status = bt_crew_run(&work, &settings, total, error);
@@ -189,20 +202,29 @@ static bt_status set_out(expedition *self, bt_count *total, bt_error *error)
     return status;
 }
 
+/* Takes the memo's part out of `memory`. */
+static bt_status open_memo(const bt_problem *problem, const bt_settings *settings, size_t *memory,
+                           bt_memo **memo, bt_error *error)
+{
+    size_t all = bt_settings_memory(settings), for_memo = problem->key ? all / 3 * 2 : 0;
+    *memory = all - for_memo;
+    *memo = problem->key ? bt_memo_new(for_memo, bt_settings_threads(settings)) : NULL;
+    return problem->key && !*memo ? bt_fail_memory(error) : BT_OK;
+}
+
 /* Each thread needs a stack as deep as the tree. If that is what the memory ran out on, one thread
  * starts again, with all that has been remembered. */
 static bt_status count(const bt_problem *problem, const bt_settings *settings, bt_count *total,
                        uint64_t *tries, bt_error *error)
 {
-    size_t memory = bt_settings_memory(settings), for_memo = problem->key ? memory / 3 * 2 : 0;
+    size_t memory;
+    bt_memo *memo;
     unsigned threads = bt_settings_threads(settings);
-    bt_memo *memo = problem->key ? bt_memo_new(for_memo, threads) : NULL;
     bt_count_set(total, 0);
-    if (problem->key && !memo)
-        return bt_fail_memory(error);
+    BT_TRY(open_memo(problem, settings, &memory, &memo, error));
     bt_status status = BT_OUT_OF_MEMORY;
     for (; threads && status == BT_OUT_OF_MEMORY; threads = threads > 1) {
-        expedition self = {problem, *settings, {memory - for_memo}, .memo = memo};
+        expedition self = {problem, *settings, {memory}, .memo = memo};
         self.settings.threads = threads;
         status = set_out(&self, total, error);
         *tries = self.tries;
@@ -216,6 +238,30 @@ bt_status bt_problem_count(const bt_problem *problem, bt_run *run, bt_count *tot
     bt_settings settings = bt_run_settings(run);
     uint64_t tries;
     return count(problem, &settings, total, &tries, error);
+}
+
+static bt_status count_units(bt_units *units, size_t engine, const bt_dispatch *dispatch,
+                             const bt_settings *settings, bt_count *sum, bt_error *error)
+{
+    const bt_frontier *frontier = (const bt_frontier *)units;
+    expedition self = {&frontier->problem, *settings, .frontier = frontier, dispatch};
+    BT_TRY(open_memo(self.problem, settings, &self.settings.memory, &self.memo, error));
+    self.memory.left = self.settings.memory;
+    bt_status status = engine
+                           ? bt_recount(frontier, self.memo, dispatch, &self.settings, sum, error)
+                           : set_out(&self, sum, error);
+    bt_memo_free(self.memo);
+    return status;
+}
+
+bt_status bt_problem_units(const bt_problem *problem, uint64_t wanted, bt_run *run,
+                           bt_units **units, bt_error *error)
+{
+    BT_TRY(bt_frontier_new(problem, wanted, run, units, error));
+    (*units)->engines[0] = "explorer";
+    (*units)->engines[1] = "plain";
+    (*units)->count = count_units;
+    return BT_OK;
 }
 
 static bt_status set_out_uncounted(expedition *self, bt_error *error)

@@ -50,26 +50,27 @@ static void stop(pool *self, bt_status status, const bt_error *error)
     atomic_store(&self->stop, true);
 }
 
-static bt_status take_unit(pool *self, uint64_t *unit, bt_error *error)
+bt_status bt_dispatch_next(const bt_dispatch *dispatch, uint64_t units, uint64_t *taken,
+                           uint64_t *unit, bt_error *error)
 {
-    uint64_t units = self->job->units;
-    if (self->status != BT_OK)
-        return BT_END;
-    if (!self->dispatch.next)
-        return (*unit = self->next++) < units ? BT_OK : BT_END;
-    if (!self->dispatch.next(self->dispatch.context, units, unit))
+    if (!dispatch->next)
+        return (*unit = (*taken)++) < units ? BT_OK : BT_END;
+    if (!dispatch->next(dispatch->context, units, unit))
         return BT_END;
     if (*unit >= units)
         return bt_fail(error, BT_BAD_INPUT, "the job has no unit %" PRIu64, *unit);
     return BT_OK;
 }
 
-static bt_status hand_in(pool *self, uint64_t unit, const bt_count *result, bt_error *error)
+static bt_status hand_in(pool *self, uint64_t unit, const bt_count *result, double seconds,
+                         bt_error *error)
 {
     if (self->dispatch.done)
-        BT_TRY(self->dispatch.done(self->dispatch.context, unit, result, error));
-    BT_TRY(bt_count_add(self->total, result, error));
+        BT_TRY(self->dispatch.done(self->dispatch.context, unit, result, seconds, error));
     self->done++;
+    if (!self->total)
+        return BT_OK;
+    BT_TRY(bt_count_add(self->total, result, error));
     uint64_t total = UINT64_MAX;
     bt_count_to_u64(self->total, &total);
     return self->settings->limit && total >= self->settings->limit ? BT_LIMIT_REACHED : BT_OK;
@@ -78,15 +79,20 @@ static bt_status hand_in(pool *self, uint64_t unit, const bt_count *result, bt_e
 static bt_status do_units(pool *self, void *scratch, bt_count *result, bt_error *error)
 {
     uint64_t unit = 0;
+    double started = 0;
     for (bool first = true;; first = false) {
+        double seconds = self->dispatch.done ? bt_machine_seconds() - started : 0;
         pthread_mutex_lock(&self->lock);
-        bt_status status = first ? BT_OK : hand_in(self, unit, result, error);
+        bt_status status = first ? BT_OK : hand_in(self, unit, result, seconds, error);
         if (status == BT_OK)
-            status = take_unit(self, &unit, error);
+            status = self->status != BT_OK ? BT_END
+                                           : bt_dispatch_next(&self->dispatch, self->job->units,
+                                                              &self->next, &unit, error);
         pthread_mutex_unlock(&self->lock);
         if (status != BT_OK)
             return status == BT_END ? BT_OK : status;
         bt_count_set(result, 0);
+        started = self->dispatch.done ? bt_machine_seconds() : 0;
         status = self->job->count(scratch, unit, result, error);
         if (status != BT_OK)
             return status == BT_END && self->job->units == BT_UNITS_UNKNOWN ? BT_OK : status;
@@ -151,21 +157,28 @@ static void supervise(pool *self)
     }
 }
 
-/* Fewer threads than wanted give the same answer, so only a start with none is a failure. */
-static void start_threads(pool *self, pthread_t *threads, unsigned wanted)
+bt_status bt_pool_start_helper(pthread_t *thread, void *(*act)(void *), void *argument,
+                               bt_error *error)
 {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    int failure = 0;
-    while (self->running < wanted && !failure) {
-        failure = pthread_create(&threads[self->running], &attributes, work, self);
-        self->running += !failure;
-    }
+    int failure = pthread_create(thread, &attributes, act, argument);
     pthread_attr_destroy(&attributes);
+    return failure ? bt_fail(error, BT_SYSTEM_ERROR, "cannot start a thread: %s", strerror(failure))
+                   : BT_OK;
+}
+
+/* Fewer threads than wanted give the same answer, so only a start with none is a failure. */
+static void start_threads(pool *self, pthread_t *threads, unsigned wanted)
+{
+    bt_status status = BT_OK;
+    while (self->running < wanted && status == BT_OK) {
+        status = bt_pool_start_helper(&threads[self->running], work, self, &self->error);
+        self->running += status == BT_OK;
+    }
     if (!self->running)
-        self->status =
-            bt_fail(&self->error, BT_SYSTEM_ERROR, "cannot start a thread: %s", strerror(failure));
+        self->status = status;
 }
 
 static bt_status run_threads(pool *self, unsigned wanted)
@@ -193,7 +206,8 @@ unsigned bt_pool_size(const bt_job *job, const bt_settings *settings)
 bt_status bt_pool_count(const bt_job *job, const bt_dispatch *dispatch, const bt_settings *settings,
                         bt_count *total, bt_error *error)
 {
-    bt_count_set(total, 0);
+    if (total)
+        bt_count_set(total, 0);
     BT_TRY(bt_settings_poll(settings, error));
     unsigned workers = bt_pool_size(job, settings);
     if (!workers)
@@ -213,7 +227,8 @@ bt_status bt_pool_count(const bt_job *job, const bt_dispatch *dispatch, const bt
     pthread_mutex_destroy(&self.lock);
     if (status == BT_OK)
         return BT_OK;
-    bt_count_set(total, status == BT_LIMIT_REACHED ? settings->limit : 0);
+    if (total)
+        bt_count_set(total, status == BT_LIMIT_REACHED ? settings->limit : 0);
     return bt_fail(error, status, "%s", self.error.message);
 }
 

@@ -70,10 +70,5 @@ bt_status bt_pulse_spread(bt_pulse *pulse, uint64_t units, bt_pulse_task *task, 
     bt_settings settings = pulse->settings;
     settings.report = report;
     settings.report_context = pulse;
-    bt_count *unused = bt_count_new();
-    if (!unused)
-        return bt_fail_memory(error);
-    bt_status status = bt_pool_count(&job, NULL, &settings, unused, error);
-    bt_count_free(unused);
-    return status;
+    return bt_pool_count(&job, NULL, &settings, NULL, error);
 }

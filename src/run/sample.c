@@ -1,5 +1,4 @@
-/* Neighbouring units may share set-up, as they do in a real run. So a sample is a stretch of them,
- * and is itself a unit of a job for the pool. Its first units only warm the worker up. */
+/* Each sample is itself a unit of a job for the pool. */
 #include "run/sample.h"
 
 #include "base/array.h"
@@ -9,12 +8,11 @@
 
 #include <stdlib.h>
 
-enum { LEAST_SAMPLES = 4, SAMPLES_WANTED = 24 };
+enum { LEAST_SAMPLES = 8 };
 
 typedef struct sampler {
     const bt_job *job;
-    uint64_t seed;
-    double warming; /* seconds, for each stretch */
+    bt_sampling sampling;
     pthread_mutex_t lock;
     bt_series seconds; /* of one unit */
 } sampler;
@@ -44,54 +42,34 @@ static void close_timer(void *scratch)
     free(self);
 }
 
-/* Does units from `*unit` on for a while, and gives the mean time of one. */
-static bt_status run_stretch(const timer *self, uint64_t *unit, bt_count *result, double *each,
-                             bt_error *error)
-{
-    const bt_job *job = self->shared->job;
-    double started = bt_machine_seconds(), spent;
-    uint64_t done = 0;
-    do {
-        bt_count_set(result, 0);
-        BT_TRY(job->count(self->scratch, (*unit)++ % job->units, result, error));
-        spent = bt_machine_seconds() - started;
-        done++;
-    } while (spent < self->shared->warming);
-    *each = spent / (double)done;
-    return BT_OK;
-}
-
-/* Steps of the golden ratio spread the samples evenly, however few there turn out to be. A unit
- * that outlasts the warming by far has little to gain from it, and is timed cold. */
+/* Steps of the golden ratio spread the samples evenly, however few there turn out to be. */
 static bt_status time_sample(void *scratch, uint64_t sample, bt_count *result, bt_error *error)
 {
     __extension__ typedef unsigned __int128 product;
     const timer *self = scratch;
     sampler *shared = self->shared;
-    uint64_t place = bt_hash_word(shared->seed) + sample * UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t place = bt_hash_word(shared->sampling.seed) + sample * UINT64_C(0x9e3779b97f4a7c15);
     uint64_t unit = (uint64_t)((product)place * shared->job->units >> 64);
-    double each;
-    BT_TRY(run_stretch(self, &unit, result, &each, error));
-    if (each < 4 * shared->warming)
-        BT_TRY(run_stretch(self, &unit, result, &each, error));
+    if (shared->sampling.warm)
+        BT_TRY(shared->job->count(self->scratch, unit, result, error));
+    bt_count_set(result, 0);
+    double started = bt_machine_seconds();
+    BT_TRY(shared->job->count(self->scratch, unit, result, error));
+    double each = bt_machine_seconds() - started;
     pthread_mutex_lock(&shared->lock);
     bt_series_add(&shared->seconds, bt_magnitude_of(each));
     pthread_mutex_unlock(&shared->lock);
     return BT_OK;
 }
 
-bt_status bt_job_time(const bt_job *job, const bt_settings *settings, uint64_t seed,
+bt_status bt_job_time(const bt_job *job, bt_sampling sampling, const bt_settings *settings,
                       bt_guess *seconds, bt_error *error)
 {
     double workers = (double)bt_max(bt_pool_size(job, settings), 1);
-    sampler self = {job, seed, settings->time_limit / (2 * SAMPLES_WANTED),
-                    .lock = PTHREAD_MUTEX_INITIALIZER};
+    sampler self = {job, sampling, .lock = PTHREAD_MUTEX_INITIALIZER};
     bt_job samples = {
-        &self, BT_UNITS_UNKNOWN, job->least_memory, open_timer, close_timer, time_sample, NULL};
-    bt_count *unused = bt_count_new();
-    bt_status status =
-        unused ? bt_pool_count(&samples, NULL, settings, unused, error) : bt_fail_memory(error);
-    bt_count_free(unused);
+        &self, sampling.samples, job->least_memory, open_timer, close_timer, time_sample, NULL};
+    bt_status status = bt_pool_count(&samples, NULL, settings, NULL, error);
     pthread_mutex_destroy(&self.lock);
     *seconds = bt_guess_scaled(bt_series_guess(&self.seconds), (double)job->units / workers);
     return status == BT_OUT_OF_TIME && self.seconds.count >= LEAST_SAMPLES ? BT_OK : status;

@@ -10,16 +10,9 @@
 
 enum { STEPS_PER_POLL = 1024 };
 
-typedef struct tree_job {
-    const bt_tree *tree;
-    size_t cut;
-    bt_relay *relay; /* NULL when counting */
-    _Atomic double share;
-} tree_job;
-
 /* One worker. */
 struct bt_outlet {
-    tree_job *job;
+    bt_tree_job *job;
     bt_cursor cursor;
     bt_search *search;
     void *scratch;
@@ -95,7 +88,7 @@ static bt_status list_unit(void *scratch, uint64_t unit, bt_count *result, bt_er
 static double listed_share(void *context, uint64_t done)
 {
     (void)done;
-    return ((tree_job *)context)->share;
+    return ((bt_tree_job *)context)->share;
 }
 
 static void close_outlet(void *scratch)
@@ -121,7 +114,7 @@ static bt_status fill_outlet(bt_outlet *outlet, bt_error *error)
 static bt_status open_outlet(void *context, const bt_worker *worker, void **scratch,
                              bt_error *error)
 {
-    tree_job *job = context;
+    bt_tree_job *job = context;
     bt_outlet *outlet = malloc(sizeof *outlet);
     if (!outlet)
         return bt_fail_memory(error);
@@ -144,14 +137,14 @@ static bool ignore_solution(void *context, const bt_choice *choices, size_t leng
 static bt_status list(const bt_tree *tree, const bt_settings *settings, bt_solution_visit *visit,
                       void *context, bt_count *total, bt_error *error)
 {
-    tree_job self = {.tree = tree, .cut = tree->list_cut};
+    bt_tree_job self = {.tree = tree, .cut = tree->list_cut};
     bt_job job = {
         &self,       BT_UNITS_UNKNOWN, tree->shortcut.scratch_size + BT_RELAY_WORKER_BYTES,
         open_outlet, close_outlet,     list_unit,
         listed_share};
     uint64_t units;
     if (!self.cut)
-        BT_TRY(bt_cursor_survey(&tree->problem, settings, &self.cut, &units, error));
+        BT_TRY(bt_cursor_survey(&tree->problem, 0, settings, &self.cut, &units, error));
     bt_settings unlimited = *settings; /* the relay keeps the limit, to the very solution */
     unlimited.limit = 0;
     unlimited.threads = (unsigned)bt_max(bt_pool_size(&job, settings), 1);
@@ -176,15 +169,18 @@ bt_status bt_tree_list(const bt_tree *tree, const bt_settings *settings, bt_solu
     return status;
 }
 
-bt_status bt_tree_count(const bt_tree *tree, const bt_settings *settings, bt_count *total,
-                        bt_error *error)
+bt_status bt_tree_cut(bt_tree_job *self, const bt_tree *tree, uint64_t wanted,
+                      const bt_settings *settings, bt_job *job, bt_error *error)
+{
+    *self = (bt_tree_job){.tree = tree};
+    *job =
+        (bt_job){self, 0, tree->shortcut.scratch_size, open_outlet, close_outlet, count_unit, NULL};
+    return bt_cursor_survey(&tree->problem, wanted, settings, &self->cut, &job->units, error);
+}
+
+bt_status bt_tree_count_listing(const bt_tree *tree, const bt_settings *settings, bt_count *total,
+                                bt_error *error)
 {
     bt_count_set(total, 0);
-    if (settings->limit) /* a limit must be able to stop a unit halfway */
-        return list(tree, settings, ignore_solution, NULL, total, error);
-    tree_job self = {.tree = tree};
-    bt_job job = {&self,      0,   tree->shortcut.scratch_size, open_outlet, close_outlet,
-                  count_unit, NULL};
-    BT_TRY(bt_cursor_survey(&tree->problem, settings, &self.cut, &job.units, error));
-    return bt_pool_count(&job, NULL, settings, total, error);
+    return list(tree, settings, ignore_solution, NULL, total, error);
 }

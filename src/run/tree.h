@@ -29,8 +29,21 @@ typedef struct bt_tree {
     const void *keep_context;
 } bt_tree;
 
-bt_status bt_tree_count(const bt_tree *tree, const bt_settings *settings, bt_count *total,
-                        bt_error *error);
+typedef struct bt_tree_job {
+    const bt_tree *tree;
+    size_t cut;
+    struct bt_relay *relay; /* NULL when counting */
+    _Atomic double share;
+} bt_tree_job;
+
+/* Makes a job that counts the tree in at least `wanted` units, or the usual number for 0, if it has
+ * that many. `self` and `tree` must outlive the job. */
+bt_status bt_tree_cut(bt_tree_job *self, const bt_tree *tree, uint64_t wanted,
+                      const bt_settings *settings, bt_job *job, bt_error *error);
+
+/* A count that can stop halfway through a unit, as one with a limit must. */
+bt_status bt_tree_count_listing(const bt_tree *tree, const bt_settings *settings, bt_count *total,
+                                bt_error *error);
 bt_status bt_tree_list(const bt_tree *tree, const bt_settings *settings, bt_solution_visit *visit,
                        void *context, bt_error *error);
 

@@ -2,6 +2,7 @@
 #include "script/rules.h"
 
 #include "game/game.h"
+#include "script/sources.h"
 #include "search/problem.h"
 
 #include <backtrack/plugin.h>
@@ -23,6 +24,18 @@ static void close_plugin(own_rules *own)
     if (self->entry && self->entry->close)
         self->entry->close((void *)(own->is_game ? own->game.rules : own->problem.rules));
     free(self);
+}
+
+/* Which files a plug-in reads cannot be seen, so any that an argument names is taken for one. */
+static bt_status digest_plugin(own_rules *own, bt_fingerprint *print, bt_error *error)
+{
+    sources named = {0};
+    bool noted = true;
+    for (int i = 0; i < own->argc; i++)
+        noted &= sources_add(&named, own->argv[i]);
+    bt_status status = noted ? sources_digest(&named, print, error) : bt_fail_memory(error);
+    sources_close(&named);
+    return status;
 }
 
 /* A name without a slash would be looked for among the system's libraries. */
@@ -73,7 +86,7 @@ bt_status plugin_open(int argc, char **argv, bt_run *run, own_rules **rules, bt_
     plugin *self = calloc(1, sizeof *self);
     if (!self)
         return bt_fail_memory(error);
-    self->own.close = close_plugin;
+    self->own = (own_rules){.digest = digest_plugin, argc, argv, close_plugin};
     *rules = &self->own;
     bt_error reason = {"it failed, and gave no reason"};
     bt_status status = open_rules(self, entry, argc, argv, &reason);

@@ -3,7 +3,7 @@
 #define BT_SCRIPT_RULES_H
 
 #include <backtrack/game.h>
-#include <backtrack/run.h>
+#include <backtrack/units.h>
 
 typedef struct own_rules {
     bt_game game; /* first, so that this is a game's instance too */
@@ -13,6 +13,10 @@ typedef struct own_rules {
     bool (*is_number)(const void *rules, bt_choice choice);
     /* Rules that run slower than C say how many tries a second they can be relied on for. */
     double pace;
+    /* Folds in all that the rules have been made from so far, but for their arguments. */
+    bt_status (*digest)(struct own_rules *self, bt_fingerprint *print, bt_error *error);
+    int argc;
+    char **argv;
     void (*close)(struct own_rules *self);
 } own_rules;
 

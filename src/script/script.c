@@ -2,7 +2,9 @@
 #include "script/interpreter.h"
 
 #include "base/array.h"
+#include "base/digest.h"
 #include "base/text.h"
+#include "script/environment.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -33,7 +35,7 @@ bt_status script_out_of_memory(const script *self, bt_error *error)
 {
     return bt_fail(error, BT_OUT_OF_MEMORY,
                    "%s needs more than its %zuK of the memory budget, for all its threads together",
-                   self->argv[0], self->budget >> 10);
+                   self->own.argv[0], self->budget >> 10);
 }
 
 interpreter *script_borrow(script *self)
@@ -65,9 +67,19 @@ static void close_script(own_rules *own)
         interpreter_free(script_borrow(self));
     symbols_free(self->symbols);
     pthread_mutex_destroy(&self->lock);
+    sources_close(&self->read);
     free(self->source);
     free(self->input);
     free(self);
+}
+
+static bt_status digest_script(own_rules *own, bt_fingerprint *print, bt_error *error)
+{
+    script *self = (script *)own;
+    BT_TRY(environment_finish_input(self, error));
+    bt_digest_bytes(print, self->source, self->source_length);
+    bt_digest_bytes(print, self->input, self->input_length);
+    return sources_digest(&self->read, print, error);
 }
 
 /* A first line that starts with # is for the shell. */
@@ -85,10 +97,11 @@ static bt_status read_lines(script *self, bt_text *text, bt_error *error)
 
 static bt_status read_source(script *self, bt_error *error)
 {
-    FILE *file = fopen(self->argv[0], "rbe");
+    FILE *file = fopen(self->own.argv[0], "rbe");
     if (!file)
-        return bt_fail(error, BT_BAD_INPUT, "cannot open %s: %s", self->argv[0], strerror(errno));
-    bt_text text = bt_text_open(file, self->argv[0]);
+        return bt_fail(error, BT_BAD_INPUT, "cannot open %s: %s", self->own.argv[0],
+                       strerror(errno));
+    bt_text text = bt_text_open(file, self->own.argv[0]);
     bt_status status = read_lines(self, &text, error);
     bt_text_close(&text);
     fclose(file);
@@ -121,9 +134,7 @@ bt_status script_open(int argc, char **argv, bt_run *run, own_rules **rules, bt_
     script *self = malloc(sizeof *self);
     if (!self)
         return bt_fail_memory(error);
-    *self = (script){{.pace = PACE, .close = close_script},
-                     argc,
-                     argv,
+    *self = (script){{.pace = PACE, digest_script, argc, argv, close_script},
                      .run = run,
                      .memory = {bt_run_memory(run)},
                      .budget = bt_run_memory(run),

@@ -3,6 +3,7 @@
 #define BT_SCRIPT_SCRIPT_H
 
 #include "script/rules.h"
+#include "script/sources.h"
 #include "script/symbols.h"
 
 #include <pthread.h>
@@ -28,8 +29,6 @@ typedef enum function {
 
 typedef struct script {
     own_rules own;
-    int argc;
-    char **argv;
     char *source;
     size_t source_length;
     const bt_run *run;
@@ -47,7 +46,8 @@ typedef struct script {
     pthread_mutex_t lock; /* guards the rest */
     bt_error failure_message;
     struct interpreter *idle;
-    char *input; /* standard input, as far as any interpreter has read it */
+    sources read; /* the files that it has read */
+    char *input;  /* standard input, as far as any interpreter has read it */
     size_t input_length, input_capacity;
     bool input_ended;
 } script;

@@ -12,21 +12,6 @@ typedef struct draw {
     bt_choice chosen;
 } draw;
 
-static int compare_choices(const void *a, const void *b)
-{
-    return (*(const bt_choice *)a > *(const bt_choice *)b) -
-           (*(const bt_choice *)a < *(const bt_choice *)b);
-}
-
-static void sort(bt_choices *choices)
-{
-    for (size_t i = 1; i < choices->length; i++)
-        if (choices->items[i - 1] > choices->items[i]) {
-            qsort(choices->items, choices->length, sizeof *choices->items, compare_choices);
-            return;
-        }
-}
-
 static bt_status poll(const bt_prober *self)
 {
     if (*self->stop)
@@ -38,7 +23,7 @@ static bt_status draw_choice(bt_prober *self, bt_random *random, draw *made, bt_
 {
     self->choices.length = 0;
     BT_TRY(self->state->problem.choices(self->state->own, &self->choices, error));
-    sort(&self->choices);
+    bt_choices_sort(&self->choices);
     if (self->state->problem.never_rejects && self->choices.length) {
         made->legal = self->choices.length;
         made->chosen = self->choices.items[bt_random_next(random) % made->legal];

@@ -3,9 +3,26 @@
 
 #include "base/array.h"
 
+#include <stdlib.h>
+
 bt_status bt_choices_grow(bt_choices *choices, bt_error *error)
 {
     return BT_RESERVE(choices->items, choices->capacity, choices->length + 1, error);
+}
+
+static int compare_choices(const void *a, const void *b)
+{
+    return (*(const bt_choice *)a > *(const bt_choice *)b) -
+           (*(const bt_choice *)a < *(const bt_choice *)b);
+}
+
+void bt_choices_sort(bt_choices *choices)
+{
+    for (size_t i = 1; i < choices->length; i++)
+        if (choices->items[i - 1] > choices->items[i]) {
+            qsort(choices->items, choices->length, sizeof *choices->items, compare_choices);
+            return;
+        }
 }
 
 bt_status bt_problem_check(const bt_problem *problem, bt_error *error)

@@ -4,6 +4,8 @@
 
 #include <backtrack/search.h>
 
+void bt_choices_sort(bt_choices *choices);
+
 /* Whether it has the functions that it needs. */
 bt_status bt_problem_check(const bt_problem *problem, bt_error *error);
 

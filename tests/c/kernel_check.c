@@ -52,11 +52,11 @@ static void check_sieve(bt_random *random, int trial)
             expected += !(first.items[i] & second.items[j]);
     bt_sieve sieve = {.kernel = kernel,
                       .stop = &NEVER,
-                      .spare.limit = trial % 4 ? 9000 : 3000,
+                      .narrow_pairs = UINT64_C(1) << bt_random_below(random, 28),
                       .narrow_limit = trial % 7 ? 3000 : 700};
     expect(bt_sieve_open(&sieve, NULL), BT_OK, "opening the sieve", trial);
     for (int again = 0; again < 2; again++) { /* the first count must not lose a word */
-        expect(bt_sieve_count(&sieve, first, second, &pairs, NULL), BT_OK, "sieving", trial);
+        expect(bt_sieve_count(&sieve, first, second, &pairs), BT_OK, "sieving", trial);
         expect(pairs, expected, "pairs of random lists", trial);
     }
     bt_sieve_close(&sieve);
@@ -64,8 +64,17 @@ static void check_sieve(bt_random *random, int trial)
     free(second.items);
 }
 
+static uint64_t join_slices(bt_joiner *joiner, uint64_t set, int cuts, int trial)
+{
+    uint64_t total = 0, result = 0;
+    for (uint64_t number = 0; number >> cuts == 0; number++, total += result)
+        expect(bt_joiner_count(joiner, set, bt_slice_numbered(cuts, number), &result, NULL), BT_OK,
+               "counting a slice", trial);
+    return total;
+}
+
 /* Counts with ample memory, and again with tiny limits on the portable kernel. The two must agree
- * unit by unit. */
+ * set by set. */
 static uint64_t join(const bt_squares *squares, bt_joiner_limits tiny, int trial)
 {
     static bt_plan plan;
@@ -73,13 +82,13 @@ static uint64_t join(const bt_squares *squares, bt_joiner_limits tiny, int trial
     bt_joiner *ample = NULL, *cramped = NULL;
     bt_joiner_new(&plan, kernel, bt_joiner_limits_for(16 << 20), &NEVER, &ample, NULL);
     bt_joiner_new(&plan, trial % 2 ? kernel : BT_KERNEL_PORTABLE, tiny, &NEVER, &cramped, NULL);
-    uint64_t total = 0, result = 0, other = 0;
-    for (uint64_t unit = 0; unit < plan.units; unit++, total += result) {
-        expect(bt_joiner_count(ample, unit, &result, NULL), BT_OK, "counting a unit", trial);
-        if (plan.units > 300 && unit % 37)
+    uint64_t total = 0, result = 0;
+    for (uint64_t set = 0; set < plan.sets; set++, total += result) {
+        expect(bt_joiner_count(ample, set, (bt_slice){0}, &result, NULL), BT_OK, "counting a set",
+               trial);
+        if (plan.sets > 300 && set % 37)
             continue;
-        expect(bt_joiner_count(cramped, unit, &other, NULL), BT_OK, "counting tasks", trial);
-        expect(other, result, "a unit cut into tasks", trial);
+        expect(join_slices(cramped, set, (int)(set % 4), trial), result, "slices", trial);
     }
     bt_joiner_free(ample);
     bt_joiner_free(cramped);
@@ -91,6 +100,8 @@ static bt_joiner_limits random_limits(bt_random *random)
     size_t piece = 1 + (size_t)bt_random_below(random, 12);
     return (bt_joiner_limits){.list = piece + (size_t)bt_random_below(random, 300),
                               .narrow = 8 + (size_t)bt_random_below(random, 300),
+                              .cuts = bt_random_below(random, 9),
+                              .narrow_pairs = UINT64_C(1) << bt_random_below(random, 20),
                               .piece = piece,
                               .table = (size_t)1 << bt_random_below(random, 10),
                               .kept_bytes = (size_t)bt_random_below(random, 4000)};

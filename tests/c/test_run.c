@@ -133,10 +133,11 @@ static bool every_seventh(void *context, uint64_t units, uint64_t *unit)
     return *unit < units;
 }
 
-static bt_status record(void *context, uint64_t unit, const bt_count *result, bt_error *error)
+static bt_status record(void *context, uint64_t unit, const bt_count *result, double seconds,
+                        bt_error *error)
 {
     uint64_t value;
-    if (!bt_count_to_u64(result, &value) || value != unit)
+    if (seconds < 0 || !bt_count_to_u64(result, &value) || value != unit)
         return bt_fail(error, BT_BAD_INPUT, "a result went astray");
     ((shard *)context)->recorded += value;
     return BT_OK;

@@ -68,14 +68,20 @@ static diagonal *busiest_without_bit(diagonal *diagonals)
 }
 
 /* The busiest diagonals go to the top of the four low bytes in turn: the sieve kills them first,
- * which shrinks the kernels' four tables evenly. False if 64 bits are too few. */
+ * which shrinks the kernels' four tables evenly. */
+uint64_t bt_frame_busiest(int place)
+{
+    return UINT64_C(1) << (place < 32 ? place % 4 * 8 + 7 - place / 4 : place);
+}
+
+/* False if 64 bits are too few. */
 static bool assign_bits(diagonal *diagonals)
 {
     diagonal *next;
     for (int given = 0; (next = busiest_without_bit(diagonals)); given++) {
         if (given == 64)
             return false;
-        next->bit = UINT64_C(1) << (given < 32 ? given % 4 * 8 + 7 - given / 4 : given);
+        next->bit = bt_frame_busiest(given);
     }
     return true;
 }

@@ -25,6 +25,9 @@ typedef struct bt_frame {
 /* The queens of the `settled` rows must have been placed, and are left out with their columns. */
 void bt_frame_init(bt_frame *frame, const bt_squares *squares, uint32_t settled);
 
+/* The bit of a frame's busiest diagonal for place 0, of the next for place 1, and so on. */
+uint64_t bt_frame_busiest(int place);
+
 /* The columns of one side that have an open square in one half. */
 uint32_t bt_frame_reach(const bt_frame *frame, int half, int side);
 

@@ -32,6 +32,7 @@ static void open_source(const bt_halves *self, int side, uint32_t rows, bool les
     if (from->searching) {
         bt_placer_start(&from->placer, &self->quadrant[side], rows,
                         lesser_only ? BT_PICK_LESSER : BT_PICK_ALL);
+        bt_placer_avoid(&from->placer, self->avoids);
         return;
     }
     from->rest = look_up(self, side, rows);
@@ -39,25 +40,38 @@ static void open_source(const bt_halves *self, int side, uint32_t rows, bool les
         from->rest.length /= 2;
 }
 
+/* Copies the words that have all of `uses` and none of `avoids`. */
+static bt_span sift(bt_span words, uint64_t uses, uint64_t avoids, uint64_t *out)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < words.length; i++) {
+        out[kept] = words.items[i];
+        kept += (out[kept] & (uses | avoids)) == uses;
+    }
+    return (bt_span){out, kept};
+}
+
 static bool next_piece(bt_halves *self, int side, source *from, bt_span *piece)
 {
+    uint64_t *found = self->found[side];
     if (stopped(self) || (from->searching ? bt_placer_done(&from->placer) : !from->rest.length))
         return false;
     if (from->searching) {
-        uint64_t *found = self->found[side];
         *piece = (bt_span){found, bt_placer_fill(&from->placer, found, NULL, self->piece)};
         return true;
     }
     *piece = (bt_span){from->rest.items, bt_min(from->rest.length, self->piece)};
     from->rest = (bt_span){from->rest.items + piece->length, from->rest.length - piece->length};
+    if (self->avoids)
+        *piece = sift(*piece, 0, self->avoids, found);
     return true;
 }
 
-static bt_status flush(bt_halves *self)
+static bt_status flush(bt_halves *self, bool full)
 {
-    bt_span full = {self->list.items, self->list.length};
+    bt_span made = {self->list.items, self->list.length};
     self->list.length = 0;
-    return full.length ? self->visit(self->context, full) : BT_OK;
+    return made.length ? self->visit(self->context, made, full) : BT_OK;
 }
 
 /* Needs room for every pair. */
@@ -65,8 +79,9 @@ static void unite(bt_halves *self, bt_span left, bt_span right)
 {
     bt_span few = left.length < right.length ? left : right;
     bt_span many = left.length < right.length ? right : left;
-    self->list.length += self->kernel->unite(few.items, few.length, many.items, many.length,
-                                             self->list.items + self->list.length);
+    bt_span made = {self->list.items + self->list.length, 0};
+    made.length = self->kernel->unite(few.items, few.length, many.items, many.length, made.items);
+    self->list.length += self->uses ? sift(made, self->uses, 0, made.items).length : made.length;
 }
 
 static bt_status unite_pieces(bt_halves *self, bt_span left, bt_span right)
@@ -78,7 +93,7 @@ static bt_status unite_pieces(bt_halves *self, bt_span left, bt_span right)
         if (taken)
             unite(self, (bt_span){left.items, taken}, right);
         else
-            BT_TRY(flush(self));
+            BT_TRY(flush(self, true));
         left = (bt_span){left.items + taken, left.length - taken};
     }
     return BT_OK;
@@ -103,7 +118,7 @@ static bt_status add_in_pieces(bt_halves *self, uint32_t left_rows, uint32_t rig
 static bt_status add(bt_halves *self, uint32_t rows, bool lesser_only)
 {
     uint32_t others = rows ^ bt_bits_below(self->quadrant->frame->rows[self->half].count);
-    if (lesser_only || !self->table[BT_LEFT].start || !self->table[BT_RIGHT].start)
+    if (lesser_only || self->avoids || !self->table[BT_LEFT].start || !self->table[BT_RIGHT].start)
         return add_in_pieces(self, rows, others, lesser_only);
     bt_span left = look_up(self, BT_LEFT, rows), right = look_up(self, BT_RIGHT, others);
     size_t room = bt_min(self->list.capacity - self->list.length, (size_t)16 * BT_PIECE);
@@ -125,33 +140,36 @@ static bt_status add_every_rank(bt_halves *self)
 /* Transposing a left quadrant whose rows are its columns gives another tie of the same half, so the
  * lesser of the two stands for both. If its rows are the complement of its columns, a quarter turn
  * swaps a tie of the top with one of the bottom, so the top stands for both. */
-static bt_status add_rank(bt_halves *self, const bt_unit *unit, uint32_t rank)
+static bt_status add_rank(bt_halves *self, const bt_set *set, uint32_t rank)
 {
-    const bt_family *family = unit->family;
+    const bt_family *family = set->family;
     uint32_t all = bt_bits_below(family->frame->rows[self->half].count);
     uint32_t rows = bt_plan_ranked(self->tables->plan, family, rank) ^ (self->half ? all : 0);
-    bool broken = rank == unit->rank && unit->ties == BT_TIES_BROKEN;
+    bool broken = rank == set->rank && set->ties == BT_TIES_BROKEN;
     BT_TRY(add(self, rows, broken));
     if (family->chosen[BT_LEFT] != family->chosen[BT_RIGHT] || (broken && self->half == BT_BOTTOM))
         return BT_OK;
     return add(self, rows ^ all, false);
 }
 
-bt_status bt_halves_make(bt_halves *halves, const bt_unit *unit, bool ties_only, bt_error *error)
+bt_status bt_halves_make(bt_halves *halves, const bt_set *set, const bt_slice *slice,
+                         bool ties_only, bt_error *error)
 {
+    halves->uses = slice->uses[halves->half];
+    halves->avoids = slice->avoids[halves->half];
     halves->error = error;
     halves->list.length = 0;
     BT_TRY(bt_words_reserve(&halves->list, 1, error));
     for (int side = 0; side < 2; side++) {
         bt_quadrant *quadrant = &halves->quadrant[side];
-        *quadrant = (bt_quadrant){unit->family->frame, halves->half, side,
-                                  unit->columns[halves->half][side]};
-        BT_TRY(bt_tables_get(halves->tables, unit->family, quadrant, &halves->table[side], error));
+        *quadrant =
+            (bt_quadrant){set->family->frame, halves->half, side, set->columns[halves->half][side]};
+        BT_TRY(bt_tables_get(halves->tables, set->family, quadrant, &halves->table[side], error));
     }
-    if (unit->ties == BT_TIES_ANY)
+    if (set->ties == BT_TIES_ANY)
         BT_TRY(add_every_rank(halves));
     else
-        for (uint32_t rank = ties_only ? unit->rank : 0; rank <= unit->rank; rank++)
-            BT_TRY(add_rank(halves, unit, rank));
-    return flush(halves);
+        for (uint32_t rank = ties_only ? set->rank : 0; rank <= set->rank; rank++)
+            BT_TRY(add_rank(halves, set, rank));
+    return flush(halves, false);
 }

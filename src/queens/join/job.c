@@ -1,52 +1,167 @@
-/* Gives each of the runner's workers a joiner that fits its part of the memory. */
+/* Sizes the units, and gives each of the runner's workers a joiner that fits its memory. */
 #include "queens/join/job.h"
 
-#include "base/fail.h"
+#include "base/array.h"
+#include "base/bits.h"
+#include "base/random.h"
 #include "run/pool.h"
 
 #include <stdlib.h>
+
+enum { USUAL_UNITS = 1 << 14, PROBES = 2048, CHECKING_PAIRS = 1 << 22 };
+
+/* In halves. One core joins two lists of the first length in about half a minute. From the second
+ * on, tables are too large to keep. The third is for timing. */
+static const double LONGEST = 1.5e8, SHARING = 5e4, TIMED = 3e6;
+/* A cut shortens the longest slice as much as lists this many times shorter would. */
+static const double GAIN_PER_CUT = 1.8;
+
+/* One of Knuth's probes, for the number of ways to fill a half. */
+static double probe_half(const bt_set *set, int half, bt_random *random)
+{
+    const bt_frame *frame = set->family->frame;
+    uint32_t rows = 0;
+    uint64_t rising = 0, falling = 0;
+    double ways = 1;
+    for (int i = 0; i < frame->rows[half].count; i++)
+        rows |= UINT32_C(1) << frame->rows[half].line[i];
+    for (int side = 0; side < 2; side++)
+        for (uint32_t rest = set->columns[half][side]; rest; rest &= rest - 1) {
+            int column = frame->columns[side].line[bt_bits_first(rest)];
+            int mirrored = BT_MASK_SIZE - 1 - column;
+            uint32_t safe =
+                frame->open[column] & rows & ~(uint32_t)(rising >> column | falling >> mirrored);
+            if (!safe)
+                return 0;
+            ways *= bt_bits_count(safe);
+            for (int skip = bt_random_below(random, bt_bits_count(safe)); skip; skip--)
+                safe &= safe - 1;
+            uint64_t queen = safe & -safe;
+            rows ^= (uint32_t)queen, rising |= queen << column, falling |= queen << mirrored;
+        }
+    return ways;
+}
+
+static double probe_length(const bt_plan *plan)
+{
+    bt_random random = {0};
+    double sum = 0;
+    for (int i = 0; plan->sets && i < PROBES; i++) {
+        bt_set set = bt_plan_set(plan, bt_random_next(&random) % plan->sets);
+        sum += probe_half(&set, i % 2, &random);
+    }
+    return sum / PROBES;
+}
 
 bt_join *bt_join_new(const bt_squares *squares, const bt_kernel *kernel)
 {
     bt_join *join = malloc(sizeof *join);
     if (join) {
         join->kernel = kernel;
+        join->checking = false;
         bt_plan_init(&join->plan, squares);
+        join->length = probe_length(&join->plan);
+        bt_join_cut(join, 0);
     }
     return join;
 }
 
-static bt_status open_joiner(void *context, const bt_worker *worker, void **scratch,
-                             bt_error *error)
+static void cut_in_order(bt_join *join, uint64_t wanted, double longest)
 {
-    const bt_join *join = context;
-    bt_joiner *joiner = NULL;
-    BT_TRY(bt_joiner_new(&join->plan, join->kernel, bt_joiner_limits_for(worker->memory),
-                         worker->stop, &joiner, error));
-    *scratch = joiner;
-    return BT_OK;
+    uint64_t sets = join->plan.sets, most = (uint64_t)(longest / (join->length + 1));
+    join->batch = bt_max(bt_min(sets / (wanted ? wanted : USUAL_UNITS), most), 1);
+    join->cuts = 0;
+    for (double length = join->length; length > LONGEST; join->cuts++)
+        length /= GAIN_PER_CUT;
+    join->units = (sets + join->batch - 1) / join->batch << join->cuts;
+    join->stride = 1;
 }
 
-static void close_joiner(void *scratch)
+static bool share_a_factor(uint64_t a, uint64_t b)
 {
-    bt_joiner_free(scratch);
+    while (b) {
+        uint64_t rest = a % b;
+        a = b, b = rest;
+    }
+    return a != 1;
+}
+
+bool bt_join_shares_tables(const bt_join *join)
+{
+    return join->length < SHARING;
+}
+
+/* Steps of the golden ratio make any stretch of units a fair sample. */
+void bt_join_cut(bt_join *join, uint64_t wanted)
+{
+    cut_in_order(join, wanted, LONGEST);
+    if (bt_join_shares_tables(join))
+        return;
+    join->stride = (uint64_t)((double)join->units * 0.6180339887498949);
+    while (share_a_factor(join->stride, join->units))
+        join->stride++;
+}
+
+void bt_join_cut_for_timing(bt_join *join)
+{
+    cut_in_order(join, 0, TIMED);
+}
+
+typedef struct worker {
+    const bt_join *join;
+    bt_joiner *joiner;
+} worker;
+
+static bt_status open_worker(void *context, const bt_worker *place, void **scratch, bt_error *error)
+{
+    const bt_join *join = context;
+    bt_joiner_limits limits = bt_joiner_limits_for(place->memory);
+    limits.narrow_pairs = join->checking ? CHECKING_PAIRS : limits.narrow_pairs;
+    worker *self = *scratch = malloc(sizeof *self);
+    if (!self)
+        return bt_fail_memory(error);
+    self->join = join;
+    bt_status status =
+        bt_joiner_new(&join->plan, join->kernel, limits, place->stop, &self->joiner, error);
+    if (status != BT_OK)
+        free(self);
+    return status;
+}
+
+static void close_worker(void *scratch)
+{
+    bt_joiner_free(((worker *)scratch)->joiner);
+    free(scratch);
 }
 
 static bt_status count_unit(void *scratch, uint64_t unit, bt_count *result, bt_error *error)
 {
-    uint64_t solutions = 0;
-    BT_TRY(bt_joiner_count(scratch, unit, &solutions, error));
-    bt_count_set(result, solutions);
+    __extension__ typedef unsigned __int128 product;
+    const worker *self = scratch;
+    const bt_join *join = self->join;
+    uint64_t place = (uint64_t)((product)unit * join->stride % join->units);
+    uint64_t first = (place >> join->cuts) * join->batch, solutions = 0;
+    bt_slice slice = bt_slice_numbered(join->cuts, place);
+    for (uint64_t set = first; set < bt_min(first + join->batch, join->plan.sets); set++) {
+        BT_TRY(bt_joiner_count(self->joiner, set, slice, &solutions, error));
+        BT_TRY(bt_count_add_u64(result, solutions, error));
+    }
     return BT_OK;
 }
 
 static double share_done(void *context, uint64_t done)
 {
-    return bt_plan_share(&((const bt_join *)context)->plan, done);
+    const bt_join *join = context;
+    return bt_plan_share(&join->plan, (done >> join->cuts) * join->batch);
 }
 
 bt_job bt_join_job(bt_join *join)
 {
-    return (bt_job){join,       join->plan.units, BT_JOINER_LEAST_MEMORY, open_joiner, close_joiner,
-                    count_unit, share_done};
+    return (bt_job){join,
+                    join->units,
+                    BT_JOINER_LEAST_MEMORY,
+                    open_worker,
+                    close_worker,
+                    count_unit,
+                    join->stride == 1 ? share_done : NULL};
 }

@@ -1,5 +1,6 @@
-/* Counts a unit: each list of top halves meets each list of bottom halves. Usually there is one of
- * each. Where memory is short there are more, and each meeting of two is a task. */
+/* Counts one set of columns: its top halves meet its bottom halves. Where a list does not fit the
+ * memory, the slice is cut in two and each is a task. If that has not helped after many cuts, each
+ * part of one list meets each part of the other. */
 #include "queens/join/joiner.h"
 
 #include "base/array.h"
@@ -13,24 +14,28 @@ struct bt_joiner {
     bt_sieve sieve;
     bt_halves halves[2];
 
-    bt_unit unit;
+    bt_set set;
+    bt_slice slice;
     bool ties_only;
+    int most_cuts, too_long; /* the half whose list did not fit */
     bt_span tops;
     uint64_t pairs;
     bt_error *error;
 };
 
-/* Of what is left after a fixed megabyte: two lists and a spare of twice the size take 5/8;
- * six tables' worth take 1/8; kept tables take 1/8; and narrow words take 1/16. */
+/* Of what is left after a fixed megabyte: two lists take 10/16; six tables' worth take 4/16;
+ * kept tables take 1/16; and narrow words take 1/16. */
 bt_joiner_limits bt_joiner_limits_for(size_t memory)
 {
     size_t share = (memory - (1 << 20)) / 16;
     return (bt_joiner_limits){
-        .list = bt_min(5 * share / 2 / sizeof(uint64_t), INT32_MAX),
+        .list = bt_min(5 * share / sizeof(uint64_t), INT32_MAX),
+        .cuts = 24,
         .narrow = bt_min(share / ((2 + BT_STREAMS) * sizeof(uint32_t)), 1 << 18),
+        .narrow_pairs = 1 << 28,
         .piece = BT_PIECE,
-        .table = bt_min(2 * share / (6 * sizeof(uint64_t)), INT32_MAX),
-        .kept_bytes = bt_min(2 * share, 64 << 20),
+        .table = bt_min(4 * share / (6 * sizeof(uint64_t)), INT32_MAX),
+        .kept_bytes = bt_min(share, 64 << 20),
     };
 }
 
@@ -39,20 +44,46 @@ static bt_status fail_overflow(bt_error *error)
     return bt_fail(error, BT_BAD_INPUT, "one unit of this board has 2^64 solutions or more");
 }
 
-static bt_status take_bottoms(void *context, bt_span bottoms)
+/* BT_END asks for a cut. No pair of the slice has been counted by then. */
+static bt_status check_fit(bt_joiner *self, int half, bool full)
+{
+    self->too_long = half;
+    return full && self->slice.cuts < self->most_cuts ? BT_END : BT_OK;
+}
+
+static bt_status take_bottoms(void *context, bt_span bottoms, bool full)
 {
     bt_joiner *self = context;
     uint64_t pairs;
-    BT_TRY(bt_sieve_count(&self->sieve, self->tops, bottoms, &pairs, self->error));
+    BT_TRY(check_fit(self, BT_BOTTOM, full));
+    BT_TRY(bt_sieve_count(&self->sieve, self->tops, bottoms, &pairs));
     return __builtin_add_overflow(self->pairs, pairs, &self->pairs) ? fail_overflow(self->error)
                                                                     : BT_OK;
 }
 
-static bt_status take_tops(void *context, bt_span tops)
+static bt_status make(bt_joiner *self, int half)
+{
+    return bt_halves_make(&self->halves[half], &self->set, &self->slice, self->ties_only,
+                          self->error);
+}
+
+static bt_status take_tops(void *context, bt_span tops, bool full)
 {
     bt_joiner *self = context;
+    BT_TRY(check_fit(self, BT_TOP, full));
     self->tops = tops;
-    return bt_halves_make(&self->halves[BT_BOTTOM], &self->unit, self->ties_only, self->error);
+    return make(self, BT_BOTTOM);
+}
+
+static bt_status add_pairs(bt_joiner *self, bt_slice slice)
+{
+    self->slice = slice;
+    bt_status status = make(self, BT_TOP);
+    if (status != BT_END)
+        return status;
+    int half = self->too_long;
+    BT_TRY(add_pairs(self, bt_slice_cut(slice, half, true)));
+    return add_pairs(self, bt_slice_cut(slice, half, false));
 }
 
 bt_status bt_joiner_new(const bt_plan *plan, const bt_kernel *kernel, bt_joiner_limits limits,
@@ -65,8 +96,9 @@ bt_status bt_joiner_new(const bt_plan *plan, const bt_kernel *kernel, bt_joiner_
         .plan = plan, .stop = stop, .keep_limit = limits.kept_bytes, .found.limit = limits.table};
     self->sieve = (bt_sieve){.kernel = kernel,
                              .stop = stop,
-                             .spare.limit = 2 * limits.list,
-                             .narrow_limit = limits.narrow};
+                             .narrow_limit = limits.narrow,
+                             .narrow_pairs = limits.narrow_pairs};
+    self->most_cuts = limits.cuts;
     for (int half = 0; half < 2; half++)
         self->halves[half] = (bt_halves){.half = half,
                                          .kernel = kernel,
@@ -92,22 +124,24 @@ void bt_joiner_free(bt_joiner *joiner)
     free(joiner);
 }
 
-static bt_status weigh_pairs(bt_joiner *self, bool ties_only, uint64_t weight, uint64_t *result)
+static bt_status weigh_pairs(bt_joiner *self, bt_slice slice, bool ties_only, uint64_t weight,
+                             uint64_t *result)
 {
     self->ties_only = ties_only;
     self->pairs = 0;
     if (weight)
-        BT_TRY(bt_halves_make(&self->halves[BT_TOP], &self->unit, ties_only, self->error));
+        BT_TRY(add_pairs(self, slice));
     return __builtin_mul_overflow(self->pairs, weight, result) ? fail_overflow(self->error) : BT_OK;
 }
 
-bt_status bt_joiner_count(bt_joiner *joiner, uint64_t unit, uint64_t *result, bt_error *error)
+bt_status bt_joiner_count(bt_joiner *joiner, uint64_t set, bt_slice slice, uint64_t *result,
+                          bt_error *error)
 {
-    joiner->unit = bt_plan_unit(joiner->tables.plan, unit);
+    joiner->set = bt_plan_set(joiner->tables.plan, set);
     joiner->error = error;
     uint64_t all = 0, ties = 0;
-    BT_TRY(weigh_pairs(joiner, false, joiner->unit.weight, &all));
-    BT_TRY(weigh_pairs(joiner, true, joiner->unit.discount, &ties));
+    BT_TRY(weigh_pairs(joiner, slice, false, joiner->set.weight, &all));
+    BT_TRY(weigh_pairs(joiner, slice, true, joiner->set.discount, &ties));
     *result = all - ties;
     return BT_OK;
 }

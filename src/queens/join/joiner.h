@@ -1,21 +1,24 @@
-/* One worker's means of counting the units of a plan. */
+/* One worker's means of counting the sets of a plan. */
 #ifndef BT_QUEENS_JOIN_JOINER_H
 #define BT_QUEENS_JOIN_JOINER_H
 
 #include "queens/join/plan.h"
+#include "queens/join/slice.h"
 #include "queens/kernels/kernel.h"
 
 #include <stdatomic.h>
 
 enum { BT_JOINER_LEAST_MEMORY = 4 << 20 };
 
-/* How a worker spends its memory. These change the speed of a unit, never its result. */
+/* How a worker spends its memory. These change the speed of a set, never its result. */
 typedef struct bt_joiner_limits {
-    size_t list;       /* halves held for each of top and bottom; more make several tasks */
-    size_t narrow;     /* narrow words of each list */
-    size_t piece;      /* placements taken at a time; at most `list` */
-    size_t table;      /* placements in one table */
-    size_t kept_bytes; /* tables kept for later units */
+    size_t list;   /* halves held for each of top and bottom; more make several tasks */
+    int cuts;      /* how deep to slice lists that are too long, before taking them in parts */
+    size_t narrow; /* narrow words of each list */
+    uint64_t narrow_pairs; /* longer lists are split as wide words */
+    size_t piece;          /* placements taken at a time; at most `list` */
+    size_t table;          /* placements in one table */
+    size_t kept_bytes;     /* tables kept for later sets */
 } bt_joiner_limits;
 
 /* For at least BT_JOINER_LEAST_MEMORY. */
@@ -28,7 +31,8 @@ bt_status bt_joiner_new(const bt_plan *plan, const bt_kernel *kernel, bt_joiner_
                         const atomic_bool *stop, bt_joiner **joiner, bt_error *error);
 void bt_joiner_free(bt_joiner *joiner);
 
-/* What a unit adds to the number of solutions. BT_CANCELLED soon after `*stop` is set. */
-bt_status bt_joiner_count(bt_joiner *joiner, uint64_t unit, uint64_t *result, bt_error *error);
+/* What a slice of a set adds to the number of solutions. BT_CANCELLED soon after `*stop` is set. */
+bt_status bt_joiner_count(bt_joiner *joiner, uint64_t set, bt_slice slice, uint64_t *result,
+                          bt_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-/* Lays out the units of a board, and finds one by its number. */
+/* Lays out the sets of a board, and finds one by its number. */
 #include "queens/join/plan.h"
 
 #include "base/bits.h"
@@ -10,17 +10,17 @@ static bt_frame *add_frame(bt_plan *plan, const bt_squares *squares, uint32_t se
     return frame;
 }
 
-/* `cost` is that of an average unit. */
+/* `cost` is that of an average set. */
 static void add_family(bt_plan *plan, bt_family family, double cost)
 {
-    if (!family.units)
+    if (!family.sets)
         return;
     const bt_family *last = plan->family_count ? &plan->families[plan->family_count - 1] : NULL;
-    family.first = plan->units;
-    family.work = cost * (double)family.units;
+    family.first = plan->sets;
+    family.work = cost * (double)family.sets;
     family.work_before = last ? last->work_before + last->work : 0;
     plan->families[plan->family_count++] = family;
-    plan->units += family.units;
+    plan->sets += family.sets;
 }
 
 static void add_unfolded(bt_plan *plan, const bt_frame *frame, unsigned weight, double cost)
@@ -36,8 +36,8 @@ static void add_unfolded(bt_plan *plan, const bt_frame *frame, unsigned weight, 
     for (int left = 0; left <= to_choose; left++) {
         family.chosen[BT_LEFT] = left;
         family.chosen[BT_RIGHT] = to_choose - left;
-        family.units = (uint64_t)bt_subsets_count(bt_bits_count(family.free[BT_LEFT]), left) *
-                       bt_subsets_count(bt_bits_count(family.free[BT_RIGHT]), to_choose - left);
+        family.sets = (uint64_t)bt_subsets_count(bt_bits_count(family.free[BT_LEFT]), left) *
+                      bt_subsets_count(bt_bits_count(family.free[BT_RIGHT]), to_choose - left);
         add_family(plan, family, cost);
     }
 }
@@ -53,12 +53,12 @@ static void add_folded(bt_plan *plan, const bt_frame *frame, double cost)
 {
     int lines = frame->rows[BT_TOP].count;
     for (int left = (lines + 1) / 2; left <= lines; left++) {
-        /* Breaking a tie takes two queens in a quadrant. Few units have fewer. */
+        /* Breaking a tie takes two queens in a quadrant. Few sets have fewer. */
         bt_family family = {.frame = frame,
                             .folding = lines - left < 2 ? BT_MIRRORED : BT_TRANSPOSED,
                             .chosen = {left, lines - left}};
         uint64_t ranks = bt_subsets_count(lines, left) >> is_balanced(&family);
-        family.units = ranks * (ranks + 1) / 2 << is_balanced(&family);
+        family.sets = ranks * (ranks + 1) / 2 << is_balanced(&family);
         add_family(plan, family, cost);
     }
 }
@@ -114,7 +114,7 @@ static void add_constrained(bt_plan *plan, bt_squares squares)
 
 void bt_plan_init(bt_plan *plan, const bt_squares *squares)
 {
-    plan->units = 0;
+    plan->sets = 0;
     plan->frame_count = plan->family_count = 0;
     bt_subsets_init(&plan->subsets, (squares->size + 1) / 2);
     if (squares->size < 4 || !every_row(squares, squares->size))
@@ -128,17 +128,17 @@ void bt_plan_init(bt_plan *plan, const bt_squares *squares)
 static const bt_family *family_of(const bt_plan *plan, uint64_t number)
 {
     const bt_family *family = plan->families;
-    while (number >= family->first + family->units)
+    while (number >= family->first + family->sets)
         family++;
     return family;
 }
 
 double bt_plan_share(const bt_plan *plan, uint64_t done)
 {
-    if (done >= plan->units)
+    if (done >= plan->sets)
         return 1;
-    const bt_family *family = family_of(plan, done), *last = family_of(plan, plan->units - 1);
-    double share = (double)(done - family->first) / (double)family->units;
+    const bt_family *family = family_of(plan, done), *last = family_of(plan, plan->sets - 1);
+    double share = (double)(done - family->first) / (double)family->sets;
     if (family->folding == BT_TRANSPOSED) /* lists grow with the rank */
         share *= (1 + 2 * share) / 3;
     return (family->work_before + share * family->work) / (last->work_before + last->work);
@@ -158,17 +158,17 @@ static uint32_t spread(uint32_t set, uint32_t places)
     return result;
 }
 
-static void choose_unfolded(const bt_plan *plan, uint64_t number, bt_unit *unit)
+static void choose_unfolded(const bt_plan *plan, uint64_t number, bt_set *set)
 {
-    const bt_family *family = unit->family;
+    const bt_family *family = set->family;
     uint32_t rights =
         bt_subsets_count(bt_bits_count(family->free[BT_RIGHT]), family->chosen[BT_RIGHT]);
     uint32_t numbers[2] = {(uint32_t)(number / rights), (uint32_t)(number % rights)};
     for (int side = 0; side < 2; side++) {
-        uint32_t set = bt_subsets_get(&plan->subsets, family->chosen[side], numbers[side]);
-        unit->columns[BT_TOP][side] = family->top[side] | spread(set, family->free[side]);
+        uint32_t chosen = bt_subsets_get(&plan->subsets, family->chosen[side], numbers[side]);
+        set->columns[BT_TOP][side] = family->top[side] | spread(chosen, family->free[side]);
     }
-    unit->weight = family->weight;
+    set->weight = family->weight;
 }
 
 static uint32_t triangle_row(uint64_t number)
@@ -180,33 +180,33 @@ static uint32_t triangle_row(uint64_t number)
     return (uint32_t)row;
 }
 
-static void choose_folded(const bt_plan *plan, uint64_t number, bt_unit *unit)
+static void choose_folded(const bt_plan *plan, uint64_t number, bt_set *set)
 {
-    const bt_family *family = unit->family;
+    const bt_family *family = set->family;
     uint64_t pair = number >> is_balanced(family);
     uint32_t left = triangle_row(pair), right = (uint32_t)(pair - (uint64_t)left * (left + 1) / 2);
     uint32_t all = bt_bits_below(family->frame->columns[BT_RIGHT].count);
     bool complement = !is_balanced(family) || number % 2;
-    unit->columns[BT_TOP][BT_LEFT] = bt_plan_ranked(plan, family, left);
-    unit->columns[BT_TOP][BT_RIGHT] = bt_plan_ranked(plan, family, right) ^ (complement ? all : 0);
-    unit->rank = left;
-    unit->weight = left == right ? 2 : 4;
+    set->columns[BT_TOP][BT_LEFT] = bt_plan_ranked(plan, family, left);
+    set->columns[BT_TOP][BT_RIGHT] = bt_plan_ranked(plan, family, right) ^ (complement ? all : 0);
+    set->rank = left;
+    set->weight = left == right ? 2 : 4;
     if (family->folding == BT_TRANSPOSED) {
-        unit->ties = left == right ? BT_TIES_ALL : BT_TIES_BROKEN;
-        unit->discount = left == right ? 2 : 8;
-        unit->weight *= 2;
+        set->ties = left == right ? BT_TIES_ALL : BT_TIES_BROKEN;
+        set->discount = left == right ? 2 : 8;
+        set->weight *= 2;
     }
 }
 
-bt_unit bt_plan_unit(const bt_plan *plan, uint64_t number)
+bt_set bt_plan_set(const bt_plan *plan, uint64_t number)
 {
-    bt_unit unit = {.family = family_of(plan, number), .ties = BT_TIES_ANY};
-    if (unit.family->folding == BT_UNFOLDED)
-        choose_unfolded(plan, number - unit.family->first, &unit);
+    bt_set set = {.family = family_of(plan, number), .ties = BT_TIES_ANY};
+    if (set.family->folding == BT_UNFOLDED)
+        choose_unfolded(plan, number - set.family->first, &set);
     else
-        choose_folded(plan, number - unit.family->first, &unit);
+        choose_folded(plan, number - set.family->first, &set);
     for (int side = 0; side < 2; side++)
-        unit.columns[BT_BOTTOM][side] =
-            unit.columns[BT_TOP][side] ^ bt_bits_below(unit.family->frame->columns[side].count);
-    return unit;
+        set.columns[BT_BOTTOM][side] =
+            set.columns[BT_TOP][side] ^ bt_bits_below(set.family->frame->columns[side].count);
+    return set;
 }

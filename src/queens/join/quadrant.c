@@ -35,6 +35,15 @@ void bt_placer_start(bt_placer *placer, const bt_quadrant *quadrant, uint32_t ro
     placer->stack[0] = (level){.untried = placer->size ? placer->open[0] : 0};
 }
 
+void bt_placer_avoid(bt_placer *placer, uint64_t diagonals)
+{
+    for (int i = 0; diagonals && i < placer->size; i++)
+        for (uint32_t rest = placer->open[i]; rest; rest &= rest - 1)
+            if (placer->frame->diagonals[placer->column[i]][bt_bits_first(rest)] & diagonals)
+                placer->open[i] ^= rest & -rest;
+    placer->stack[0].untried = placer->size ? placer->open[0] : 0;
+}
+
 /* Compares the full stack, as a permutation, with its inverse. */
 static bool before_transpose(const bt_placer *self)
 {

@@ -32,6 +32,9 @@ typedef struct bt_placer {
 /* Looks for the placements within the set `rows`. */
 void bt_placer_start(bt_placer *placer, const bt_quadrant *quadrant, uint32_t rows, bt_pick pick);
 
+/* Just after the start: leaves out the placements that use any of these diagonals. */
+void bt_placer_avoid(bt_placer *placer, uint64_t diagonals);
+
 /* Writes up to `room` more placements, and their sets of rows if `row_sets` is not NULL. It may
  * pause early, so that the caller can look for a stop. */
 size_t bt_placer_fill(bt_placer *placer, uint64_t *words, uint16_t *row_sets, size_t room);

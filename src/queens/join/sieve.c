@@ -1,15 +1,23 @@
 /* The sieve on wide words. Words that use a diagonal need only meet those that do not, and after
- * that split the diagonal matters on neither side. Splitting goes on until the diagonals that still
- * matter fit a narrow word. */
+ * that split the diagonal matters on neither side. Either list can be the one that is split. Taking
+ * the longer keeps the two alike in length, so that many more splits are worth making than if one
+ * list were cut all the way down to blocks. Splitting goes on until the lists are short and the
+ * diagonals that still matter fit a narrow word. */
 #include "queens/join/sieve.h"
 
 #include "base/array.h"
 #include "base/bits.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-enum { SAMPLE = 128, FEW_WORDS = 4, FEW_PAIRS = 512, SHORT_LIST = 2000 };
+enum {
+    SAMPLE = 128,
+    LARGE_SAMPLE = 1024, /* for lists so long that the choice of a bit matters more than its cost */
+    LONG_LISTS = 100000,
+    FEW_WORDS = 4,
+    FEW_PAIRS = 512,
+    SHORT_LIST = 2000,
+};
 
 bt_status bt_sieve_open(bt_sieve *sieve, bt_error *error)
 {
@@ -25,7 +33,6 @@ bt_status bt_sieve_open(bt_sieve *sieve, bt_error *error)
 
 void bt_sieve_close(bt_sieve *sieve)
 {
-    free(sieve->spare.items);
     free(sieve->pools[0]);
     free(sieve->tables);
 }
@@ -79,85 +86,37 @@ static uint64_t count_narrowed(bt_sieve *self, bt_span words, bt_span stream, ui
     return pairs;
 }
 
-static void tally_wide(const bt_sieve *self, bt_span list, bt_tally *halves)
+static void tally_wide(const bt_sieve *self, bt_span list, size_t taken, bt_tally *halves)
 {
-    uint32_t sample[2][SAMPLE];
-    for (size_t i = 0; i < SAMPLE; i++) {
-        uint64_t word = list.items[i * list.length / SAMPLE];
+    uint32_t sample[2][LARGE_SAMPLE];
+    for (size_t i = 0; i < taken; i++) {
+        uint64_t word = list.items[i * list.length / taken];
         sample[0][i] = (uint32_t)word;
         sample[1][i] = (uint32_t)(word >> 32);
     }
     for (int half = 0; half < 2; half++)
-        self->kernel->tally(sample[half], SAMPLE, SAMPLE, &halves[half]);
+        self->kernel->tally(sample[half], taken, taken, &halves[half]);
 }
 
 /* The live bit that rules out the most pairs. */
-static uint64_t busiest_bit(const bt_sieve *self, bt_span words, bt_span stream, uint64_t live)
+static uint64_t busiest_bit(const bt_sieve *self, bt_span one, bt_span other, uint64_t live)
 {
-    bt_tally in_pool[2], in_stream[2];
-    tally_wide(self, words, in_pool);
-    tally_wide(self, stream, in_stream);
+    size_t taken = one.length + other.length > LONG_LISTS ? LARGE_SAMPLE : SAMPLE;
+    bt_tally in_one[2], in_other[2];
+    tally_wide(self, one, taken, in_one);
+    tally_wide(self, other, taken, in_other);
     uint32_t best = 0;
     for (; live; live &= live - 1) {
         uint32_t bit = (uint32_t)bt_bits_first(live);
-        uint32_t ruled_out = in_pool[bit / 32].uses[bit % 32] * in_stream[bit / 32].uses[bit % 32];
+        uint32_t ruled_out = in_one[bit / 32].uses[bit % 32] * in_other[bit / 32].uses[bit % 32];
         best = (uint32_t)bt_max(best, ruled_out << 6 | bit);
     }
     return UINT64_C(1) << best % 64;
 }
 
-/* A pool moves between its home and a spare buffer at each split, and keeps its place in them. */
-typedef struct pool {
-    bt_span words;
-    uint64_t *other;
-    bool away;
-} pool;
-
-/* The words that avoid `bit`: copied to the room if they are sure to fit, and otherwise moved to
- * the front of the stream. */
-static bt_span avoiding(const bt_sieve *self, bt_span stream, uint64_t bit, bt_span *room)
+static bool is_tiny(bt_span one, bt_span other)
 {
-    if (stream.length <= room->length) {
-        bt_span kept = {room->items,
-                        self->kernel->filter_wide(stream.items, stream.length, bit, room->items)};
-        *room = (bt_span){room->items + kept.length, room->length - kept.length};
-        return kept;
-    }
-    size_t kept = 0;
-    for (size_t i = 0; i < stream.length; i++) {
-        uint64_t word = stream.items[i];
-        stream.items[i] = stream.items[kept];
-        stream.items[kept] = word;
-        kept += !(word & bit);
-    }
-    return (bt_span){stream.items, kept};
-}
-
-static bool is_tiny(bt_span words, bt_span stream)
-{
-    return words.length <= FEW_WORDS || words.length * stream.length <= FEW_PAIRS;
-}
-
-/* Each call has one live bit fewer than its caller, which bounds the recursion. */
-static uint64_t count_wide(bt_sieve *self, pool from, bt_span stream, uint64_t live, bt_span room)
-{
-    bt_span words = from.words;
-    if (bt_sieve_stopped(self))
-        return 0;
-    bool narrow = bt_bits_count(live) <= 32 && (words.length <= self->narrow_limit || !live);
-    if (narrow || is_tiny(words, stream)) {
-        if (from.away)
-            memcpy(from.other, words.items, words.length * sizeof *words.items);
-        return is_tiny(words, stream) ? count_plainly(words, stream)
-                                      : count_narrowed(self, words, stream, live);
-    }
-    uint64_t bit = busiest_bit(self, words, stream, live);
-    size_t cut = self->kernel->split_wide(words.items, words.length, bit, from.other);
-    pool without = {{from.other, cut}, words.items, !from.away};
-    pool with = {{from.other + cut, words.length - cut}, words.items + cut, !from.away};
-    bt_span room_left = room, rest = avoiding(self, stream, bit, &room_left);
-    uint64_t pairs = count_wide(self, with, rest, live ^ bit, room_left);
-    return pairs + count_wide(self, without, stream, live ^ bit, room);
+    return bt_min(one.length, other.length) <= FEW_WORDS || one.length * other.length <= FEW_PAIRS;
 }
 
 /* The longer list makes the better pool, since the sieve then goes deeper. But every block has a
@@ -167,16 +126,40 @@ static bool makes_better_pool(size_t length, size_t other)
     return bt_min(length, other) < SHORT_LIST ? length < other : length > other;
 }
 
-bt_status bt_sieve_count(bt_sieve *sieve, bt_span first, bt_span second, uint64_t *pairs,
-                         bt_error *error)
+static uint64_t bits_shared(const bt_sieve *self, bt_span one, bt_span other)
 {
-    bool in_order = makes_better_pool(first.length, second.length);
-    bt_span words = in_order ? first : second, stream = in_order ? second : first;
-    bt_words *spare = &sieve->spare;
-    BT_TRY(bt_words_reserve(spare, words.length + 2 * stream.length, error));
-    bt_span room = {spare->items + words.length, spare->capacity - words.length};
-    uint64_t live = sieve->kernel->bits_used(words.items, words.length) &
-                    sieve->kernel->bits_used(stream.items, stream.length);
-    *pairs = count_wide(sieve, (pool){words, spare->items, false}, stream, live, room);
+    return self->kernel->bits_used(one.items, one.length) &
+           self->kernel->bits_used(other.items, other.length);
+}
+
+/* Each call has one live bit fewer than its caller, which bounds the recursion. */
+static uint64_t count_wide(bt_sieve *self, bt_span one, bt_span other, uint64_t live)
+{
+    if (bt_sieve_stopped(self))
+        return 0;
+    if (is_tiny(one, other))
+        return count_plainly(one, other);
+    bool small = one.length * other.length <= self->narrow_pairs;
+    if (small && bt_bits_count(live) > 32)
+        live &= bits_shared(self, one, other);
+    if (!live)
+        return one.length * other.length;
+    if (small && bt_bits_count(live) <= 32)
+        return makes_better_pool(one.length, other.length) ? count_narrowed(self, one, other, live)
+                                                           : count_narrowed(self, other, one, live);
+    uint64_t bit = busiest_bit(self, one, other, live);
+    size_t ones = self->kernel->partition(one.items, one.length, bit);
+    size_t others = self->kernel->partition(other.items, other.length, bit);
+    bt_span cut = ones > others ? one : other, whole = ones > others ? other : one;
+    size_t without = bt_max(ones, others);
+    bt_span with = {cut.items + without, cut.length - without};
+    uint64_t pairs =
+        count_wide(self, with, (bt_span){whole.items, bt_min(ones, others)}, live ^ bit);
+    return pairs + count_wide(self, (bt_span){cut.items, without}, whole, live ^ bit);
+}
+
+bt_status bt_sieve_count(bt_sieve *sieve, bt_span first, bt_span second, uint64_t *pairs)
+{
+    *pairs = count_wide(sieve, first, second, bits_shared(sieve, first, second));
     return bt_sieve_stopped(sieve) ? BT_CANCELLED : BT_OK;
 }

@@ -10,10 +10,10 @@
 typedef struct bt_sieve {
     const bt_kernel *kernel;
     const atomic_bool *stop;
-    bt_words spare; /* its limit must be at least that of the longest list */
     size_t narrow_limit;
-    uint32_t *pools[2]; /* narrow_limit words each */
-    uint32_t *streams;  /* BT_STREAMS times that */
+    uint64_t narrow_pairs; /* lists with more pairs than this are split while still wide */
+    uint32_t *pools[2];    /* narrow_limit words each */
+    uint32_t *streams;     /* BT_STREAMS times that */
     void *tables;
 } bt_sieve;
 
@@ -24,8 +24,7 @@ bt_status bt_sieve_open(bt_sieve *sieve, bt_error *error);
 void bt_sieve_close(bt_sieve *sieve);
 
 /* Reorders both lists, which hold fewer than 2^32 words each. */
-bt_status bt_sieve_count(bt_sieve *sieve, bt_span first, bt_span second, uint64_t *pairs,
-                         bt_error *error);
+bt_status bt_sieve_count(bt_sieve *sieve, bt_span first, bt_span second, uint64_t *pairs);
 
 /* The same for the narrow lists at pools[0] and streams. The count is short after a stop. */
 uint64_t bt_sieve_count_narrow(bt_sieve *sieve, size_t pool_length, size_t stream_length,

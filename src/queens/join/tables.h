@@ -15,7 +15,7 @@ typedef struct bt_table {
     uint64_t *words;
 } bt_table;
 
-/* Successive units share their left columns, and run through the same right ones again and again.
+/* Successive joins share their left columns, and run through the same right ones again and again.
  * So the last table of each quadrant is kept, and as many right ones of a family as fit. */
 typedef struct bt_tables {
     const bt_plan *plan;

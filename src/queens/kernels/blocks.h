@@ -220,5 +220,5 @@ static uint64_t match(const uint32_t *block, size_t block_length, const uint32_t
 }
 
 static const bt_kernel KERNEL = {
-    BLOCK, unite, bits_used, split_wide, filter_wide, narrow, tally, split, filter, match,
+    BLOCK, unite, bits_used, partition, narrow, tally, split, filter, match,
 };

@@ -43,10 +43,9 @@ typedef struct bt_kernel {
     size_t (*unite)(const uint64_t *few, size_t few_length, const uint64_t *many,
                     size_t many_length, uint64_t *out);
     uint64_t (*bits_used)(const uint64_t *list, size_t length);
-    /* Copies a list so that the words without `bit` come first, and returns their number. */
-    size_t (*split_wide)(const uint64_t *list, size_t length, uint64_t bit, uint64_t *out);
-    /* Copies the words without `bit`, and returns their number. */
-    size_t (*filter_wide)(const uint64_t *list, size_t length, uint64_t bit, uint64_t *out);
+    /* Moves the words without `bit` to the front, and returns their number. It touches nothing
+     * outside the list. */
+    size_t (*partition)(uint64_t *list, size_t length, uint64_t bit);
     void (*narrow)(const uint64_t *list, size_t length, const bt_fold *fold, uint32_t *out);
 
     void (*tally)(const uint32_t *list, size_t length, size_t sample, bt_tally *tally);

@@ -76,44 +76,59 @@ static uint64_t bits_used(const uint64_t *list, size_t length)
     return used;
 }
 
-static size_t split_wide(const uint64_t *list, size_t length, uint64_t bit, uint64_t *out)
+/* Where the next words without a bit go, and where those with it end. */
+typedef struct gap {
+    uint64_t *front, *back;
+} gap;
+
+static inline gap deal_wides(gap to, wides words, uint64_t bit)
 {
-    uint64_t *front = out, *back = out + length;
-    size_t at = 0;
+    unsigned chosen = wide_zeros(words & bit);
+    wide_deal(to.front, to.back, words, chosen);
+    return (gap){to.front + count_lanes(chosen), to.back + count_lanes(chosen) - WIDES};
+}
+
+/* Returns where the two kinds meet. */
+static inline uint64_t *fill_gap(gap to, const uint64_t *list, uint64_t bit)
+{
+    size_t length = (size_t)(to.back - to.front), at = 0;
     for (; at < length % WIDES; at++) {
         bool chosen = !(list[at] & bit);
-        *front = back[-1] = list[at];
-        front += chosen;
-        back -= !chosen;
+        *to.front = to.back[-1] = list[at];
+        to = (gap){to.front + chosen, to.back - !chosen};
     }
-    for (; at < length; at += WIDES) {
-        wides words = load_wides(list + at);
-        unsigned chosen = wide_zeros(words & bit);
-        wide_deal(front, back, words, chosen);
-        front += count_lanes(chosen);
-        back -= WIDES - count_lanes(chosen);
-    }
-    return (size_t)(front - out);
+    for (; at < length; at += WIDES)
+        to = deal_wides(to, load_wides(list + at), bit);
+    return to.front;
 }
 
-static inline uint64_t *filter_wides(const uint64_t *from, uint64_t bit, unsigned real,
-                                     uint64_t *out)
+/* A stretch from each end is put aside to make room. Reading on from the end that has less room
+ * then leaves enough at both, as in Bramas's vectorised quicksort. */
+static size_t partition(uint64_t *list, size_t length, uint64_t bit)
 {
-    wides words = load_wides(from);
-    unsigned chosen = wide_zeros(words & bit) & real;
-    wide_pack(out, words, chosen);
-    return out + count_lanes(chosen);
-}
-
-static size_t filter_wide(const uint64_t *list, size_t length, uint64_t bit, uint64_t *out)
-{
-    uint64_t *end = out;
-    size_t at = 0;
-#pragma GCC unroll 4
-    for (; at + WIDES <= length; at += WIDES)
-        end = filter_wides(list + at, bit, ~0U, end);
-    end = filter_wides(list + at, bit, first_lanes(length - at, WIDES), end);
-    return (size_t)(end - out);
+    enum { VECTORS = 8, STRETCH = VECTORS * WIDES };
+    uint64_t aside[3 * STRETCH], *from = list, *until = list + length;
+    gap to = {from, until};
+    size_t kept = 0;
+    if (length > (size_t)3 * STRETCH) {
+        memcpy(aside, from, STRETCH * sizeof *list);
+        memcpy(aside + STRETCH, until - STRETCH, STRETCH * sizeof *list);
+        from += STRETCH, until -= STRETCH, kept = (size_t)2 * STRETCH;
+    }
+    while (kept && until - from >= STRETCH) {
+        size_t forwards = from - to.front <= STRETCH ? STRETCH : 0;
+        const uint64_t *next = forwards ? from : until - STRETCH;
+        from += forwards, until -= STRETCH - forwards;
+        wides words[VECTORS];
+#pragma GCC unroll 8
+        for (size_t i = 0; i < VECTORS; i++)
+            words[i] = load_wides(next + i * WIDES);
+#pragma GCC unroll 8
+        for (size_t i = 0; i < VECTORS; i++)
+            to = deal_wides(to, words[i], bit);
+    }
+    memcpy(aside + kept, from, (size_t)(until - from) * sizeof *list);
+    return (size_t)(fill_gap(to, aside, bit) - list);
 }
 
 /* Four vectors at a time share the cost of setting up each move. */

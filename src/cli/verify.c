@@ -1,0 +1,198 @@
+/* The verb `verify`: counts some of a ledger's units again, in another way. */
+#include "cli/campaign.h"
+
+#include "base/array.h"
+#include "base/machine.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* Without --sample: as many units as took this long, but no fewer than this. */
+enum { USUAL_SECONDS = 60, FEWEST_UNITS = 16 };
+
+typedef struct claim {
+    uint64_t unit;
+    char *digits;
+    bool altered;
+} claim;
+
+typedef struct audit {
+    campaign whole;
+    uint64_t seed, recorded;
+    double seconds;
+    bt_random random;
+    uint64_t unseen, unchosen;
+    bool used[8]; /* by engine: whether a run counted with it */
+    size_t engine;
+
+    claim *claims; /* by ascending unit */
+    size_t length, capacity, next, checked;
+    json_t *faults;
+} audit;
+
+/* --- Choosing the units and the engine --- */
+
+static bt_status note_result(void *context, const ledger_result *result, bt_error *error)
+{
+    (void)error;
+    audit *self = context;
+    self->recorded++;
+    self->seconds += result->seconds;
+    return BT_OK;
+}
+
+/* Every subset of the size wanted is as likely as any other. An altered result comes on top. */
+static bt_status consider_result(void *context, const ledger_result *result, bt_error *error)
+{
+    audit *self = context;
+    bool chosen = self->unseen && bt_random_next(&self->random) % self->unseen-- < self->unchosen;
+    self->unchosen -= chosen;
+    if (!chosen && !result->altered)
+        return BT_OK;
+    BT_TRY(BT_RESERVE(self->claims, self->capacity, self->length + 1, error));
+    self->claims[self->length] = (claim){result->unit, strdup(result->digits), result->altered};
+    return self->claims[self->length++].digits ? BT_OK : bt_fail_memory(error);
+}
+
+static bt_status choose_units(audit *self, bt_error *error)
+{
+    const errand *task = self->whole.task;
+    BT_TRY(ledger_each_result(&self->whole.book, task->run, note_result, self, error));
+    double share = self->seconds > USUAL_SECONDS ? USUAL_SECONDS / self->seconds : 1;
+    self->unchosen = task->asked->sample
+                         ? task->asked->sample
+                         : bt_max((size_t)(share * (double)self->recorded), FEWEST_UNITS);
+    self->unseen = self->recorded;
+    self->random.state = self->seed = errand_seed(task);
+    return ledger_each_result(&self->whole.book, task->run, consider_result, self, error);
+}
+
+static bt_status note_run(void *context, const ledger_run *run, bt_error *error)
+{
+    (void)error;
+    audit *self = context;
+    const char *name;
+    for (size_t i = 1; i < BT_LENGTH(self->used) && (name = bt_units_engine(self->whole.units, i));
+         i++)
+        self->used[i] |= strstr(run->engines, name) != NULL;
+    return BT_OK;
+}
+
+/* The first that no run has used, if there is one. */
+static bt_status choose_engine(audit *self, bt_error *error)
+{
+    BT_TRY(ledger_each_run(&self->whole.book, note_run, self, error));
+    for (self->engine = 1; self->used[self->engine];)
+        self->engine++;
+    self->engine = bt_units_engine(self->whole.units, self->engine) ? self->engine : 1;
+    return BT_OK;
+}
+
+/* --- Recounting --- */
+
+static bool next_unit(void *context, uint64_t units, uint64_t *unit)
+{
+    (void)units;
+    audit *self = context;
+    if (self->next == self->length)
+        return false;
+    *unit = self->claims[self->next++].unit;
+    return true;
+}
+
+static int compare_with_claim(const void *unit, const void *with)
+{
+    uint64_t one = *(const uint64_t *)unit, other = ((const claim *)with)->unit;
+    return (one > other) - (one < other);
+}
+
+static bt_status report_fault(audit *self, const claim *made, const char *digits, bt_error *error)
+{
+    errand *task = self->whole.task;
+    const char *recorded = made->digits[strspn(made->digits, "0123456789")] ? "?" : made->digits;
+    task->refuted = true;
+    if (task->out.format == OUTPUT_TEXT)
+        output_print(
+            &task->out, "unit %" PRIu64 ": the ledger has %s, and the recount gives %s%s\n",
+            made->unit, recorded, digits, made->altered ? "; its row has been altered" : "");
+    json_t *fault = json_pack("{s:I, s:s, s:s, s:b}", "unit", (json_int_t)made->unit, "recorded",
+                              recorded, "recounted", digits, "altered", made->altered);
+    return json_array_append_new(self->faults, fault) ? bt_fail_memory(error) : BT_OK;
+}
+
+static bt_status compare(void *context, uint64_t unit, const bt_count *result, double seconds,
+                         bt_error *error)
+{
+    (void)seconds;
+    audit *self = context;
+    const claim *made =
+        bsearch(&unit, self->claims, self->length, sizeof *made, compare_with_claim);
+    char *digits = bt_count_to_text(result);
+    if (!digits)
+        return bt_fail_memory(error);
+    bt_status status = made->altered || strcmp(digits, made->digits) != 0
+                           ? report_fault(self, made, digits, error)
+                           : BT_OK;
+    free(digits);
+    self->whole.task->share = (double)++self->checked / (double)self->length;
+    return status;
+}
+
+static void write_verdict(const audit *self)
+{
+    output *out = &self->whole.task->out;
+    const char *engine = bt_units_engine(self->whole.units, self->engine);
+    size_t faults = json_array_size(self->faults);
+    uint64_t units = self->whole.problem.units;
+    if (out->format == OUTPUT_JSON) {
+        output_json(out, json_pack("{s:I, s:I, s:I, s:s, s:I, s:O}", "units", (json_int_t)units,
+                                   "done", (json_int_t)self->recorded, "recounted",
+                                   (json_int_t)self->checked, "engine", engine, "seed",
+                                   (json_int_t)self->seed, "faults", self->faults));
+        return;
+    }
+    output_print(out, "%zu of %" PRIu64 " recorded units were recounted by the %s engine, and ",
+                 self->checked, self->recorded, engine);
+    output_print(out, faults > 1 ? "%zu differ" : faults ? "%zu differs" : "none differs", faults);
+    if (self->checked < self->recorded)
+        output_print(out, "; --seed %" PRIu64 " repeats the sample", self->seed);
+    output_print(out, "\n");
+    if (self->recorded < units)
+        output_print(out, "the count is unfinished: it has %" PRIu64 " units in all\n", units);
+}
+
+/* A fault that was found before a budget ran out is still an answer. */
+static bt_status recount(audit *self, bt_error *error)
+{
+    errand *task = self->whole.task;
+    BT_TRY(choose_units(self, error));
+    BT_TRY(choose_engine(self, error));
+    if (!(self->faults = json_array()))
+        return bt_fail_memory(error);
+    cluster_work work = {
+        self->whole.units, self->engine, {self, next_unit, compare}, self->length, task->run};
+    task->started = bt_machine_seconds();
+    bt_status status = cluster_count(&work, error);
+    if (status != BT_OK && !(status == BT_OUT_OF_TIME && task->refuted))
+        return status;
+    write_verdict(self);
+    return BT_OK;
+}
+
+bt_status problem_verify(errand *task, bt_error *error)
+{
+    audit self = {0};
+    if (!(task->asked->given & WITH(LEDGER)))
+        return bt_fail(
+            error, BT_BAD_INPUT,
+            "verify needs the --ledger of a count, and the same subject as that count had");
+    bt_status status = campaign_open(&self.whole, task, false, error);
+    if (status == BT_OK)
+        status = recount(&self, error);
+    for (size_t i = 0; i < self.length; i++)
+        free(self.claims[i].digits);
+    free(self.claims);
+    json_decref(self.faults);
+    campaign_close(&self.whole);
+    return status;
+}

@@ -1,0 +1,176 @@
+/* Any rank but 0. While its threads count, one more reports their results and asks for units. It
+ * keeps a few hundredths of a second's worth in stock, so long units are asked for one by one. */
+#include "cluster/mpi/post.h"
+
+#include "base/array.h"
+#include "base/machine.h"
+#include "run/pool.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const double STOCK_SECONDS = 0.04, SECONDS_BETWEEN_REPORTS = 0.2;
+
+/* The first line of a report, with its newline. */
+enum { HEADING = 6 };
+
+typedef struct depot {
+    bt_run *run;
+
+    pthread_mutex_t lock; /* guards the rest */
+    pthread_cond_t needed, stocked;
+    uint64_t stock[GRANT_MAX]; /* a ring */
+    size_t first, length, waiting;
+    double pace; /* the seconds that a unit takes, lately; 0 until one has ended */
+    char *report;
+    size_t report_length, report_capacity;
+    bool exhausted, finished;
+    bt_status status; /* of the post */
+    bt_error error;
+} depot;
+
+/* Needs the lock. */
+static size_t stock_wanted(const depot *self)
+{
+    double fill = self->pace > 0 ? STOCK_SECONDS * bt_run_threads(self->run) / self->pace : 0;
+    size_t full = bt_min(self->waiting + (fill < GRANT_MAX ? (size_t)fill : GRANT_MAX), GRANT_MAX);
+    return self->exhausted || self->finished || 2 * self->length >= full ? 0 : full - self->length;
+}
+
+static bool take_unit(void *context, uint64_t units, uint64_t *unit)
+{
+    (void)units;
+    depot *self = context;
+    pthread_mutex_lock(&self->lock);
+    for (self->waiting++; !self->length && !self->exhausted;) {
+        pthread_cond_signal(&self->needed);
+        pthread_cond_wait(&self->stocked, &self->lock);
+    }
+    self->waiting--;
+    bool found = self->length > 0;
+    *unit = self->stock[self->first % GRANT_MAX];
+    self->first += found;
+    self->length -= found;
+    if (stock_wanted(self))
+        pthread_cond_signal(&self->needed);
+    pthread_mutex_unlock(&self->lock);
+    return found;
+}
+
+static bt_status put_result(void *context, uint64_t unit, const bt_count *result, double seconds,
+                            bt_error *error)
+{
+    depot *self = context;
+    char *digits = bt_count_to_text(result);
+    if (!digits)
+        return bt_fail_memory(error);
+    pthread_mutex_lock(&self->lock);
+    size_t at = bt_max(self->report_length, HEADING), room = strlen(digits) + 64;
+    bt_status status = BT_RESERVE(self->report, self->report_capacity, at + room, error);
+    if (status == BT_OK)
+        self->report_length = at + (size_t)snprintf(self->report + at, room,
+                                                    "%" PRIu64 " %.6g %s\n", unit, seconds, digits);
+    self->pace = self->pace > 0 ? (3 * self->pace + seconds) / 4 : seconds;
+    pthread_mutex_unlock(&self->lock);
+    free(digits);
+    return status;
+}
+
+static bt_status await_reply(letter *reply, bt_error *error)
+{
+    for (double asked = post_clock(); !post_receive(reply);)
+        if (post_clock() > asked + SILENT_SECONDS)
+            return post_fail_silent(LEADER, error);
+    return BT_OK;
+}
+
+/* Needs the lock, and lets go of it while the leader answers. */
+static void exchange(depot *self)
+{
+    char heading[32], *report = self->report;
+    size_t wanted = stock_wanted(self), length = self->report_length;
+    letter reply = {.kind = STOP};
+    self->report = NULL;
+    self->report_length = self->report_capacity = 0;
+    pthread_mutex_unlock(&self->lock);
+    snprintf(heading, sizeof heading, "%*zu\n", HEADING - 1, wanted);
+    post_send(LEADER, REPORT, length ? memcpy(report, heading, HEADING) : heading,
+              bt_max(length, HEADING));
+    free(report);
+    self->status = await_reply(&reply, &self->error);
+    if (reply.kind == STOP)
+        bt_run_cancel(self->run);
+    pthread_mutex_lock(&self->lock);
+    for (size_t i = 0; i < reply.length / sizeof(uint64_t); i++)
+        self->stock[(self->first + self->length++) % GRANT_MAX] =
+            ((const uint64_t *)reply.content)[i];
+    self->exhausted |= reply.kind == STOP || (wanted && !reply.length);
+    pthread_cond_broadcast(&self->stocked);
+}
+
+static void *correspond(void *argument)
+{
+    depot *self = argument;
+    pthread_mutex_lock(&self->lock);
+    while (self->status == BT_OK && (!self->finished || self->report_length)) {
+        double due = bt_machine_seconds() + SECONDS_BETWEEN_REPORTS;
+        while (!self->finished && !stock_wanted(self) && bt_machine_seconds() < due)
+            bt_pool_wait(&self->needed, &self->lock);
+        exchange(self);
+    }
+    pthread_mutex_unlock(&self->lock);
+    return NULL;
+}
+
+static bt_status count(depot *self, bt_units *units, size_t engine, bt_error *error)
+{
+    pthread_t clerk;
+    BT_TRY(bt_pool_start_helper(&clerk, correspond, self, error));
+    bt_status status = bt_units_count(units, engine, &(bt_dispatch){self, take_unit, put_result},
+                                      self->run, NULL, error);
+    pthread_mutex_lock(&self->lock);
+    self->finished = true;
+    pthread_cond_signal(&self->needed);
+    pthread_mutex_unlock(&self->lock);
+    pthread_join(clerk, NULL);
+    return self->status == BT_OK ? status : bt_fail(error, self->status, "%s", self->error.message);
+}
+
+/* The first checking engine stands in for one that this machine lacks. */
+static size_t find_engine(const bt_units *units, const char *name)
+{
+    for (size_t engine = 1; *name && bt_units_engine(units, engine); engine++)
+        if (strcmp(bt_units_engine(units, engine), name) == 0)
+            return engine;
+    return *name != '\0';
+}
+
+bt_status cluster_follow(bt_units *units, bt_run *run, bt_error *error)
+{
+    hello greeting = {bt_units_fingerprint(units), bt_run_threads(run), ""};
+    letter reply;
+    snprintf(greeting.engine, sizeof greeting.engine, "%s", bt_units_engine(units, 0));
+    post_send(LEADER, HELLO, &greeting, sizeof greeting);
+    while (!post_receive(&reply))
+        continue; /* the leader may have a long ledger to read */
+    if (reply.kind == STOP)
+        return BT_OK;
+    depot self = {run, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
+                  .stocked = PTHREAD_COND_INITIALIZER};
+    bt_status status = count(&self, units, find_engine(units, reply.content), error);
+    free(self.report);
+    pthread_cond_destroy(&self.stocked);
+    pthread_cond_destroy(&self.needed);
+    pthread_mutex_destroy(&self.lock);
+    return status;
+}
+
+void follower_leave(bt_status status, const bt_error *error)
+{
+    goodbye parting = {status, {""}};
+    if (status != BT_OK)
+        snprintf(parting.error.message, sizeof parting.error.message, "%s", error->message);
+    post_send(LEADER, GOODBYE, &parting, sizeof parting);
+}

@@ -1,0 +1,58 @@
+/* The messages between ranks. A follower speaks first, and waits for the leader's one reply before
+ * it speaks again, so no two sends can wait for each other. One thread at a time may use the post.
+ */
+#ifndef BT_CLUSTER_MPI_POST_H
+#define BT_CLUSTER_MPI_POST_H
+
+#include "cluster/cluster.h"
+
+enum { LEADER = 0, ENGINE_NAME_SIZE = 32, GRANT_MAX = 1024 };
+
+typedef enum letter_kind {
+    HELLO,  /* a `hello`; the reply is WELCOME or STOP */
+    REPORT, /* text: the units wanted, then UNIT SECONDS COUNT a line; the reply is GRANT or STOP */
+    GOODBYE, /* a `goodbye`; the last letter of every follower, which has no reply */
+    WELCOME, /* text: the checking engine to use, or none to count */
+    GRANT,   /* units; none, where some were wanted, means that there are no more */
+    STOP,
+} letter_kind;
+
+typedef struct hello {
+    bt_fingerprint fingerprint;
+    uint64_t threads;
+    char engine[ENGINE_NAME_SIZE];
+} hello;
+
+typedef struct goodbye {
+    bt_status status;
+    bt_error error;
+} goodbye;
+
+typedef struct letter {
+    letter_kind kind;
+    int sender;
+    size_t length;
+    void *content; /* followed by a zero, and valid until the next letter */
+} letter;
+
+int post_ranks(void);
+
+void post_send(int rank, letter_kind kind, const void *content, size_t length);
+/* For any thread. */
+void post_nap(void);
+/* Waits for a moment. False if nothing came. */
+bool post_receive(letter *received);
+
+/* A rank that has said nothing for this long is taken for dead. Followers report far more often. */
+enum { SILENT_SECONDS = 60 };
+/* Seconds spent listening, which leaves out any time for which the whole job was suspended. */
+double post_clock(void);
+/* The job can then only be aborted. */
+bt_status post_fail_silent(int rank, bt_error *error);
+bool post_is_broken(void);
+
+/* Between the parts: the leader's side of cluster_finish, and the follower's of cluster_leave. */
+void leader_dismiss(void);
+void follower_leave(bt_status status, const bt_error *error);
+
+#endif

@@ -1,0 +1,152 @@
+/* A plain search that shares nothing with the explorer: it splits no stack, takes no notice of the
+ * problem's flags, and tries the choices last first. */
+#include "run/recount.h"
+
+#include "run/pool.h"
+#include "search/state.h"
+
+#include <stdlib.h>
+
+enum { LEVEL_BYTES = 200 };
+
+/* A node on the path. Its untried choices are those from `first` on. */
+typedef struct level {
+    size_t first;
+    bt_choice choice; /* that led to it */
+    bt_count *solutions;
+} level;
+
+typedef struct recounter {
+    const bt_frontier *frontier;
+    bt_memo *memo;
+    const bt_worker *worker;
+    bt_state state;
+    bt_choices path, choices;
+    level *levels;
+    size_t depth, level_count, levels_capacity;
+} recounter;
+
+static void close_recounter(void *scratch)
+{
+    recounter *self = scratch;
+    bt_state_close(&self->state);
+    for (size_t i = 0; i < self->level_count; i++)
+        bt_count_free(self->levels[i].solutions);
+    free(self->levels);
+    free(self->path.items);
+    free(self->choices.items);
+    free(self);
+}
+
+static bt_status open_recounter(void *context, const bt_worker *worker, void **scratch,
+                                bt_error *error)
+{
+    recounter *self = *scratch = malloc(sizeof *self);
+    if (!self)
+        return bt_fail_memory(error);
+    *self = *(const recounter *)context;
+    self->worker = worker;
+    bt_status status = bt_state_open(&self->state, &self->frontier->problem, error);
+    if (status != BT_OK)
+        close_recounter(self);
+    return status;
+}
+
+static bt_status add_level(recounter *self, bt_error *error)
+{
+    if (self->level_count * LEVEL_BYTES + self->choices.length * sizeof(bt_choice) >
+        self->worker->memory)
+        return bt_fail(error, BT_OUT_OF_MEMORY, "the memory budget ran out at depth %zu",
+                       self->depth);
+    BT_TRY(BT_RESERVE(self->levels, self->levels_capacity, self->level_count + 1, error));
+    if (!(self->levels[self->level_count].solutions = bt_count_new()))
+        return bt_fail_memory(error);
+    self->level_count++;
+    return BT_OK;
+}
+
+static bt_status find_key(const recounter *self, bt_key *key, bt_error *error)
+{
+    *key = (bt_key){0};
+    return self->memo ? self->state.problem.key(self->state.own, key, error) : BT_OK;
+}
+
+static bt_status enter(recounter *self, bt_choice choice, bt_error *error)
+{
+    bt_key key;
+    if (self->depth == self->level_count)
+        BT_TRY(add_level(self, error));
+    level *top = &self->levels[self->depth++];
+    *top = (level){self->choices.length, choice, top->solutions};
+    bt_count_set(top->solutions, 0);
+    BT_TRY(find_key(self, &key, error));
+    bt_status known = key.bytes ? bt_memo_recall(self->memo, key, top->solutions, error) : BT_END;
+    if (known != BT_END)
+        return known;
+    bt_count_set(top->solutions, self->state.problem.solved(self->state.own));
+    return self->state.problem.choices(self->state.own, &self->choices, error);
+}
+
+static bt_status leave(recounter *self, bt_count *result, bt_error *error)
+{
+    const level *top = &self->levels[--self->depth];
+    bt_key key;
+    BT_TRY(find_key(self, &key, error));
+    if (key.bytes)
+        bt_memo_store(self->memo, key, top->solutions);
+    if (self->depth)
+        bt_state_undo(&self->state, top->choice);
+    return bt_count_add(self->depth ? top[-1].solutions : result, top->solutions, error);
+}
+
+static bt_status try_next(recounter *self, bt_error *error)
+{
+    bt_verdict verdict;
+    bt_choice choice = self->choices.items[--self->choices.length];
+    BT_TRY(bt_state_apply(&self->state, choice, &verdict, error));
+    return verdict.legal ? enter(self, choice, error) : BT_OK;
+}
+
+static bt_status search(recounter *self, bt_count *result, bt_error *error)
+{
+    BT_TRY(enter(self, 0, error));
+    while (self->depth && !bt_worker_stopped(self->worker))
+        BT_TRY(self->choices.length > self->levels[self->depth - 1].first
+                   ? try_next(self, error)
+                   : leave(self, result, error));
+    return self->depth ? BT_CANCELLED : BT_OK;
+}
+
+/* Rules may count on being asked for a state's choices before one is made. */
+static bt_status go_down(recounter *self, size_t depth, bt_error *error)
+{
+    bt_verdict verdict;
+    BT_TRY(self->state.problem.choices(self->state.own, &self->choices, error));
+    self->choices.length = 0;
+    BT_TRY(bt_state_apply(&self->state, self->frontier->nodes[self->path.items[depth]].choice,
+                          &verdict, error));
+    return verdict.legal ? BT_OK : bt_problem_fail_replay(&self->state.problem, depth, error);
+}
+
+static bt_status recount_unit(void *scratch, uint64_t unit, bt_count *result, bt_error *error)
+{
+    recounter *self = scratch;
+    bt_status status = bt_frontier_path(self->frontier, unit, &self->path, error);
+    if (status != BT_OK)
+        return status == BT_END ? bt_count_add_u64(result, 1, error) : status;
+    for (size_t depth = 0; depth < self->path.length; depth++)
+        BT_TRY(go_down(self, depth, error));
+    BT_TRY(search(self, result, error));
+    for (size_t depth = self->path.length; depth--;)
+        bt_state_undo(&self->state, self->frontier->nodes[self->path.items[depth]].choice);
+    return bt_problem_fault(&self->state.problem, error);
+}
+
+bt_status bt_recount(const bt_frontier *frontier, bt_memo *memo, const bt_dispatch *dispatch,
+                     const bt_settings *settings, bt_count *sum, bt_error *error)
+{
+    recounter shared = {frontier, .memo = memo};
+    bt_job job = {&shared,         frontier->units.number, 0,   open_recounter,
+                  close_recounter, recount_unit,           NULL};
+    return bt_pool_count(&job, dispatch, settings, sum, error);
+}

@@ -1,0 +1,27 @@
+/* What every way of cutting a count has in common. Each puts this first in a struct of its own. */
+#ifndef BT_RUN_UNITS_H
+#define BT_RUN_UNITS_H
+
+#include "run/settings.h"
+
+#include <backtrack/units.h>
+
+enum { BT_ENGINES_MAX = 5 };
+
+struct bt_units {
+    uint64_t number;
+    uint32_t divisor;
+    const char *scheme;
+    bt_fingerprint fingerprint; /* of what the fields above leave open */
+    const char *engines[BT_ENGINES_MAX];
+    bt_status (*count)(bt_units *units, size_t engine, const bt_dispatch *dispatch,
+                       const bt_settings *settings, bt_count *sum, bt_error *error);
+    void (*close)(bt_units *units); /* frees what it holds */
+};
+
+/* The first step in making units: zeros of that size, or a failure. */
+bt_status bt_units_new(size_t size, uint64_t wanted, bt_units **units, bt_error *error);
+/* The last: after a failure it frees them, and leaves NULL. */
+bt_status bt_units_finish(bt_units **units, bt_status status);
+
+#endif
