@@ -9,7 +9,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { GAPS_IN_TEXT = 8, GAPS_IN_JSON = 1000 };
+/* Shards leave gaps all through the units, so few of those are worth telling. */
+enum { GAPS_IN_TEXT = 8, UNIT_GAPS_IN_JSON = 10, GAPS_IN_JSON = 1000 };
 
 /* The first of the stretches that are missing. */
 typedef struct gaps {
@@ -98,10 +99,10 @@ static double seconds_left(const tally *known)
 
 /* --- Writing --- */
 
-static json_t *gaps_json(const gaps *list)
+static json_t *gaps_json(const gaps *list, size_t most)
 {
     json_t *pairs = json_array();
-    for (const stretch *at = list->items; at < list->items + list->length; at++)
+    for (const stretch *at = list->items; at < list->items + bt_min(list->length, most); at++)
         if (json_array_append_new(
                 pairs, json_pack("[II]", (json_int_t)at->first, (json_int_t)at->end - 1))) {
             json_decref(pairs);
@@ -110,6 +111,7 @@ static json_t *gaps_json(const gaps *list)
     return pairs;
 }
 
+/* In eighths, which print exactly and briefly. */
 static json_t *seconds_json(double seconds)
 {
     return seconds < 0 ? json_null()
@@ -128,8 +130,9 @@ static void write_json(const standing *self, output *out)
                                seconds_json(self->known.seconds), "thread_seconds_left",
                                seconds_json(left), "seconds_left",
                                seconds_json(left / (double)bt_max(self->threads, 1)), "missing",
-                               gaps_json(&self->lacking_units), "shards", (json_int_t)self->shards,
-                               "missing_shards", gaps_json(&self->lacking_shards)));
+                               gaps_json(&self->lacking_units, UNIT_GAPS_IN_JSON), "shards",
+                               (json_int_t)self->shards, "missing_shards",
+                               gaps_json(&self->lacking_shards, GAPS_IN_JSON)));
 }
 
 static void write_gaps(output *out, const char *name, const gaps *list)

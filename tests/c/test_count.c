@@ -38,10 +38,25 @@ TEST(doubling_and_halving_are_exact_at_any_size)
     bt_count_free(count);
 }
 
+TEST(digits_read_back_at_every_length)
+{
+    bt_count *count = bt_count_new();
+    char digits[200] = "";
+    for (size_t length = 0; length + 1 < sizeof digits; length++) {
+        digits[length] = length % 23 == 22 ? '0' : '9';
+        OK(bt_count_parse(count, digits, NULL));
+        assert_text(count, digits);
+    }
+    for (const char *const *bad = (const char *[]){"", "-1", "1 ", "1e3", NULL}; *bad; bad++)
+        assert_int_equal(bt_count_parse(count, *bad, NULL), BT_BAD_INPUT);
+    bt_count_free(count);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_count_carries_past_64_bits),
+        cmocka_unit_test(digits_read_back_at_every_length),
         cmocka_unit_test(doubling_and_halving_are_exact_at_any_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

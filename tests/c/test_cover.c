@@ -1,5 +1,5 @@
 /* Every engine for exact cover, against a brute force that takes or leaves each option in turn. */
-#include "harness.h"
+#include "units.h"
 
 #include "base/hash.h"
 
@@ -181,6 +181,10 @@ static void check_all_methods(const bt_cover *cover, unsigned turn, tally expect
     for (unsigned engine = 0; engine <= BT_COVER_RESTLESS; engine++)
         for (unsigned memo = 0; memo <= BT_COVER_FULL_MEMO; memo++)
             check_method(cover, (bt_cover_method){engine, memo}, 1 + turn++ % 5, expected);
+    bt_units *cuts[2];
+    for (int i = 0; i < 2; i++)
+        OK(bt_cover_units(cover, 1 + 7 * turn % 50, NULL, &cuts[i], NULL));
+    check_units(cuts[0], cuts[1], turn, expected.count);
     bt_problem problem = bt_cover_problem(cover);
     bt_count *total = bt_count_new();
     OK(bt_problem_count(&problem, NULL, total, NULL));

@@ -1,5 +1,5 @@
 /* Any problem on all threads, against direct recursion, on seeded random graphs without cycles. */
-#include "harness.h"
+#include "units.h"
 
 #include "base/hash.h"
 #include "run/tree.h"
@@ -255,12 +255,29 @@ TEST(an_estimate_is_near_and_repeats_on_any_threads)
     }
 }
 
+TEST(units_do_not_depend_on_threads_order_or_engine)
+{
+    for (unsigned seed = 0; seed < 24; seed++) {
+        graph map;
+        truth expected = make_graph(&map, seed, seed % 4 ? 0 : NODES - 9);
+        bt_problem problem = problem_of(&map);
+        bt_units *cuts[2];
+        problem.key = seed % 3 ? NULL : key;
+        map.shuffled = true;
+        for (int i = 0; i < 2; i++)
+            OK(bt_problem_units(&problem, seed % 5 ? 1 + seed * seed % 37 : 0, NULL, &cuts[i],
+                                NULL));
+        check_units(cuts[0], cuts[1], seed, expected.solutions);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(counts_and_lists_do_not_depend_on_threads_order_or_memory),
         cmocka_unit_test(one_thread_or_the_relay_keeps_the_order_of_the_search),
         cmocka_unit_test(the_cheapest_solution_is_found_with_or_without_a_bound),
+        cmocka_unit_test(units_do_not_depend_on_threads_order_or_engine),
         cmocka_unit_test(a_replay_that_differs_is_an_error),
         cmocka_unit_test(an_estimate_is_near_and_repeats_on_any_threads),
     };

@@ -1,9 +1,13 @@
 """Runs the built command."""
 
+import contextlib
 import json
 import os
 import re
+import shutil
+import sqlite3
 import subprocess
+import time
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -12,6 +16,20 @@ BUILD = Path(os.environ.get("BACKTRACK_BUILD", ROOT / "build"))
 COMMAND = str(BUILD / "backtrack")
 EXAMPLES = ROOT / "examples"
 SANITIZED = "BACKTRACK_SANITIZE:STRING=\n" not in (BUILD / "CMakeCache.txt").read_text()
+
+# Open MPI on shared memory and loopback alone, as any user, on any number of cores.
+MPI_ENVIRONMENT = {
+    "OMPI_MCA_pml": "ob1",
+    "OMPI_MCA_btl": "self,vader",
+    "OMPI_MCA_btl_vader_single_copy_mechanism": "none",
+    "OMPI_MCA_oob_tcp_if_include": "lo",
+    "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+}
+MPI_COMMAND = BUILD / "backtrack-mpi"
+# Open MPI leaks, and was not built for TSan.
+HAS_MPI = MPI_COMMAND.exists() and shutil.which("mpirun") and not SANITIZED
 
 # Guards against a hang. No test measures speed.
 PATIENCE = 300
@@ -56,6 +74,54 @@ def tool(*arguments, **options):
     )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
+
+
+def start_ranks(ranks, *arguments):
+    return subprocess.Popen(
+        ["mpirun", "-n", str(ranks), MPI_COMMAND, *map(str, arguments)],
+        env={**os.environ, **MPI_ENVIRONMENT},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    )
+
+
+def ranks_of(ancestor):
+    """The ids of the backtrack-mpi processes that descend from a process."""
+    found, parents = [], {}
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        with contextlib.suppress(OSError):
+            number, name, parent = re.match(
+                r"(\d+) \((.*)\) . (\d+)", stat.read_text(), re.S
+            ).groups()
+            parents[int(number)] = int(parent)
+            found += [int(number)] * (name == "backtrack-mpi")
+
+    def descends(number):
+        return number == ancestor or (number in parents and descends(parents[number]))
+
+    return sorted(filter(descends, found))
+
+
+def wait_until(condition, pause=0.01):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(pause)
+
+
+def standing(ledger):
+    return json.loads(answer("status", ledger, "--json"))
+
+
+def has_results(ledger):
+    return ledger.exists() and ledger.stat().st_size and standing(ledger)["done"]
+
+
+def sql(ledger, statement, *values):
+    with contextlib.closing(sqlite3.connect(ledger)) as database, database:
+        return database.execute(statement, values).fetchall()
 
 
 def read_until(descriptor, marker):
