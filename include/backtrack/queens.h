@@ -15,8 +15,8 @@ extern "C" {
 #endif
 
 enum {
-    BT_QUEENS_MAX = 100000000,   /* any board: to check, or to solve when it is empty */
-    BT_QUEENS_SEARCH_MAX = 4096, /* a board that is searched, drawn or has blocked squares */
+    BT_QUEENS_MAX = 100000000,   /* any board: to check or to solve */
+    BT_QUEENS_SEARCH_MAX = 4096, /* a board that is listed, counted, drawn or has blocked squares */
     BT_QUEENS_COUNT_MAX = 32,    /* an empty board that is counted */
 };
 
@@ -91,6 +91,8 @@ bt_problem bt_queens_problem(const bt_queens *board);
 typedef struct bt_queens_options {
     bool unique;        /* the least of each class, under the symmetries that keep the board */
     const char *kernel; /* by name; NULL for bt_queens_kernel_chosen() */
+    bool seeded;        /* solve even an empty board at random */
+    uint64_t seed;
 } bt_queens_options;
 
 /* As bt_problem_count and bt_problem_list, by the fast paths. The order is lexicographic. */
@@ -103,8 +105,10 @@ bt_status bt_queens_list(const bt_queens *board, const bt_queens_options *option
 bt_status bt_queens_units(const bt_queens *board, const bt_queens_options *options, uint64_t wanted,
                           bt_run *run, bt_units **units, bt_error *error);
 
-/* Writes one solution to `columns`, which has a place for each row. BT_END if there is none. */
-bt_status bt_queens_solve(const bt_queens *board, bt_run *run, bt_choice *columns, bt_error *error);
+/* Writes one solution to `columns`, which has a place for each row, and checks it. BT_END is a
+ * proof that there is none. Of the options, only the seed counts. */
+bt_status bt_queens_solve(const bt_queens *board, const bt_queens_options *options, bt_run *run,
+                          bt_choice *columns, bt_error *error);
 
 /* As bt_problem_estimate. The nodes are those of the plain rules, and the time is that of
  * bt_queens_count. */

@@ -184,11 +184,12 @@ static bt_status answer(counter *self, bt_error *error)
     bool part = asked->given & WITH(SHARD);
     if (!part)
         BT_TRY(tally_divide(&self->known, self->whole.problem.divisor, error));
-    if (!part || !(asked->given & WITH(UNIQUE)))
-        return write_count(task, self->known.sum, !part, error);
-    output_remark("shard %s is done; 'backtrack merge' gives the total from the shards' ledgers",
-                  asked->values[OPTION_SHARD]);
-    return write_count(task, NULL, false, error);
+    bool has_number = !part || !(asked->given & WITH(UNIQUE));
+    if (part && task->out.format != OUTPUT_JSON)
+        output_remark("shard %s is done; %s", asked->values[OPTION_SHARD],
+                      has_number ? "this is its subtotal"
+                                 : "'backtrack merge' gives the total from the shards' ledgers");
+    return write_count(task, has_number ? self->known.sum : NULL, !part, error);
 }
 
 bt_status campaign_count(errand *task, bt_error *error)

@@ -77,7 +77,7 @@ static void write_text(const errand *self, output *out, const bt_estimate *made,
     output_print(out, " to count on %u thread%s%s\n", threads, threads > 1 ? "s" : "",
                  made->at_most ? "; remembered subproblems may make it far less"
                  : made->extrapolated
-                     ? ", going by a smaller board; a longer --time-limit times this one"
+                     ? ", scaled up from a smaller task; a longer --time-limit may do better"
                      : "");
     output_print(out,
                  "probes     %" PRIu64 ", of which %" PRIu64 " met a solution; --seed %" PRIu64

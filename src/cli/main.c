@@ -70,6 +70,8 @@ static bt_status check_usage(const errand *self, const verb *action, bt_error *e
                        example_of(action));
     unsigned allowed = action->on[kind == GAME].options | action->on[kind != PROBLEM].options;
     allowed &= ~(unsigned)PRIVATE_OPTIONS | (self->subject ? self->subject->options : 0);
+    if (action->on[PROBLEM].perform == problem_solve && self->subject != &QUEENS)
+        allowed &= ~WITH(SEED); /* no other subject is solved at random */
     for (option_id id = 0; id < OPTION_COUNT; id++)
         if ((asked->given & ~allowed) >> id & 1)
             return bt_fail(error, BT_BAD_INPUT,
@@ -120,7 +122,7 @@ static bt_status follow(errand *self, bt_error *error)
 static bool is_shared(const errand *self, const verb *action)
 {
     const usage *use = &action->on[PROBLEM];
-    return (use->perform == problem_count || use->perform == problem_verify) &&
+    return (use->perform == problem_count || use->perform == problem_verify) && self->subject &&
            self->subject->kind != GAME && !self->asked->limit;
 }
 

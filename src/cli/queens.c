@@ -34,7 +34,8 @@ static bt_status open_queens(const request *asked, bt_run *run, void **instance,
     if (!self)
         return bt_fail_memory(error);
     *self = (queens){.asked = asked,
-                     .options = {asked->given & WITH(UNIQUE), asked->values[OPTION_KERNEL]}};
+                     .options = {asked->given & WITH(UNIQUE), asked->values[OPTION_KERNEL],
+                                 asked->given & WITH(SEED), asked->seed}};
     BT_TRY(queens_input_one(asked, &self->board, error));
     if (asked->given & WITH(SHOW) && bt_queens_size(self->board) > BT_QUEENS_SEARCH_MAX)
         return bt_fail(error, BT_BAD_INPUT, "--show draws boards of at most %d; leave it out",
@@ -70,7 +71,7 @@ static bt_status solve(void *instance, bt_run *run, bt_solution *solution, bt_er
     *solution = (bt_solution){.choices = malloc(bytes), .length = size};
     if (!solution->choices)
         return bt_fail_memory(error);
-    BT_TRY(bt_queens_solve(self->board, run, solution->choices, error));
+    BT_TRY(bt_queens_solve(self->board, &self->options, run, solution->choices, error));
     solution->found = true;
     return BT_OK;
 }

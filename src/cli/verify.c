@@ -179,20 +179,20 @@ static bt_status recount(audit *self, bt_error *error)
     return BT_OK;
 }
 
-bt_status problem_verify(errand *task, bt_error *error)
+bt_status problem_verify(errand *self, bt_error *error)
 {
-    audit self = {0};
-    if (!(task->asked->given & WITH(LEDGER)))
+    audit made = {0};
+    if (!(self->asked->given & WITH(LEDGER)))
         return bt_fail(
             error, BT_BAD_INPUT,
             "verify needs the --ledger of a count, and the same subject as that count had");
-    bt_status status = campaign_open(&self.whole, task, false, error);
+    bt_status status = campaign_open(&made.whole, self, false, error);
     if (status == BT_OK)
-        status = recount(&self, error);
-    for (size_t i = 0; i < self.length; i++)
-        free(self.claims[i].digits);
-    free(self.claims);
-    json_decref(self.faults);
-    campaign_close(&self.whole);
+        status = recount(&made, error);
+    for (size_t i = 0; i < made.length; i++)
+        free(made.claims[i].digits);
+    free(made.claims);
+    json_decref(made.faults);
+    campaign_close(&made.whole);
     return status;
 }

@@ -234,7 +234,7 @@ bt_status bt_cover_units(const bt_cover *cover, uint64_t wanted, bt_run *run, bt
                          bt_error *error)
 {
     bt_problem problem = bt_cover_problem(cover);
-    BT_TRY(bt_frontier_new(&problem, wanted, run, units, error));
+    BT_TRY(bt_frontier_new(&problem, wanted, false, run, units, error));
     digest(&(*units)->fingerprint, cover);
     (*units)->engines[0] = "bitsets";
     (*units)->engines[1] = "lists";

@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -66,6 +67,18 @@ static uint32_t header_field(const unsigned char *header, size_t at)
     return value;
 }
 
+/* SQLite may write the header last, so a first transaction that is under way or was cut off can
+ * leave zeros there. */
+static bool is_being_begun(const ledger_file *self, const unsigned char *header)
+{
+    char real[PATH_MAX], journal[PATH_MAX + 16];
+    if (memcmp(header, (unsigned char[HEADER_BYTES]){0}, HEADER_BYTES) != 0 ||
+        !realpath(self->name, real))
+        return false;
+    snprintf(journal, sizeof journal, "%s-journal", real);
+    return access(journal, F_OK) == 0;
+}
+
 /* SQLite never sees another program's file, which it might set about repairing. An empty file is a
  * ledger that is yet to be begun. */
 static bt_status check_header(const ledger_file *self, bt_error *error)
@@ -74,7 +87,7 @@ static bt_status check_header(const ledger_file *self, bt_error *error)
     ssize_t length = pread(self->descriptor, header, sizeof header, 0);
     if (length < 0)
         return bt_fail(error, BT_SYSTEM_ERROR, "cannot read %s: %s", self->name, strerror(errno));
-    if (length == 0)
+    if (length == 0 || is_being_begun(self, header))
         return BT_OK;
     if (memcmp(header, "SQLite format 3", 16) != 0 ||
         header_field(header, APPLICATION_AT) != LEDGER_APPLICATION)

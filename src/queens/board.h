@@ -24,6 +24,9 @@ static inline bool bt_queens_is_empty(const bt_queens *board)
 /* Whether the given queens rule out every solution by themselves. */
 bt_status bt_queens_doomed(const bt_queens *board, bool *doomed, bt_error *error);
 
+/* Fails unless the columns are a solution of the board. It is the last guard before one is told. */
+bt_status bt_queens_confirm(const bt_queens *board, const bt_choice *columns, bt_error *error);
+
 /* A board of up to BT_MASK_SIZE, as the fast paths see it. Bit c of open[r]: a queen may stand on
  * that square, as far as the blocked squares and the given queens say. */
 typedef struct bt_squares {

@@ -67,3 +67,24 @@ bt_status bt_queens_doomed(const bt_queens *board, bool *doomed, bt_error *error
     *doomed = fault.kind != BT_QUEENS_NO_FAULT && fault.kind != BT_QUEENS_EMPTY_ROW;
     return BT_OK;
 }
+
+bt_status bt_queens_confirm(const bt_queens *board, const bt_choice *columns, bt_error *error)
+{
+    uint8_t *taken = calloc(2 * (size_t)board->size + 1, 1);
+    if (!taken)
+        return bt_fail_memory(error);
+    int row = 0;
+    while (row < board->size && columns[row] >= 1 && columns[row] <= board->size &&
+           (!board->given[row] || board->given[row] == columns[row]) &&
+           !bt_queens_blocked(board, row + 1, (int)columns[row]) &&
+           take_lines(taken, board->size, row, (int)columns[row] - 1))
+        row++;
+    free(taken);
+    if (row == board->size)
+        return BT_OK;
+    return bt_fail(
+        error, BT_SYSTEM_ERROR,
+        "the solution that was found is wrong at row %d; this is a fault in backtrack or in "
+        "the hardware",
+        row + 1);
+}

@@ -1,51 +1,44 @@
-/* Counts solutions, by the join or by the walk. Which one depends on the input alone. */
+/* Counts solutions, by the join or by the complete search. Which one depends on the input alone. */
 #include "queens/count.h"
 
 #include "base/bits.h"
 #include "base/count.h"
 #include "base/fail.h"
-#include "queens/walk.h"
 
 #include <stdlib.h>
 
-/* The walk stops at the very solution, and the join only after a unit. */
-enum { WALK_LIMIT_MAX = 1 << 20, SHORT_UNITS_SIZE_MAX = 24 };
+/* The search stops at the very solution, and the join only after a unit. */
+enum { SEARCH_LIMIT_MAX = 1 << 20, SHORT_UNITS_SIZE_MAX = 24 };
 
-/* Where the two methods broke even, on seeded boards of size 20 to 32. */
-enum { NODES_PER_VISIT = 12 };
+/* Nanoseconds. */
+enum { VISIT = 36, HALF = 15 };
 
 /* The join visits every set of rows for every set of columns, however few squares are open. On a
- * sparse board that alone can cost more than the whole walk. */
-static bool join_pays(const bt_plan *plan, const bt_squares *squares)
+ * sparse board that alone can cost more than the whole search. */
+static double join_cost(const bt_join *join)
 {
+    const bt_plan *plan = &join->plan;
     uint64_t visits = 0;
     for (int i = 0; i < plan->family_count; i++) {
         bt_set set = bt_plan_set(plan, plan->families[i].first);
         visits += set.family->sets * bt_subsets_count(set.family->frame->rows[BT_TOP].count,
                                                       bt_bits_count(set.columns[0][0]));
     }
-    return NODES_PER_VISIT * visits <= bt_walk_probe(squares).total;
-}
-
-static bt_status add_tree(bt_queens_method *self, const bt_tree *tree, uint64_t wanted,
-                          const bt_settings *settings, bt_error *error)
-{
-    size_t at = self->chain.length++;
-    return bt_tree_cut(&self->tree_jobs[at], tree, wanted, settings, &self->chain.links[at].job,
-                       error);
+    return VISIT * (double)visits + HALF * join->length * (double)plan->sets;
 }
 
 /* The solutions that a turn fixes. Three quarters of a turn fix what one quarter does. */
 static bt_status add_fixed(bt_queens_method *self, int turn, uint64_t wanted,
                            const bt_settings *settings, bt_error *error)
 {
-    size_t at = self->chain.length;
-    if (!(self->tree.group.members >> turn & 1))
+    if (!(self->facts.group.members >> turn & 1))
         return BT_OK;
-    self->turns[at] = (bt_turns){self->tree.squares, turn};
+    size_t at = self->chain.length++;
+    self->turns[at] = (bt_turns){self->facts.squares, turn};
     self->turn_trees[at] = (bt_tree){.problem = bt_turns_problem(&self->turns[at])};
     self->chain.links[at].doubled = turn == BT_QUARTER_TURN;
-    return add_tree(self, &self->turn_trees[at], (wanted + 15) / 16, settings, error);
+    return bt_tree_cut(&self->tree_jobs[at], &self->turn_trees[at], (wanted + 15) / 16, settings,
+                       &self->chain.links[at].job, error);
 }
 
 /* Burnside's lemma: the classes are the mean number of solutions that a symmetry fixes. A
@@ -54,45 +47,58 @@ bt_status bt_queens_method_cut(bt_queens_method *method, uint64_t wanted,
                                const bt_settings *settings, bt_error *error)
 {
     method->chain = (bt_chain){0};
-    method->divisor = method->join ? (uint32_t)bt_bits_count(method->tree.group.members) : 1;
+    method->divisor = (uint32_t)bt_bits_count(method->facts.group.members);
     if (!method->join)
-        return add_tree(method, &method->tree.tree, wanted, settings, error);
+        return BT_OK;
     bt_join_cut(method->join, settings->limit ? UINT64_MAX : wanted);
     method->chain.links[method->chain.length++].job = bt_join_job(method->join);
     BT_TRY(add_fixed(method, BT_HALF_TURN, wanted, settings, error));
     return add_fixed(method, BT_QUARTER_TURN, wanted, settings, error);
 }
 
-static bool may_join(const bt_queens_tree *board, uint64_t limit)
+static bool may_join(const bt_queens_facts *facts, uint64_t limit)
 {
-    return board->masked && board->squares.size > 1 &&
-           (!limit || (limit > WALK_LIMIT_MAX && board->squares.size <= SHORT_UNITS_SIZE_MAX));
+    return facts->masked && facts->squares.size > 1 &&
+           (!limit || (limit > SEARCH_LIMIT_MAX && facts->squares.size <= SHORT_UNITS_SIZE_MAX));
 }
 
-bt_status bt_queens_method_init(bt_queens_method *method, const bt_queens *board,
-                                const bt_queens_options *options, uint64_t limit, bt_error *error)
+bt_status bt_queens_method_open(bt_queens_method *method, const bt_queens *board,
+                                const bt_queens_options *options, const bt_settings *settings,
+                                bt_error *error)
 {
     const bt_kernel *kernel = NULL;
-    method->join = NULL;
+    double hunt_cost;
+    *method = (bt_queens_method){0};
     BT_TRY(bt_kernel_find(options ? options->kernel : NULL, &kernel, error));
-    BT_TRY(bt_queens_tree_init(&method->tree, board, options && options->unique, error));
-    if (!may_join(&method->tree, limit))
+    BT_TRY(bt_queens_facts_find(&method->facts, board, options && options->unique, error));
+    if (may_join(&method->facts, settings->limit)) {
+        if (!(method->join = bt_join_new(&method->facts.squares, kernel)))
+            return bt_fail_memory(error);
+        if (bt_queens_is_empty(board))
+            return BT_OK;
+        BT_TRY(bt_queens_hunt_cost(board, &hunt_cost, error));
+        if (join_cost(method->join) <= hunt_cost)
+            return BT_OK;
+        free(method->join);
+        method->join = NULL;
+    }
+    if (method->facts.doomed)
         return BT_OK;
-    bt_join *join = bt_join_new(&method->tree.squares, kernel);
-    if (!join)
-        return bt_fail_memory(error);
-    if (bt_queens_is_empty(board) || join_pays(&join->plan, &method->tree.squares))
-        method->join = join;
-    else
-        free(join);
-    return BT_OK;
+    method->hunt = (bt_hunt){&method->grid, .group = bt_queens_classes(&method->facts)};
+    return bt_grid_open(&method->grid, board, bt_settings_memory(settings), error);
+}
+
+void bt_queens_method_close(bt_queens_method *method)
+{
+    free(method->join);
+    bt_grid_close(&method->grid);
 }
 
 bt_status bt_queens_method_count(bt_queens_method *method, const bt_settings *settings,
                                  bt_count *total, bt_error *error)
 {
-    if (settings->limit && !method->join)
-        return bt_tree_count_listing(&method->tree.tree, settings, total, error);
+    if (method->hunt.grid)
+        return bt_hunt_run(&method->hunt, settings, total, error);
     BT_TRY(bt_queens_method_cut(method, 0, settings, error));
     bt_settings scaled = *settings;
     if (__builtin_mul_overflow(settings->limit, method->divisor, &scaled.limit))
@@ -118,9 +124,10 @@ static bt_status count(const bt_queens *board, const bt_queens_options *options,
 {
     BT_TRY(bt_queens_check_countable(board, error));
     bt_queens_method method;
-    BT_TRY(bt_queens_method_init(&method, board, options, settings->limit, error));
-    bt_status status = bt_queens_method_count(&method, settings, total, error);
-    free(method.join);
+    bt_status status = bt_queens_method_open(&method, board, options, settings, error);
+    if (status == BT_OK)
+        status = bt_queens_method_count(&method, settings, total, error);
+    bt_queens_method_close(&method);
     return status;
 }
 

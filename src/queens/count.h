@@ -2,15 +2,19 @@
 #ifndef BT_QUEENS_COUNT_H
 #define BT_QUEENS_COUNT_H
 
+#include "queens/hard/hunt.h"
 #include "queens/join/job.h"
 #include "queens/list.h"
 #include "queens/turns.h"
 #include "run/chain.h"
+#include "run/tree.h"
 
 /* It points into itself, so it must stay where it was filled in. */
 typedef struct bt_queens_method {
-    bt_queens_tree tree;
-    bt_join *join; /* NULL if the tree is searched; for the caller to free() */
+    bt_queens_facts facts;
+    bt_join *join; /* NULL if the board is hunted, or doomed */
+    bt_grid grid;  /* if it is hunted */
+    bt_hunt hunt;
 
     /* Once it has been cut. */
     bt_chain chain;
@@ -23,10 +27,14 @@ typedef struct bt_queens_method {
 /* Refuses an empty board that is too large to count. */
 bt_status bt_queens_check_countable(const bt_queens *board, bt_error *error);
 
-bt_status bt_queens_method_init(bt_queens_method *method, const bt_queens *board,
-                                const bt_queens_options *options, uint64_t limit, bt_error *error);
+/* Close it even if it fails to open. */
+bt_status bt_queens_method_open(bt_queens_method *method, const bt_queens *board,
+                                const bt_queens_options *options, const bt_settings *settings,
+                                bt_error *error);
+void bt_queens_method_close(bt_queens_method *method);
 
-/* Makes the chain, whose sum is the count times the divisor. `wanted` is as in units.h. */
+/* For a board that is not hunted: makes the chain, whose sum is the count times the divisor.
+ * `wanted` is as in units.h. */
 bt_status bt_queens_method_cut(bt_queens_method *method, uint64_t wanted,
                                const bt_settings *settings, bt_error *error);
 

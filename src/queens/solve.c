@@ -1,7 +1,11 @@
-/* Finds one solution: the first one, or on a wide empty board the classical staircase. */
+/* Finds one solution: on an empty board the classical staircase, and otherwise by local search and
+ * then, if that gets stuck, by the complete search. */
 #include "base/fail.h"
-#include "queens/list.h"
+#include "queens/hard/ahead.h"
+#include "queens/hard/hunt.h"
+#include "queens/scatter.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Up to here the first solution takes a few milliseconds. */
@@ -40,29 +44,55 @@ static bool copy_solution(void *columns, const bt_choice *choices, size_t length
     return true;
 }
 
-static bt_status search(const bt_queens *board, bt_run *run, bt_choice *columns, bt_error *error)
+static bt_status find_first(const bt_queens *board, bt_settings settings, bt_choice *columns,
+                            bt_error *error)
 {
-    bt_queens_tree tree;
-    BT_TRY(bt_queens_tree_init(&tree, board, false, error));
-    bt_settings settings = bt_run_settings(run);
     settings.limit = 1;
-    bt_status status = bt_tree_list(&tree.tree, &settings, copy_solution, columns, error);
+    bt_status status = bt_ahead_list(board, NULL, false, &settings, copy_solution, columns, error);
     return status == BT_LIMIT_REACHED ? BT_OK : status == BT_OK ? BT_END : status;
 }
 
-bt_status bt_queens_solve(const bt_queens *board, bt_run *run, bt_choice *columns, bt_error *error)
+static bt_status hunt_one(const bt_queens *board, uint64_t seed, bt_settings settings,
+                          bt_choice *columns, bt_error *error)
 {
-    if (bt_queens_is_empty(board) && board->size > FIRST_SOLUTION_MAX) {
+    bt_grid grid;
+    bt_hunt hunt = {&grid, .seed = seed, .keeps = true};
+    bt_status status = bt_grid_open(&grid, board, settings.memory, error);
+    settings.limit = 1;
+    if (status == BT_OK)
+        status = bt_hunt_run(&hunt, &settings, NULL, error);
+    if (hunt.kept_count)
+        bt_grid_spell(&grid, hunt.kept, columns);
+    free(hunt.kept);
+    bt_grid_close(&grid);
+    return hunt.kept_count ? BT_OK : status == BT_OK ? BT_END : status;
+}
+
+static bt_status find(const bt_queens *board, const bt_queens_options *options, bt_run *run,
+                      bt_choice *columns, bt_error *error)
+{
+    bt_pulse pulse;
+    bt_scattering outcome;
+    bool doomed = false;
+    bt_pulse_start(&pulse, run);
+    if (bt_queens_is_empty(board) && !options->seeded) {
+        if (board->size <= FIRST_SOLUTION_MAX)
+            return find_first(board, pulse.settings, columns, error);
         construct(board->size, columns);
         return BT_OK;
     }
-    bool doomed = false;
     BT_TRY(bt_queens_doomed(board, &doomed, error));
     if (doomed)
         return BT_END;
-    if (board->queens < board->size)
-        return search(board, run, columns, error);
-    for (int row = 0; row < board->size; row++)
-        columns[row] = board->given[row];
-    return BT_OK;
+    BT_TRY(bt_queens_scatter(board, options->seed, &pulse, columns, &outcome, error));
+    if (outcome != BT_STUCK)
+        return outcome == BT_SCATTERED ? BT_OK : BT_END;
+    return hunt_one(board, options->seed, pulse.settings, columns, error);
+}
+
+bt_status bt_queens_solve(const bt_queens *board, const bt_queens_options *options, bt_run *run,
+                          bt_choice *columns, bt_error *error)
+{
+    BT_TRY(find(board, options ? options : &(bt_queens_options){0}, run, columns, error));
+    return bt_queens_confirm(board, columns, error);
 }

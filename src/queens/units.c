@@ -4,32 +4,47 @@
 #include "base/digest.h"
 #include "base/fail.h"
 #include "queens/count.h"
+#include "queens/hard/position.h"
+#include "run/recount.h"
 
 #include <stdlib.h>
 
 typedef struct board_units {
     bt_units units;
     bt_queens_method method;
-    bt_shortcut walk;
+    bt_units *subtrees; /* if the board is hunted */
 } board_units;
 
 static void close_units(bt_units *units)
 {
-    free(((board_units *)units)->method.join);
+    bt_units_free(((board_units *)units)->subtrees);
+    bt_queens_method_close(&((board_units *)units)->method);
 }
 
-static bt_status count(bt_units *units, size_t engine, const bt_dispatch *dispatch,
-                       const bt_settings *settings, bt_count *sum, bt_error *error)
+static bt_status count_joins(bt_units *units, size_t engine, const bt_dispatch *dispatch,
+                             const bt_settings *settings, bt_count *sum, bt_error *error)
+{
+    bt_queens_method *method = &((board_units *)units)->method;
+    if (method->join) {
+        method->join->checking = engine > 0;
+        BT_TRY(bt_kernel_find(units->engines[engine], &method->join->kernel, error));
+    }
+    bt_job job = bt_chain_job(&method->chain);
+    return bt_pool_count(&job, dispatch, settings, sum, error);
+}
+
+/* The plain search knows nothing of classes, so those are checked by a hunt that branches
+ * otherwise. */
+static bt_status count_subtrees(bt_units *units, size_t engine, const bt_dispatch *dispatch,
+                                const bt_settings *settings, bt_count *sum, bt_error *error)
 {
     board_units *self = (board_units *)units;
-    bt_join *join = self->method.join;
-    self->method.tree.tree.shortcut = engine ? (bt_shortcut){0} : self->walk;
-    if (join) {
-        join->checking = engine > 0;
-        BT_TRY(bt_kernel_find(units->engines[engine], &join->kernel, error));
-    }
-    bt_job job = bt_chain_job(&self->method.chain);
-    return bt_pool_count(&job, dispatch, settings, sum, error);
+    bt_hunt *hunt = &self->method.hunt;
+    hunt->frontier = (const bt_frontier *)self->subtrees;
+    hunt->dispatch = dispatch;
+    hunt->seed = engine << 32;
+    return engine && !hunt->group ? bt_recount(hunt->frontier, NULL, dispatch, settings, sum, error)
+                                  : bt_hunt_run(hunt, settings, sum, error);
 }
 
 /* A kernel that is named does the checking too. */
@@ -57,30 +72,48 @@ static void digest_board(bt_fingerprint *print, const bt_queens *board)
     }
 }
 
+static bt_status cut_joins(board_units *self, const char *kernel, uint64_t wanted,
+                           const bt_settings *settings, bt_error *error)
+{
+    bt_queens_method *method = &self->method;
+    BT_TRY(bt_queens_method_cut(method, wanted, settings, error));
+    self->units = (bt_units){bt_chain_job(&method->chain).units, method->divisor, "half-boards 1",
+                             .count = count_joins, close_units};
+    name_kernels(&self->units, kernel);
+    return BT_OK;
+}
+
+static bt_status cut_subtrees(board_units *self, uint64_t wanted, bt_run *run, bt_error *error)
+{
+    bt_problem problem = bt_grid_problem(&self->method.grid);
+    BT_TRY(bt_frontier_new(&problem, wanted, true, run, &self->subtrees, error));
+    self->units = (bt_units){self->subtrees->number,
+                             1,
+                             "tightest lines 1",
+                             bt_units_fingerprint(self->subtrees),
+                             {"weighted", self->method.hunt.group ? "reseeded" : "plain"},
+                             count_subtrees,
+                             close_units};
+    return BT_OK;
+}
+
 static bt_status fill(board_units *self, const bt_queens *board, const bt_queens_options *options,
                       uint64_t wanted, bt_run *run, bt_error *error)
 {
     bt_queens_method *method = &self->method;
     bt_settings settings = bt_run_settings(run);
-    bt_units *units = &self->units;
-    units->close = close_units;
+    bt_fingerprint *print = &self->units.fingerprint;
+    settings.limit = 0;
+    self->units.close = close_units;
     BT_TRY(bt_queens_check_countable(board, error));
-    BT_TRY(bt_queens_method_init(method, board, options, 0, error));
-    BT_TRY(bt_queens_method_cut(method, wanted, &settings, error));
-    self->walk = method->tree.tree.shortcut;
-    *units = (bt_units){bt_chain_job(&method->chain).units,
-                        method->divisor,
-                        method->join ? "half-boards 1" : "first rows 1",
-                        .engines = {method->tree.masked ? "walk" : "plain", "plain"},
-                        count,
-                        close_units};
-    if (method->join)
-        name_kernels(units, options ? options->kernel : NULL);
-    digest_board(&units->fingerprint, board);
-    bt_digest_word(&units->fingerprint, method->tree.group.members);
-    bt_digest_word(&units->fingerprint,
-                   method->join ? method->join->batch : method->tree_jobs->cut);
-    bt_digest_word(&units->fingerprint, method->join ? method->join->stride : 0);
+    BT_TRY(bt_queens_method_open(method, board, options, &settings, error));
+    BT_TRY(method->hunt.grid
+               ? cut_subtrees(self, wanted, run, error)
+               : cut_joins(self, options ? options->kernel : NULL, wanted, &settings, error));
+    digest_board(print, board);
+    bt_digest_word(print, method->facts.group.members);
+    bt_digest_word(print, method->join ? method->join->batch : 0);
+    bt_digest_word(print, method->join ? method->join->stride : 0);
     return BT_OK;
 }
 

@@ -162,11 +162,14 @@ static bt_status fail(crew *self, bt_status status)
     return status;
 }
 
-/* BT_END for a lone solution. */
+/* BT_END for a lone solution, unless it is known to be a whole subtree. */
 static bt_status describe_unit(member *self, bt_task *task, bt_error *error)
 {
     const bt_crew_work *work = self->hand.crew->work;
-    BT_TRY(bt_frontier_path(work->frontier, self->hand.unit->number, &self->path, error));
+    bt_status status =
+        bt_frontier_path(work->frontier, self->hand.unit->number, &self->path, error);
+    if (status != BT_OK && !(status == BT_END && work->frontier->problem.never_extends))
+        return status;
     for (size_t i = 0; i < self->path.length; i++)
         BT_TRY(work->descend(work->frontier, (size_t)self->path.items[i], task, error));
     return BT_OK;

@@ -171,13 +171,6 @@ static bt_status run_task(void *scratch, const bt_task *task, bt_count *total, b
     return bt_problem_fault(self->shared->problem, error);
 }
 
-static bt_status descend(const bt_frontier *frontier, size_t node, bt_task *task, bt_error *error)
-{
-    BT_TRY(bt_choices_add(task, frontier->nodes[frontier->nodes[node].parent].signature, error));
-    BT_TRY(bt_choices_add(task, 1, error));
-    return bt_choices_add(task, frontier->nodes[node].choice, error);
-}
-
 /* The estimate is of the whole tree, so it says nothing of a search that skips parts or stops. */
 static bt_status set_out(expedition *self, bt_count *total, bt_error *error)
 {
@@ -190,7 +183,7 @@ static bt_status set_out(expedition *self, bt_count *total, bt_error *error)
     settings.report_context = self;
     pthread_mutex_init(&self->lock, NULL);
     bt_crew_work work = {self,     LEAST_MEMORY,   open_scout,     close_scout,
-                         run_task, self->frontier, self->dispatch, descend};
+                         run_task, self->frontier, self->dispatch, bt_frontier_descend};
     bt_status status = bt_problem_check(self->problem, error);
     if (status == BT_OK)
         status = bt_crew_run(&work, &settings, total, error);
@@ -257,7 +250,7 @@ static bt_status count_units(bt_units *units, size_t engine, const bt_dispatch *
 bt_status bt_problem_units(const bt_problem *problem, uint64_t wanted, bt_run *run,
                            bt_units **units, bt_error *error)
 {
-    BT_TRY(bt_frontier_new(problem, wanted, run, units, error));
+    BT_TRY(bt_frontier_new(problem, wanted, true, run, units, error));
     (*units)->engines[0] = "explorer";
     (*units)->engines[1] = "plain";
     (*units)->count = count_units;

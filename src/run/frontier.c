@@ -29,6 +29,8 @@ typedef struct candidate {
 typedef struct cutter {
     bt_frontier *made;
     uint64_t wanted, probing, moving;
+    bool spans;
+    size_t spanning; /* the units of that kind */
     size_t node_count, nodes_capacity;
     candidate *heap; /* the closed nodes */
     size_t heap_length, heap_capacity;
@@ -133,7 +135,7 @@ static bt_status add_node(cutter *self, bt_frontier_node node, bt_error *error)
 static bt_status add_children(cutter *self, bt_error *error)
 {
     bt_frontier_node *node = &self->made->nodes[self->at];
-    bt_frontier_node child = {.parent = self->at, .depth = node->depth + 1};
+    bt_frontier_node child = {.parent = self->at, .depth = node->depth + 1, 1};
     node->open = true;
     node->solved = self->state.problem.solved(self->state.own);
     node->children = (uint32_t)self->node_count;
@@ -155,6 +157,17 @@ static bt_status add_children(cutter *self, bt_error *error)
     return BT_OK;
 }
 
+/* Every unit asks for all of its parent's choices again, so a unit for each would be quadratic. */
+static void make_spans(cutter *self, size_t first)
+{
+    size_t span = 1 + (self->node_count - first - 1) / self->wanted;
+    for (size_t at = first; at < self->node_count; at++) {
+        bool leads = (at - first) % span == 0;
+        self->made->nodes[at].span = leads ? (uint32_t)bt_min(span, self->node_count - at) : 0;
+        self->spanning += leads;
+    }
+}
+
 /* The first nodes matter most, and get more probes. */
 static bt_status open_largest(cutter *self, bt_error *error)
 {
@@ -163,10 +176,15 @@ static bt_status open_largest(cutter *self, bt_error *error)
     BT_TRY(go_to(self, largest.node, error));
     BT_TRY(add_children(self, error));
     size_t count = self->node_count - first;
+    bool wide = count > bt_max(self->wanted, FEWEST_UNITS);
+    if (wide && self->spans) {
+        make_spans(self, first);
+        return BT_OK;
+    }
     size_t probes = bt_min(1 + self->wanted / (4 * (self->heap_length + count + 1)), MOST_PROBES);
     for (uint32_t node = first; node < self->node_count; node++) {
         double size = largest.size / (double)count;
-        if (count > 1)
+        if (count > 1 && !wide)
             BT_TRY(probe(self, node, probes, &size, error));
         BT_TRY(heap_add(self, (candidate){size, node}, error));
     }
@@ -186,7 +204,7 @@ static uint64_t units_for(const bt_problem *problem, double size)
 
 static bool goes_on(const cutter *self)
 {
-    return self->heap_length && self->heap_length < self->wanted &&
+    return self->heap_length && self->heap_length + self->spanning < self->wanted &&
            self->moving < MOVING_PER_UNIT * bt_max(self->wanted, FEWEST_UNITS) &&
            self->node_count < NODES_PER_UNIT * self->wanted + SPARE_NODES;
 }
@@ -203,7 +221,7 @@ static bt_status number_units(cutter *self, bt_error *error)
         bt_digest_word(&units->fingerprint, (uint64_t)node->choice);
         bt_digest_word(&units->fingerprint,
                        UINT64_C(4) * node->parent + (node->open ? 2U : 0U) + node->solved);
-        if (node->open && !node->solved)
+        if (!node->span || (node->open && !node->solved))
             continue;
         uint64_t place = bt_random_next(&random) % ++units->number;
         made->order[units->number - 1] = made->order[place];
@@ -216,10 +234,10 @@ static bt_status cut(cutter *self, bt_error *error)
 {
     double size = 0;
     BT_TRY(bt_state_open(&self->state, &self->made->problem, error));
-    BT_TRY(add_node(self, (bt_frontier_node){0}, error));
+    BT_TRY(add_node(self, (bt_frontier_node){.span = 1}, error));
     BT_TRY(probe(self, 0, (size_t)4 * MOST_PROBES, &size, error));
     if (!self->wanted)
-        self->wanted = units_for(&self->made->problem, size ? 2 * size : 1e300);
+        self->wanted = units_for(&self->made->problem, size > 0 ? 2 * size : 1e300);
     BT_TRY(heap_add(self, (candidate){size, 0}, error));
     while (goes_on(self))
         BT_TRY(open_largest(self, error));
@@ -248,11 +266,11 @@ static void close_frontier(bt_units *units)
     free(((bt_frontier *)units)->order);
 }
 
-bt_status bt_frontier_new(const bt_problem *problem, uint64_t wanted, bt_run *run, bt_units **units,
-                          bt_error *error)
+bt_status bt_frontier_new(const bt_problem *problem, uint64_t wanted, bool spans, bt_run *run,
+                          bt_units **units, bt_error *error)
 {
     BT_TRY(bt_units_new(sizeof(bt_frontier), wanted, units, error));
-    cutter self = {(bt_frontier *)*units, .wanted = wanted};
+    cutter self = {(bt_frontier *)*units, .wanted = wanted, .spans = spans};
     *self.made = (bt_frontier){{.divisor = 1, .scheme = "subtrees 1", .close = close_frontier},
                                .problem = *problem};
     bt_pulse pulse;
@@ -266,11 +284,21 @@ bt_status bt_frontier_path(const bt_frontier *frontier, uint64_t unit, bt_choice
                            bt_error *error)
 {
     uint32_t node = frontier->order[unit];
-    if (frontier->nodes[node].open)
-        return BT_END;
+    bool lone = frontier->nodes[node].open;
     nodes->length = frontier->nodes[node].depth;
     BT_TRY(BT_RESERVE(nodes->items, nodes->capacity, nodes->length + 1, error));
     for (size_t at = nodes->length; at--; node = frontier->nodes[node].parent)
         nodes->items[at] = node;
+    return lone ? BT_END : BT_OK;
+}
+
+bt_status bt_frontier_descend(const bt_frontier *frontier, size_t node, bt_choices *task,
+                              bt_error *error)
+{
+    const bt_frontier_node *first = &frontier->nodes[node];
+    BT_TRY(bt_choices_add(task, frontier->nodes[first->parent].signature, error));
+    BT_TRY(bt_choices_add(task, first->span, error));
+    for (size_t i = 0; i < first->span; i++)
+        BT_TRY(bt_choices_add(task, first[i].choice, error));
     return BT_OK;
 }

@@ -8,7 +8,11 @@
 
 void bt_pulse_start(bt_pulse *pulse, const bt_run *run)
 {
-    bt_settings settings = bt_run_settings(run);
+    bt_pulse_start_with(pulse, bt_run_settings(run));
+}
+
+void bt_pulse_start_with(bt_pulse *pulse, bt_settings settings)
+{
     settings.threads = bt_settings_threads(&settings);
     settings.memory = bt_settings_memory(&settings);
     settings.limit = 0;

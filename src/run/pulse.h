@@ -15,6 +15,7 @@ typedef struct bt_pulse {
 } bt_pulse;
 
 void bt_pulse_start(bt_pulse *pulse, const bt_run *run);
+void bt_pulse_start_with(bt_pulse *pulse, bt_settings settings);
 
 /* For the caller's thread, every millisecond or so. Anything but BT_OK means stop. */
 bt_status bt_pulse_beat(bt_pulse *pulse, bt_error *error);

@@ -117,15 +117,24 @@ static bt_status search(recounter *self, bt_count *result, bt_error *error)
     return self->depth ? BT_CANCELLED : BT_OK;
 }
 
-/* Rules may count on being asked for a state's choices before one is made. */
-static bt_status go_down(recounter *self, size_t depth, bt_error *error)
+/* Searches under a node of the frontier, and the rest of its span. `depth` is its parent's. Rules
+ * may count on being asked for a state's choices before one is made. */
+static bt_status go_down(recounter *self, size_t depth, bt_count *result, bt_error *error)
 {
-    bt_verdict verdict;
+    const bt_frontier_node *node = &self->frontier->nodes[self->path.items[depth]];
     BT_TRY(self->state.problem.choices(self->state.own, &self->choices, error));
     self->choices.length = 0;
-    BT_TRY(bt_state_apply(&self->state, self->frontier->nodes[self->path.items[depth]].choice,
-                          &verdict, error));
-    return verdict.legal ? BT_OK : bt_problem_fail_replay(&self->state.problem, depth, error);
+    for (size_t i = 0; i < node->span; i++) {
+        bt_verdict verdict;
+        BT_TRY(bt_state_apply(&self->state, node[i].choice, &verdict, error));
+        if (!verdict.legal)
+            return bt_problem_fail_replay(&self->state.problem, depth, error);
+        if (node->open)
+            break;
+        BT_TRY(search(self, result, error));
+        bt_state_undo(&self->state, node[i].choice);
+    }
+    return BT_OK;
 }
 
 static bt_status recount_unit(void *scratch, uint64_t unit, bt_count *result, bt_error *error)
@@ -134,11 +143,12 @@ static bt_status recount_unit(void *scratch, uint64_t unit, bt_count *result, bt
     bt_status status = bt_frontier_path(self->frontier, unit, &self->path, error);
     if (status != BT_OK)
         return status == BT_END ? bt_count_add_u64(result, 1, error) : status;
+    if (!self->path.length)
+        BT_TRY(search(self, result, error));
     for (size_t depth = 0; depth < self->path.length; depth++)
-        BT_TRY(go_down(self, depth, error));
-    BT_TRY(search(self, result, error));
-    for (size_t depth = self->path.length; depth--;)
-        bt_state_undo(&self->state, self->frontier->nodes[self->path.items[depth]].choice);
+        BT_TRY(go_down(self, depth, result, error));
+    for (size_t depth = self->path.length; depth > 1; depth--)
+        bt_state_undo(&self->state, self->frontier->nodes[self->path.items[depth - 2]].choice);
     return bt_problem_fault(&self->state.problem, error);
 }
 

@@ -127,15 +127,8 @@ static bt_status open_outlet(void *context, const bt_worker *worker, void **scra
     return status;
 }
 
-static bool ignore_solution(void *context, const bt_choice *choices, size_t length)
-{
-    (void)context, (void)choices, (void)length;
-    return true;
-}
-
-/* Lists, and leaves the number of solutions in `total` if the listing is complete. */
-static bt_status list(const bt_tree *tree, const bt_settings *settings, bt_solution_visit *visit,
-                      void *context, bt_count *total, bt_error *error)
+bt_status bt_tree_list(const bt_tree *tree, const bt_settings *settings, bt_solution_visit *visit,
+                       void *context, bt_error *error)
 {
     bt_tree_job self = {.tree = tree, .cut = tree->list_cut};
     bt_job job = {
@@ -151,21 +144,8 @@ static bt_status list(const bt_tree *tree, const bt_settings *settings, bt_solut
     self.relay = bt_relay_new(unlimited.threads, settings->limit, visit, context);
     if (!self.relay)
         return bt_fail_memory(error);
-    bt_status status = bt_pool_count(&job, NULL, &unlimited, total, error);
+    bt_status status = bt_pool_count(&job, NULL, &unlimited, NULL, error);
     bt_relay_free(self.relay);
-    if (status == BT_LIMIT_REACHED)
-        bt_count_set(total, settings->limit);
-    return status;
-}
-
-bt_status bt_tree_list(const bt_tree *tree, const bt_settings *settings, bt_solution_visit *visit,
-                       void *context, bt_error *error)
-{
-    bt_count *total = bt_count_new();
-    if (!total)
-        return bt_fail_memory(error);
-    bt_status status = list(tree, settings, visit, context, total, error);
-    bt_count_free(total);
     return status;
 }
 
@@ -176,11 +156,4 @@ bt_status bt_tree_cut(bt_tree_job *self, const bt_tree *tree, uint64_t wanted,
     *job =
         (bt_job){self, 0, tree->shortcut.scratch_size, open_outlet, close_outlet, count_unit, NULL};
     return bt_cursor_survey(&tree->problem, wanted, settings, &self->cut, &job->units, error);
-}
-
-bt_status bt_tree_count_listing(const bt_tree *tree, const bt_settings *settings, bt_count *total,
-                                bt_error *error)
-{
-    bt_count_set(total, 0);
-    return list(tree, settings, ignore_solution, NULL, total, error);
 }

@@ -41,9 +41,6 @@ typedef struct bt_tree_job {
 bt_status bt_tree_cut(bt_tree_job *self, const bt_tree *tree, uint64_t wanted,
                       const bt_settings *settings, bt_job *job, bt_error *error);
 
-/* A count that can stop halfway through a unit, as one with a limit must. */
-bt_status bt_tree_count_listing(const bt_tree *tree, const bt_settings *settings, bt_count *total,
-                                bt_error *error);
 bt_status bt_tree_list(const bt_tree *tree, const bt_settings *settings, bt_solution_visit *visit,
                        void *context, bt_error *error);
 

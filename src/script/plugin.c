@@ -11,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct plugin {
     own_rules own;
@@ -32,8 +33,9 @@ static bt_status digest_plugin(own_rules *own, bt_fingerprint *print, bt_error *
     sources named = {0};
     bool noted = true;
     for (int i = 0; i < own->argc; i++)
-        noted &= sources_add(&named, own->argv[i]);
-    bt_status status = noted ? sources_digest(&named, print, error) : bt_fail_memory(error);
+        noted &= access(own->argv[i], F_OK) != 0 || sources_add(&named, own->argv[i]);
+    bt_status status =
+        noted ? sources_digest(&named, own->argv[0], print, error) : bt_fail_memory(error);
     sources_close(&named);
     return status;
 }

@@ -79,7 +79,7 @@ static bt_status digest_script(own_rules *own, bt_fingerprint *print, bt_error *
     BT_TRY(environment_finish_input(self, error));
     bt_digest_bytes(print, self->source, self->source_length);
     bt_digest_bytes(print, self->input, self->input_length);
-    return sources_digest(&self->read, print, error);
+    return sources_digest(&self->read, own->argv[0], print, error);
 }
 
 /* A first line that starts with # is for the shell. */

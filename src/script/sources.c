@@ -20,17 +20,22 @@ bool sources_add(sources *self, const char *name)
     for (size_t i = 0; i < self->count; i++)
         if (strcmp(self->names[i], name) == 0)
             return true;
-    return self->count == SOURCES_MAX ||
-           ((self->names[self->count] = strdup(name)) && ++self->count);
+    self->overflowed |= self->count == SOURCES_MAX;
+    return self->overflowed || ((self->names[self->count] = strdup(name)) && ++self->count);
 }
 
 static bt_status digest_file(const char *name, bt_fingerprint *print, bt_error *error)
 {
     struct stat about;
     char bytes[1 << 14];
-    FILE *file = stat(name, &about) == 0 && S_ISREG(about.st_mode) && about.st_size
-                     ? fopen(name, "rbe")
-                     : NULL;
+    if (stat(name, &about) != 0 || S_ISDIR(about.st_mode) || strcmp(name, "/dev/null") == 0)
+        return BT_OK;
+    if (!S_ISREG(about.st_mode))
+        return bt_fail(error, BT_BAD_INPUT,
+                       "%s is a pipe or a device, so another run could not tell whether it has the "
+                       "same problem; save it to a file first",
+                       name);
+    FILE *file = fopen(name, "rbe");
     if (!file)
         return BT_OK;
     for (size_t length; (length = fread(bytes, 1, sizeof bytes, file));)
@@ -42,12 +47,26 @@ static bt_status digest_file(const char *name, bt_fingerprint *print, bt_error *
     return status;
 }
 
-bt_status sources_digest(const sources *self, bt_fingerprint *print, bt_error *error)
+static const char *name_from(const char *home, const char *name)
+{
+    const char *slash = strrchr(home, '/');
+    size_t folder = slash ? (size_t)(slash - home + 1) : 0;
+    return strcmp(name, home) == 0 ? "" : strncmp(name, home, folder) == 0 ? name + folder : name;
+}
+
+bt_status sources_digest(const sources *self, const char *home, bt_fingerprint *print,
+                         bt_error *error)
 {
     bt_fingerprint sum = {0};
+    if (self->overflowed)
+        return bt_fail(error, BT_BAD_INPUT,
+                       "%s has more than %d files, which is too many to keep track of; join them",
+                       home, SOURCES_MAX);
     for (size_t i = 0; i < self->count; i++) {
         bt_fingerprint one = {0};
         BT_TRY(digest_file(self->names[i], &one, error));
+        if (one.words[0])
+            bt_digest_text(&one, name_from(home, self->names[i]));
         sum.words[0] += one.words[0];
         sum.words[1] += one.words[1];
     }

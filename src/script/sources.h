@@ -10,14 +10,18 @@ enum { SOURCES_MAX = 1024 };
 typedef struct sources {
     char *names[SOURCES_MAX];
     size_t count;
+    bool overflowed;
 } sources;
 
 void sources_close(sources *self);
 
-/* False without memory. A name that is there already, or is one too many, is left out. */
+/* False without memory. A name that is there already is left out. */
 bool sources_add(sources *self, const char *name);
 
-/* Folds in what they hold, whatever their names and order. What is no plain file is passed over. */
-bt_status sources_digest(const sources *self, bt_fingerprint *print, bt_error *error);
+/* Folds in what each name holds, in any order. Names are taken from the folder of `home`, the
+ * rules' own file, so that this may move. A pipe or a device is refused, since it cannot be read
+ * twice. */
+bt_status sources_digest(const sources *self, const char *home, bt_fingerprint *print,
+                         bt_error *error);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { SIZE_LIMIT = 64 };
+enum { SIZE_LIMIT = 140 };
 
 static bool attack(int row, bt_choice column, int other_row, bt_choice other_column)
 {

@@ -69,7 +69,7 @@ TEST(random_boards_match_the_brute_force_and_the_plain_engine)
         OK(bt_queens_list(board, NULL, run, add_to_digest, &listed, NULL));
         assert_memory_equal(&listed, &expected, sizeof listed);
         bt_choice columns[64];
-        assert_int_equal(bt_queens_solve(board, run, columns, NULL),
+        assert_int_equal(bt_queens_solve(board, NULL, run, columns, NULL),
                          expected.count ? BT_OK : BT_END);
         if (expected.count)
             assert_solves(board, columns);
@@ -237,7 +237,7 @@ TEST(every_empty_board_from_4_is_solved)
     for (int size = 0; size <= 200; size++) {
         bt_queens *board = empty_board(size);
         bool none = size == 2 || size == 3;
-        assert_int_equal(bt_queens_solve(board, NULL, columns, NULL), none ? BT_END : BT_OK);
+        assert_int_equal(bt_queens_solve(board, NULL, NULL, columns, NULL), none ? BT_END : BT_OK);
         if (!none)
             assert_solves(board, columns);
         bt_queens_free(board);

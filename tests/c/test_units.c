@@ -11,7 +11,7 @@ static void check_board(const bt_queens *board, bool unique, unsigned turn, uint
 {
     bt_units *cuts[2];
     for (int i = 0; i < 2; i++)
-        OK(bt_queens_units(board, &(bt_queens_options){unique, i ? NULL : "portable"},
+        OK(bt_queens_units(board, &(bt_queens_options){.unique = unique, i ? NULL : "portable"},
                            1 + 13 * turn % 60, NULL, &cuts[i], NULL));
     check_units(cuts[0], cuts[1], turn, expected);
 }

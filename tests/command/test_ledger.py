@@ -8,6 +8,7 @@ import resource
 import shutil
 import signal
 import subprocess
+import sys
 
 import pytest
 from support import (
@@ -24,6 +25,7 @@ from support import (
     sql,
     standing,
     start,
+    tool,
     wait_until,
 )
 
@@ -193,6 +195,19 @@ def test_a_failed_merge_changes_nothing_and_makes_nothing(book, tmp_path):
     assert "count    724" in answer("merge", book, "empty.db", "1.db")
 
 
+def test_a_large_merge_that_was_killed_can_be_run_again(book, tmp_path):
+    count(["queens", 17], "--units", 50000, "--ledger", book)
+    writer = f"""if True:
+        import os, sqlite3
+        made = sqlite3.connect("all.db", isolation_level=None)
+        made.executescript("PRAGMA cache_size = 5; ATTACH '{book}' AS a; BEGIN;"
+                           "CREATE TABLE results AS SELECT * FROM a.results")
+        os._exit(0)"""
+    tool(sys.executable, "-c", writer)
+    assert (tmp_path / "all.db").read_bytes()[:100] == bytes(100)
+    assert "count    95815104" in answer("merge", "all.db", book)
+
+
 # --- Wrong results ---
 
 
@@ -316,6 +331,31 @@ def test_a_script_and_all_that_it_reads_are_part_of_the_problem(reading, book, t
     more.write_text("return 1")
     script.write_text(script.read_text() + "-- changed")
     assert "another problem" in refusal(*line, stdin="one")
+
+
+def test_files_that_swap_their_contents_and_pipes(book, tmp_path):
+    (tmp_path / "sums.lua").write_text("local _ = io.open(arg[2]), io.open(arg[3])" + SUMS)
+    (tmp_path / "a").write_text("1")
+    (tmp_path / "b").write_text("2")
+    assert count(["sums.lua", 10, "a", "b"], "--ledger", book) == "89\n"
+    (tmp_path / "a").write_text("2")
+    (tmp_path / "b").write_text("1")
+    assert "another problem" in refusal("count", "sums.lua", 10, "a", "b", "--ledger", book)
+    assert "is a pipe" in refusal("count", "sums.lua", 10, "a", "/dev/stdin", "--shard", "0/2")
+
+
+def test_the_children_of_a_wide_node_share_units(book, tmp_path):
+    (tmp_path / "wide.lua").write_text(
+        """local all = {} for i = 1, 3001 do all[i] = i end
+        return { start = function() return 0 end,
+          apply = function(s, c) return s == 0 and c or c + 1 end,
+          choices = function(s) return s == 0 and { -1, -9000 } or s == -1 and all or {} end,
+          solved = function(s) return s % 3 == 0 and s ~= -1 end }"""
+    )
+    total = 2 + len([c for c in range(1, 3002) if (c + 1) % 3 == 0])
+    assert count(["wide.lua", "--units", 16], "--ledger", book) == f"{total}\n"
+    assert 16 <= standing(book)["units"] <= 18
+    assert "none differs" in answer("verify", "wide.lua", "--units", 16, "--ledger", book)
 
 
 def test_a_script_that_fails_leaves_no_result_of_its_failure(book, tmp_path):

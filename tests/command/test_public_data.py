@@ -44,14 +44,12 @@ def test_csplib_answers():
     tried = 0
     for row in table("csplib/answers.tsv"):
         path = DATA / "csplib" / row["file"]
-        if not path.name.startswith(("block-10-", "diag-10-", "blockedqueens.28.")):
-            continue
         options = [] if row["diagonals_used"] == "-" else ["--diagonals", row["diagonals_used"]]
         solvable = row["answer"] == "sat"
         run("solve", "queens", path, *options, status=int(not solvable))
-        assert (answer("count", "queens", path, *options) != "0\n") == solvable
+        assert answer("count", "queens", path, *options, "--limit", 1) == f"{solvable:d}\n"
         tried += 1
-    assert tried > 10
+    assert tried == 340
 
 
 def test_the_sugar_sample():

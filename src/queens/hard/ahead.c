@@ -1,0 +1,191 @@
+/* Goes row by row, but first hunts under each node. A hunt that ends has met all of the node's
+ * solutions, perhaps none, and they are sorted and told. One that stops early leaves a witness: the
+ * least solution that it met. The nodes on the way to that are entered without a hunt. */
+#include "queens/hard/ahead.h"
+
+#include "base/array.h"
+#include "queens/hard/hunt.h"
+#include "run/pulse.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_KEPT = 1 << 14, MOST_KEPT_BYTES = 1 << 20, NODES_PER_KEPT = 400 };
+
+typedef struct lister {
+    bt_queens board; /* with the choices made as given queens */
+    bt_pulse pulse;
+    bt_hunt hunt;
+    uint64_t limit, told;
+    bt_solution_visit *visit;
+    void *context;
+
+    int *rows; /* the open ones, in order; the first `depth` have a choice */
+    size_t depth;
+    int *owners[3]; /* by column and by each diagonal: its queens */
+    bt_choice *witness, *solution;
+    bool witnessed;
+} lister;
+
+/* --- Telling solutions --- */
+
+static int compare(const void *a, const void *b, void *size)
+{
+    const uint16_t *one = a, *other = b;
+    for (size_t row = 0; row < *(const size_t *)size; row++)
+        if (one[row] != other[row])
+            return one[row] - other[row];
+    return 0;
+}
+
+static bt_status tell_kept(lister *self, bt_error *error)
+{
+    const bt_grid *grid = self->hunt.grid;
+    for (size_t i = 0; i < self->hunt.kept_count; i++) {
+        bt_grid_spell(grid, self->hunt.kept + i * grid->size, self->solution);
+        BT_TRY(bt_queens_confirm(&self->board, self->solution, error));
+        if (!self->visit(self->context, self->solution, (size_t)self->board.size))
+            return bt_fail(error, BT_CANCELLED, "the listing was stopped");
+        if (++self->told == self->limit)
+            return BT_LIMIT_REACHED;
+    }
+    return BT_OK;
+}
+
+/* --- Looking ahead --- */
+
+static void report(void *context, const bt_progress *of_the_hunt)
+{
+    lister *self = context;
+    self->pulse.done = of_the_hunt->units_done;
+    bt_pulse_beat(&self->pulse, NULL);
+}
+
+/* BT_END if that has settled the node. A node without open rows is always settled. */
+static bt_status hunt_in(lister *self, const bt_grid *grid, bt_error *error)
+{
+    bt_settings settings = self->pulse.settings;
+    size_t size = grid->size, room = bt_min(MOST_KEPT_BYTES / (2 * size + 1), MOST_KEPT);
+    settings.limit = 2 + (self->hunt.eager ? 1
+                          : self->limit    ? bt_min(self->limit - self->told, room)
+                                           : room);
+    settings.report = report;
+    settings.report_context = self;
+    self->hunt.grid = grid;
+    self->hunt.patience = NODES_PER_KEPT * settings.limit;
+    bt_status status = bt_hunt_run(&self->hunt, &settings, NULL, error);
+    if (status != BT_OK && status != BT_LIMIT_REACHED)
+        return status;
+    if (self->hunt.kept_count > 1)
+        qsort_r(self->hunt.kept, self->hunt.kept_count, size * sizeof *self->hunt.kept, compare,
+                &size);
+    if (status == BT_OK || !size) {
+        BT_TRY(tell_kept(self, error));
+        return BT_END;
+    }
+    bt_grid_spell(grid, self->hunt.kept, self->witness);
+    self->witnessed = true;
+    return BT_OK;
+}
+
+static bool is_witnessed(const lister *self)
+{
+    if (!self->witnessed || self->board.queens == self->board.size)
+        return false;
+    for (size_t i = 0; i < self->depth; i++)
+        if (self->witness[self->rows[i]] != self->board.given[self->rows[i]])
+            return false;
+    return true;
+}
+
+static bt_status look_ahead(lister *self, bt_error *error)
+{
+    bt_grid grid;
+    if (is_witnessed(self))
+        return BT_OK;
+    self->pulse.done = self->hunt.nodes;
+    BT_TRY(bt_pulse_beat(&self->pulse, error));
+    bt_status status = bt_grid_open(&grid, &self->board, self->pulse.settings.memory, error);
+    if (status == BT_OK)
+        status = hunt_in(self, &grid, error);
+    bt_grid_close(&grid);
+    return status;
+}
+
+/* --- Row by row --- */
+
+/* Returns the queens that were on those lines. */
+static int add_to_lines(lister *self, int row, int column, int change)
+{
+    int *lines[] = {&self->owners[0][column], &self->owners[1][row + column],
+                    &self->owners[2][self->board.size + row - column]};
+    int before = *lines[0] + *lines[1] + *lines[2];
+    for (int i = 0; i < 3; i++)
+        *lines[i] += change;
+    return before;
+}
+
+/* Moves the last choice to its next safe square. False, with no choice left in that row, if there
+ * is none. */
+static bool shift(lister *self)
+{
+    int row = self->rows[self->depth - 1];
+    int32_t *column = &self->board.given[row];
+    if (*column)
+        add_to_lines(self, row, *column, -1);
+    while (++*column <= self->board.size)
+        if (!add_to_lines(self, row, *column, 0) &&
+            !bt_queens_blocked(&self->board, row + 1, *column)) {
+            add_to_lines(self, row, *column, 1);
+            return true;
+        }
+    *column = 0;
+    return false;
+}
+
+static bt_status list(lister *self, bt_error *error)
+{
+    for (int row = 0, open = 0; row < self->board.size; row++)
+        if (self->board.given[row])
+            add_to_lines(self, row, self->board.given[row], 1);
+        else
+            self->rows[open++] = row;
+    do {
+        bt_status status = look_ahead(self, error);
+        if (status != BT_END) {
+            BT_TRY(status);
+            self->depth++, self->board.queens++;
+        }
+        while (self->depth && !shift(self))
+            self->depth--, self->board.queens--;
+    } while (self->depth);
+    return BT_OK;
+}
+
+bt_status bt_ahead_list(const bt_queens *board, const bt_group *group, bool eager,
+                        const bt_settings *settings, bt_solution_visit *visit, void *context,
+                        bt_error *error)
+{
+    size_t size = (size_t)board->size + 1;
+    lister self = {*board,          .hunt = {.group = group, .eager = eager, .keeps = true},
+                   settings->limit, 0,
+                   visit,           context};
+    bt_pulse_start_with(&self.pulse, *settings);
+    self.board.given = calloc(size, sizeof *self.board.given);
+    self.rows = calloc(6 * size, sizeof *self.rows);
+    self.witness = calloc(2 * size, sizeof *self.witness);
+    bt_status status =
+        self.board.given && self.rows && self.witness ? BT_OK : bt_fail_memory(error);
+    if (status == BT_OK) {
+        memcpy(self.board.given, board->given, size * sizeof *board->given);
+        self.owners[0] = self.rows + size, self.owners[1] = self.rows + 2 * size,
+        self.owners[2] = self.rows + 4 * size;
+        self.solution = self.witness + size;
+        status = list(&self, error);
+    }
+    free(self.board.given);
+    free(self.rows);
+    free(self.witness);
+    free(self.hunt.kept);
+    return status;
+}

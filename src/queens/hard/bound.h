@@ -1,0 +1,57 @@
+/* A counting argument that a position has no solution.
+ *
+ * Give each column a price, and each diagonal a price of zero or more. A solution uses every column
+ * once and no diagonal twice, so its queens pay at most the sum of all prices. Each pays at least
+ * what the cheapest free square of its row costs. If those minima add up to more, there is no
+ * solution. Floating point only suggests the prices; the sums are taken in integers. */
+#ifndef BT_QUEENS_HARD_BOUND_H
+#define BT_QUEENS_HARD_BOUND_H
+
+#include "queens/hard/grid.h"
+
+enum { BT_ROW, BT_COLUMN, BT_RISING, BT_FALLING, BT_KINDS };
+
+/* All zeros, with a grid, is ready for use. For one thread at a time. */
+typedef struct bt_bound {
+    const bt_grid *grid;
+    uint64_t work; /* the visits to squares so far */
+
+    /* Here a line is a row, a column or a diagonal, numbered in that order. */
+    uint32_t (*squares)[4]; /* the free ones, by their lines */
+    uint32_t *live;         /* the lines that have one, by kind */
+    size_t square_count, ends[4];
+    struct bt_bound_line {
+        double scale, sum;
+        double earlier, kept; /* its scale some rounds ago, and when last nothing was proved */
+        int64_t price;        /* for a row, its minimum */
+        uint32_t squares;     /* 0 between calls */
+        enum { BT_LINE_UNSEEN, BT_LINE_TAKEN, BT_LINE_LIVE } state;
+    } * lines;
+} bt_bound;
+
+void bt_bound_close(bt_bound *bound);
+size_t bt_bound_bytes(const bt_grid *grid);
+
+static inline void bt_bound_find_lines(const bt_grid *grid, bt_choice square, uint32_t *lines)
+{
+    uint32_t size = (uint32_t)grid->size;
+    lines[BT_ROW] = (uint32_t)bt_row_of(square);
+    lines[BT_COLUMN] = size + (uint32_t)bt_column_of(square);
+    lines[BT_RISING] = 2 * size + bt_grid_diagonals(grid, square)[0];
+    lines[BT_FALLING] = 2 * size + bt_grid_diagonals(grid, square)[1];
+}
+
+/* BT_END if it proves that no solution has these queens, and BT_OK if `rounds` were not enough. */
+bt_status bt_bound_refute(bt_bound *bound, const bt_choice *queens, size_t count, int rounds,
+                          bt_error *error);
+
+/* After it has been tried: the part of a queen that it last put on a square, or would have. */
+static inline double bt_bound_share(const bt_bound *bound, bt_choice square)
+{
+    uint32_t of[BT_KINDS];
+    bt_bound_find_lines(bound->grid, square, of);
+    const struct bt_bound_line *lines = bound->lines;
+    return lines[of[0]].kept * lines[of[1]].kept * (lines[of[2]].kept * lines[of[3]].kept);
+}
+
+#endif

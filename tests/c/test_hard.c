@@ -1,0 +1,171 @@
+/* The complete search, its bound, look-ahead and local search, against the brute force. */
+#include "boards.h"
+#include "harness.h"
+#include "known.h"
+
+#include "queens/hard/ahead.h"
+#include "queens/hard/bound.h"
+#include "queens/hard/hunt.h"
+#include "queens/scatter.h"
+
+static uint64_t hunt_all(const bt_queens *board, bool eager, unsigned threads)
+{
+    bt_grid grid;
+    bt_count *total = bt_count_new();
+    OK(bt_grid_open(&grid, board, SIZE_MAX, NULL));
+    OK(bt_hunt_run(&(bt_hunt){&grid, .seed = threads, eager}, &(bt_settings){.threads = threads},
+                   total, NULL));
+    uint64_t count = value_of(total);
+    bt_count_free(total);
+    bt_grid_close(&grid);
+    return count;
+}
+
+static void check_board(const bt_queens *board, unsigned turn)
+{
+    bool doomed;
+    digest expected = {0};
+    OK(bt_queens_doomed(board, &doomed, NULL));
+    brute_force(board, add_to_digest, &expected);
+    for (int eager = 0; eager < 2 && !doomed; eager++) {
+        digest listed = {0};
+        bt_settings settings = {.threads = 1 + turn % 4};
+        assert_int_equal(hunt_all(board, eager, settings.threads), expected.count);
+        if (eager && expected.count > 300)
+            continue;
+        OK(bt_ahead_list(board, NULL, eager, &settings, add_to_digest, &listed, NULL));
+        assert_memory_equal(&listed, &expected, sizeof listed);
+    }
+}
+
+TEST(random_boards_agree_with_the_brute_force)
+{
+    bt_random random = {11};
+    for (unsigned trial = 0; trial < 180; trial++) {
+        int size = (int)(trial % 3 ? trial % 12 : 12 + trial / 3 % 50);
+        bt_queens *board = size ? random_board(&random, size, size < 20 ? 10 : 13) : empty_board(0);
+        check_board(board, trial);
+        bt_queens_free(board);
+    }
+}
+
+TEST(empty_boards_have_the_published_counts)
+{
+    for (int size = 0; size <= 12; size++) {
+        bt_queens *board = empty_board(size);
+        assert_int_equal(hunt_all(board, size < 11, 3), KNOWN_ALL[size]);
+        bt_queens_free(board);
+    }
+}
+
+/* Two solutions and a few more squares are open, so the brute force can cope with many rows. */
+TEST(a_line_may_take_several_words)
+{
+    bt_random random = {5};
+    for (int size = 63; size < 140; size += size < 66 ? 1 : 31) {
+        bt_queens *board = empty_board(size);
+        bt_choice plain[140], shuffled[140];
+        OK(bt_queens_solve(board, NULL, NULL, plain, NULL));
+        OK(bt_queens_solve(board, &(bt_queens_options){.seeded = true}, NULL, shuffled, NULL));
+        for (int row = 0; row < size; row++)
+            for (int column = 1; column <= size; column++)
+                if (column != shuffled[row] && (column != plain[row] || row % 8) &&
+                    bt_random_below(&random, 8 * size))
+                    OK(bt_queens_block(board, row + 1, column, NULL));
+        assert_true(brute_force(board, NULL, NULL) > 0);
+        check_board(board, (unsigned)size);
+        bt_queens_free(board);
+    }
+}
+
+static bt_status try_bound(const bt_queens *board)
+{
+    bt_grid grid;
+    OK(bt_grid_open(&grid, board, SIZE_MAX, NULL));
+    bt_bound bound = {.grid = &grid};
+    bt_status status = bt_bound_refute(&bound, NULL, 0, 200, NULL);
+    bt_bound_close(&bound);
+    bt_grid_close(&grid);
+    return status;
+}
+
+TEST(the_bound_refutes_only_boards_without_a_solution)
+{
+    bt_random random = {3};
+    int refuted = 0, solvable = 0;
+    for (int trial = 0; trial < 3000; trial++) {
+        int size = 4 + trial % 8;
+        bt_queens *board = empty_board(size);
+        for (int i = 0; i < size * size * (2 + trial % 7) / 10; i++)
+            OK(bt_queens_block(board, 1 + bt_random_below(&random, size),
+                               1 + bt_random_below(&random, size), NULL));
+        bool has_solution = brute_force(board, NULL, NULL) > 0,
+             is_refuted = try_bound(board) == BT_END;
+        assert_false(has_solution && is_refuted);
+        refuted += is_refuted, solvable += has_solution;
+        bt_queens_free(board);
+    }
+    assert_true(refuted > 300 && solvable > 300);
+}
+
+TEST(the_bound_sees_that_15_rows_do_not_fit_14_columns)
+{
+    bt_queens *board = empty_board(40);
+    for (int row = 1; row <= 15; row++)
+        for (int column = 15; column <= 40; column++)
+            OK(bt_queens_block(board, 2 * row, column, NULL));
+    assert_int_equal(try_bound(board), BT_END);
+    bt_queens_free(board);
+}
+
+TEST(local_search_completes_boards_and_claims_nothing_false)
+{
+    bt_random random = {4};
+    int outcomes[3] = {0};
+    for (int trial = 0; trial < 400; trial++) {
+        bt_queens *board = random_board(&random, 1 + trial % 40, 10);
+        bt_choice columns[40];
+        bt_scattering outcome;
+        bt_pulse pulse;
+        bool doomed;
+        bt_pulse_start(&pulse, NULL);
+        OK(bt_queens_doomed(board, &doomed, NULL));
+        if (!doomed) {
+            OK(bt_queens_scatter(board, (uint64_t)trial, &pulse, columns, &outcome, NULL));
+            outcomes[outcome]++;
+            assert_true(outcome != BT_SCATTERED ||
+                        bt_queens_confirm(board, columns, NULL) == BT_OK);
+            assert_true(outcome != BT_HEMMED_IN || !brute_force(board, NULL, NULL));
+        }
+        bt_queens_free(board);
+    }
+    assert_true(outcomes[BT_SCATTERED] > 100 && outcomes[BT_STUCK] && outcomes[BT_HEMMED_IN]);
+}
+
+TEST(a_wrong_solution_is_never_confirmed)
+{
+    static const bt_choice WRONG[][4] = {
+        {2, 4, 1, 0}, {2, 4, 1, 5}, {2, 4, 2, 3}, {2, 4, 3, 1}, {3, 1, 4, 2}};
+    bt_queens *board = empty_board(4);
+    OK(bt_queens_give(board, 1, 2, NULL));
+    OK(bt_queens_confirm(board, (bt_choice[]){2, 4, 1, 3}, NULL));
+    for (size_t i = 0; i < sizeof WRONG / sizeof *WRONG; i++)
+        assert_int_equal(bt_queens_confirm(board, WRONG[i], NULL), BT_SYSTEM_ERROR);
+    OK(bt_queens_block(board, 3, 1, NULL));
+    assert_int_equal(bt_queens_confirm(board, (bt_choice[]){2, 4, 1, 3}, NULL), BT_SYSTEM_ERROR);
+    bt_queens_free(board);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(random_boards_agree_with_the_brute_force),
+        cmocka_unit_test(empty_boards_have_the_published_counts),
+        cmocka_unit_test(a_line_may_take_several_words),
+        cmocka_unit_test(the_bound_refutes_only_boards_without_a_solution),
+        cmocka_unit_test(the_bound_sees_that_15_rows_do_not_fit_14_columns),
+        cmocka_unit_test(local_search_completes_boards_and_claims_nothing_false),
+        cmocka_unit_test(a_wrong_solution_is_never_confirmed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
