@@ -85,7 +85,7 @@ bt_status bt_queens_method_open(bt_queens_method *method, const bt_queens *board
     if (method->facts.doomed)
         return BT_OK;
     method->hunt = (bt_hunt){&method->grid, .group = bt_queens_classes(&method->facts)};
-    return bt_grid_open(&method->grid, board, bt_settings_memory(settings), error);
+    return bt_grid_open(&method->grid, board, settings, error);
 }
 
 void bt_queens_method_close(bt_queens_method *method)

@@ -47,7 +47,7 @@ bt_status bt_queens_hunt_cost(const bt_queens *board, double *cost, bt_error *er
 {
     bt_grid grid;
     *cost = 0;
-    bt_status status = bt_grid_open(&grid, board, SIZE_MAX, error);
+    bt_status status = bt_grid_open(&grid, board, &(bt_settings){.memory = SIZE_MAX}, error);
     if (status == BT_OK)
         status = bt_grid_probe(&grid, cost, error);
     bt_grid_close(&grid);

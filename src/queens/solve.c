@@ -57,7 +57,7 @@ static bt_status hunt_one(const bt_queens *board, uint64_t seed, bt_settings set
 {
     bt_grid grid;
     bt_hunt hunt = {&grid, .seed = seed, .keeps = true};
-    bt_status status = bt_grid_open(&grid, board, settings.memory, error);
+    bt_status status = bt_grid_open(&grid, board, &settings, error);
     settings.limit = 1;
     if (status == BT_OK)
         status = bt_hunt_run(&hunt, &settings, NULL, error);

@@ -12,7 +12,7 @@ static uint64_t hunt_all(const bt_queens *board, bool eager, unsigned threads)
 {
     bt_grid grid;
     bt_count *total = bt_count_new();
-    OK(bt_grid_open(&grid, board, SIZE_MAX, NULL));
+    OK(bt_grid_open(&grid, board, &(bt_settings){0}, NULL));
     OK(bt_hunt_run(&(bt_hunt){&grid, .seed = threads, eager}, &(bt_settings){.threads = threads},
                    total, NULL));
     uint64_t count = value_of(total);
@@ -81,7 +81,7 @@ TEST(a_line_may_take_several_words)
 static bt_status try_bound(const bt_queens *board)
 {
     bt_grid grid;
-    OK(bt_grid_open(&grid, board, SIZE_MAX, NULL));
+    OK(bt_grid_open(&grid, board, &(bt_settings){0}, NULL));
     bt_bound bound = {.grid = &grid};
     bt_status status = bt_bound_refute(&bound, NULL, 0, 200, NULL);
     bt_bound_close(&bound);

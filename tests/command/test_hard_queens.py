@@ -2,6 +2,7 @@
 
 import json
 import random
+import resource
 
 import pytest
 from hard_queens import greedy
@@ -106,6 +107,20 @@ def test_a_budget_is_never_taken_for_a_proof():
         ]
         > 1
     )
+
+
+def test_a_large_open_board_with_too_few_columns_for_some_rows():
+    board = ("." * 500 + "\n") * 470 + ("." * 29 + "#" * 471 + "\n") * 30
+    run("solve", "queens", "-", stdin=board, status=1)
+
+
+@pytest.mark.plain_build
+def test_the_grid_counts_towards_the_memory():
+    cap = 88 << 20
+    limit = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_DATA, (cap, cap))}
+    line = ["count", "queens", 1000, "--start", 1, "--threads", 8, "--time-limit", 1, "--memory"]
+    assert "time limit" in run(*line, "80M", status=3, **limit).stderr
+    assert "budget is too small" in run(*line, "40M", status=3).stderr
 
 
 @pytest.mark.parametrize("size", [1, 4, 5, 6, 8, 30, 100, 5000])

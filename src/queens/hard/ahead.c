@@ -105,7 +105,7 @@ static bt_status look_ahead(lister *self, bt_error *error)
         return BT_OK;
     self->pulse.done = self->hunt.nodes;
     BT_TRY(bt_pulse_beat(&self->pulse, error));
-    bt_status status = bt_grid_open(&grid, &self->board, self->pulse.settings.memory, error);
+    bt_status status = bt_grid_open(&grid, &self->board, &self->pulse.settings, error);
     if (status == BT_OK)
         status = hunt_in(self, &grid, error);
     bt_grid_close(&grid);

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROUNDS_PER_CHECK = 4, PRICE_UNIT = 1 << 24 };
+enum { ROUNDS_PER_CHECK = 4, PRICE_UNIT = 1 << 24, MANY_SQUARES = 1 << 14 };
 
 typedef struct bt_bound_line line;
 
@@ -164,9 +164,12 @@ bt_status bt_bound_refute(bt_bound *bound, const bt_choice *queens, size_t count
     gather(bound, queens, count);
     if (bound->ends[BT_COLUMN] < 2 * (bound->grid->size - count))
         return BT_END; /* some row or column has no square at all */
-    for (int round = 1; round <= rounds && scale_all(bound) > SETTLED; round++)
+    for (int round = 1; round <= rounds && scale_all(bound) > SETTLED; round++) {
         if (round % ROUNDS_PER_CHECK == 0 && is_proved(bound))
             return BT_END;
+        if (bound->attend && bound->square_count > MANY_SQUARES)
+            BT_TRY(bound->attend(bound->context, error));
+    }
     for (size_t i = 0; i < bound->ends[BT_FALLING]; i++)
         bound->lines[bound->live[i]].kept = bound->lines[bound->live[i]].scale;
     return BT_OK;

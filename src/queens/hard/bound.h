@@ -14,6 +14,9 @@ enum { BT_ROW, BT_COLUMN, BT_RISING, BT_FALLING, BT_KINDS };
 /* All zeros, with a grid, is ready for use. For one thread at a time. */
 typedef struct bt_bound {
     const bt_grid *grid;
+    /* Optional: called between rounds on a large grid. Anything but BT_OK ends the call. */
+    bt_status (*attend)(void *context, bt_error *error);
+    void *context;
     uint64_t work; /* the visits to squares so far */
 
     /* Here a line is a row, a column or a diagonal, numbered in that order. */

@@ -2,15 +2,22 @@
  * makes a small grid. */
 #include "queens/hard/grid.h"
 
-#include "base/fail.h"
+#include "base/array.h"
 
 #include <stdlib.h>
 
 /* In the numbers of the board's diagonals, which are one more than the grid's. */
 #define TAKEN UINT32_MAX
 
-/* The most that a square can take: its diagonals, two crossings, and its part of two starts. */
-enum { SQUARE_BYTES = 32, ROW_BYTES = 17 };
+/* The most that a square can take: its diagonals, two crossings and two bits. A row of the board
+ * has four diagonals' numbers and a mark. */
+enum { SQUARE_BYTES = 25, ROW_BYTES = 17 };
+
+/* A large grid takes a second or more to make. */
+static bt_status poll_at(size_t row, const bt_settings *settings, bt_error *error)
+{
+    return row % 64 == 63 ? bt_settings_poll(settings, error) : BT_OK;
+}
 
 static void list_open_lines(bt_grid *grid, uint32_t *numbers, uint8_t *filled)
 {
@@ -46,14 +53,15 @@ static void try_square(bt_grid *grid, uint32_t *numbers, size_t row, size_t colu
     }
 }
 
-static bt_status find_squares(bt_grid *grid, bt_error *error)
+static bt_status find_squares(bt_grid *grid, const bt_settings *settings, bt_error *error)
 {
     uint32_t *numbers = calloc(4 * (size_t)grid->board->size + 1, sizeof *numbers);
     uint8_t *filled = calloc((size_t)grid->board->size + 1, 1);
     bt_status status = numbers && filled ? BT_OK : bt_fail_memory(error);
     if (status == BT_OK)
         list_open_lines(grid, numbers, filled);
-    for (size_t row = 0; status == BT_OK && row < grid->size; row++)
+    for (size_t row = 0; status == BT_OK && row < grid->size;
+         status = poll_at(row++, settings, error))
         for (size_t column = 0; column < grid->size; column++)
             try_square(grid, numbers, row, column);
     free(numbers);
@@ -63,9 +71,11 @@ static bt_status find_squares(bt_grid *grid, bt_error *error)
 
 /* A counting sort, in two passes. Each start runs down from the end of its list to the beginning.
  */
-static void sort_crossings(bt_grid *grid, bool placing)
+static bt_status sort_crossings(bt_grid *grid, bool placing, const bt_settings *settings,
+                                bt_error *error)
 {
-    for (size_t row = 0; row < grid->size; row++)
+    for (size_t row = 0; row < grid->size; row++) {
+        BT_TRY(poll_at(row, settings, error));
         for (size_t column = 0; column < grid->size; column++) {
             const uint32_t *both = grid->diagonals[row * grid->size + column];
             bool open = grid->lines[row * grid->words + column / 64] >> column % 64 & 1;
@@ -76,16 +86,20 @@ static void sort_crossings(bt_grid *grid, bool placing)
                 else
                     grid->starts[both[i]]++;
         }
+    }
     for (size_t i = 0; !placing && i < grid->diagonal_count; i++)
         grid->starts[i + 1] += grid->starts[i];
+    return BT_OK;
 }
 
-bt_status bt_grid_open(bt_grid *grid, const bt_queens *board, size_t memory, bt_error *error)
+bt_status bt_grid_open(bt_grid *grid, const bt_queens *board, const bt_settings *settings,
+                       bt_error *error)
 {
     size_t size = (size_t)(board->size - board->queens);
-    size_t bytes = SQUARE_BYTES * size * size + ROW_BYTES * (size_t)board->size;
-    *grid = (bt_grid){board, size, .words = size / 64 + (size % 64 || !size)};
-    if (bytes > memory || size > BT_GRID_MAX)
+    size_t bytes = SQUARE_BYTES * size * size + ROW_BYTES * (size_t)board->size +
+                   sizeof(uint32_t) * bt_min(2 * size * size, 4 * (size_t)board->size);
+    *grid = (bt_grid){board, size, .words = size / 64 + (size % 64 || !size), .bytes = bytes};
+    if (bytes > bt_settings_memory(settings) || size > BT_GRID_MAX)
         return bt_fail_budget(error, bytes);
     grid->rows = calloc(size + 1, sizeof *grid->rows);
     grid->columns = calloc(size + 1, sizeof *grid->columns);
@@ -93,14 +107,13 @@ bt_status bt_grid_open(bt_grid *grid, const bt_queens *board, size_t memory, bt_
     grid->diagonals = calloc(size * size + 1, sizeof *grid->diagonals);
     if (!grid->rows || !grid->columns || !grid->lines || !grid->diagonals)
         return bt_fail_memory(error);
-    BT_TRY(find_squares(grid, error));
+    BT_TRY(find_squares(grid, settings, error));
     grid->starts = calloc(grid->diagonal_count + 1, sizeof *grid->starts);
     grid->crossings = calloc(2 * grid->square_count + 1, sizeof *grid->crossings);
     if (!grid->starts || !grid->crossings)
         return bt_fail_memory(error);
-    sort_crossings(grid, false);
-    sort_crossings(grid, true);
-    return BT_OK;
+    BT_TRY(sort_crossings(grid, false, settings, error));
+    return sort_crossings(grid, true, settings, error);
 }
 
 void bt_grid_close(bt_grid *grid)

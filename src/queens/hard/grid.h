@@ -5,6 +5,7 @@
 #define BT_QUEENS_HARD_GRID_H
 
 #include "queens/board.h"
+#include "run/settings.h"
 
 enum { BT_GRID_MAX = 32768 };
 
@@ -26,10 +27,12 @@ typedef struct bt_grid {
     size_t square_count, diagonal_count;
     uint32_t *starts; /* by diagonal, and one more: where its crossings lie */
     bt_crossing *crossings;
+    size_t bytes; /* at most, in all */
 } bt_grid;
 
 /* For a board that is not doomed, and outlives it. Close it even if it fails to open. */
-bt_status bt_grid_open(bt_grid *grid, const bt_queens *board, size_t memory, bt_error *error);
+bt_status bt_grid_open(bt_grid *grid, const bt_queens *board, const bt_settings *settings,
+                       bt_error *error);
 void bt_grid_close(bt_grid *grid);
 
 /* A square as a choice. */

@@ -160,8 +160,11 @@ static bt_status hunt_with(party *self, void **runner, bt_count *total, bt_error
                          open_hunter,    close_hunter,
                          run_task,       hunt->frontier,
                          hunt->dispatch, bt_frontier_descend};
-    if (work.least_memory > bt_settings_memory(&settings))
-        return bt_fail_budget(error, work.least_memory);
+    size_t memory = bt_settings_memory(&settings);
+    size_t held = hunt->grid->bytes + work.least_memory; /* the second by the sprinter */
+    if (held + work.least_memory > memory)
+        return bt_fail_budget(error, held + work.least_memory);
+    settings.memory = memory - held;
     if (!hunt->frontier) {
         BT_TRY(open_hunter(self, NULL, runner, error));
         BT_TRY(sprint(self, *runner, total, error));

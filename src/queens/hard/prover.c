@@ -13,8 +13,7 @@ enum {
     FEWEST_ROWS_TO_BOUND = 8,
     ROUNDS = 100,
     ROUNDS_AT_THE_ROOT = 1000,
-    MOST_VISITS = 1 << 24, /* to squares in one bound, which keeps it to a fraction of a second */
-    VISITS_PER_NODE = 30,
+    VISITS_PER_NODE = 30, /* to squares, where a line is one word */
 };
 
 /* How much more a failure weighs than the one before. */
@@ -48,7 +47,8 @@ bt_status bt_prover_open(bt_prover *prover, const bt_grid *grid, const bt_prover
                          bt_prover_host host, bt_error *error)
 {
     size_t size = grid->size + 1;
-    *prover = (bt_prover){host, .bump = teacher ? teacher->bump : 1, .bound = {.grid = grid},
+    *prover = (bt_prover){host, .bump = teacher ? teacher->bump : 1,
+                          .bound = {.grid = grid, host.attend, host.context},
                           .thrift = teacher ? teacher->thrift : 4};
     prover->stack.levels = calloc(size, sizeof *prover->stack.levels);
     prover->stack.choices.items = malloc((grid->square_count + size) * sizeof(bt_choice));
@@ -226,11 +226,9 @@ static bt_status try_bound(bt_prover *self, bt_error *error)
     for (size_t level = 0; level < depth; level++)
         self->path[level] = square_on(self, level);
     self->bound.work = 0;
-    int rounds = self->host.eager ? 8
-                                  : (int)bt_min(depth ? ROUNDS : ROUNDS_AT_THE_ROOT,
-                                                4 + MOST_VISITS / 4 / (grid->square_count + 1));
+    int rounds = self->host.eager ? 8 : depth ? ROUNDS : ROUNDS_AT_THE_ROOT;
     bt_status status = bt_bound_refute(&self->bound, self->path, depth, rounds, error);
-    uint64_t cost = self->bound.work / VISITS_PER_NODE;
+    uint64_t cost = self->bound.work / (VISITS_PER_NODE * grid->words * grid->words);
     self->thrift *= status == BT_END ? AFTER_SUCCESS : AFTER_FAILURE;
     self->thrift = self->thrift < LEAST_THRIFT  ? LEAST_THRIFT
                    : self->thrift > MOST_THRIFT ? MOST_THRIFT
