@@ -7,6 +7,7 @@ endif()
 
 option(BACKTRACK_TESTS "Build the tests, if cmocka is found" ON)
 option(BACKTRACK_MPI "Build backtrack-mpi, if MPI is found" ON)
+option(BACKTRACK_OPENCL "Count on GPUs, if the OpenCL headers are found" ON)
 option(BACKTRACK_WERROR "Treat warnings as errors" OFF)
 set(BACKTRACK_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 
@@ -38,12 +39,28 @@ pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS
      src/base/*.c src/search/*.c src/run/*.c src/queens/*.c src/cover/*.c src/game/*.c)
-add_library(backtrack ${library_sources})
+add_library(backtrack ${library_sources} src/device/device.c join_source.c)
 add_library(backtrack::backtrack ALIAS backtrack)
 target_compile_definitions(backtrack PRIVATE BT_VERSION="${PROJECT_VERSION}")
 target_include_directories(backtrack PRIVATE src PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(backtrack PRIVATE Threads::Threads PkgConfig::GMP)
+target_link_libraries(backtrack PRIVATE Threads::Threads PkgConfig::GMP ${CMAKE_DL_LIBS})
+
+file(GLOB kernel_files CONFIGURE_DEPENDS src/queens/device/*.cl src/queens/device/layout.h)
+add_custom_command(OUTPUT join_source.c join.cl DEPENDS cmake/kernels.cmake ${kernel_files} VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/src/queens/device -DJOINED=join.cl
+          -DOUTPUT=join_source.c -P ${PROJECT_SOURCE_DIR}/cmake/kernels.cmake)
+
+# OpenCL itself is loaded at run time, so the build needs only its headers.
+find_path(OpenCL_INCLUDE_DIR CL/cl.h PATHS ENV CUDA_PATH /usr/local/cuda /opt/rocm PATH_SUFFIXES include)
+if(BACKTRACK_OPENCL AND OpenCL_INCLUDE_DIR)
+  file(GLOB device_sources CONFIGURE_DEPENDS src/device/opencl/*.c)
+  target_include_directories(backtrack SYSTEM PRIVATE ${OpenCL_INCLUDE_DIR})
+else()
+  message(STATUS "Building without OpenCL, so without --gpu")
+  set(device_sources src/device/absent.c)
+endif()
+target_sources(backtrack PRIVATE ${device_sources})
 
 # Only these files may use newer instructions; dispatch.c checks the CPU before calling them.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")

@@ -1,5 +1,6 @@
 # Writes the files of WEB into the C file OUTPUT, as src/view/assets.h declares them. The page's
 # modules become one script, each after those that it imports, so their top-level names must differ.
+include(${CMAKE_CURRENT_LIST_DIR}/assets.cmake)
 
 function(append_module name)
   get_property(seen GLOBAL PROPERTY modules)
@@ -16,13 +17,6 @@ function(append_module name)
   string(REGEX REPLACE "\nimport [^;]*;" "" source "${source}")
   string(REPLACE "\nexport " "\n" source "${source}")
   set_property(GLOBAL APPEND_STRING PROPERTY script "${source}\n")
-endfunction()
-
-function(append_asset name text)
-  string(HEX "${text}" bytes)
-  string(REGEX REPLACE "(................................)" "\\1\n" bytes "${bytes}")
-  string(REGEX REPLACE "([0-9a-f][0-9a-f])" "0x\\1," bytes "${bytes}")
-  file(APPEND ${OUTPUT} "const unsigned char ${name}[] = {\n${bytes}0};\n")
 endfunction()
 
 append_module(main.js)

@@ -9,6 +9,7 @@ if(BUILD_SHARED_LIBS)
   set_target_properties(${commands} PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
 endif()
 
+list(TRANSFORM CMAKE_DL_LIBS PREPEND -l OUTPUT_VARIABLE dl_flag)
 configure_file(cmake/backtrack.pc.in backtrack.pc @ONLY)
 write_basic_package_version_file(backtrack-config-version.cmake COMPATIBILITY SameMajorVersion)
 

@@ -4,6 +4,7 @@
 
 #include <backtrack/count.h>
 #include <backtrack/cover.h>
+#include <backtrack/devices.h>
 #include <backtrack/drawing.h>
 #include <backtrack/estimate.h>
 #include <backtrack/game.h>

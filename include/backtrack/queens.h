@@ -5,6 +5,7 @@
 #ifndef BACKTRACK_QUEENS_H
 #define BACKTRACK_QUEENS_H
 
+#include <backtrack/devices.h>
 #include <backtrack/estimate.h>
 #include <backtrack/units.h>
 
@@ -93,6 +94,9 @@ typedef struct bt_queens_options {
     const char *kernel; /* by name; NULL for bt_queens_kernel_chosen() */
     bool seeded;        /* solve even an empty board at random */
     uint64_t seed;
+    /* The enlisted ones count the board, if it is joined, and must outlive its units. */
+    const bt_devices *devices;
+    bool with_cpus; /* the run's threads count beside them */
 } bt_queens_options;
 
 /* As bt_problem_count and bt_problem_list, by the fast paths. The order is lexicographic. */
@@ -100,6 +104,10 @@ bt_status bt_queens_count(const bt_queens *board, const bt_queens_options *optio
                           bt_count *total, bt_error *error);
 bt_status bt_queens_list(const bt_queens *board, const bt_queens_options *options, bt_run *run,
                          bt_solution_visit *visit, void *context, bt_error *error);
+
+/* Whether the board is counted by joining half-boards, which is all that kernels and devices do.
+ * Sparse boards are searched instead, as are those above 32 and most counts with a limit. */
+bt_status bt_queens_is_joined(const bt_queens *board, bt_run *run, bool *joined, bt_error *error);
 
 /* As bt_problem_units. There are more than `wanted` where they would take over a minute or so. */
 bt_status bt_queens_units(const bt_queens *board, const bt_queens_options *options, uint64_t wanted,

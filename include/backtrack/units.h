@@ -40,6 +40,9 @@ bt_fingerprint bt_units_fingerprint(const bt_units *units);
  * which there is at least one, come to the same results in other ways and are for checking it. */
 const char *bt_units_engine(const bt_units *units, size_t engine);
 
+/* How many units are under way at once, at most: the run's threads, unless there are devices. */
+unsigned bt_units_workers(const bt_units *units, const bt_run *run);
+
 /* As bt_job_count: `sum` is that of the units that `dispatch` chose, and is not divided. It may be
  * NULL. The run's limit plays no part. */
 bt_status bt_units_count(bt_units *units, size_t engine, const bt_dispatch *dispatch, bt_run *run,

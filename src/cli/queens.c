@@ -2,6 +2,7 @@
 #include "cli/subject.h"
 
 #include "base/fail.h"
+#include "cli/devices.h"
 #include "cli/queens_input.h"
 #include "cli/queens_lesson.h"
 #include "cli/queens_text.h"
@@ -12,6 +13,7 @@
 typedef struct queens {
     const request *asked;
     bt_queens *board;
+    bt_devices *devices;
     bt_queens_options options;
 } queens;
 
@@ -24,12 +26,24 @@ static void close_queens(void *instance)
 {
     queens *self = instance;
     bt_queens_free(self->board);
+    bt_devices_free(self->devices);
     free(self);
+}
+
+static bt_status open_devices(queens *self, bt_run *run, bt_error *error)
+{
+    bool joined;
+    BT_TRY(devices_open(self->asked, run, &self->devices, error));
+    self->options.devices = self->devices;
+    self->options.with_cpus = self->asked->given & WITH(THREADS);
+    BT_TRY(bt_queens_is_joined(self->board, run, &joined, error));
+    if (!joined)
+        output_remark("devices only join half-boards, and this count is a search; it runs on CPUs");
+    return BT_OK;
 }
 
 static bt_status open_queens(const request *asked, bt_run *run, void **instance, bt_error *error)
 {
-    (void)run;
     queens *self = *instance = malloc(sizeof *self);
     if (!self)
         return bt_fail_memory(error);
@@ -40,7 +54,7 @@ static bt_status open_queens(const request *asked, bt_run *run, void **instance,
     if (asked->given & WITH(SHOW) && bt_queens_size(self->board) > BT_QUEENS_SEARCH_MAX)
         return bt_fail(error, BT_BAD_INPUT, "--show draws boards of at most %d; leave it out",
                        BT_QUEENS_SEARCH_MAX);
-    return BT_OK;
+    return asked->given & DEVICE_OPTIONS ? open_devices(self, run, error) : BT_OK;
 }
 
 static bt_problem plain_rules(void *instance)

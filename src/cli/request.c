@@ -60,6 +60,20 @@ static bool parse_shard(const char *text, request *into)
            into->part.index < into->part.count && into->part.count <= SHARDS_MAX;
 }
 
+static bool parse_devices(const char *text, request *into)
+{
+    for (into->devices = 0;; text++) {
+        size_t digits = strspn(text, "0123456789");
+        unsigned long number = strtoul(text, NULL, 10);
+        if (!digits || number >= 64 || into->devices >> number & 1)
+            return false;
+        into->devices |= UINT64_C(1) << number;
+        text += digits;
+        if (*text != ',')
+            return !*text;
+    }
+}
+
 static bool parse_units(const char *text, request *into)
 {
     return request_number(text, &into->units) && into->units && into->units <= BT_UNITS_WANTED_MAX;
@@ -156,6 +170,10 @@ const option OPTIONS[OPTION_COUNT] = {
                           "a whole number", parse_diagonals},
     [OPTION_KERNEL] = {"kernel", "NAME", "portable, avx2, avx512 or neon; see 'backtrack info'",
                        "a kernel's name", is_filled},
+    [OPTION_GPU] = {"gpu", NULL, "count on every GPU; with --threads, on CPUs too", NULL, NULL},
+    [OPTION_DEVICE] = {"device", "I,J", "likewise on these OpenCL devices; see 'backtrack info'",
+                       "different numbers that 'backtrack info' gives, such as 0 or 0,2",
+                       parse_devices},
     [OPTION_LEDGER] = {"ledger", "FILE",
                        "the record of finished units; the same count resumes from it",
                        "a file name", is_filled},

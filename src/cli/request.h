@@ -22,6 +22,8 @@ typedef enum option_id {
     OPTION_BASE,
     OPTION_DIAGONALS,
     OPTION_KERNEL,
+    OPTION_GPU,
+    OPTION_DEVICE,
     OPTION_LEDGER,
     OPTION_SHARD,
     OPTION_UNITS,
@@ -47,6 +49,7 @@ typedef struct request {
     unsigned given; /* a set of options */
     unsigned threads;
     uint64_t limit, seed, probes, units, sample;
+    uint64_t devices; /* a set of their numbers */
     shard part;
     double time_limit;
     size_t memory, depth;

@@ -10,7 +10,8 @@ typedef enum subject_kind { PROBLEM, GAME, EITHER } subject_kind;
 /* The options that only some problems take. */
 enum {
     BOARD_OPTIONS = WITH(START) | WITH(BASE) | WITH(DIAGONALS),
-    PRIVATE_OPTIONS = BOARD_OPTIONS | WITH(UNIQUE) | WITH(KERNEL),
+    DEVICE_OPTIONS = WITH(GPU) | WITH(DEVICE),
+    PRIVATE_OPTIONS = BOARD_OPTIONS | DEVICE_OPTIONS | WITH(UNIQUE) | WITH(KERNEL),
 };
 
 typedef struct subject {

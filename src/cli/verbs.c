@@ -5,7 +5,7 @@ enum {
     ANSWER = WITH(JSON) | WITH(FORMAT) | WITH(OUTPUT),
     BUDGETS = WITH(THREADS) | WITH(TIME_LIMIT) | WITH(MEMORY),
     SEARCH = ANSWER | BUDGETS | BOARD_OPTIONS,
-    CUT = WITH(UNIQUE) | WITH(KERNEL) | WITH(LEDGER) | WITH(UNITS),
+    CUT = WITH(UNIQUE) | WITH(KERNEL) | DEVICE_OPTIONS | WITH(LEDGER) | WITH(UNITS),
     ANALYSIS = ANSWER | BUDGETS | WITH(POSITION),
     STEPS = WITH(FORMAT) | WITH(OUTPUT) | BUDGETS,
 };
@@ -68,7 +68,7 @@ const verb VERBS[] = {
              "merge all.db 16.db", ANSWER, ledgers_merge}},
      "OUT IN..."},
     {"info", NEEDS_NOTHING, TABLES,
-     .on = {{"the kernels, the one chosen, and the default threads and memory", "info", ANSWER,
+     .on = {{"the kernels, the OpenCL devices, and the default threads and memory", "info", ANSWER,
              info}}},
     {0},
 };

@@ -32,7 +32,7 @@ bt_status cluster_muster(const bt_units *units, const bt_run *run, cluster_team 
                          bt_error *error)
 {
     (void)error;
-    team->threads = bt_run_threads(run);
+    team->threads = bt_units_workers(units, run);
     snprintf(team->engines, sizeof team->engines, "%s ", bt_units_engine(units, 0));
     return BT_OK;
 }

@@ -10,6 +10,9 @@
 /* The search stops at the very solution, and the join only after a unit. */
 enum { SEARCH_LIMIT_MAX = 1 << 20, SHORT_UNITS_SIZE_MAX = 24 };
 
+/* A device wants much at a time. Where no ledger fixes the units, they are this few for each. */
+enum { UNITS_PER_FEEDER = 64 };
+
 /* Nanoseconds. */
 enum { VISIT = 36, HALF = 15 };
 
@@ -68,12 +71,13 @@ bt_status bt_queens_method_open(bt_queens_method *method, const bt_queens *board
 {
     const bt_kernel *kernel = NULL;
     double hunt_cost;
-    *method = (bt_queens_method){0};
+    *method = (bt_queens_method){.with_cpus = options && options->with_cpus};
     BT_TRY(bt_kernel_find(options ? options->kernel : NULL, &kernel, error));
     BT_TRY(bt_queens_facts_find(&method->facts, board, options && options->unique, error));
     if (may_join(&method->facts, settings->limit)) {
         if (!(method->join = bt_join_new(&method->facts.squares, kernel)))
             return bt_fail_memory(error);
+        method->join->devices = options ? options->devices : NULL;
         if (bt_queens_is_empty(board))
             return BT_OK;
         BT_TRY(bt_queens_hunt_cost(board, &hunt_cost, error));
@@ -94,13 +98,21 @@ void bt_queens_method_close(bt_queens_method *method)
     bt_grid_close(&method->grid);
 }
 
+unsigned bt_queens_method_workers(const bt_queens_method *method, unsigned threads)
+{
+    unsigned feeders = method->join ? bt_join_feeders(method->join) : 0;
+    return feeders + (!feeders || method->with_cpus ? threads : 0);
+}
+
 bt_status bt_queens_method_count(bt_queens_method *method, const bt_settings *settings,
                                  bt_count *total, bt_error *error)
 {
     if (method->hunt.grid)
         return bt_hunt_run(&method->hunt, settings, total, error);
-    BT_TRY(bt_queens_method_cut(method, 0, settings, error));
+    unsigned feeders = method->with_cpus ? 0 : bt_queens_method_workers(method, 0);
+    BT_TRY(bt_queens_method_cut(method, (uint64_t)UNITS_PER_FEEDER * feeders, settings, error));
     bt_settings scaled = *settings;
+    scaled.threads = bt_queens_method_workers(method, bt_settings_threads(settings));
     if (__builtin_mul_overflow(settings->limit, method->divisor, &scaled.limit))
         scaled.limit = 0;
     bt_job job = bt_chain_job(&method->chain);
@@ -138,5 +150,15 @@ bt_status bt_queens_count(const bt_queens *board, const bt_queens_options *optio
     bt_status status = count(board, options, &settings, total, error);
     if (status != BT_OK)
         bt_count_set(total, status == BT_LIMIT_REACHED ? settings.limit : 0);
+    return status;
+}
+
+bt_status bt_queens_is_joined(const bt_queens *board, bt_run *run, bool *joined, bt_error *error)
+{
+    bt_settings settings = bt_run_settings(run);
+    bt_queens_method method;
+    bt_status status = bt_queens_method_open(&method, board, NULL, &settings, error);
+    *joined = method.join != NULL;
+    bt_queens_method_close(&method);
     return status;
 }

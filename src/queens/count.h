@@ -15,6 +15,7 @@ typedef struct bt_queens_method {
     bt_join *join; /* NULL if the board is hunted, or doomed */
     bt_grid grid;  /* if it is hunted */
     bt_hunt hunt;
+    bool with_cpus;
 
     /* Once it has been cut. */
     bt_chain chain;
@@ -37,6 +38,9 @@ void bt_queens_method_close(bt_queens_method *method);
  * `wanted` is as in units.h. */
 bt_status bt_queens_method_cut(bt_queens_method *method, uint64_t wanted,
                                const bt_settings *settings, bt_error *error);
+
+/* How many workers it takes, where `threads` is the run's setting. */
+unsigned bt_queens_method_workers(const bt_queens_method *method, unsigned threads);
 
 bt_status bt_queens_method_count(bt_queens_method *method, const bt_settings *settings,
                                  bt_count *total, bt_error *error);

@@ -12,6 +12,7 @@
 typedef struct board_units {
     bt_units units;
     bt_queens_method method;
+    char engine[32];    /* if it has devices */
     bt_units *subtrees; /* if the board is hunted */
 } board_units;
 
@@ -27,7 +28,9 @@ static bt_status count_joins(bt_units *units, size_t engine, const bt_dispatch *
     bt_queens_method *method = &((board_units *)units)->method;
     if (method->join) {
         method->join->checking = engine > 0;
-        BT_TRY(bt_kernel_find(units->engines[engine], &method->join->kernel, error));
+        if (!bt_join_feeders(method->join))
+            BT_TRY(bt_kernel_find(units->engines[engine], &method->join->kernel, error));
+        atomic_store(&method->join->opened, 0);
     }
     bt_job job = bt_chain_job(&method->chain);
     return bt_pool_count(&job, dispatch, settings, sum, error);
@@ -60,6 +63,19 @@ static void name_kernels(bt_units *units, const char *named)
         units->engines[0] = units->engines[1];
 }
 
+/* Devices check with other keys and wider words than they count with. */
+static void name_devices(board_units *self)
+{
+    bt_units *units = &self->units;
+    bool with_cpus = self->method.with_cpus;
+    snprintf(self->engine, sizeof self->engine, with_cpus ? "opencl+%s" : "opencl",
+             units->engines[0]);
+    for (size_t i = 0; i < BT_ENGINES_MAX; i++)
+        units->engines[i] = i < 2 ? self->engine : NULL;
+    units->own_workers = bt_join_feeders(self->method.join);
+    units->without_threads = !with_cpus;
+}
+
 static void digest_board(bt_fingerprint *print, const bt_queens *board)
 {
     bt_digest_word(print, (uint64_t)board->size);
@@ -80,6 +96,8 @@ static bt_status cut_joins(board_units *self, const char *kernel, uint64_t wante
     self->units = (bt_units){bt_chain_job(&method->chain).units, method->divisor, "half-boards 1",
                              .count = count_joins, close_units};
     name_kernels(&self->units, kernel);
+    if (method->join && bt_join_feeders(method->join))
+        name_devices(self);
     return BT_OK;
 }
 
@@ -92,7 +110,7 @@ static bt_status cut_subtrees(board_units *self, uint64_t wanted, bt_run *run, b
                              "tightest lines 1",
                              bt_units_fingerprint(self->subtrees),
                              {"weighted", self->method.hunt.group ? "reseeded" : "plain"},
-                             count_subtrees,
+                             .count = count_subtrees,
                              close_units};
     return BT_OK;
 }

@@ -61,11 +61,17 @@ const char *bt_units_engine(const bt_units *units, size_t engine)
     return engine < BT_ENGINES_MAX ? units->engines[engine] : NULL;
 }
 
+unsigned bt_units_workers(const bt_units *units, const bt_run *run)
+{
+    return units->own_workers + (units->without_threads ? 0 : bt_run_threads(run));
+}
+
 bt_status bt_units_count(bt_units *units, size_t engine, const bt_dispatch *dispatch, bt_run *run,
                          bt_count *sum, bt_error *error)
 {
     bt_settings settings = bt_run_settings(run);
     settings.limit = 0;
+    settings.threads = bt_units_workers(units, run);
     if (sum)
         bt_count_set(sum, 0);
     if (!bt_units_engine(units, engine))

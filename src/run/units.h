@@ -17,6 +17,8 @@ struct bt_units {
     bt_status (*count)(bt_units *units, size_t engine, const bt_dispatch *dispatch,
                        const bt_settings *settings, bt_count *sum, bt_error *error);
     void (*close)(bt_units *units); /* frees what it holds */
+    unsigned own_workers;           /* that they have beside the run's threads */
+    bool without_threads;           /* or instead of those */
 };
 
 /* The first step in making units: zeros of that size, or a failure. */

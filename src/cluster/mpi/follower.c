@@ -18,6 +18,7 @@ enum { HEADING = 6 };
 
 typedef struct depot {
     bt_run *run;
+    unsigned workers;
 
     pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t needed, stocked;
@@ -34,7 +35,7 @@ typedef struct depot {
 /* Needs the lock. */
 static size_t stock_wanted(const depot *self)
 {
-    double fill = self->pace > 0 ? STOCK_SECONDS * bt_run_threads(self->run) / self->pace : 0;
+    double fill = self->pace > 0 ? STOCK_SECONDS * self->workers / self->pace : 0;
     size_t full = bt_min(self->waiting + (fill < GRANT_MAX ? (size_t)fill : GRANT_MAX), GRANT_MAX);
     return self->exhausted || self->finished || 2 * self->length >= full ? 0 : full - self->length;
 }
@@ -149,7 +150,7 @@ static size_t find_engine(const bt_units *units, const char *name)
 
 bt_status cluster_follow(bt_units *units, bt_run *run, bt_error *error)
 {
-    hello greeting = {bt_units_fingerprint(units), bt_run_threads(run), ""};
+    hello greeting = {bt_units_fingerprint(units), bt_units_workers(units, run), ""};
     letter reply;
     snprintf(greeting.engine, sizeof greeting.engine, "%s", bt_units_engine(units, 0));
     post_send(LEADER, HELLO, &greeting, sizeof greeting);
@@ -157,8 +158,8 @@ bt_status cluster_follow(bt_units *units, bt_run *run, bt_error *error)
         continue; /* the leader may have a long ledger to read */
     if (reply.kind == STOP)
         return BT_OK;
-    depot self = {run, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
-                  .stocked = PTHREAD_COND_INITIALIZER};
+    depot self = {run, (unsigned)greeting.threads, PTHREAD_MUTEX_INITIALIZER,
+                  PTHREAD_COND_INITIALIZER, .stocked = PTHREAD_COND_INITIALIZER};
     bt_status status = count(&self, units, find_engine(units, reply.content), error);
     free(self.report);
     pthread_cond_destroy(&self.stocked);

@@ -91,7 +91,7 @@ bt_status cluster_muster(const bt_units *units, const bt_run *run, cluster_team 
                          bt_error *error)
 {
     *team = (cluster_team){0};
-    enlist(team, bt_run_threads(run), bt_units_engine(units, 0));
+    enlist(team, bt_units_workers(units, run), bt_units_engine(units, 0));
     BT_TRY(open_roll(error));
     for (int present = 1; present < post_ranks();) {
         letter received;

@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-enum { DIAGONALS = 4 * BT_MASK_SIZE };
-
 typedef struct diagonal {
     int quadrants;  /* a set */
     int squares[2]; /* in each half */
@@ -21,7 +19,7 @@ static int rising(int row, int column)
 
 static int falling(int row, int column)
 {
-    return 3 * BT_MASK_SIZE + row - column;
+    return BT_FALLING + row - column;
 }
 
 /* The first line past the first half of `lines`. */
@@ -45,7 +43,7 @@ static void cut_lines(bt_side *sides, uint32_t lines, int cut)
 
 static void survey(const bt_frame *frame, int cut_row, int cut_column, diagonal *diagonals)
 {
-    memset(diagonals, 0, DIAGONALS * sizeof *diagonals);
+    memset(diagonals, 0, BT_DIAGONALS * sizeof *diagonals);
     for (int column = 0; column < BT_MASK_SIZE; column++)
         for (uint32_t rest = frame->open[column]; rest; rest &= rest - 1) {
             int row = bt_bits_first(rest), half = row >= cut_row;
@@ -60,7 +58,7 @@ static void survey(const bt_frame *frame, int cut_row, int cut_column, diagonal 
 static diagonal *busiest_without_bit(diagonal *diagonals)
 {
     diagonal *best = NULL;
-    for (diagonal *at = diagonals; at < diagonals + DIAGONALS; at++)
+    for (diagonal *at = diagonals; at < diagonals + BT_DIAGONALS; at++)
         if (!at->bit && bt_bits_count((uint64_t)at->quadrants) > 1 &&
             (!best || at->squares[0] * at->squares[1] > best->squares[0] * best->squares[1]))
             best = at;
@@ -88,12 +86,14 @@ static bool assign_bits(diagonal *diagonals)
 
 static bool try_cuts(bt_frame *frame, uint32_t rows, uint32_t columns, int cut_row, int cut_column)
 {
-    diagonal diagonals[DIAGONALS];
+    diagonal diagonals[BT_DIAGONALS];
     survey(frame, cut_row, cut_column, diagonals);
     if (!assign_bits(diagonals))
         return false;
     cut_lines(frame->rows, rows, cut_row);
     cut_lines(frame->columns, columns, cut_column);
+    for (int i = 0; i < BT_DIAGONALS; i++)
+        frame->bit[i] = diagonals[i].bit;
     for (int column = 0; column < BT_MASK_SIZE; column++)
         for (int row = 0; row < BT_MASK_SIZE; row++)
             frame->diagonals[column][row] =

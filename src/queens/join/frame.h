@@ -8,6 +8,9 @@ enum { BT_TOP, BT_BOTTOM };
 enum { BT_LEFT, BT_RIGHT };
 enum { BT_SIDE_MAX = BT_MASK_SIZE / 2 };
 
+/* A rising diagonal's number is row + column, and a falling one's BT_FALLING + row - column. */
+enum { BT_FALLING = 3 * BT_MASK_SIZE, BT_DIAGONALS = 4 * BT_MASK_SIZE };
+
 /* The rows or columns on one side of a cut, read outwards from it. A set of them has bit i for
  * line[i]. */
 typedef struct bt_side {
@@ -20,6 +23,7 @@ typedef struct bt_frame {
     /* By column, then row. */
     uint32_t open[BT_MASK_SIZE];
     uint64_t diagonals[BT_MASK_SIZE][BT_MASK_SIZE];
+    uint64_t bit[BT_DIAGONALS]; /* 0 for one that stays in a quadrant */
 } bt_frame;
 
 /* The queens of the `settled` rows must have been placed, and are left out with their columns. */

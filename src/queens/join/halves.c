@@ -128,30 +128,6 @@ static bt_status add(bt_halves *self, uint32_t rows, bool lesser_only)
     return BT_OK;
 }
 
-static bt_status add_every_rank(bt_halves *self)
-{
-    int size = bt_bits_count(self->quadrant[BT_LEFT].columns);
-    uint32_t count = bt_subsets_count(self->quadrant->frame->rows[self->half].count, size);
-    for (uint32_t number = 0; number < count; number++)
-        BT_TRY(add(self, bt_subsets_get(&self->tables->plan->subsets, size, number), false));
-    return BT_OK;
-}
-
-/* Transposing a left quadrant whose rows are its columns gives another tie of the same half, so the
- * lesser of the two stands for both. If its rows are the complement of its columns, a quarter turn
- * swaps a tie of the top with one of the bottom, so the top stands for both. */
-static bt_status add_rank(bt_halves *self, const bt_set *set, uint32_t rank)
-{
-    const bt_family *family = set->family;
-    uint32_t all = bt_bits_below(family->frame->rows[self->half].count);
-    uint32_t rows = bt_plan_ranked(self->tables->plan, family, rank) ^ (self->half ? all : 0);
-    bool broken = rank == set->rank && set->ties == BT_TIES_BROKEN;
-    BT_TRY(add(self, rows, broken));
-    if (family->chosen[BT_LEFT] != family->chosen[BT_RIGHT] || (broken && self->half == BT_BOTTOM))
-        return BT_OK;
-    return add(self, rows ^ all, false);
-}
-
 bt_status bt_halves_make(bt_halves *halves, const bt_set *set, const bt_slice *slice,
                          bool ties_only, bt_error *error)
 {
@@ -166,10 +142,8 @@ bt_status bt_halves_make(bt_halves *halves, const bt_set *set, const bt_slice *s
             (bt_quadrant){set->family->frame, halves->half, side, set->columns[halves->half][side]};
         BT_TRY(bt_tables_get(halves->tables, set->family, quadrant, &halves->table[side], error));
     }
-    if (set->ties == BT_TIES_ANY)
-        BT_TRY(add_every_rank(halves));
-    else
-        for (uint32_t rank = ties_only ? set->rank : 0; rank <= set->rank; rank++)
-            BT_TRY(add_rank(halves, set, rank));
+    uint32_t count = bt_rows_list(halves->tables->plan, set, halves->half, ties_only, halves->rows);
+    for (const uint32_t *rows = halves->rows; rows < halves->rows + count; rows++)
+        BT_TRY(add(halves, *rows & (BT_ROWS_LESSER - 1), *rows & BT_ROWS_LESSER));
     return flush(halves, false);
 }

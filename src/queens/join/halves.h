@@ -2,6 +2,7 @@
 #ifndef BT_QUEENS_JOIN_HALVES_H
 #define BT_QUEENS_JOIN_HALVES_H
 
+#include "queens/join/rows.h"
 #include "queens/join/slice.h"
 #include "queens/join/tables.h"
 #include "queens/kernels/kernel.h"
@@ -25,6 +26,7 @@ typedef struct bt_halves {
 
     bt_error *error;
     uint64_t uses, avoids;
+    uint32_t rows[BT_ROW_SETS_MAX];
     bt_quadrant quadrant[2];
     bt_table table[2];
     uint64_t found[2][BT_PIECE + BT_SLACK]; /* pieces that are not just part of a table */

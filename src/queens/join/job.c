@@ -1,9 +1,12 @@
-/* Sizes the units, and gives each of the runner's workers a joiner that fits its memory. */
+/* Sizes the units, and gives each of the runner's workers a joiner or a feeder that fits its
+ * memory. */
 #include "queens/join/job.h"
 
 #include "base/array.h"
 #include "base/bits.h"
 #include "base/random.h"
+#include "queens/device/devices.h"
+#include "queens/device/feeder.h"
 #include "run/pool.h"
 
 #include <stdlib.h>
@@ -59,6 +62,7 @@ bt_join *bt_join_new(const bt_squares *squares, const bt_kernel *kernel)
     if (join) {
         join->kernel = kernel;
         join->checking = false;
+        join->devices = NULL;
         bt_plan_init(&join->plan, squares);
         join->length = probe_length(&join->plan);
         bt_join_cut(join, 0);
@@ -107,22 +111,48 @@ void bt_join_cut_for_timing(bt_join *join)
     cut_in_order(join, 0, TIMED);
 }
 
+unsigned bt_join_feeders(const bt_join *join)
+{
+    return join->devices ? (unsigned)join->devices->enlisted_count * BT_FEEDERS_PER_DEVICE : 0;
+}
+
 typedef struct worker {
     const bt_join *join;
-    bt_joiner *joiner;
+    bt_joiner *joiner; /* one of the two */
+    bt_feeder *feeder;
 } worker;
+
+static bt_status open_joiner(worker *self, const bt_worker *place, bt_error *error)
+{
+    const bt_join *join = self->join;
+    bt_joiner_limits limits = bt_joiner_limits_for(place->memory);
+    limits.narrow_pairs = join->checking ? CHECKING_PAIRS : limits.narrow_pairs;
+    return bt_joiner_new(&join->plan, join->kernel, limits, place->stop, &self->joiner, error);
+}
+
+static bt_status open_feeder(worker *self, unsigned number, const bt_worker *place, bt_error *error)
+{
+    const bt_join *join = self->join;
+    const bt_join_program *program =
+        &join->devices->enlisted[number % join->devices->enlisted_count];
+    bt_load_limits limits;
+    BT_TRY(bt_feeder_limits_for(program->device, place->memory, &limits, error));
+    limits.keying.narrow_bits = join->checking ? 0 : limits.keying.narrow_bits;
+    limits.keying.bucket <<= join->checking;
+    return bt_feeder_new(program, &join->plan, join->length, limits, place->stop, &self->feeder,
+                         error);
+}
 
 static bt_status open_worker(void *context, const bt_worker *place, void **scratch, bt_error *error)
 {
-    const bt_join *join = context;
-    bt_joiner_limits limits = bt_joiner_limits_for(place->memory);
-    limits.narrow_pairs = join->checking ? CHECKING_PAIRS : limits.narrow_pairs;
+    bt_join *join = context;
     worker *self = *scratch = malloc(sizeof *self);
     if (!self)
         return bt_fail_memory(error);
-    self->join = join;
-    bt_status status =
-        bt_joiner_new(&join->plan, join->kernel, limits, place->stop, &self->joiner, error);
+    *self = (worker){.join = join};
+    unsigned number = atomic_fetch_add(&join->opened, 1);
+    bt_status status = number < bt_join_feeders(join) ? open_feeder(self, number, place, error)
+                                                      : open_joiner(self, place, error);
     if (status != BT_OK)
         free(self);
     return status;
@@ -130,8 +160,12 @@ static bt_status open_worker(void *context, const bt_worker *place, void **scrat
 
 static void close_worker(void *scratch)
 {
-    bt_joiner_free(((worker *)scratch)->joiner);
-    free(scratch);
+    worker *self = scratch;
+    if (self->feeder)
+        bt_feeder_free(self->feeder);
+    else
+        bt_joiner_free(self->joiner);
+    free(self);
 }
 
 static bt_status count_unit(void *scratch, uint64_t unit, bt_count *result, bt_error *error)
@@ -142,7 +176,12 @@ static bt_status count_unit(void *scratch, uint64_t unit, bt_count *result, bt_e
     uint64_t place = (uint64_t)((product)unit * join->stride % join->units);
     uint64_t first = (place >> join->cuts) * join->batch, solutions = 0;
     bt_slice slice = bt_slice_numbered(join->cuts, place);
-    for (uint64_t set = first; set < bt_min(first + join->batch, join->plan.sets); set++) {
+    uint64_t end = bt_min(first + join->batch, join->plan.sets);
+    if (self->feeder) {
+        BT_TRY(bt_feeder_count(self->feeder, first, end, slice, &solutions, error));
+        return bt_count_add_u64(result, solutions, error);
+    }
+    for (uint64_t set = first; set < end; set++) {
         BT_TRY(bt_joiner_count(self->joiner, set, slice, &solutions, error));
         BT_TRY(bt_count_add_u64(result, solutions, error));
     }
@@ -157,6 +196,8 @@ static double share_done(void *context, uint64_t done)
 
 bt_job bt_join_job(bt_join *join)
 {
+    _Static_assert((int)BT_LOAD_LEAST_MEMORY <= BT_JOINER_LEAST_MEMORY, "a worker may be either");
+    atomic_store(&join->opened, 0);
     return (bt_job){join,
                     join->units,
                     BT_JOINER_LEAST_MEMORY,

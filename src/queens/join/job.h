@@ -6,9 +6,13 @@
 
 #include "queens/join/joiner.h"
 
+#include <backtrack/devices.h>
+
 typedef struct bt_join {
     const bt_kernel *kernel;
-    bool checking; /* cut the lists in other places than a count does */
+    bool checking;             /* cut the lists in other places than a count does */
+    const bt_devices *devices; /* NULL if it has none */
+    atomic_uint opened;        /* workers so far; the first ones feed the devices */
     bt_plan plan;
     double length; /* of a list of halves: a mean, from seeded probes */
 
@@ -27,7 +31,10 @@ void bt_join_cut_for_timing(bt_join *join);
 /* Whether a count finds most of its tables already made. */
 bool bt_join_shares_tables(const bt_join *join);
 
-/* `join` must outlive the job. */
+/* How many workers its devices want. */
+unsigned bt_join_feeders(const bt_join *join);
+
+/* `join` must outlive the job, which is for one run. */
 bt_job bt_join_job(bt_join *join);
 
 #endif

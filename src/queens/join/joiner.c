@@ -39,11 +39,6 @@ bt_joiner_limits bt_joiner_limits_for(size_t memory)
     };
 }
 
-static bt_status fail_overflow(bt_error *error)
-{
-    return bt_fail(error, BT_BAD_INPUT, "one unit of this board has 2^64 solutions or more");
-}
-
 /* BT_END asks for a cut. No pair of the slice has been counted by then. */
 static bt_status check_fit(bt_joiner *self, int half, bool full)
 {
@@ -57,8 +52,9 @@ static bt_status take_bottoms(void *context, bt_span bottoms, bool full)
     uint64_t pairs;
     BT_TRY(check_fit(self, BT_BOTTOM, full));
     BT_TRY(bt_sieve_count(&self->sieve, self->tops, bottoms, &pairs));
-    return __builtin_add_overflow(self->pairs, pairs, &self->pairs) ? fail_overflow(self->error)
-                                                                    : BT_OK;
+    return __builtin_add_overflow(self->pairs, pairs, &self->pairs)
+               ? bt_plan_fail_overflow(self->error)
+               : BT_OK;
 }
 
 static bt_status make(bt_joiner *self, int half)
@@ -131,7 +127,8 @@ static bt_status weigh_pairs(bt_joiner *self, bt_slice slice, bool ties_only, ui
     self->pairs = 0;
     if (weight)
         BT_TRY(add_pairs(self, slice));
-    return __builtin_mul_overflow(self->pairs, weight, result) ? fail_overflow(self->error) : BT_OK;
+    return __builtin_mul_overflow(self->pairs, weight, result) ? bt_plan_fail_overflow(self->error)
+                                                               : BT_OK;
 }
 
 bt_status bt_joiner_count(bt_joiner *joiner, uint64_t set, bt_slice slice, uint64_t *result,

@@ -210,3 +210,8 @@ bt_set bt_plan_set(const bt_plan *plan, uint64_t number)
             set.columns[BT_TOP][side] ^ bt_bits_below(set.family->frame->columns[side].count);
     return set;
 }
+
+bt_status bt_plan_fail_overflow(bt_error *error)
+{
+    return bt_fail(error, BT_BAD_INPUT, "one unit of this board has 2^64 solutions or more");
+}

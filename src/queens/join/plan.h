@@ -60,6 +60,9 @@ typedef struct bt_set {
 
 bt_set bt_plan_set(const bt_plan *plan, uint64_t number);
 
+/* For a worth that 64 bits cannot hold. */
+bt_status bt_plan_fail_overflow(bt_error *error);
+
 /* In a folded family: the set of a rank that has as many lines as the top left quadrant has queens.
  * If its complement has too, the two share the rank. */
 uint32_t bt_plan_ranked(const bt_plan *plan, const bt_family *family, uint32_t rank);

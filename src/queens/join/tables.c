@@ -3,16 +3,17 @@
 
 #include "base/array.h"
 #include "base/bits.h"
+#include "queens/join/rows.h"
 #include "queens/kernels/kernel.h"
 
 #include <stdlib.h>
 
-enum { MOST_SETS = 12870 /* 16 choose 8 */, OVERREAD = 8 /* a vector of wide words */ };
+enum { OVERREAD = 8 /* a vector of wide words */ };
 
 static void clear(bt_tables *tables)
 {
     for (int half = 0; half < 2; half++) {
-        for (size_t i = 0; tables->kept[half] && i < MOST_SETS; i++)
+        for (size_t i = 0; tables->kept[half] && i < BT_ROW_SETS_MAX; i++)
             free(tables->kept[half][i].words);
         free(tables->kept[half]);
         tables->kept[half] = NULL;
@@ -106,7 +107,7 @@ static bt_status enter_family(bt_tables *self, const bt_family *family, bt_error
         return BT_OK;
     clear(self);
     for (int half = 0; half < 2; half++)
-        self->kept[half] = calloc(MOST_SETS, sizeof(bt_table));
+        self->kept[half] = calloc(BT_ROW_SETS_MAX, sizeof(bt_table));
     self->family = self->kept[0] && self->kept[1] ? family : NULL;
     return self->family ? BT_OK : bt_fail_memory(error);
 }

@@ -1,0 +1,8 @@
+/* The part that needs no driver. */
+#include "device/device.h"
+
+bt_status bt_device_fail(const bt_device *device, bt_status status, const char *what,
+                         bt_error *error)
+{
+    return bt_fail(error, status, "device %zu (%s) %s", device->number, device->name, what);
+}

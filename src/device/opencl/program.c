@@ -1,0 +1,97 @@
+/* Compiles a program for one device, and checks that its kernels fit there. */
+#include "device/opencl/driver.h"
+
+#include "base/fail.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static bt_status fail_to_compile(const bt_program *self, bt_error *error)
+{
+    const bt_device *device = self->device;
+    size_t size = 0;
+    char what[800], *log = NULL;
+    if (device->driver->clGetProgramBuildInfo(self->code, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL,
+                                              &size) == CL_SUCCESS)
+        log = calloc(size + 1, 1);
+    bool logged =
+        log && device->driver->clGetProgramBuildInfo(self->code, device->id, CL_PROGRAM_BUILD_LOG,
+                                                     size, log, NULL) == CL_SUCCESS;
+    snprintf(what, sizeof what, "cannot compile the kernels: %s",
+             logged && *log ? log : "its driver does not say why");
+    free(log);
+    return bt_device_fail(device, BT_SYSTEM_ERROR, what, error);
+}
+
+static bt_status compile(bt_program *self, bt_error *error)
+{
+    const bt_device *device = self->device;
+    cl_device_id id = device->id;
+    cl_context_properties platform[] = {CL_CONTEXT_PLATFORM,
+                                        (cl_context_properties)device->platform_id, 0};
+    cl_int code;
+    self->context = device->driver->clCreateContext(platform, 1, &id, NULL, NULL, &code);
+    BT_TRY(bt_driver_check(device, "clCreateContext", code, error));
+    self->code = device->driver->clCreateProgramWithSource(self->context, 1, &self->recipe.source,
+                                                           NULL, &code);
+    BT_TRY(bt_driver_check(device, "clCreateProgramWithSource", code, error));
+    code = device->driver->clBuildProgram(self->code, 1, &id, self->recipe.options, NULL, NULL);
+    return code == CL_BUILD_PROGRAM_FAILURE
+               ? fail_to_compile(self, error)
+               : bt_driver_check(device, "clBuildProgram", code, error);
+}
+
+static bt_status check_fit(const bt_device *device, cl_kernel kernel, size_t group, bt_error *error)
+{
+    size_t most;
+    cl_ulong local_memory;
+    BT_TRY(BT_DRIVE(device, error, clGetKernelWorkGroupInfo, kernel, device->id,
+                    CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most, NULL));
+    BT_TRY(BT_DRIVE(device, error, clGetKernelWorkGroupInfo, kernel, device->id,
+                    CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_memory, &local_memory, NULL));
+    if (group > most || local_memory > device->local_memory)
+        return bt_device_fail(device, BT_END, "has no room for the kernels' work-groups", error);
+    return BT_OK;
+}
+
+static bt_status check_kernels(const bt_program *self, bt_error *error)
+{
+    const bt_device *device = self->device;
+    for (int i = 0; self->recipe.kernels[i].name; i++) {
+        cl_int code;
+        cl_kernel kernel =
+            device->driver->clCreateKernel(self->code, self->recipe.kernels[i].name, &code);
+        BT_TRY(bt_driver_check(device, "clCreateKernel", code, error));
+        bt_status status = check_fit(device, kernel, self->recipe.kernels[i].group, error);
+        BT_TRY(BT_DRIVE(device, error, clReleaseKernel, kernel));
+        BT_TRY(status);
+    }
+    return BT_OK;
+}
+
+bt_status bt_program_new(const bt_device *device, const bt_recipe *recipe, bt_program **program,
+                         bt_error *error)
+{
+    bt_program *self = malloc(sizeof *self);
+    if (!self)
+        return bt_fail_memory(error);
+    *self = (bt_program){.device = device, .recipe = *recipe};
+    bt_status status = compile(self, error);
+    if (status == BT_OK)
+        status = check_kernels(self, error);
+    if (status == BT_OK)
+        *program = self;
+    else
+        bt_program_free(self);
+    return status;
+}
+
+/* A release that fails here can change no result, and leaves nothing else to do. */
+void bt_program_free(bt_program *program)
+{
+    if (program && program->code)
+        program->device->driver->clReleaseProgram(program->code);
+    if (program && program->context)
+        program->device->driver->clReleaseContext(program->context);
+    free(program);
+}

@@ -1,0 +1,27 @@
+/* Describes a join to the kernels. */
+#ifndef BT_QUEENS_DEVICE_BRIEF_H
+#define BT_QUEENS_DEVICE_BRIEF_H
+
+#include "queens/device/layout.h"
+#include "queens/join/plan.h"
+#include "queens/join/slice.h"
+
+/* The pairs of a slice of a set, or only those in which both halves tie. */
+typedef struct bt_pairing {
+    bt_set set;
+    bt_slice slice;
+    bool ties_only;
+} bt_pairing;
+
+/* How words are laid out. These change the speed of a join, never its result. */
+typedef struct bt_keying {
+    unsigned most_key_bits;
+    unsigned bucket;      /* the mean number of halves in one that is aimed at */
+    unsigned narrow_bits; /* a longer rest is wide; at most 32 */
+} bt_keying;
+
+/* Fills in all that does not depend on the other joins of a load, or on the true lengths. `length`
+ * is a guess at those. */
+void bt_brief_write(bt_brief *brief, const bt_pairing *pairing, double length, bt_keying keying);
+
+#endif
