@@ -46,6 +46,7 @@ install_packages() {
 name_packages() {
     cat >&2 <<'TEXT'
 backtrack needs GCC or Clang, CMake 3.18, make, pkg-config, GMP, jansson, ncursesw, SQLite and Lua 5.4.
+For GPUs it needs the OpenCL headers too.
 Its tests also need a C++ compiler, cmocka and pytest. Install them, and run this again:
   Fedora    dnf install gcc gcc-c++ cmake make pkgconf gmp-devel jansson-devel ncurses-devel lua-devel sqlite-devel libcmocka-devel python3-pytest
   Arch      pacman -S gcc cmake make pkgconf gmp jansson ncurses lua sqlite cmocka python-pytest
@@ -59,7 +60,7 @@ prepare_build() {
     can_build && return
     is_debian || name_packages
     install_packages gcc libc6-dev make cmake pkg-config libgmp-dev libjansson-dev libncurses-dev \
-        liblua5.4-dev libsqlite3-dev
+        liblua5.4-dev libsqlite3-dev opencl-c-headers
 }
 
 prepare_tests() {
@@ -69,7 +70,7 @@ prepare_tests() {
         return
     fi
     local packages=(g++ libcmocka-dev python3-pytest libsimde-dev tmux ncurses-term graphviz
-        libopenmpi-dev openmpi-bin)
+        libopenmpi-dev openmpi-bin opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd oclgrind)
     [ "$(uname -m)" != x86_64 ] || packages+=(qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
     # Ubuntu has no Chromium but a snap, so there the page's tests are skipped.
     grep -q '^ID=ubuntu' /etc/os-release || packages+=(chromium chromium-driver python3-selenium)

@@ -16,6 +16,17 @@ foreach(source IN LISTS suites)
   add_test(NAME ${suite} COMMAND ${suite})
 endforeach()
 target_link_libraries(test_view PRIVATE views)
+set_tests_properties(test_devices PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT
+  "POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl;LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/drivers.supp")
+
+# Found in place of the real library by the tests that name its folder.
+if(BACKTRACK_OPENCL AND OpenCL_INCLUDE_DIR)
+  add_library(faulty_opencl MODULE c/faulty_opencl.c)
+  target_include_directories(faulty_opencl SYSTEM PRIVATE ${OpenCL_INCLUDE_DIR})
+  target_link_libraries(faulty_opencl PRIVATE ${CMAKE_DL_LIBS})
+  set_target_properties(faulty_opencl PROPERTIES OUTPUT_NAME OpenCL SUFFIX .so.1
+                        LIBRARY_OUTPUT_DIRECTORY faulty)
+endif()
 
 add_executable(kernel_check c/kernel_check.c)
 target_link_libraries(kernel_check PRIVATE test_boards)

@@ -22,7 +22,8 @@ typedef struct audit {
     double seconds;
     bt_random random;
     uint64_t unseen, unchosen;
-    bool used[8]; /* by engine: whether a run counted with it */
+    bool used[8];    /* by engine: whether a run counted with it */
+    bool on_devices; /* whether one did on those */
     size_t engine;
 
     claim *claims; /* by ascending unit */
@@ -59,6 +60,8 @@ static bt_status choose_units(audit *self, bt_error *error)
     const errand *task = self->whole.task;
     BT_TRY(ledger_each_result(&self->whole.book, task->run, note_result, self, error));
     double share = self->seconds > USUAL_SECONDS ? USUAL_SECONDS / self->seconds : 1;
+    if (self->on_devices && !(task->asked->given & DEVICE_OPTIONS))
+        share = 0; /* their seconds say nothing of a CPU's */
     self->unchosen = task->asked->sample
                          ? task->asked->sample
                          : bt_max((size_t)(share * (double)self->recorded), FEWEST_UNITS);
@@ -75,16 +78,20 @@ static bt_status note_run(void *context, const ledger_run *run, bt_error *error)
     for (size_t i = 1; i < BT_LENGTH(self->used) && (name = bt_units_engine(self->whole.units, i));
          i++)
         self->used[i] |= strstr(run->engines, name) != NULL;
+    self->on_devices |= strstr(run->engines, "opencl") != NULL;
     return BT_OK;
 }
 
-/* The first that no run has used, if there is one. */
+/* One that no run has used, if there is one: the namesake of the counting engine, or the first. */
 static bt_status choose_engine(audit *self, bt_error *error)
 {
+    const bt_units *units = self->whole.units;
+    const char *name;
     BT_TRY(ledger_each_run(&self->whole.book, note_run, self, error));
-    for (self->engine = 1; self->used[self->engine];)
-        self->engine++;
-    self->engine = bt_units_engine(self->whole.units, self->engine) ? self->engine : 1;
+    for (size_t i = 1; i < BT_LENGTH(self->used) && (name = bt_units_engine(units, i)); i++)
+        if (!self->used[i] && (!self->engine || strcmp(name, bt_units_engine(units, 0)) == 0))
+            self->engine = i;
+    self->engine = bt_max(self->engine, 1);
     return BT_OK;
 }
 
@@ -165,8 +172,8 @@ static void write_verdict(const audit *self)
 static bt_status recount(audit *self, bt_error *error)
 {
     errand *task = self->whole.task;
-    BT_TRY(choose_units(self, error));
     BT_TRY(choose_engine(self, error));
+    BT_TRY(choose_units(self, error));
     if (!(self->faults = json_array()))
         return bt_fail_memory(error);
     cluster_work work = {

@@ -31,6 +31,10 @@ MPI_COMMAND = BUILD / "backtrack-mpi"
 # Open MPI leaks, and was not built for TSan.
 HAS_MPI = MPI_COMMAND.exists() and shutil.which("mpirun") and not SANITIZED
 
+# PoCL keeps its compiled kernels with the build.
+os.environ["POCL_CACHE_DIR"] = str(BUILD / "pocl")
+os.environ["LSAN_OPTIONS"] = f"suppressions={ROOT}/tests/drivers.supp:print_suppressions=0"
+
 # Guards against a hang. No test measures speed.
 PATIENCE = 300
 

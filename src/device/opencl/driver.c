@@ -16,11 +16,18 @@ static const struct {
 static const char *const LIBRARIES[] = {"libOpenCL.so.1", "libOpenCL.so",
                                         "/System/Library/Frameworks/OpenCL.framework/OpenCL"};
 
-bt_status bt_driver_load(bt_driver *driver, bt_error *error)
+/* An OpenCL that is already in the process comes first, which lets Oclgrind take its place. */
+static void *open_library(void)
 {
-    void *library = NULL;
+    void *library = dlsym(RTLD_DEFAULT, "clGetPlatformIDs") ? dlopen(NULL, RTLD_NOW) : NULL;
     for (size_t i = 0; !library && i < BT_LENGTH(LIBRARIES); i++)
         library = dlopen(LIBRARIES[i], RTLD_NOW | RTLD_LOCAL);
+    return library;
+}
+
+bt_status bt_driver_load(bt_driver *driver, bt_error *error)
+{
+    void *library = open_library();
     if (!library)
         return bt_fail(error, BT_SYSTEM_ERROR,
                        "%s cannot be loaded; install an OpenCL loader and the device's driver",

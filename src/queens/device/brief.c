@@ -11,7 +11,7 @@ _Static_assert((int)BT_BRIEF_LINES == BT_SIDE_MAX && (int)BT_BRIEF_DIAGONALS == 
                "the kernels must see the board as the frame does");
 
 /* To save half of the look-ups, buckets may be this many bits finer than is otherwise best. */
-enum { EXTRA_KEY_BITS = 3, SHARED_COLUMNS = 9 };
+enum { EXTRA_KEY_BITS = 3 };
 
 /* How often a half uses each diagonal, on any scale. */
 typedef struct traffic {
@@ -27,7 +27,8 @@ static uint32_t open_rows(const bt_frame *frame, int column, uint32_t rows, uint
     return rows;
 }
 
-static void write_half(bt_half_brief *brief, const bt_pairing *pairing, int half)
+static void write_half(bt_half_brief *brief, const bt_pairing *pairing, int half,
+                       unsigned lone_columns)
 {
     const bt_frame *frame = pairing->set.family->frame;
     uint32_t rows = 0, columns = 0, most = 0;
@@ -46,7 +47,7 @@ static void write_half(bt_half_brief *brief, const bt_pairing *pairing, int half
         most = brief->size[side] > most ? brief->size[side] : most;
     }
     /* The search of a quadrant grows several times with each column. */
-    brief->pieces = most > SHARED_COLUMNS ? 1U << 2 * (most - SHARED_COLUMNS) : 1;
+    brief->pieces = most > lone_columns ? 1U << 2 * (most - lone_columns) : 1;
 }
 
 static traffic traffic_of(const bt_half_brief *brief)
@@ -83,29 +84,29 @@ static unsigned rank_live(const bt_brief *brief, int *live)
 }
 
 /* A key has at least one bit where any is live, which keeps the rest below 64. */
-static void choose_key(bt_brief *brief, unsigned live, double length, bt_keying keying)
+static void choose_key(bt_brief *brief, unsigned live, double length, bt_tuning tuning)
 {
-    unsigned most = live < keying.most_key_bits ? live : keying.most_key_bits, key = live > 0;
-    while (key < most && length >= (double)keying.bucket * (double)(UINT64_C(2) << key))
+    unsigned most = live < tuning.most_key_bits ? live : tuning.most_key_bits, key = live > 0;
+    while (key < most && length >= (double)tuning.bucket * (double)(UINT64_C(2) << key))
         key++;
-    unsigned narrow = live > keying.narrow_bits ? live - keying.narrow_bits : 0;
+    unsigned narrow = live > tuning.narrow_bits ? live - tuning.narrow_bits : 0;
     if (key < narrow && narrow <= key + EXTRA_KEY_BITS && narrow <= most)
         key = narrow;
     brief->key_bits = key;
     brief->rest_bits = live - key;
-    brief->wide = brief->rest_bits > keying.narrow_bits;
+    brief->wide = brief->rest_bits > tuning.narrow_bits;
     brief->low_bits = brief->rest_bits >> brief->wide;
 }
 
-void bt_brief_write(bt_brief *brief, const bt_pairing *pairing, double length, bt_keying keying)
+void bt_brief_write(bt_brief *brief, const bt_pairing *pairing, double length, bt_tuning tuning)
 {
     const bt_frame *frame = pairing->set.family->frame;
     int live[BT_DIAGONALS];
     memset(brief, 0, sizeof *brief);
     for (int half = 0; half < 2; half++)
-        write_half(&brief->halves[half], pairing, half);
+        write_half(&brief->halves[half], pairing, half, tuning.lone_columns);
     unsigned given = rank_live(brief, live);
-    choose_key(brief, given, length, keying);
+    choose_key(brief, given, length, tuning);
     for (unsigned i = 0; i < given; i++)
         brief->bit[live[i]] = UINT64_C(1) << i;
     uint64_t missing[2] = {pairing->slice.uses[BT_TOP], pairing->slice.uses[BT_BOTTOM]};

@@ -13,15 +13,16 @@ typedef struct bt_pairing {
     bool ties_only;
 } bt_pairing;
 
-/* How words are laid out. These change the speed of a join, never its result. */
-typedef struct bt_keying {
+/* How a join is laid out. These change the speed of a join, never its result. */
+typedef struct bt_tuning {
     unsigned most_key_bits;
-    unsigned bucket;      /* the mean number of halves in one that is aimed at */
-    unsigned narrow_bits; /* a longer rest is wide; at most 32 */
-} bt_keying;
+    unsigned bucket;       /* the mean number of halves in one that is aimed at */
+    unsigned narrow_bits;  /* a longer rest is wide; at most 32 */
+    unsigned lone_columns; /* a quadrant with more is shared by several groups */
+} bt_tuning;
 
 /* Fills in all that does not depend on the other joins of a load, or on the true lengths. `length`
  * is a guess at those. */
-void bt_brief_write(bt_brief *brief, const bt_pairing *pairing, double length, bt_keying keying);
+void bt_brief_write(bt_brief *brief, const bt_pairing *pairing, double length, bt_tuning tuning);
 
 #endif

@@ -62,19 +62,19 @@ static bt_status insert(bt_feeder *self, size_t at, bt_pairing pairing, bt_error
 }
 
 /* What is to be done again goes in at `front`. */
-static bt_status take_outcome(bt_feeder *self, bt_pairing pairing, bt_outcome outcome, size_t front,
-                              bt_error *error)
+static bt_status take_yield(bt_feeder *self, bt_pairing pairing, bt_yield yield, size_t front,
+                            bt_error *error)
 {
     bt_slice whole = pairing.slice;
-    if (outcome.too_long && whole.cuts < CUTS_MAX) {
-        pairing.slice = bt_slice_cut(whole, outcome.longer, true);
+    if (yield.too_long && whole.cuts < CUTS_MAX) {
+        pairing.slice = bt_slice_cut(whole, yield.longer, true);
         BT_TRY(insert(self, front, pairing, error));
-        pairing.slice = bt_slice_cut(whole, outcome.longer, false);
+        pairing.slice = bt_slice_cut(whole, yield.longer, false);
         return insert(self, front, pairing, error);
     }
     uint64_t weight = pairing.ties_only ? pairing.set.discount : pairing.set.weight, worth;
     uint64_t *sum = &self->sums[pairing.ties_only];
-    if (outcome.too_long || __builtin_mul_overflow(outcome.pairs, weight, &worth) ||
+    if (yield.too_long || __builtin_mul_overflow(yield.pairs, weight, &worth) ||
         __builtin_add_overflow(*sum, worth, sum))
         return bt_plan_fail_overflow(error);
     return BT_OK;
@@ -82,11 +82,11 @@ static bt_status take_outcome(bt_feeder *self, bt_pairing pairing, bt_outcome ou
 
 static bt_status count_a_load(bt_feeder *self, bt_error *error)
 {
-    bt_outcome outcomes[BT_LOAD_JOINS];
+    bt_yield yields[BT_LOAD_JOINS];
     size_t taken;
-    BT_TRY(bt_load_count(self->load, self->waiting, self->length, &taken, outcomes, error));
+    BT_TRY(bt_load_count(self->load, self->waiting, self->length, &taken, yields, error));
     for (size_t i = 0; i < taken; i++)
-        BT_TRY(take_outcome(self, self->waiting[i], outcomes[i], taken, error));
+        BT_TRY(take_yield(self, self->waiting[i], yields[i], taken, error));
     self->length -= taken;
     memmove(self->waiting, self->waiting + taken, self->length * sizeof *self->waiting);
     return BT_OK;

@@ -2,7 +2,7 @@
  * memory, and tries every pair. All of it is done twice: to count each bucket, and to fill it. So
  * there are no tables of quadrants and no unsorted lists, and no length has to be guessed. */
 
-enum { SHELF = 512, ACROSS = MAKERS < 8 ? MAKERS : 8 };
+enum { SHELF = 8 * MAKERS, ACROSS = MAKERS < 8 ? MAKERS : 8 };
 
 /* Placements of one quadrant. A count above SHELF means that more are to come. */
 typedef struct shelf {
@@ -123,7 +123,10 @@ ulong make_halves(global const bt_brief *brief, uint group, global const uint *r
                brief->rest_bits,
                brief->low_bits,
                brief->wide};
+    uint major_queens[BT_BRIEF_LINES], minor_queens[BT_BRIEF_LINES];
     source major, minor;
+    major.search.queen = major_queens;
+    minor.search.queen = minor_queens;
     ulong made = 0;
     source_start(&major, own, major_side, row_set, group % own->pieces, own->pieces);
     do {

@@ -10,7 +10,7 @@
 #ifndef BT_QUEENS_DEVICE_LAYOUT_H
 #define BT_QUEENS_DEVICE_LAYOUT_H
 
-#ifdef __OPENCL_VERSION__
+#if defined(__OPENCL_VERSION__) || defined(__OPENCL_C_VERSION__)
 typedef uint bt_u32;
 typedef ulong bt_u64;
 #else

@@ -45,11 +45,12 @@ struct bt_load {
 bt_load_limits bt_load_limits_for(size_t memory, size_t allocation)
 {
     size_t share = (memory - FIXED_BYTES) / 4;
-    bt_load_limits limits = {bt_min(3 * share, allocation) / BT_CELL_BYTES,
-                             {.most_key_bits = KEY_BITS_MAX, .bucket = 64, .narrow_bits = 32}};
+    bt_load_limits limits = {
+        bt_min(3 * share, allocation) / BT_CELL_BYTES,
+        {.most_key_bits = KEY_BITS_MAX, .bucket = 64, .narrow_bits = 32, .lone_columns = 9}};
     limits.cells = bt_min(limits.cells, (size_t)4 * CHUNKS_MAX);
-    while ((size_t)4 * BUCKET_BYTES << limits.keying.most_key_bits > bt_min(share, allocation))
-        limits.keying.most_key_bits--;
+    while ((size_t)4 * BUCKET_BYTES << limits.tuning.most_key_bits > bt_min(share, allocation))
+        limits.tuning.most_key_bits--;
     return limits;
 }
 
@@ -103,7 +104,7 @@ static double add_join(bt_load *self, const bt_pairing *pairing)
     uint32_t groups = brief->first_group[BT_STAGE_HALVES],
              tiles = brief->first_group[BT_STAGE_TILES];
     bt_brief_write(brief, pairing, length / (double)(UINT64_C(1) << pairing->slice.cuts / 2),
-                   self->limits.keying);
+                   self->limits.tuning);
     brief->first_group[BT_STAGE_HALVES] = groups;
     brief->first_group[BT_STAGE_TILES] = tiles;
     for (int half = 0; half < 2; half++) {
@@ -154,7 +155,7 @@ static bt_status count_halves(bt_load *self, double guess, bt_error *error)
     BT_TRY(send(self, BT_ROW_SETS, self->row_sets, self->row_set_count * sizeof(uint32_t), error));
     BT_TRY(clear(self, BT_REPORTS, self->joins * sizeof(bt_report), sizeof self->reports, error));
     BT_TRY(clear(self, BT_BUCKETS, (size_t)self->bucket_count * BUCKET_BYTES,
-                 (size_t)4 * BUCKET_BYTES << self->limits.keying.most_key_bits, error));
+                 (size_t)4 * BUCKET_BYTES << self->limits.tuning.most_key_bits, error));
     BT_TRY(bt_lane_reserve(launcher->lane, BT_TILES, tile_bytes(self), sizeof self->tiles, error));
     BT_TRY(bt_launcher_run(launcher, BT_COUNT_HALVES,
                            stint_of(self, BT_STAGE_HALVES, 0, self->joins, guess), error));
@@ -186,25 +187,25 @@ static uint64_t place_tiles(bt_load *self, const bt_brief *brief, uint32_t half)
 
 /* Puts a join's lists at `start`, or at 0 if they do not fit there. Returns where they end, or 0 if
  * they are not to be stored. The buckets' own 32-bit counts are trusted only for short lists. */
-static size_t lay_out(bt_load *self, uint32_t join, size_t start, bt_outcome *outcome)
+static size_t lay_out(bt_load *self, uint32_t join, size_t start, bt_yield *yield)
 {
     bt_brief *brief = &self->briefs[join];
     uint64_t tops = sum_of(self->reports[join].halves[BT_TOP]);
     uint64_t bottoms = sum_of(self->reports[join].halves[BT_BOTTOM]);
-    *outcome = (bt_outcome){.longer = tops < bottoms ? BT_BOTTOM : BT_TOP};
+    *yield = (bt_yield){.longer = tops < bottoms ? BT_BOTTOM : BT_TOP};
     if (!tops || !bottoms)
         return 0;
     if (!brief->key_bits) {
-        outcome->too_long = __builtin_mul_overflow(tops, bottoms, &outcome->pairs);
+        yield->too_long = __builtin_mul_overflow(tops, bottoms, &yield->pairs);
         return 0;
     }
     size_t top_cells =
         (place_tiles(self, brief, BT_TOP) * sizeof(uint64_t) + BT_CELL_BYTES - 1) / BT_CELL_BYTES;
     size_t chunks = place_tiles(self, brief, BT_BOTTOM) / BT_CHUNK,
            cells = top_cells + (chunks << brief->wide);
-    outcome->too_long =
+    yield->too_long =
         bt_max(tops, bottoms) > INT32_MAX || chunks > CHUNKS_MAX || cells > self->limits.cells;
-    if (outcome->too_long)
+    if (yield->too_long)
         return 0;
     start = start + cells > self->limits.cells ? 0 : start;
     brief->halves[BT_TOP].first_cell = (uint32_t)start;
@@ -215,13 +216,13 @@ static size_t lay_out(bt_load *self, uint32_t join, size_t start, bt_outcome *ou
     return start + cells;
 }
 
-static bt_status lay_out_all(bt_load *self, bt_outcome *outcomes, bt_error *error)
+static bt_status lay_out_all(bt_load *self, bt_yield *yields, bt_error *error)
 {
     size_t end = 0, most = 0, block = self->program->block;
     self->briefs[0].first_group[BT_STAGE_BLOCKS] = 0;
     for (uint32_t join = 0; join < self->joins; join++) {
         bt_brief *brief = &self->briefs[join];
-        end = self->end_cells[join] = lay_out(self, join, end, &outcomes[join]);
+        end = self->end_cells[join] = lay_out(self, join, end, &yields[join]);
         most = bt_max(most, end);
         brief[1].first_group[BT_STAGE_BLOCKS] =
             brief->first_group[BT_STAGE_BLOCKS] +
@@ -253,7 +254,7 @@ static bt_status match_round(bt_load *self, uint32_t first, uint32_t end, bt_err
 }
 
 /* A round is a run of joins whose lists follow each other. */
-static bt_status match_all(bt_load *self, bt_outcome *outcomes, bt_error *error)
+static bt_status match_all(bt_load *self, bt_yield *yields, bt_error *error)
 {
     for (uint32_t first = 0, end; first < self->joins; first = end) {
         end = first + 1;
@@ -263,13 +264,13 @@ static bt_status match_all(bt_load *self, bt_outcome *outcomes, bt_error *error)
             end++;
         BT_TRY(match_round(self, first, end, error));
         for (uint32_t join = first; join < end; join++)
-            outcomes[join].pairs = sum_of(self->reports[join].pairs);
+            yields[join].pairs = sum_of(self->reports[join].pairs);
     }
     return bt_lane_wait(self->launcher.lane, error);
 }
 
 bt_status bt_load_count(bt_load *load, const bt_pairing *pairings, size_t count, size_t *taken,
-                        bt_outcome outcomes[BT_LOAD_JOINS], bt_error *error)
+                        bt_yield yields[BT_LOAD_JOINS], bt_error *error)
 {
     double guess = 0;
     load->joins = load->row_set_count = load->bucket_count = 0;
@@ -277,9 +278,9 @@ bt_status bt_load_count(bt_load *load, const bt_pairing *pairings, size_t count,
         guess += add_join(load, &pairings[load->joins]);
     while (load->joins < bt_min(count, BT_LOAD_JOINS) && guess < HALVES &&
            load->row_set_count < ROW_SETS &&
-           load->bucket_count < 2U << load->limits.keying.most_key_bits);
+           load->bucket_count < 2U << load->limits.tuning.most_key_bits);
     *taken = load->joins;
     BT_TRY(count_halves(load, guess, error));
-    BT_TRY(lay_out_all(load, outcomes, error));
-    return match_all(load, outcomes, error);
+    BT_TRY(lay_out_all(load, yields, error));
+    return match_all(load, yields, error);
 }

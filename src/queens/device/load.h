@@ -12,18 +12,18 @@ enum { BT_LOAD_JOINS = 256, BT_LOAD_LEAST_MEMORY = 4 << 20 };
 /* How a lane spends the device's memory. These change the speed of a join, never its result. */
 typedef struct bt_load_limits {
     size_t cells; /* for the lists of the joins that are matched together; at least 8 */
-    bt_keying keying;
+    bt_tuning tuning;
 } bt_load_limits;
 
 /* For at least BT_LOAD_LEAST_MEMORY, of which no buffer may take more than `allocation`. */
 bt_load_limits bt_load_limits_for(size_t memory, size_t allocation);
 
 /* What came of one join. */
-typedef struct bt_outcome {
+typedef struct bt_yield {
     bool too_long; /* its lists did not fit, and `pairs` means nothing */
     int longer;    /* the half with the longer list */
     uint64_t pairs;
-} bt_outcome;
+} bt_yield;
 
 typedef struct bt_load bt_load;
 
@@ -36,6 +36,6 @@ void bt_load_free(bt_load *load);
 /* Counts as many of the first pairings as make a good load: at least one, and `*taken` in all.
  * BT_CANCELLED soon after `*stop` is set. After a failure, the load can only be freed. */
 bt_status bt_load_count(bt_load *load, const bt_pairing *pairings, size_t count, size_t *taken,
-                        bt_outcome outcomes[BT_LOAD_JOINS], bt_error *error);
+                        bt_yield yields[BT_LOAD_JOINS], bt_error *error);
 
 #endif

@@ -7,16 +7,17 @@
  * items take them in different orders, so their look-ups never collide, whatever the bytes are.
  * Where four tables are enough, the other four are copies. */
 
+/* Some of the halves of a block, with a bit for each. */
 #if BLOCK == 128
-typedef uint4 vector;
-uint vector_count(vector set)
+typedef uint4 subset;
+uint subset_size(subset set)
 {
     uint odd = set.x ^ set.y ^ set.z, carried = bitselect(set.x, set.z, set.x ^ set.y);
     return popcount(odd) + 2 * popcount(carried) + popcount(set.w);
 }
 #else
-typedef uint2 vector;
-uint vector_count(vector set)
+typedef uint2 subset;
+uint subset_size(subset set)
 {
     return popcount(set.x) + popcount(set.y);
 }
@@ -24,27 +25,30 @@ uint vector_count(vector set)
 
 enum { TABLES = 8, WORDS = BLOCK / 32, DIAGONALS = 64 };
 
+/* Puts the planes that neighbouring items want for their tables into different banks. */
+#define SKEW(diagonal) ((diagonal) + (diagonal) / 8)
+
 typedef union plane {
-    vector whole;
+    subset whole;
     uint word[WORDS];
 } plane;
 
 typedef struct block {
-    vector table[256][TABLES];
-    plane avoiding[DIAGONALS], present;
+    subset table[256][TABLES];
+    plane avoiding[DIAGONALS + DIAGONALS / 8], present; /* by SKEW of the diagonal */
     uint open_keys; /* the bits of the key that some half avoids */
 } block;
 
 /* The buckets that the block is meeting, in the order of their first chunks. */
 typedef struct agenda {
-    vector fitting[GROUP]; /* the halves that fit its key */
+    subset fitting[GROUP]; /* the halves that fit its key */
     uint first_chunk[GROUP], start[GROUP], end[GROUP];
     uint tickets; /* the chunks so far, above the buckets so far */
 } agenda;
 
 /* For the whole group. `halves` has room for a block. */
-void transpose(local block *self, global const bt_brief *brief, global const ulong *tops,
-               uint length, local ulong *halves)
+void take_block(local block *self, global const bt_brief *brief, global const ulong *tops,
+                uint length, local ulong *halves)
 {
     uint item = (uint)get_local_id(0), live = brief->rest_bits + brief->key_bits;
     for (uint i = item; i < BLOCK; i += GROUP)
@@ -58,7 +62,7 @@ void transpose(local block *self, global const bt_brief *brief, global const ulo
         uint diagonal = task % live, part = task / live, avoiding = 0;
         for (uint i = 0; i < 32; i++)
             avoiding |= ((uint)(halves[32 * part + i] >> diagonal) & 1) << i;
-        self->avoiding[diagonal].word[part] = avoiding;
+        self->avoiding[SKEW(diagonal)].word[part] = avoiding;
         if (avoiding && diagonal >= brief->rest_bits)
             atomic_or(&self->open_keys, 1U << (diagonal - brief->rest_bits));
     }
@@ -66,11 +70,11 @@ void transpose(local block *self, global const bt_brief *brief, global const ulo
 }
 
 /* The halves that avoid the diagonals `first + i`, for each bit i of `bits`. */
-vector avoiding_all(local const block *self, uint first, uint bits)
+subset avoiding_all(local const block *self, uint first, uint bits)
 {
-    vector found = self->present.whole;
+    subset found = self->present.whole;
     for (; bits; bits &= bits - 1)
-        found &= self->avoiding[first + place_of(lowest_bit(bits))].whole;
+        found &= self->avoiding[SKEW(first + place_of(lowest_bit(bits)))].whole;
     return found;
 }
 
@@ -84,9 +88,9 @@ void tabulate(local block *self, global const bt_brief *brief)
             width = brief->rest_bits - brief->low_bits;
         uint used = bits_at(bits_at(~(ulong)0, 0, width), first, 8);
         first += brief->wide && table >= 4 ? brief->low_bits : 0;
-        vector base = avoiding_all(self, first, entry & used);
-        vector one = avoiding_all(self, first, 1 & used), two = avoiding_all(self, first, 2 & used);
-        vector four = avoiding_all(self, first, 4 & used);
+        subset base = avoiding_all(self, first, entry & used);
+        subset one = avoiding_all(self, first, 1 & used), two = avoiding_all(self, first, 2 & used);
+        subset four = avoiding_all(self, first, 4 & used);
         for (uint i = 0; i < 8; i += 4, base &= four) {
             self->table[entry + i][table] = base;
             self->table[entry + i + 1][table] = base & one;
@@ -112,8 +116,8 @@ void schedule(local agenda *plan, local const block *tops, global const bt_brief
 {
     if (bottoms.start == bottoms.end)
         return;
-    vector fitting = avoiding_all(tops, brief->rest_bits, key);
-    if (!vector_count(fitting))
+    subset fitting = avoiding_all(tops, brief->rest_bits, key);
+    if (!subset_size(fitting))
         return;
     uint chunks = (bottoms.end - bottoms.start + BT_CHUNK - 1) / BT_CHUNK;
     uint ticket = atomic_add(&plan->tickets, chunks << BT_TICKET_BITS | 1);
@@ -125,7 +129,7 @@ void schedule(local agenda *plan, local const block *tops, global const bt_brief
 }
 
 /* Looks up four bytes in the tables 0 to 3, or 4 to 7, beginning with the table `turn`. */
-vector look_up(local const block *tops, uint word, uint turn)
+subset look_up(local const block *tops, uint word, uint turn)
 {
     uint four = turn & 4;
     word = rotate(word, 32 - turn % 4 * 8);
@@ -138,21 +142,21 @@ vector look_up(local const block *tops, uint word, uint turn)
 #define EACH_OF_CHUNK(MEET)                                                                        \
     (MEET(0) + MEET(1) + MEET(2) + MEET(3) + MEET(4) + MEET(5) + MEET(6) + MEET(7))
 
-uint meet_narrow(local const block *tops, vector fitting, global const uint8 *cell, uint length)
+uint meet_narrow(local const block *tops, subset fitting, global const uint8 *cell, uint length)
 {
     uint turn = (uint)get_local_id(0) % TABLES;
     uint8 words = *cell;
-#define NARROW(i) (((i) < length) * vector_count(fitting & look_up(tops, words.s##i, turn)))
+#define NARROW(i) (((i) < length) * subset_size(fitting & look_up(tops, words.s##i, turn)))
     return EACH_OF_CHUNK(NARROW);
 }
 
-uint meet_wide(local const block *tops, vector fitting, global const uint8 *cells, uint length)
+uint meet_wide(local const block *tops, subset fitting, global const uint8 *cells, uint length)
 {
     uint turn = (uint)get_local_id(0) % TABLES;
     uint8 first = cells[turn / 4], second = cells[1 - turn / 4];
 #define WIDE(i)                                                                                    \
-    (((i) < length) * vector_count(fitting & look_up(tops, first.s##i, turn) &                     \
-                                   look_up(tops, second.s##i, turn ^ 4)))
+    (((i) < length) * subset_size(fitting & look_up(tops, first.s##i, turn) &                      \
+                                  look_up(tops, second.s##i, turn ^ 4)))
     return EACH_OF_CHUNK(WIDE);
 }
 
@@ -185,16 +189,16 @@ KERNEL(GROUP) match_blocks(PARAMETERS)
     global const bt_brief *brief = &briefs[at.join];
     global const bt_half_brief *top = &brief->halves[TOP], *bottom = &brief->halves[BOTTOM];
     uint item = (uint)get_local_id(0), parts = brief->parts, first = at.group / parts * BLOCK;
-    transpose(&tops, brief, (global const ulong *)(cells + top->first_cell) + first,
-              top->length - first, halves);
+    take_block(&tops, brief, (global const ulong *)(cells + top->first_cell) + first,
+               top->length - first, halves);
     tabulate(&tops, brief);
     uint open_keys = tops.open_keys, keys = 1U << popcount(open_keys);
     ulong pairs = 0;
-    for (uint round = 0; round < keys; round += GROUP * parts) {
+    for (uint taken = 0; taken < keys; taken += GROUP * parts) {
         if (item == 0)
             plan.tickets = 0;
         barrier(CLK_LOCAL_MEM_FENCE);
-        uint number = round + item * parts + at.group % parts;
+        uint number = taken + item * parts + at.group % parts;
         if (number < keys) {
             uint key = spread(number, open_keys);
             schedule(&plan, &tops, brief, buckets[bottom->first_bucket + key], key);

@@ -8,10 +8,11 @@ typedef struct placer {
     uint prefixes, next_prefix, step, digits;
     uint depth;
     ulong rising, falling;
-    uint queen[BT_BRIEF_LINES]; /* by column: its row, as a bit */
+    /* By column: its row, as a bit. An array in here would keep all the rest out of registers. */
+    uint *queen;
 } placer;
 
-/* This item is number `taker` of `takers`. */
+/* Needs `queen` set. This item is number `taker` of `takers`. */
 void placer_start(placer *self, global const bt_half_brief *brief, uint side, uint rows, uint taker,
                   uint takers)
 {

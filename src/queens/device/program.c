@@ -10,7 +10,7 @@ enum { GROUP_MAX = 256, MAKERS_MAX = 64, BLOCK_MAX = 128, BLOCK_MIN = 64 };
 /* That of match_blocks, with a little to spare. Some compilers fail outright if it is too much. */
 static size_t local_memory(size_t group, size_t block)
 {
-    return (256 * 8 + 65 + group) * block / 8 + 8 * block + 12 * group + 256;
+    return (256 * 8 + 73 + group) * block / 8 + 8 * block + 12 * group + 256;
 }
 
 static bt_status build(bt_join_program *self, bt_error *error)

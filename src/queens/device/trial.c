@@ -34,7 +34,7 @@ static bt_status compare(const bt_join_program *program, const bt_join *join, bo
     if (!small)
         BT_TRY(count_on_cpu(join, LARGER_SET, &expected, error));
     BT_TRY(bt_feeder_limits_for(program->device, BT_LOAD_LEAST_MEMORY, &limits, error));
-    limits.keying.narrow_bits = small ? 0 : limits.keying.narrow_bits;
+    limits.tuning.narrow_bits = small ? 0 : limits.tuning.narrow_bits;
     BT_TRY(bt_feeder_new(program, &join->plan, join->length, limits, &NEVER, &feeder, error));
     bt_status status =
         bt_feeder_count(feeder, small ? 0 : LARGER_SET, small ? join->plan.sets : LARGER_SET + 1,

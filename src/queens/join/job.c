@@ -137,8 +137,8 @@ static bt_status open_feeder(worker *self, unsigned number, const bt_worker *pla
         &join->devices->enlisted[number % join->devices->enlisted_count];
     bt_load_limits limits;
     BT_TRY(bt_feeder_limits_for(program->device, place->memory, &limits, error));
-    limits.keying.narrow_bits = join->checking ? 0 : limits.keying.narrow_bits;
-    limits.keying.bucket <<= join->checking;
+    limits.tuning.narrow_bits = join->checking ? 0 : limits.tuning.narrow_bits;
+    limits.tuning.bucket <<= join->checking;
     return bt_feeder_new(program, &join->plan, join->length, limits, place->stop, &self->feeder,
                          error);
 }

@@ -1,0 +1,326 @@
+/* The join on every usable OpenCL device, against published totals, a brute force and the CPU's
+ * join. With the argument "light" it does only what an interpreter such as Oclgrind has time for.
+ */
+#include "boards.h"
+#include "harness.h"
+#include "known.h"
+
+#include "base/array.h"
+#include "queens/count.h"
+#include "queens/device/devices.h"
+#include "queens/device/feeder.h"
+
+enum { SKIPPED = 77, MEMORY = 256 << 20 };
+
+static const atomic_bool NEVER;
+static size_t device_number;
+static bt_devices *devices;
+
+/* The device as if it had these limits, and the kernels that it then gets. */
+typedef struct variant {
+    size_t group, local_memory, block;
+    bt_device device;
+    bt_join_program program;
+} variant;
+
+static variant variants[] = {
+    {256, 48 << 10, .block = 128}, {100, 32 << 10, .block = 64}, {4, 48 << 10, .block = 128}};
+
+static const bt_join_program *program_of(size_t number)
+{
+    variant *self = &variants[number % BT_LENGTH(variants)];
+    if (!self->program.program) {
+        self->device = devices->list.devices[device_number];
+        self->device.group = bt_min(self->device.group, self->group);
+        self->device.local_memory = bt_min(self->device.local_memory, self->local_memory);
+        OK(bt_join_program_build(&self->program, &self->device, NULL));
+        assert_in_range(self->program.group, 1, self->group);
+        assert_in_range(self->program.block, 64, self->block);
+    }
+    return &self->program;
+}
+
+static bt_join *join_of(const bt_squares *squares)
+{
+    const bt_kernel *kernel;
+    OK(bt_kernel_find(NULL, &kernel, NULL));
+    bt_join *join = bt_join_new(squares, kernel);
+    assert_non_null(join);
+    return join;
+}
+
+static bt_join *empty_join(int size)
+{
+    bt_squares squares = bt_squares_all(size);
+    return join_of(&squares);
+}
+
+typedef struct stretch {
+    uint64_t first, end;
+    bt_slice slice;
+} stretch;
+
+static uint64_t on_cpu(const bt_join *join, stretch sets)
+{
+    bt_joiner *joiner;
+    uint64_t sum = 0, each;
+    OK(bt_joiner_new(&join->plan, join->kernel, bt_joiner_limits_for(MEMORY), &NEVER, &joiner,
+                     NULL));
+    for (uint64_t set = sets.first; set < sets.end; set++, sum += each)
+        OK(bt_joiner_count(joiner, set, sets.slice, &each, NULL));
+    bt_joiner_free(joiner);
+    return sum;
+}
+
+static uint64_t on_device(size_t number, bt_load_limits limits, const bt_join *join, stretch sets)
+{
+    bt_feeder *feeder;
+    bt_error error = {""};
+    uint64_t sum = 0;
+    OK(bt_feeder_new(program_of(number), &join->plan, join->length, limits, &NEVER, &feeder, NULL));
+    bt_status status = bt_feeder_count(feeder, sets.first, sets.end, sets.slice, &sum, &error);
+    assert_string_equal(error.message, "");
+    OK(status);
+    bt_feeder_free(feeder);
+    return sum;
+}
+
+static bt_load_limits usual_limits(void)
+{
+    return bt_load_limits_for(MEMORY, MEMORY);
+}
+
+static bt_load_limits wide_limits(void)
+{
+    bt_load_limits limits = usual_limits();
+    limits.tuning.narrow_bits = 0;
+    return limits;
+}
+
+/* Room for a few lists of `length`, or for a part of one. */
+static bt_load_limits random_limits(bt_random *random, double length)
+{
+    bt_load_limits limits = usual_limits();
+    limits.cells = 64 + ((size_t)(length / 16) << bt_random_below(random, 6));
+    limits.tuning.lone_columns = 3 + (unsigned)bt_random_below(random, 6);
+    limits.tuning.bucket = 1U << bt_random_below(random, 9);
+    limits.tuning.most_key_bits = 1 + (unsigned)bt_random_below(random, 16);
+    limits.tuning.narrow_bits =
+        bt_random_below(random, 2) ? 32 : (unsigned)bt_random_below(random, 33);
+    return limits;
+}
+
+/* Returns the count, once the two agree on it. */
+static uint64_t agree(size_t number, bt_load_limits limits, const bt_join *join, stretch sets)
+{
+    uint64_t expected = on_cpu(join, sets);
+    assert_int_equal(on_device(number, limits, join, sets), expected);
+    return expected;
+}
+
+static stretch one_set(uint64_t set)
+{
+    return (stretch){.first = set, .end = set + 1};
+}
+
+static stretch every_set(const bt_join *join)
+{
+    return (stretch){.end = join->plan.sets};
+}
+
+TEST(totals_are_the_published_ones_at_every_size_of_group)
+{
+    for (int size = 2; size <= 13; size++) {
+        bt_join *join = empty_join(size);
+        for (size_t number = 0; number < BT_LENGTH(variants); number++)
+            assert_int_equal(
+                on_device(number, size % 3 ? usual_limits() : wide_limits(), join, every_set(join)),
+                KNOWN_ALL[size]);
+        free(join);
+    }
+}
+
+TEST(sets_and_slices_agree_with_the_cpu_under_any_limits)
+{
+    bt_random random = {9};
+    uint64_t seen = 0;
+    for (size_t trial = 0; trial < 72; trial++) {
+        bt_join *join = empty_join(13 + (int)trial / 9);
+        stretch sets = one_set(bt_random_next(&random) % (join->plan.sets - 2));
+        sets.end += join->length < 5000 ? 2 : 0;
+        sets.slice = bt_slice_numbered(bt_random_below(&random, 3), bt_random_next(&random));
+        seen += agree(trial, random_limits(&random, join->length), join, sets) > 0;
+        free(join);
+    }
+    assert_true(seen > 50);
+}
+
+TEST(the_ends_of_every_family_agree_with_the_cpu)
+{
+    for (int size = 20; size <= 22; size += 2) {
+        bt_join *join = empty_join(size);
+        int seen = 0;
+        for (size_t i = 0; i < (size_t)join->plan.family_count; i++) {
+            const bt_family *family = &join->plan.families[i];
+            agree(i, usual_limits(), join, one_set(family->first));
+            seen +=
+                agree(i % 2, usual_limits(), join, one_set(family->first + family->sets - 1)) > 0;
+        }
+        assert_true(seen > 1);
+        free(join);
+    }
+}
+
+TEST(keys_of_many_tiles_agree_with_the_cpu)
+{
+    bt_join *join = empty_join(20);
+    bt_load_limits limits = usual_limits();
+    limits.tuning.bucket = 1;
+    join->length *= 4;
+    for (size_t number = 0; number < BT_LENGTH(variants); number++)
+        assert_true(agree(number, limits, join, (stretch){.first = 9000, .end = 9002}));
+    free(join);
+}
+
+static bt_join *join_of_board(const bt_queens *board)
+{
+    bt_queens_facts facts;
+    OK(bt_queens_facts_find(&facts, board, false, NULL));
+    return facts.doomed ? NULL : join_of(&facts.squares);
+}
+
+TEST(constrained_boards_agree_with_a_brute_force)
+{
+    bt_random random = {10};
+    int solved = 0;
+    for (size_t trial = 0; trial < 150; trial++) {
+        bt_queens *board = random_board(&random, 3 + (int)trial % 30, 10);
+        bt_join *join = join_of_board(board);
+        uint64_t expected = brute_force(board, NULL, NULL);
+        bt_load_limits limits = trial % 2 ? usual_limits() : random_limits(&random, 0);
+        if (join && join->plan.sets < 2000) {
+            assert_int_equal(on_device(trial / 30, limits, join, every_set(join)), expected);
+            solved += expected > 0;
+        }
+        free(join);
+        bt_queens_free(board);
+    }
+    assert_true(solved > 25);
+}
+
+/* One set of the largest boards, with half of their squares blocked. */
+TEST(the_widest_words_agree_with_the_cpu)
+{
+    bt_random random = {11};
+    uint64_t seen = 0;
+    for (size_t trial = 0; trial < 6; trial++) {
+        bt_squares squares = bt_squares_all(32 - (int)trial % 2);
+        for (int row = 0; row < squares.size; row++)
+            for (int column = 0; column < squares.size; column++)
+                squares.open[row] ^= (uint32_t)(bt_random_below(&random, 100) < 50) << column;
+        bt_join *join = join_of(&squares);
+        seen += agree(trial, usual_limits(), join, one_set(join->plan.sets / 2)) > 0;
+        free(join);
+    }
+    assert_true(seen > 2);
+}
+
+static bt_status note_result(void *context, uint64_t unit, const bt_count *result, double seconds,
+                             bt_error *error)
+{
+    (void)seconds, (void)error;
+    ((uint64_t *)context)[unit] = value_of(result);
+    return BT_OK;
+}
+
+TEST(units_are_those_of_the_cpu_on_every_engine)
+{
+    enum { MOST = 200 };
+    bt_queens *board = empty_board(12);
+    bt_run *run = run_on(1);
+    uint64_t results[4][MOST] = {{0}};
+    OK(bt_devices_enlist(devices, device_number, NULL));
+    for (size_t way = 0; way < 4; way++) {
+        bt_queens_options options = {
+            .unique = true, .devices = way ? devices : NULL, .with_cpus = way == 3};
+        bt_units *units;
+        OK(bt_queens_units(board, &options, 40, run, &units, NULL));
+        assert_in_range(bt_units_number(units), 40, MOST);
+        assert_int_equal(way > 0, strncmp(bt_units_engine(units, 0), "opencl", 6) == 0);
+        assert_int_equal(bt_units_workers(units, run) % BT_FEEDERS_PER_DEVICE, way % 3 == 0);
+        OK(bt_units_count(units, way == 2, &(bt_dispatch){results[way], NULL, note_result}, run,
+                          NULL, NULL));
+        assert_memory_equal(results[way], results[0], sizeof *results);
+        bt_units_free(units);
+    }
+    bt_run_free(run);
+    bt_queens_free(board);
+}
+
+TEST(limits_stay_within_the_memory_and_the_largest_allocation)
+{
+    for (size_t memory = BT_LOAD_LEAST_MEMORY; memory < (size_t)1 << 40; memory *= 3)
+        for (size_t allocation = 1 << 20; allocation < (size_t)1 << 40; allocation *= 5) {
+            bt_load_limits limits = bt_load_limits_for(memory, allocation);
+            size_t cells = limits.cells * BT_CELL_BYTES,
+                   buckets = (size_t)32 << limits.tuning.most_key_bits;
+            assert_in_range(cells, 1 << 19, allocation);
+            assert_in_range(buckets, 1 << 10, allocation);
+            assert_in_range(cells + buckets + (1 << 20), 0, memory);
+        }
+}
+
+/* Every path of every kernel: ties, shelves that overflow, full and last blocks, several rounds of
+ * keys, both widths, slices, cuts, and a shared quadrant. */
+TEST(a_little_of_everything_agrees_with_the_cpu)
+{
+    bt_join *small = empty_join(7), *join = empty_join(16);
+    bt_load_limits tight = usual_limits(), fine = usual_limits();
+    tight.cells = 250;
+    fine.tuning.bucket = 1;
+    fine.tuning.lone_columns = 3;
+    assert_int_equal(on_device(2, usual_limits(), small, every_set(small)), KNOWN_ALL[7]);
+    for (size_t number = 0; number < BT_LENGTH(variants); number++) {
+        assert_true(agree(number, number % 2 ? wide_limits() : fine, join, one_set(500 + number)));
+        assert_true(agree(number, number % 2 ? tight : wide_limits(), join, one_set(2000)));
+    }
+    free(small), free(join);
+}
+
+static int run_on_device(bool light)
+{
+    const struct CMUnitTest few[] = {cmocka_unit_test(a_little_of_everything_agrees_with_the_cpu)};
+    const struct CMUnitTest all[] = {
+        cmocka_unit_test(totals_are_the_published_ones_at_every_size_of_group),
+        cmocka_unit_test(sets_and_slices_agree_with_the_cpu_under_any_limits),
+        cmocka_unit_test(the_ends_of_every_family_agree_with_the_cpu),
+        cmocka_unit_test(keys_of_many_tiles_agree_with_the_cpu),
+        cmocka_unit_test(constrained_boards_agree_with_a_brute_force),
+        cmocka_unit_test(the_widest_words_agree_with_the_cpu),
+        cmocka_unit_test(units_are_those_of_the_cpu_on_every_engine),
+        cmocka_unit_test(limits_stay_within_the_memory_and_the_largest_allocation),
+    };
+    int failures =
+        light ? cmocka_run_group_tests(few, NULL, NULL) : cmocka_run_group_tests(all, NULL, NULL);
+    for (size_t i = 0; i < BT_LENGTH(variants); i++) {
+        bt_program_free(variants[i].program.program);
+        variants[i].program.program = NULL;
+    }
+    return failures;
+}
+
+int main(int argc, char **argv)
+{
+    int failures = 0, tested = 0;
+    const bt_device_info *info;
+    if (bt_devices_find(&devices, NULL) != BT_OK)
+        return 1;
+    for (; (info = bt_devices_info(devices, device_number)); device_number++)
+        if (!info->unusable) {
+            print_message("%s\n", info->name);
+            failures += run_on_device(argc > 1 && strcmp(argv[1], "light") == 0);
+            tested++;
+        }
+    bt_devices_free(devices);
+    return tested ? failures > 0 : SKIPPED;
+}
