@@ -4,7 +4,7 @@ add_executable(count-tours count_tours.c knights.c)
 add_executable(sudoku sudoku.c)
 add_executable(polyomino polyomino.c)
 foreach(program first-queens subtraction count-tours sudoku polyomino)
-  target_link_libraries(${program} PRIVATE backtrack)
+  target_link_libraries(${program} PRIVATE backtrack::static)
 endforeach()
 
 add_library(knights MODULE knights.c)

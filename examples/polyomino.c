@@ -193,7 +193,7 @@ static bt_status solve(puzzle *self, bt_cover *cover, bt_count *total, bt_error 
     if (status == BT_OK)
         draw(self, cover, &tiling);
     free(tiling.choices);
-    return status == BT_OK ? bt_cover_count(cover, NULL, NULL, total, error) : status;
+    return status == BT_OK ? bt_cover_count(cover, NULL, total, error) : status;
 }
 
 int main(void)

@@ -71,7 +71,7 @@ static int solve(puzzle *self)
     bt_status status = run ? bt_cover_new(&cover, &error) : BT_OUT_OF_MEMORY;
     if (status == BT_OK && (status = pose(self, cover, &error)) == BT_OK) {
         bt_run_set_limit(run, 2);
-        status = bt_cover_list(cover, NULL, run, fill_in, self, &error);
+        status = bt_cover_list(cover, run, fill_in, self, &error);
     }
     bt_cover_free(cover);
     bt_run_free(run);

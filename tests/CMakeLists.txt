@@ -6,7 +6,7 @@ endif()
 
 add_library(test_boards OBJECT c/boards.c)
 target_include_directories(test_boards PUBLIC ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(test_boards PUBLIC backtrack)
+target_link_libraries(test_boards PUBLIC backtrack::static)
 
 file(GLOB suites CONFIGURE_DEPENDS c/test_*.c)
 foreach(source IN LISTS suites)
@@ -15,7 +15,7 @@ foreach(source IN LISTS suites)
   target_link_libraries(${suite} PRIVATE test_boards PkgConfig::CMOCKA)
   add_test(NAME ${suite} COMMAND ${suite})
 endforeach()
-target_link_libraries(test_view PRIVATE views)
+target_link_libraries(test_view PRIVATE verbs backtrack::static)
 set_tests_properties(test_devices PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT
   "POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl;LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/drivers.supp")
 
@@ -24,7 +24,7 @@ if(BACKTRACK_OPENCL AND OpenCL_INCLUDE_DIR)
   add_library(faulty_opencl MODULE c/faulty_opencl.c)
   target_include_directories(faulty_opencl SYSTEM PRIVATE ${OpenCL_INCLUDE_DIR})
   target_link_libraries(faulty_opencl PRIVATE ${CMAKE_DL_LIBS})
-  set_target_properties(faulty_opencl PROPERTIES OUTPUT_NAME OpenCL SUFFIX .so.1
+  set_target_properties(faulty_opencl PROPERTIES C_VISIBILITY_PRESET default OUTPUT_NAME OpenCL SUFFIX .so.1
                         LIBRARY_OUTPUT_DIRECTORY faulty)
 endif()
 

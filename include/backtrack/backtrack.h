@@ -2,6 +2,7 @@
 #ifndef BACKTRACK_BACKTRACK_H
 #define BACKTRACK_BACKTRACK_H
 
+#include <backtrack/api.h>
 #include <backtrack/count.h>
 #include <backtrack/cover.h>
 #include <backtrack/devices.h>

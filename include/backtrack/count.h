@@ -8,9 +8,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+BT_BEGIN_API
 
 typedef struct bt_count bt_count;
 
@@ -34,7 +32,6 @@ bool bt_count_to_u64(const bt_count *count, uint64_t *value);
 /* Decimal digits for the caller to free(), or NULL without memory. */
 char *bt_count_to_text(const bt_count *count);
 
-#ifdef __cplusplus
-}
-#endif
+BT_END_API
+
 #endif

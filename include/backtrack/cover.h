@@ -12,9 +12,7 @@
 
 #include <stdio.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+BT_BEGIN_API
 
 /* Of items, of options, and of a bound. */
 enum { BT_COVER_MAX = 500000000 };
@@ -64,40 +62,18 @@ bt_status bt_cover_read(FILE *file, const char *name, bt_cover_warning *warn, vo
  * outlive them. */
 bt_problem bt_cover_problem(const bt_cover *cover);
 
-/* The defaults suit the instance. The others give the same answers, and are for checking them. */
-typedef enum bt_cover_engine {
-    BT_COVER_ANY_ENGINE,
-    BT_COVER_LISTS,    /* never bitsets */
-    BT_COVER_PORTABLE, /* bitsets without newer instructions */
-    BT_COVER_RESTLESS, /* changes from lists to bitsets late, and renumbers and splits at every
-                          chance */
-} bt_cover_engine;
-typedef enum bt_cover_memo {
-    BT_COVER_MEMO_IF_IT_PAYS,
-    BT_COVER_NO_MEMO,
-    BT_COVER_FULL_MEMO
-} bt_cover_memo;
-
-/* All zeros is the default, and so is NULL. */
-typedef struct bt_cover_method {
-    bt_cover_engine engine;
-    bt_cover_memo memo;
-} bt_cover_method;
-
 /* As the functions on a bt_problem, by the fast paths. A solution is its options' numbers,
  * ascending. */
-bt_status bt_cover_count(const bt_cover *cover, const bt_cover_method *method, bt_run *run,
-                         bt_count *total, bt_error *error);
+bt_status bt_cover_count(const bt_cover *cover, bt_run *run, bt_count *total, bt_error *error);
 bt_status bt_cover_units(const bt_cover *cover, uint64_t wanted, bt_run *run, bt_units **units,
                          bt_error *error);
-bt_status bt_cover_list(const bt_cover *cover, const bt_cover_method *method, bt_run *run,
-                        bt_solution_visit *visit, void *context, bt_error *error);
+bt_status bt_cover_list(const bt_cover *cover, bt_run *run, bt_solution_visit *visit, void *context,
+                        bt_error *error);
 bt_status bt_cover_solve(const bt_cover *cover, bt_run *run, bt_solution *solution,
                          bt_error *error);
 bt_status bt_cover_estimate(const bt_cover *cover, const bt_probing *probing, bt_run *run,
                             bt_estimate *estimate, bt_error *error);
 
-#ifdef __cplusplus
-}
-#endif
+BT_END_API
+
 #endif

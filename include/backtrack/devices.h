@@ -6,9 +6,7 @@
 
 #include <backtrack/run.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+BT_BEGIN_API
 
 /* The machine's devices, numbered from 0. Any number of counts may use it at once, as long as no
  * device is being enlisted. */
@@ -37,7 +35,6 @@ const bt_device_info *bt_devices_info(const bt_devices *devices, size_t device);
  * counts known boards first, which can take some seconds. */
 bt_status bt_devices_enlist(bt_devices *devices, size_t device, bt_error *error);
 
-#ifdef __cplusplus
-}
-#endif
+BT_END_API
+
 #endif

@@ -8,9 +8,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+BT_BEGIN_API
 
 enum {
     BT_DRAWING_MAX = 128, /* rows, and columns */
@@ -39,7 +37,8 @@ enum {
     BT_MARK_CONFLICT = 32, /* what made it fail, and the line between the two */
 };
 
-/* All zeros is an empty cell. */
+/* All zeros is an empty cell. New pieces and marks may come, so ignore those that you do not know.
+ */
 typedef struct bt_cell {
     const char *text; /* UTF-8, or NULL. With a piece, it stands in where shapes cannot be shown. */
     bt_piece piece;
@@ -79,7 +78,6 @@ bool bt_drawing_is_lines(const bt_drawing *drawing);
 /* Its text is never NULL, and is valid until the drawing changes. */
 bt_cell bt_drawing_cell(const bt_drawing *drawing, size_t row, size_t column);
 
-#ifdef __cplusplus
-}
-#endif
+BT_END_API
+
 #endif

@@ -6,9 +6,7 @@
 
 #include <backtrack/run.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+BT_BEGIN_API
 
 /* value * 10^exponent, since a tree can outgrow a double. The exponent is 0 below 10^100. */
 typedef struct bt_magnitude {
@@ -28,22 +26,25 @@ typedef struct bt_estimate {
     bool at_most;       /* the count remembers subtrees, and may take far less */
     bool extrapolated;  /* the time comes from a smaller input, and its error is a guess */
     uint64_t probes, hits;
+    bt_reserved reserved[6];
 } bt_estimate;
 
+enum { BT_PROBING_SECONDS = 2 };
+
 /* Probing ends at the first of these limits, or at the run's time limit. With none of them it takes
- * two seconds. The same seed and number of probes give the same solutions and nodes on any number
- * of threads, whatever the order of the choices. */
+ * BT_PROBING_SECONDS. The same seed and number of probes give the same solutions and nodes on any
+ * number of threads, whatever the order of the choices. */
 typedef struct bt_probing {
     uint64_t seed;
     uint64_t probes; /* 0 for no limit */
     uint64_t tries;  /* roughly, of all the probes together; 0 for no limit */
+    bt_reserved reserved[3];
 } bt_probing;
 
 /* `probing` may be NULL. BT_OUT_OF_TIME only if no probe ended in time. */
 bt_status bt_problem_estimate(const bt_problem *problem, const bt_probing *probing, bt_run *run,
                               bt_estimate *estimate, bt_error *error);
 
-#ifdef __cplusplus
-}
-#endif
+BT_END_API
+
 #endif

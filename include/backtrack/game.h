@@ -11,9 +11,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+BT_BEGIN_API
 
 /* A position is a fixed number of these. Equal positions must have equal words. */
 typedef uint64_t bt_word;
@@ -56,8 +54,9 @@ typedef struct bt_game_hints {
     uint64_t (*rank)(const void *rules, const bt_word *position);
     void (*unrank)(const void *rules, uint64_t rank, bt_word *position);
 
-    /* For the built-in games only. */
+    /* For the built-in games only; leave it NULL. */
     const struct bt_game_sweep *sweep;
+    bt_reserved reserved[8];
 } bt_game_hints;
 
 /* Only front ends use these, and each is optional. A text has room for BT_TEXT_SIZE bytes. */
@@ -70,6 +69,7 @@ typedef struct bt_game_words {
     /* Why `name` is not a legal move here. */
     void (*object)(const void *rules, const bt_word *position, const char *name, char *text);
     void (*draw)(const void *rules, const bt_word *position, bt_drawing *drawing);
+    bt_reserved reserved[4];
 } bt_game_words;
 
 /* A game's rules. Any number of threads may call them at once. */
@@ -92,6 +92,7 @@ typedef struct bt_game {
     /* Optional, for rules that can fail: their first failure. From then on they may give anything
      * that is well formed. It is asked often, and before any answer is given. */
     bt_status (*fault)(const void *rules, bt_error *error);
+    bt_reserved reserved[8];
 } bt_game;
 
 /* Writes a position's moves and returns their number. If there are none, the game is over, and
@@ -117,7 +118,6 @@ bt_status bt_tictactoe_new(int width, int height, int line, bt_game **game, bt_e
 bt_status bt_dodgem_new(int size, bt_game **game, bt_error *error);
 void bt_game_free(bt_game *game);
 
-#ifdef __cplusplus
-}
-#endif
+BT_END_API
+
 #endif

@@ -11,11 +11,9 @@
 #include <backtrack/game.h>
 #include <backtrack/search.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+BT_BEGIN_API
 
-/* It changes whenever a struct that a plug-in fills in does. */
+/* It changes only with the major version, so a plug-in loads in every later minor one. */
 enum { BT_PLUGIN_VERSION = 1 };
 
 typedef struct bt_plugin {
@@ -26,14 +24,11 @@ typedef struct bt_plugin {
     bt_status (*open_game)(int argc, char **argv, bt_game *game, bt_error *error);
     /* Optional: frees the rules. */
     void (*close)(void *rules);
+    bt_reserved reserved[4];
 } bt_plugin;
 
-#ifdef __GNUC__
-__attribute__((visibility("default")))
-#endif
 extern const bt_plugin bt_plugin_entry;
 
-#ifdef __cplusplus
-}
-#endif
+BT_END_API
+
 #endif

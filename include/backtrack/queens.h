@@ -11,9 +11,7 @@
 
 #include <stdio.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+BT_BEGIN_API
 
 enum {
     BT_QUEENS_MAX = 100000000,   /* any board: to check or to solve */
@@ -62,6 +60,7 @@ typedef struct bt_queens_format {
     bool from_zero;      /* a row of columns counts them from 0 */
     bool some_diagonals; /* take only the first `diagonals` of a CSPLib file */
     uint64_t diagonals;
+    bt_reserved reserved[2];
 } bt_queens_format;
 
 /* Reads a file that holds one board. `name` is for messages. */
@@ -97,6 +96,7 @@ typedef struct bt_queens_options {
     /* The enlisted ones count the board, if it is joined, and must outlive its units. */
     const bt_devices *devices;
     bool with_cpus; /* the run's threads count beside them */
+    bt_reserved reserved[6];
 } bt_queens_options;
 
 /* As bt_problem_count and bt_problem_list, by the fast paths. The order is lexicographic. */
@@ -131,7 +131,6 @@ const char *bt_queens_kernel_name(size_t index);
 bool bt_queens_kernel_usable(const char *name);
 const char *bt_queens_kernel_chosen(void);
 
-#ifdef __cplusplus
-}
-#endif
+BT_END_API
+
 #endif

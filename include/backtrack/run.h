@@ -8,9 +8,7 @@
 #include <backtrack/count.h>
 #include <backtrack/search.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+BT_BEGIN_API
 
 enum { BT_THREADS_MAX = 4096 };
 
@@ -61,8 +59,8 @@ bt_status bt_run_poll(const bt_run *run, bt_error *error);
 bt_status bt_problem_count(const bt_problem *problem, bt_run *run, bt_count *total,
                            bt_error *error);
 
-/* Receives solutions one at a time, on any of the run's threads. On one thread they come in the
- * search's order. Returning false ends the call with BT_CANCELLED. */
+/* Receives solutions, which it may not keep, one at a time, on any of the run's threads. On one
+ * thread they come in the search's order. Returning false ends the call with BT_CANCELLED. */
 typedef bool bt_solution_visit(void *context, const bt_choice *choices, size_t length);
 bt_status bt_problem_list(const bt_problem *problem, bt_run *run, bt_solution_visit *visit,
                           void *context, bt_error *error);
@@ -72,6 +70,7 @@ typedef struct bt_solution {
     bt_choice *choices; /* for the caller to free(), whatever the status */
     size_t length;
     double cost; /* if the problem has costs */
+    bt_reserved reserved[2];
 } bt_solution;
 
 /* One solution, and the cheapest if there are costs. BT_END if there is none. If a budget ends or
@@ -101,6 +100,7 @@ typedef struct bt_job {
     bt_status (*count)(void *scratch, uint64_t unit, bt_count *result, bt_error *error);
     /* Optional, for units of uneven cost: the share of the work in the first `done`. */
     double (*share)(void *context, uint64_t done);
+    bt_reserved reserved[4];
 } bt_job;
 
 /* Where units come from and where their results go, for a caller that takes a part of a job or
@@ -112,6 +112,7 @@ typedef struct bt_dispatch {
     /* Hears of whole units only. `seconds` is that of all the threads that worked on it. */
     bt_status (*done)(void *context, uint64_t unit, const bt_count *result, double seconds,
                       bt_error *error);
+    bt_reserved reserved[2];
 } bt_dispatch;
 
 /* Adds up the results of a job's units. `dispatch` may be NULL. `total` is as for
@@ -119,7 +120,6 @@ typedef struct bt_dispatch {
 bt_status bt_job_count(const bt_job *job, const bt_dispatch *dispatch, bt_run *run, bt_count *total,
                        bt_error *error);
 
-#ifdef __cplusplus
-}
-#endif
+BT_END_API
+
 #endif

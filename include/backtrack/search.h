@@ -12,9 +12,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+BT_BEGIN_API
 
 typedef int64_t bt_choice;
 
@@ -53,7 +51,7 @@ typedef struct bt_verdict {
     size_t conflict; /* the depth, from 1, whose choice rules this one out; 0 if none does */
 } bt_verdict;
 
-/* Only front ends use these, and each is optional. */
+/* Only front ends use these, and each is optional. A text has room for BT_TEXT_SIZE bytes. */
 typedef struct bt_problem_words {
     const char *level, *choice; /* what they are called, such as "row" and "column" */
     /* A choice's name: `text`, filled in, or a string that lasts as long as the rules. A choice
@@ -63,6 +61,7 @@ typedef struct bt_problem_words {
     void (*object)(void *state, bt_choice choice, char *text);
     /* Draws the state, and the choice that it has just rejected unless that is NULL. */
     bt_status (*draw)(void *state, const bt_choice *rejected, bt_drawing *drawing, bt_error *error);
+    bt_reserved reserved[4];
 } bt_problem_words;
 
 /* A problem's rules. Threads share `rules` and only read it; each has a state of its own.
@@ -96,6 +95,7 @@ typedef struct bt_problem {
     bt_status (*fault)(const void *rules, bt_error *error);
 
     bt_problem_words text;
+    bt_reserved reserved[8];
 } bt_problem;
 
 typedef enum bt_event_kind {
@@ -139,7 +139,6 @@ const bt_choice *bt_search_stack(const bt_search *search, size_t *depth);
 /* A rough share of the tree that lies behind the stack, from 0 to 1. */
 double bt_search_share(const bt_search *search);
 
-#ifdef __cplusplus
-}
-#endif
+BT_END_API
+
 #endif

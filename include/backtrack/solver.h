@@ -8,9 +8,7 @@
 #include <backtrack/game.h>
 #include <backtrack/run.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+BT_BEGIN_API
 
 typedef struct bt_outcome {
     bt_value value;
@@ -19,18 +17,11 @@ typedef struct bt_outcome {
 
 /* --- One position --- */
 
-typedef enum bt_method {
-    BT_METHOD_ANY,
-    BT_METHOD_SEARCH,   /* needs a horizon */
-    BT_METHOD_BACKWARD, /* visits every reachable position */
-    BT_METHOD_SWEEP,    /* a built-in game's own */
-} bt_method;
-
 /* All zeros is the default, and so is NULL. */
 typedef struct bt_question {
     bool value_only; /* skip the distance; the best move then only keeps the value */
     bool each_move;  /* score every move */
-    bt_method method;
+    bt_reserved reserved[3];
 } bt_question;
 
 /* For the player who makes the move, with that move counted. */
@@ -46,6 +37,7 @@ typedef struct bt_answer {
     size_t move_count;
     const bt_scored_move *moves; /* NULL unless each move was asked for */
     uint64_t visited;            /* positions searched for this answer */
+    bt_reserved reserved[4];
 } bt_answer;
 
 /* A solver keeps what it learns for later positions, within the memory of the run that it is
@@ -107,7 +99,6 @@ void bt_recursion_limit_depth(bt_recursion *recursion, size_t depth);
 /* The event stays valid until the next call, and the last one repeats. */
 bt_status bt_recursion_step(bt_recursion *recursion, const bt_game_event **event, bt_error *error);
 
-#ifdef __cplusplus
-}
-#endif
+BT_END_API
+
 #endif

@@ -2,9 +2,9 @@
 #ifndef BACKTRACK_STATUS_H
 #define BACKTRACK_STATUS_H
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+#include <backtrack/api.h>
+
+BT_BEGIN_API
 
 typedef enum bt_status {
     BT_OK,
@@ -14,7 +14,7 @@ typedef enum bt_status {
     BT_OUT_OF_MEMORY, /* the memory budget, or the system's memory */
     BT_OUT_OF_TIME,
     BT_CANCELLED,
-    BT_SYSTEM_ERROR, /* a read failed, or no thread could start */
+    BT_SYSTEM_ERROR, /* a read or a device failed, or no thread could start */
 } bt_status;
 
 /* Filled in by a call that fails. Pass NULL where the message is not wanted. */
@@ -29,10 +29,9 @@ __attribute__((format(printf, 3, 4)))
 bt_status
 bt_fail(bt_error *error, bt_status status, const char *format, ...);
 
-/* The library's version, such as "0.1.0". */
+/* The library's version, such as "1.0.0". It may be later than that of the headers. */
 const char *bt_version(void);
 
-#ifdef __cplusplus
-}
-#endif
+BT_END_API
+
 #endif

@@ -8,9 +8,7 @@
 
 #include <backtrack/run.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+BT_BEGIN_API
 
 enum { BT_UNITS_WANTED_MAX = 10000000 };
 
@@ -48,7 +46,6 @@ unsigned bt_units_workers(const bt_units *units, const bt_run *run);
 bt_status bt_units_count(bt_units *units, size_t engine, const bt_dispatch *dispatch, bt_run *run,
                          bt_count *sum, bt_error *error);
 
-#ifdef __cplusplus
-}
-#endif
+BT_END_API
+
 #endif

@@ -15,7 +15,10 @@ bt_status bt_fail(bt_error *error, bt_status status, const char *format, ...)
     return status;
 }
 
+#define DIGITS(number) #number
+#define NUMBER(macro) DIGITS(macro)
+
 const char *bt_version(void)
 {
-    return BT_VERSION;
+    return NUMBER(BT_VERSION_MAJOR) "." NUMBER(BT_VERSION_MINOR) "." NUMBER(BT_VERSION_PATCH);
 }

@@ -126,7 +126,7 @@ static bt_status count_the_rest(counter *self, bt_error *error)
     errand *task = self->whole.task;
     cluster_work work = {self->whole.units,
                          0,
-                         {self, next_unit, take_result},
+                         {self, next_unit, .done = take_result},
                          self->known.units - self->known.done,
                          task->run};
     task->started = bt_machine_seconds();

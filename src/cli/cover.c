@@ -49,13 +49,13 @@ static bt_problem plain_rules(void *instance)
 
 static bt_status count(void *instance, bt_run *run, bt_count *total, bt_error *error)
 {
-    return bt_cover_count(instance, NULL, run, total, error);
+    return bt_cover_count(instance, run, total, error);
 }
 
 static bt_status list(void *instance, bt_run *run, bt_solution_visit *visit, void *context,
                       bt_error *error)
 {
-    return bt_cover_list(instance, NULL, run, visit, context, error);
+    return bt_cover_list(instance, run, visit, context, error);
 }
 
 static bt_status solve(void *instance, bt_run *run, bt_solution *solution, bt_error *error)

@@ -9,7 +9,6 @@
 #include <string.h>
 
 enum { FEW_HITS = 30 };
-static const double USUAL_SECONDS = 2;
 
 typedef struct figure {
     char text[48];
@@ -90,8 +89,8 @@ static void write_text(const errand *self, output *out, const bt_estimate *made,
 static bt_probing probing_of(errand *self)
 {
     const request *asked = self->asked;
-    bt_probing made = {errand_seed(self), asked->probes, 0};
-    double seconds = asked->time_limit > 0 ? asked->time_limit : USUAL_SECONDS;
+    bt_probing made = {.seed = errand_seed(self), .probes = asked->probes};
+    double seconds = asked->time_limit > 0 ? asked->time_limit : BT_PROBING_SECONDS;
     double tries = seconds * self->subject->pace(self->instance);
     if (asked->given & WITH(SEED) && !asked->probes)
         made.tries = tries < 1e18 ? (uint64_t)tries + 1 : UINT64_MAX;

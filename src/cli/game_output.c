@@ -1,6 +1,8 @@
 /* Writes values, plies and moves as text, CSV or JSON. */
 #include "cli/game_output.h"
 
+#include "view/escape.h"
+
 #include <string.h>
 
 static char separator(const output *out)
@@ -17,21 +19,13 @@ static char *put_outcome(char *at, bt_outcome outcome, char between)
     return outcome.plies < 0 ? stpcpy(at, "-") : output_digits(at, (uint64_t)outcome.plies);
 }
 
-static char *put_quoted(char *at, const char *text)
+static void write_move(output *out, char before, phrase name)
 {
-    for (*at++ = '"'; *text; *at++ = *text++)
-        if (*text == '"')
-            *at++ = '"';
-    return stpcpy(at, "\"");
-}
-
-static phrase in_cell(const output *out, phrase name)
-{
-    phrase made = name;
-    name.text[sizeof name.text / 2 - 2] = '\0';
-    if (out->format == OUTPUT_CSV && strpbrk(name.text, ",\""))
-        put_quoted(made.text, name.text);
-    return made;
+    output_write(out, &before, 1);
+    if (out->format == OUTPUT_CSV)
+        escape_csv(out->file, name.text);
+    else
+        output_print(out, "%s", name.text);
 }
 
 static bool write_outcome(output *out, bt_outcome outcome, char between)
@@ -81,7 +75,7 @@ bool write_position_line(output *out, const bt_game *game, const char *name,
     }
     char line[2 * BT_TEXT_SIZE + 40];
     bool quoted = out->format == OUTPUT_CSV;
-    char *end = quoted ? put_quoted(line, name) : stpcpy(line, name);
+    char *end = quoted ? escape_csv_quoted(line, name) : stpcpy(line, name);
     *end++ = separator(out);
     end = put_outcome(end, answer->outcome, separator(out));
     for (size_t i = 0; i < answer->move_count; i++, end = line) {
@@ -104,11 +98,10 @@ bool write_answer(output *out, const bt_game *game, const bt_word *position,
         return output_json(out, with_moves(object, game, position, answer));
     }
     write_outcome(out, answer->outcome, separator(out));
-    output_print(out, "%c%s", separator(out), in_cell(out, best).text);
+    write_move(out, separator(out), best);
     for (size_t i = 0; i < answer->move_count; i++) {
-        output_print(out, "\n%s%c",
-                     in_cell(out, move_name(game, position, answer->moves[i].move)).text,
-                     separator(out));
+        write_move(out, '\n', move_name(game, position, answer->moves[i].move));
+        output_print(out, "%c", separator(out));
         write_outcome(out, answer->moves[i].outcome, separator(out));
     }
     return output_print(out, "\n");

@@ -57,7 +57,8 @@ bt_status game_list(errand *self, bt_error *error)
 static bt_status solve(errand *self, bt_solver *solver, bt_word *position, bt_error *error)
 {
     unsigned given = self->asked->given;
-    bt_question question = {given & WITH(VALUE_ONLY), given & WITH(EACH_MOVE), BT_METHOD_ANY};
+    bt_question question = {.value_only = given & WITH(VALUE_ONLY),
+                            .each_move = given & WITH(EACH_MOVE)};
     if (given & WITH(POSITIONS))
         return batch_solve(self, solver, &question, position, error);
     bt_answer answer;

@@ -72,9 +72,9 @@ static void write_overview(output *out)
         for (subject_kind kind = PROBLEM; kind <= GAME; kind++)
             if (entry->on[kind].perform)
                 output_print(out, "  backtrack %s\n", entry->on[kind].example);
-    output_print(out,
-                 "\nExit status: 0 answered; 1 no solution, or a fault found; 2 bad usage, bad "
-                 "input or a\nfailed write; 3 a budget ran out.\n");
+    output_print(out, "\nExit status:\n");
+    for (int status = 0; status < EXIT_STATUSES; status++)
+        output_print(out, "  %d  %s\n", status, EXIT_MEANINGS[status]);
 }
 
 void help_write(output *out, const verb *topic)

@@ -85,15 +85,6 @@ static double pace(void *instance)
     return own > 0 ? own : 5e6;
 }
 
-static void write_csv_cell(FILE *file, const char *text)
-{
-    bool quoted = text[strcspn(text, ",\"\r\n")] || !*text;
-    fputs(quoted ? "\"" : "", file);
-    for (; *text; text++)
-        fputs(*text == '"' ? "\"\"" : (char[]){*text, '\0'}, file);
-    fputs(quoted ? "\"" : "", file);
-}
-
 static void write_choice(const own_rules *self, output *out, bt_choice choice)
 {
     const bt_problem *problem = &self->problem;
@@ -105,7 +96,7 @@ static void write_choice(const own_rules *self, output *out, bt_choice choice)
              (self->is_number && self->is_number(problem->rules, choice)))
         escape_plain(out->file, name);
     else
-        (out->format == OUTPUT_JSON ? escape_json : write_csv_cell)(out->file, name);
+        (out->format == OUTPUT_JSON ? escape_json : escape_csv)(out->file, name);
 }
 
 static void write_choices(void *instance, output *out, const bt_choice *choices, size_t length)

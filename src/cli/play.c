@@ -82,7 +82,8 @@ static bt_status make_move(match *self, bt_move move, bt_error *error)
 static bt_status think(match *self, bool each_move, bt_answer *answer, bt_error *error)
 {
     errand *task = self->task;
-    bt_question question = {task->asked->given & WITH(VALUE_ONLY), each_move, BT_METHOD_ANY};
+    bt_question question = {.value_only = task->asked->given & WITH(VALUE_ONLY),
+                            .each_move = each_move};
     output_flush(self->out);
     errand_start_clock(task, task->asked->time_limit);
     signals_cancel(task->run);

@@ -3,6 +3,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "cli/suggest.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -144,60 +145,63 @@ static bool is_filled(const char *text, request *into)
 
 const option OPTIONS[OPTION_COUNT] = {
     [OPTION_THREADS] = {"threads", "N", "default: the CPUs this process may use",
-                        "a whole number from 1 to 4096", parse_threads},
+                        "a whole number from 1 to 4096", .parse = parse_threads},
     [OPTION_LIMIT] = {"limit", "K", "stop after K solutions, or K positions listed",
-                      "a whole number from 1 to 2^64 - 1", parse_limit},
+                      "a whole number from 1 to 2^64 - 1", .parse = parse_limit},
     [OPTION_TIME_LIMIT] = {"time-limit", "SECONDS",
                            "give up after this long, with exit 3; estimate probes for it",
-                           "seconds above 0, such as 60 or 0.5", parse_time_limit},
+                           "seconds above 0, such as 60 or 0.5", .parse = parse_time_limit},
     [OPTION_MEMORY] = {"memory", "SIZE", "such as 512M; default: half of what this process may use",
-                       "a size such as 512M or 4G", parse_memory},
-    [OPTION_JSON] = {"json", NULL, "answer in JSON, one object a line", NULL, NULL},
-    [OPTION_SHOW] = {"show", NULL, "draw each solution", NULL, NULL},
+                       "a size such as 512M or 4G", .parse = parse_memory},
+    [OPTION_JSON] = {"json", NULL, "answer in JSON, one object a line", .parse = NULL},
+    [OPTION_SHOW] = {"show", NULL, "draw each solution", .parse = NULL},
     [OPTION_OUTPUT] = {"output", "FILE", "answer in FILE, whose extension sets the format",
-                       "a file name", is_filled},
+                       "a file name", .parse = is_filled},
     [OPTION_FORMAT] = {"format", "NAME", "text, json or csv; a tree also dot or svg; watch html",
-                       "a format's name", is_filled},
+                       "a format's name", .parse = is_filled,
+                       .words = "text json csv dot svg html"},
     [OPTION_SEED] = {"seed", "N", "makes the random choices repeatable", "a whole number",
-                     parse_seed},
+                     .parse = parse_seed},
     [OPTION_PROBES] = {"probes", "N", "make this many probes, however long they take",
-                       "a whole number above 0", parse_probes},
+                       "a whole number above 0", .parse = parse_probes},
     [OPTION_START] = {"start", "COLUMNS", "the queens of the first rows, such as 5,7,.,4",
-                      "the columns of the first rows, such as 5,7,.,4", is_filled},
-    [OPTION_UNIQUE] = {"unique", NULL, "one solution for each symmetry class", NULL, NULL},
-    [OPTION_BASE] = {"base", "0", "count columns from 0, read and printed", "0 or 1", parse_base},
+                      "the columns of the first rows, such as 5,7,.,4", .parse = is_filled},
+    [OPTION_UNIQUE] = {"unique", NULL, "one solution for each symmetry class", .parse = NULL},
+    [OPTION_BASE] = {"base", "0", "count columns from 0, read and printed", "0 or 1",
+                     .parse = parse_base, .words = "0 1"},
     [OPTION_DIAGONALS] = {"diagonals", "D", "take the first D diagonals of a CSPLib file",
-                          "a whole number", parse_diagonals},
+                          "a whole number", .parse = parse_diagonals},
     [OPTION_KERNEL] = {"kernel", "NAME", "portable, avx2, avx512 or neon; see 'backtrack info'",
-                       "a kernel's name", is_filled},
-    [OPTION_GPU] = {"gpu", NULL, "count on every GPU; with --threads, on CPUs too", NULL, NULL},
+                       "a kernel's name", .parse = is_filled, .words = "portable avx2 avx512 neon"},
+    [OPTION_GPU] = {"gpu", NULL, "count on every GPU; with --threads, on CPUs too", .parse = NULL},
     [OPTION_DEVICE] = {"device", "I,J", "likewise on these OpenCL devices; see 'backtrack info'",
                        "different numbers that 'backtrack info' gives, such as 0 or 0,2",
-                       parse_devices},
+                       .parse = parse_devices},
     [OPTION_LEDGER] = {"ledger", "FILE",
                        "the record of finished units; the same count resumes from it",
-                       "a file name", is_filled},
+                       "a file name", .parse = is_filled},
     [OPTION_SHARD] = {"shard", "I/N", "count only part I of N, from 0, and print its subtotal",
-                      "I/N, with I from 0 to N - 1 and N up to 10000000, such as 0/8", parse_shard},
+                      "I/N, with I from 0 to N - 1 and N up to 10000000, such as 0/8",
+                      .parse = parse_shard},
     [OPTION_UNITS] = {"units", "N", "cut the count into about N units; default: to suit its size",
-                      "a whole number from 1 to 10000000", parse_units},
+                      "a whole number from 1 to 10000000", .parse = parse_units},
     [OPTION_SAMPLE] = {"sample", "K|all",
                        "how many units to recount; default: about a minute's worth",
-                       "a whole number above 0, or all", parse_sample},
+                       "a whole number above 0, or all", .parse = parse_sample, .words = "all"},
     [OPTION_POSITION] = {"position", "TEXT", "where the game starts; - is its own start",
-                         "a position", is_filled},
+                         "a position", .parse = is_filled},
     [OPTION_POSITIONS] = {"positions", "FILE",
                           "solve the first word of each line; - is standard input", "a file name",
-                          is_filled},
-    [OPTION_EACH_MOVE] = {"each-move", NULL, "score every move", NULL, NULL},
-    [OPTION_VALUE_ONLY] = {"value-only", NULL, "skip the distance, which is faster", NULL, NULL},
+                          .parse = is_filled},
+    [OPTION_EACH_MOVE] = {"each-move", NULL, "score every move", .parse = NULL},
+    [OPTION_VALUE_ONLY] = {"value-only", NULL, "skip the distance, which is faster", .parse = NULL},
     [OPTION_SIDE] = {"side", "first|second", "your side; default: the one to move",
-                     "first or second", parse_side},
+                     "first or second", .parse = parse_side, .words = "first second"},
     [OPTION_DEPTH] = {"depth", "D", "only the first D levels under the root", "a whole number",
-                      parse_depth},
-    [OPTION_REJECTED] = {"rejected", NULL, "include the rejected tries in the tree", NULL, NULL},
-    [OPTION_HELP] = {"help", NULL, "explain the command, or one verb", NULL, NULL},
-    [OPTION_VERSION] = {"version", NULL, "print the version", NULL, NULL},
+                      .parse = parse_depth},
+    [OPTION_REJECTED] = {"rejected", NULL, "include the rejected tries in the tree", .parse = NULL},
+    [OPTION_HELP] = {"help", NULL, "explain the command, or one verb", .parse = NULL},
+    [OPTION_VERSION] = {"version", NULL, "print the version", .parse = NULL},
 };
 
 static option_id find_option(const char *name, size_t length)
@@ -220,6 +224,16 @@ static bt_status take_value(const option *found, const char *value, request *int
     return BT_OK;
 }
 
+static bt_status fail_unknown(const char *word, size_t length, bt_error *error)
+{
+    size_t dashes = strspn(word, "-");
+    suggestion best = suggest_for(word + dashes, length - dashes);
+    for (option_id id = 0; id < OPTION_COUNT; id++)
+        suggest_offer(&best, OPTIONS[id].name);
+    return bt_fail(error, BT_BAD_INPUT, "there is no option %s; %s",
+                   bt_text_excerpt(word, length).text, suggest_cure(&best, "--").text);
+}
+
 /* Takes the option at `*at`, and moves past its value. The arguments end in NULL. */
 static bt_status take_option(char ***at, request *into, bt_error *error)
 {
@@ -227,8 +241,7 @@ static bt_status take_option(char ***at, request *into, bt_error *error)
     size_t length = strcspn(word, "=");
     option_id id = word[1] == '-' ? find_option(word + 2, length - 2) : OPTION_COUNT;
     if (id == OPTION_COUNT)
-        return bt_fail(error, BT_BAD_INPUT, "there is no option %s; 'backtrack --help' lists them",
-                       bt_text_excerpt(word, length).text);
+        return fail_unknown(word, length, error);
     const option *found = &OPTIONS[id];
     into->given |= 1U << id;
     if (!found->parse)

@@ -62,6 +62,7 @@ typedef struct option {
     const char *name, *value, *summary;
     const char *expected; /* what `parse` accepts, for the message when it does not */
     bool (*parse)(const char *text, request *into);
+    const char *words; /* to complete its value from, where there are such */
 } option;
 
 extern const option OPTIONS[OPTION_COUNT];

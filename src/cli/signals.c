@@ -2,12 +2,14 @@
  * so a timer ends the process if tidying up takes most of a second. */
 #include "cli/signals.h"
 
+#include "base/exit.h"
+
 #include <signal.h>
 #include <stdatomic.h>
 #include <sys/time.h>
 #include <unistd.h>
 
-enum { GRACE_MICROSECONDS = 800000, EXIT_OVER_BUDGET = 3 };
+enum { GRACE_MICROSECONDS = 800000 };
 
 static _Atomic(bt_run *) watched;
 static atomic_int caught;

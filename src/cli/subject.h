@@ -29,7 +29,7 @@ typedef struct subject {
 
     /* A game's instance is a bt_game, and the rest is for problems alone. */
 
-    unsigned options;        /* those of PRIVATE_OPTIONS that it takes */
+    unsigned options;        /* that it offers, of those that not every subject has */
     const pseudocode *forms; /* optional */
     bt_problem (*problem)(void *instance);
 

@@ -2,6 +2,7 @@
 #ifndef BT_CLI_VERBS_H
 #define BT_CLI_VERBS_H
 
+#include "base/exit.h"
 #include "cli/subject.h"
 
 /* All that a verb works with. */
@@ -18,6 +19,8 @@ typedef struct errand {
     bool quiet;          /* set by the verb: its answers scroll past, so no bar is wanted */
     bool refuted;        /* set by the verb: no solution exists, or a check found a fault */
 } errand;
+
+extern const char *const EXIT_MEANINGS[EXIT_STATUSES];
 
 /* Sets the time limit from now. 0 is none. */
 void errand_start_clock(errand *self, double seconds);
@@ -36,6 +39,9 @@ typedef struct usage {
     const char *summary, *example;
     unsigned options;
     bt_status (*perform)(errand *self, bt_error *error); /* NULL if the verb does not apply */
+    unsigned if_offered; /* those of its options that need the subject's consent for this verb */
+    bool shared;         /* the followers of a cluster have a part in it */
+    bool tidies;         /* after a signal, though it opens no subject */
 } usage;
 
 typedef struct verb {
@@ -73,6 +79,11 @@ bt_status write_no_count(errand *self, bt_status status);
 
 /* Ends in a verb without a name. */
 extern const verb VERBS[];
+
+/* The options of a verb on a subject, which is NULL for none. One of either kind may have those of
+ * both kinds. */
+unsigned verb_options(const verb *action, const subject *on);
+bool verb_applies(const verb *action, const subject *on);
 
 /* For the whole command if `topic` is NULL. */
 void help_write(output *out, const verb *topic);

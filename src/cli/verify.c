@@ -176,8 +176,11 @@ static bt_status recount(audit *self, bt_error *error)
     BT_TRY(choose_units(self, error));
     if (!(self->faults = json_array()))
         return bt_fail_memory(error);
-    cluster_work work = {
-        self->whole.units, self->engine, {self, next_unit, compare}, self->length, task->run};
+    cluster_work work = {self->whole.units,
+                         self->engine,
+                         {self, next_unit, .done = compare},
+                         self->length,
+                         task->run};
     task->started = bt_machine_seconds();
     bt_status status = cluster_count(&work, error);
     if (status != BT_OK && !(status == BT_OUT_OF_TIME && task->refuted))

@@ -9,6 +9,8 @@
 
 #include "search/memo.h"
 
+#include "cover/method.h"
+
 #include <backtrack/cover.h>
 
 /* A unit of work is about a nanosecond. */

@@ -5,6 +5,7 @@
 #include "base/digest.h"
 #include "run/estimate.h"
 #include "run/forecast.h"
+#include "run/quota.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,8 +15,6 @@ enum { BATCH_NUMBERS = 1 << 12, MOST_MATRIX_BYTES = 64 << 20 };
 typedef struct hunt {
     bt_cover_method method;
     bt_settings settings;
-    bt_solution_visit *visit; /* NULL to count */
-    void *context;
     const bt_frontier *frontier;
     const bt_dispatch *dispatch;
 
@@ -26,9 +25,8 @@ typedef struct hunt {
     bt_forecast forecast;
     _Atomic uint64_t tries, hits;
 
-    pthread_mutex_t lock; /* guards the callback and the rest */
-    uint64_t found;
-    bt_status ended;
+    pthread_mutex_t lock; /* guards the quota */
+    bt_quota quota;       /* without a visit, it counts */
 } hunt;
 
 typedef struct hunter {
@@ -38,31 +36,17 @@ typedef struct hunter {
     bt_choices batch; /* solutions, each after its length */
 } hunter;
 
-/* Needs the lock. */
-static void count_towards_limit(hunt *self, uint64_t solutions)
-{
-    if (self->ended == BT_OK && self->settings.limit &&
-        solutions >= self->settings.limit - self->found)
-        self->ended = BT_LIMIT_REACHED;
-    self->found += solutions;
-}
-
 static bt_status hand_in(hunter *self, uint64_t unlisted, bt_error *error)
 {
     hunt *shared = self->shared;
     const bt_choice *items = self->batch.items;
     pthread_mutex_lock(&shared->lock);
-    for (size_t at = 0; at < self->batch.length && shared->ended == BT_OK;
-         at += 1 + (size_t)items[at]) {
-        if (!shared->visit(shared->context, items + at + 1, (size_t)items[at]))
-            shared->ended = BT_CANCELLED;
-        count_towards_limit(shared, 1);
-    }
-    count_towards_limit(shared, unlisted);
-    bt_status status = shared->ended;
+    bt_status status = bt_quota_add(&shared->quota, unlisted, error);
+    for (size_t at = 0; at < self->batch.length && status == BT_OK; at += 1 + (size_t)items[at])
+        status = bt_quota_list(&shared->quota, items + at + 1, (size_t)items[at], error);
     pthread_mutex_unlock(&shared->lock);
     self->batch.length = 0;
-    return status == BT_CANCELLED ? bt_fail(error, status, "the listing was stopped") : status;
+    return status;
 }
 
 static bt_status found(void *context, const bt_choice *options, size_t count, bt_error *error)
@@ -82,7 +66,7 @@ static bt_status attend(void *context, bt_error *error)
     hunter *self = context;
     bt_seeker *seeker = &self->seeker;
     uint64_t unlisted =
-        self->shared->visit || !self->shared->settings.limit ? 0 : seeker->recall.untold;
+        self->shared->quota.visit || !self->shared->settings.limit ? 0 : seeker->recall.untold;
     self->shared->tries += seeker->tries;
     seeker->tries = seeker->recall.untold = 0;
     if (self->batch.length || unlisted)
@@ -104,11 +88,14 @@ static bt_status open_hunter(void *context, bt_hand *hand, void **scratch, bt_er
         return bt_fail_memory(error);
     self->shared = shared;
     self->hand = hand;
-    BT_TRY(bt_recall_open(&self->seeker.recall, shared->memo, shared->method.memo, shared->visit,
-                          error));
-    bt_seeker_host host = {
-        self,   shared->method.engine,       &shared->memory, shared->matrix_memory,
-        attend, shared->visit ? found : NULL};
+    BT_TRY(bt_recall_open(&self->seeker.recall, shared->memo, shared->method.memo,
+                          shared->quota.visit, error));
+    bt_seeker_host host = {self,
+                           shared->method.engine,
+                           &shared->memory,
+                           shared->matrix_memory,
+                           attend,
+                           shared->quota.visit ? found : NULL};
     return bt_seeker_open(&self->seeker, &shared->index, host, error);
 }
 
@@ -178,30 +165,26 @@ static bt_status set_out(hunt *self, const bt_cover *cover, bt_count *total, bt_
 static bt_status search(hunt *self, const bt_cover *cover, bt_count *total, bt_error *error)
 {
     self->forecast.problem = bt_cover_problem(cover);
+    self->quota.limit = self->settings.limit;
     pthread_mutex_init(&self->lock, NULL);
     bt_status status = set_out(self, cover, total, error);
     pthread_mutex_destroy(&self->lock);
     bt_forecast_close(&self->forecast);
     bt_memo_free(self->memo);
     bt_cover_index_close(&self->index);
-    if (status != BT_OK)
-        bt_count_set(total, status == BT_LIMIT_REACHED ? self->settings.limit : 0);
-    return status;
+    return bt_settings_conclude(&self->settings, status, total);
 }
 
-static bt_status search_uncounted(hunt *self, const bt_cover *cover, bt_error *error)
+bt_status bt_cover_count_by(const bt_cover *cover, bt_cover_method method, bt_run *run,
+                            bt_count *total, bt_error *error)
 {
-    bt_count *unused = bt_count_new();
-    bt_status status = unused ? search(self, cover, unused, error) : bt_fail_memory(error);
-    bt_count_free(unused);
-    return status;
-}
-
-bt_status bt_cover_count(const bt_cover *cover, const bt_cover_method *method, bt_run *run,
-                         bt_count *total, bt_error *error)
-{
-    hunt self = {method ? *method : (bt_cover_method){0}, .settings = bt_run_settings(run)};
+    hunt self = {method, .settings = bt_run_settings(run)};
     return search(&self, cover, total, error);
+}
+
+bt_status bt_cover_count(const bt_cover *cover, bt_run *run, bt_count *total, bt_error *error)
+{
+    return bt_cover_count_by(cover, (bt_cover_method){0}, run, total, error);
 }
 
 static bt_status count_units(bt_units *units, size_t engine, const bt_dispatch *dispatch,
@@ -242,12 +225,17 @@ bt_status bt_cover_units(const bt_cover *cover, uint64_t wanted, bt_run *run, bt
     return BT_OK;
 }
 
-bt_status bt_cover_list(const bt_cover *cover, const bt_cover_method *method, bt_run *run,
-                        bt_solution_visit *visit, void *context, bt_error *error)
+bt_status bt_cover_list_by(const bt_cover *cover, bt_cover_method method, bt_run *run,
+                           bt_solution_visit *visit, void *context, bt_error *error)
 {
-    hunt self = {method ? *method : (bt_cover_method){0}, bt_run_settings(run), visit,
-                 .context = context};
-    return search_uncounted(&self, cover, error);
+    hunt self = {method, bt_run_settings(run), .quota = {.visit = visit, .context = context}};
+    return search(&self, cover, NULL, error);
+}
+
+bt_status bt_cover_list(const bt_cover *cover, bt_run *run, bt_solution_visit *visit, void *context,
+                        bt_error *error)
+{
+    return bt_cover_list_by(cover, (bt_cover_method){0}, run, visit, context, error);
 }
 
 static bool keep(void *context, const bt_choice *options, size_t count)
@@ -261,10 +249,10 @@ static bool keep(void *context, const bt_choice *options, size_t count)
 
 bt_status bt_cover_solve(const bt_cover *cover, bt_run *run, bt_solution *solution, bt_error *error)
 {
-    hunt self = {.settings = bt_run_settings(run), keep, solution};
+    hunt self = {.settings = bt_run_settings(run), .quota = {.visit = keep, .context = solution}};
     self.settings.limit = 1;
     *solution = (bt_solution){0};
-    bt_status status = search_uncounted(&self, cover, error);
+    bt_status status = search(&self, cover, NULL, error);
     if (solution->found || status == BT_OK)
         return solution->found ? BT_OK : BT_END;
     return status == BT_LIMIT_REACHED ? bt_fail_memory(error) : status;

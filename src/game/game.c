@@ -1,6 +1,8 @@
 /* The meaning of the game interface, in the one place that every solver takes it from. */
 #include "game/game.h"
 
+#include "base/reserved.h"
+
 #include <stdlib.h>
 
 enum { WORDS_MAX = 1 << 12, MOVES_MAX = (1 << 16) - 1 };
@@ -37,6 +39,9 @@ bt_outcome bt_score_outcome(bt_score score, bool value_only)
 bt_status bt_game_check(const bt_game *game, bt_error *error)
 {
     const bt_game_hints *hints = &game->hints;
+    BT_TRY(BT_CHECK_RESERVED(bt_game, game, error));
+    BT_TRY(BT_CHECK_RESERVED(bt_game_words, &game->text, error));
+    BT_TRY(BT_CHECK_RESERVED(bt_game_hints, hints, error));
     if (!game->start || !game->moves || !game->apply)
         return bt_fail(error, BT_BAD_INPUT, "a game needs start, moves and apply");
     if (game->words < 1 || game->words > WORDS_MAX || game->most_moves < 1 ||

@@ -3,6 +3,7 @@
 #include "game/backward.h"
 #include "game/ranked.h"
 #include "game/sweep.h"
+#include "run/quota.h"
 
 #include <stdlib.h>
 
@@ -28,7 +29,7 @@ static bt_status visit_all(const bt_backward *done, bt_pulse *pulse, bt_position
         }
         if (!visit(context, bt_census_position(&done->census, number),
                    bt_score_outcome(done->scores[number], false)))
-            return bt_fail(error, BT_CANCELLED, "the listing was stopped");
+            return bt_fail_stopped(error);
     }
     return BT_OK;
 }

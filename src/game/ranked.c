@@ -3,6 +3,7 @@
 #include "game/ranked.h"
 
 #include "base/bits.h"
+#include "run/quota.h"
 
 #include <stdlib.h>
 
@@ -97,7 +98,7 @@ static bt_status score_all(survey *self, bt_error *error)
         for (uint64_t rest = self->reached[word], bit; rest; rest ^= UINT64_C(1) << bit) {
             bit = 63 - (uint64_t)__builtin_clzll(rest);
             if (!score(self, 64 * word + bit))
-                return bt_fail(error, BT_CANCELLED, "the listing was stopped");
+                return bt_fail_stopped(error);
         }
     }
     return BT_OK;

@@ -2,10 +2,12 @@
  * game has a sweep, the search gets a fraction of that sweep's time. If it may have cycles, the
  * search only looks for a quick end, and backward analysis does the rest. */
 #include "game/backward.h"
+#include "game/method.h"
 #include "game/search.h"
 #include "game/sweep.h"
 
 #include "base/array.h"
+#include "base/reserved.h"
 
 #include <stdlib.h>
 
@@ -22,6 +24,7 @@ struct bt_solver {
     bt_score *scores; /* of the children */
     bt_scored_move *moves;
 
+    bt_method method;
     bt_question question;
     bt_pulse pulse;
     bool scored_each; /* or else just `found` is known */
@@ -66,6 +69,11 @@ void bt_solver_free(bt_solver *solver)
     free(solver->scores);
     free(solver->moves);
     free(solver);
+}
+
+void bt_solver_force(bt_solver *solver, bt_method method)
+{
+    solver->method = method;
 }
 
 static const bt_word *child_at(const bt_solver *self, size_t index)
@@ -132,7 +140,7 @@ static bt_status by_backward(bt_solver *self, bt_error *error)
 {
     bt_game_search_close(&self->search);
     self->pulse.share = 0;
-    if (self->question.method == BT_METHOD_ANY)
+    if (self->method == BT_METHOD_ANY)
         BT_TRY(analyse_whole_game(self, error));
     if (recall(self))
         return BT_OK;
@@ -163,7 +171,7 @@ static bt_status by_search_or_sweep(bt_solver *self, bt_error *error)
     bt_sweep_cost cost =
         self->game.hints.sweep->cost(self->game.rules, self->root, self->question.value_only);
     bool fits = cost.bytes <= self->pulse.settings.memory;
-    if (self->question.method == BT_METHOD_SWEEP)
+    if (self->method == BT_METHOD_SWEEP)
         return by_sweep(self, cost, error);
     uint64_t effort = fits ? bt_max(cost.effort / SWEEP_FRACTION, QUICK_EFFORT) : LAST_EFFORT;
     bt_status status = by_search(self, effort, error);
@@ -172,7 +180,7 @@ static bt_status by_search_or_sweep(bt_solver *self, bt_error *error)
 
 static bt_status by_any_method(bt_solver *self, bt_error *error)
 {
-    bt_method method = self->question.method;
+    bt_method method = self->method;
     bool complete = bt_game_search_is_complete(&self->game, self->root);
     if ((method == BT_METHOD_SEARCH && !complete) ||
         (method == BT_METHOD_SWEEP && !self->game.hints.sweep))
@@ -205,6 +213,7 @@ bt_status bt_solver_solve(bt_solver *solver, const bt_word *position, const bt_q
 {
     const bt_game *game = &solver->game;
     *answer = (bt_answer){.outcome = {BT_UNDECIDED, -1}};
+    BT_TRY(BT_CHECK_RESERVED(bt_question, question, error));
     solver->question = question ? *question : (bt_question){0};
     bt_game_pulse_start(game, &solver->pulse, run);
     BT_TRY(bt_pulse_beat(&solver->pulse, error));
@@ -224,6 +233,6 @@ bt_status bt_solver_solve(bt_solver *solver, const bt_word *position, const bt_q
                           solver->found.move,
                           solver->question.each_move ? solver->children.count : 0,
                           solver->question.each_move ? solver->moves : NULL,
-                          solver->pulse.done};
+                          .visited = solver->pulse.done};
     return BT_OK;
 }

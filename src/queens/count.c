@@ -4,6 +4,7 @@
 #include "base/bits.h"
 #include "base/count.h"
 #include "base/fail.h"
+#include "base/reserved.h"
 
 #include <stdlib.h>
 
@@ -72,6 +73,7 @@ bt_status bt_queens_method_open(bt_queens_method *method, const bt_queens *board
     const bt_kernel *kernel = NULL;
     double hunt_cost;
     *method = (bt_queens_method){.with_cpus = options && options->with_cpus};
+    BT_TRY(BT_CHECK_RESERVED(bt_queens_options, options, error));
     BT_TRY(bt_kernel_find(options ? options->kernel : NULL, &kernel, error));
     BT_TRY(bt_queens_facts_find(&method->facts, board, options && options->unique, error));
     if (may_join(&method->facts, settings->limit)) {
@@ -147,10 +149,7 @@ bt_status bt_queens_count(const bt_queens *board, const bt_queens_options *optio
                           bt_count *total, bt_error *error)
 {
     bt_settings settings = bt_run_settings(run);
-    bt_status status = count(board, options, &settings, total, error);
-    if (status != BT_OK)
-        bt_count_set(total, status == BT_LIMIT_REACHED ? settings.limit : 0);
-    return status;
+    return bt_settings_conclude(&settings, count(board, options, &settings, total, error), total);
 }
 
 bt_status bt_queens_is_joined(const bt_queens *board, bt_run *run, bool *joined, bt_error *error)

@@ -3,6 +3,7 @@
 #include "queens/list.h"
 
 #include "base/fail.h"
+#include "base/reserved.h"
 #include "queens/hard/ahead.h"
 #include "queens/hard/position.h"
 #include "queens/walk.h"
@@ -75,6 +76,7 @@ bt_status bt_queens_list(const bt_queens *board, const bt_queens_options *option
     bt_queens_facts facts;
     bt_settings settings = bt_run_settings(run);
     bool walked = false;
+    BT_TRY(BT_CHECK_RESERVED(bt_queens_options, options, error));
     BT_TRY(bt_queens_facts_find(&facts, board, options && options->unique, error));
     const bt_group *classes = bt_queens_classes(&facts);
     if (facts.doomed)

@@ -12,7 +12,7 @@ static int queen_column(const bt_placement *self, int row)
     if (self->board->given[row])
         return self->board->given[row] - 1;
     for (int column = 0; row < self->filled && column < self->board->size; column++)
-        if (self->columns[column] == row + 1)
+        if (self->lines.owners[column] == row + 1)
             return column;
     return -1;
 }

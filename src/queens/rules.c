@@ -5,13 +5,6 @@
 
 #include <stdlib.h>
 
-static void mark(bt_placement *self, int row, int column, int owner)
-{
-    self->columns[column] = owner;
-    self->rising[row + column] = owner;
-    self->falling[row - column + self->board->size] = owner;
-}
-
 static bt_status start(const void *rules, void **state, bt_error *error)
 {
     const bt_queens *board = rules;
@@ -21,14 +14,13 @@ static bt_status start(const void *rules, void **state, bt_error *error)
     bool doomed = false;
     BT_TRY(bt_queens_doomed(board, &doomed, error));
     size_t size = (size_t)board->size;
-    bt_placement *self = calloc(1, sizeof *self + 5 * size * sizeof(int));
+    bt_placement *self = calloc(1, sizeof *self + BT_LINES_PER_ROW * size * sizeof(int));
     if (!self)
         return bt_fail_memory(error);
-    *self =
-        (bt_placement){board, doomed, 0, self->lines, self->lines + size, self->lines + 3 * size};
+    *self = (bt_placement){board, doomed, 0, {board->size, self->owners}};
     for (int row = 0; row < board->size; row++)
         if (board->given[row])
-            mark(self, row, board->given[row] - 1, row + 1);
+            bt_lines_mark(&self->lines, row, board->given[row] - 1, row + 1);
     *state = self;
     return BT_OK;
 }
@@ -51,7 +43,7 @@ static bt_status apply(void *state, bt_choice choice, bt_verdict *verdict, bt_er
     verdict->conflict = (size_t)bt_placement_attacker(self, row, column);
     verdict->legal = !verdict->conflict && !bt_queens_blocked(self->board, row + 1, column + 1);
     if (verdict->legal)
-        mark(self, row, column, ++self->filled);
+        bt_lines_mark(&self->lines, row, column, ++self->filled);
     return BT_OK;
 }
 
@@ -60,7 +52,7 @@ static void undo(void *state, bt_choice choice)
     bt_placement *self = state;
     int row = --self->filled;
     if (!self->board->given[row])
-        mark(self, row, (int)choice - 1, 0);
+        bt_lines_mark(&self->lines, row, (int)choice - 1, 0);
 }
 
 static bool solved(void *state)
@@ -72,8 +64,12 @@ static bool solved(void *state)
 bt_problem bt_queens_problem(const bt_queens *board)
 {
     return (bt_problem){
-        board,  start,
-        free,   every_column,
-        apply,  undo,
-        solved, .text = {"row", "column", NULL, bt_placement_object, bt_placement_draw}};
+        board,
+        start,
+        free,
+        every_column,
+        apply,
+        undo,
+        solved,
+        .text = {"row", "column", .object = bt_placement_object, .draw = bt_placement_draw}};
 }

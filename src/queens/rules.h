@@ -1,17 +1,17 @@
-/* The state of the plain rules. Each column and diagonal records the row, from 1, of the queen on
- * it. Given queens hold their lines from the start, so a row never takes a square that a later
- * given queen attacks. */
+/* The state of the plain rules. Given queens hold their lines from the start, so a row never takes
+ * a square that a later given queen attacks. */
 #ifndef BT_QUEENS_RULES_H
 #define BT_QUEENS_RULES_H
 
 #include "queens/board.h"
+#include "queens/lines.h"
 
 typedef struct bt_placement {
     const bt_queens *board;
     bool doomed;
     int filled;
-    int *columns, *rising, *falling;
-    int lines[];
+    bt_lines lines;
+    int owners[];
 } bt_placement;
 
 /* The row, from 1, of a queen that attacks a square below the filled rows, or 0. */
@@ -19,11 +19,7 @@ static inline int bt_placement_attacker(const bt_placement *self, int row, int c
 {
     if (self->board->given[row])
         return self->board->given[row] == column + 1 ? 0 : row + 1;
-    if (self->columns[column])
-        return self->columns[column];
-    if (self->rising[row + column])
-        return self->rising[row + column];
-    return self->falling[row - column + self->board->size];
+    return bt_lines_owner(&self->lines, row, column);
 }
 
 void bt_placement_object(void *state, bt_choice choice, char *text);

@@ -1,6 +1,7 @@
 /* Finds one solution: on an empty board the classical staircase, and otherwise by local search and
  * then, if that gets stuck, by the complete search. */
 #include "base/fail.h"
+#include "base/reserved.h"
 #include "queens/hard/ahead.h"
 #include "queens/hard/hunt.h"
 #include "queens/scatter.h"
@@ -93,6 +94,7 @@ static bt_status find(const bt_queens *board, const bt_queens_options *options, 
 bt_status bt_queens_solve(const bt_queens *board, const bt_queens_options *options, bt_run *run,
                           bt_choice *columns, bt_error *error)
 {
+    BT_TRY(BT_CHECK_RESERVED(bt_queens_options, options, error));
     BT_TRY(find(board, options ? options : &(bt_queens_options){0}, run, columns, error));
     return bt_queens_confirm(board, columns, error);
 }

@@ -60,7 +60,7 @@ static double share_done(void *context, uint64_t done)
 
 bt_job bt_chain_job(bt_chain *chain)
 {
-    bt_job job = {chain, 0, 0, open_runner, close_runner, count_unit, share_done};
+    bt_job job = {chain, 0, 0, open_runner, close_runner, count_unit, .share = share_done};
     for (size_t i = 0; i < chain->length; i++) {
         job.units += chain->links[i].job.units;
         job.least_memory = bt_max(job.least_memory, chain->links[i].job.least_memory);

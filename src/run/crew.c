@@ -244,7 +244,7 @@ bt_status bt_crew_run(const bt_crew_work *work, const bt_settings *settings, bt_
                   open_member,
                   close_member,
                   do_tasks,
-                  NULL};
+                  .share = NULL};
     bt_status status = bt_pool_count(&job, NULL, &unlimited, total, error);
     for (size_t i = 0; i < self.task_count; i++)
         free(self.tasks[i].task.items);

@@ -38,8 +38,8 @@ typedef struct bt_crew_work {
     bt_status (*descend)(const bt_frontier *frontier, size_t node, bt_task *task, bt_error *error);
 } bt_crew_work;
 
-/* Does the units, and all that is split from them. `total` is zero unless the status is BT_OK.
- * The settings' limit is left to the work. */
+/* Does the units, and all that is split from them. `total`, which may be NULL, is zero unless
+ * the status is BT_OK. The settings' limit is left to the work. */
 bt_status bt_crew_run(const bt_crew_work *work, const bt_settings *settings, bt_count *total,
                       bt_error *error);
 

@@ -4,6 +4,7 @@
 #include "run/crew.h"
 #include "run/estimate.h"
 #include "run/forecast.h"
+#include "run/quota.h"
 #include "run/recount.h"
 #include "search/explorer.h"
 
@@ -19,8 +20,6 @@ typedef struct expedition {
     bt_memo *memo;
     const bt_frontier *frontier;
     const bt_dispatch *dispatch;
-    bt_solution_visit *visit;
-    void *context;
     bt_solution *solution;
     _Atomic double best;
 
@@ -29,9 +28,8 @@ typedef struct expedition {
         next_probes; /* estimated; and when, or infinity while a thread is at it */
     bt_forecast forecast;
 
-    pthread_mutex_t lock; /* guards the callback, the solution and the rest */
-    uint64_t found;
-    bt_status ended;
+    pthread_mutex_t lock; /* guards the solution and the quota */
+    bt_quota quota;
 } expedition;
 
 typedef struct scout {
@@ -100,7 +98,8 @@ static bt_status keep_solution(expedition *self, const bt_choices *path, double 
         return bt_fail_memory(error);
     for (size_t i = 0; i < path->length; i++)
         choices[i] = path->items[i];
-    *self->solution = (bt_solution){true, choices, path->length, cost};
+    *self->solution =
+        (bt_solution){.found = true, .choices = choices, .length = path->length, .cost = cost};
     self->best = cost;
     return BT_OK;
 }
@@ -109,30 +108,21 @@ static bt_status keep_solution(expedition *self, const bt_choices *path, double 
 static bt_status accept(expedition *self, const bt_choices *path, uint64_t solutions, double cost,
                         bt_error *error)
 {
-    uint64_t limit = self->settings.limit;
     BT_TRY(bt_problem_fault(self->problem, error));
-    if (self->solution)
+    if (self->solution && self->quota.ended == BT_OK)
         BT_TRY(keep_solution(self, path, cost, error));
-    if (self->visit && !self->visit(self->context, path->items, path->length))
-        return bt_fail(error, BT_CANCELLED, "the listing was stopped");
-    if (limit && solutions >= limit - self->found)
-        return BT_LIMIT_REACHED;
-    self->found += solutions;
-    return BT_OK;
+    return self->quota.visit ? bt_quota_list(&self->quota, path->items, path->length, error)
+                             : bt_quota_add(&self->quota, solutions, error);
 }
 
 static bt_status found(void *context, uint64_t solutions, double cost, bt_error *error)
 {
     scout *self = context;
     expedition *shared = self->shared;
-    if (shared->visit || shared->solution)
+    if (shared->quota.visit || shared->solution)
         BT_TRY(bt_explorer_find_path(&self->explorer, error));
     pthread_mutex_lock(&shared->lock);
-    bt_status status = shared->ended;
-    if (status == BT_OK)
-        status = shared->ended = accept(shared, &self->explorer.path, solutions, cost, error);
-    else if (status != BT_LIMIT_REACHED && bt_problem_fault(shared->problem, error) == BT_OK)
-        bt_fail(error, status, "the search was stopped");
+    bt_status status = accept(shared, &self->explorer.path, solutions, cost, error);
     pthread_mutex_unlock(&shared->lock);
     return status;
 }
@@ -147,7 +137,7 @@ static bt_status open_scout(void *context, bt_hand *hand, void **scratch, bt_err
         return bt_fail_memory(error);
     self->shared = shared;
     self->hand = hand;
-    bool listens = shared->visit || shared->solution || shared->settings.limit;
+    bool listens = shared->quota.visit || shared->solution || shared->settings.limit;
     bt_explorer_host host = {
         self,         &shared->memory,
         attend,       hand->stop,
@@ -177,6 +167,7 @@ static bt_status set_out(expedition *self, bt_count *total, bt_error *error)
     bt_settings settings = self->settings;
     bool whole = !self->memo && !self->solution && !settings.limit && !self->frontier;
     self->best = INFINITY;
+    self->quota.limit = settings.limit;
     self->next_probes =
         settings.report && whole ? bt_machine_seconds() + BT_FORECAST_DELAY : INFINITY;
     settings.report = settings.report ? report : NULL;
@@ -189,10 +180,7 @@ static bt_status set_out(expedition *self, bt_count *total, bt_error *error)
         status = bt_crew_run(&work, &settings, total, error);
     pthread_mutex_destroy(&self->lock);
     bt_status fault = bt_problem_fault(self->problem, error);
-    status = fault == BT_OK ? status : fault;
-    if (status != BT_OK)
-        bt_count_set(total, status == BT_LIMIT_REACHED ? settings.limit : 0);
-    return status;
+    return bt_settings_conclude(&settings, fault == BT_OK ? status : fault, total);
 }
 
 /* Takes the memo's part out of `memory`. */
@@ -257,29 +245,23 @@ bt_status bt_problem_units(const bt_problem *problem, uint64_t wanted, bt_run *r
     return BT_OK;
 }
 
-static bt_status set_out_uncounted(expedition *self, bt_error *error)
-{
-    bt_count *unused = bt_count_new();
-    self->memory.left = bt_settings_memory(&self->settings);
-    bt_status status = unused ? set_out(self, unused, error) : bt_fail_memory(error);
-    bt_count_free(unused);
-    return status;
-}
-
 bt_status bt_problem_list(const bt_problem *problem, bt_run *run, bt_solution_visit *visit,
                           void *context, bt_error *error)
 {
-    return set_out_uncounted(
-        &(expedition){problem, bt_run_settings(run), .visit = visit, .context = context}, error);
+    expedition self = {problem,
+                       bt_run_settings(run),
+                       {bt_run_memory(run)},
+                       .quota = {.visit = visit, .context = context}};
+    return set_out(&self, NULL, error);
 }
 
 bt_status bt_problem_solve(const bt_problem *problem, bt_run *run, bt_solution *solution,
                            bt_error *error)
 {
-    expedition self = {problem, bt_run_settings(run), .solution = solution};
+    expedition self = {problem, bt_run_settings(run), {bt_run_memory(run)}, .solution = solution};
     self.settings.limit = !problem->cost;
     *solution = (bt_solution){0};
-    bt_status status = set_out_uncounted(&self, error);
+    bt_status status = set_out(&self, NULL, error);
     if (status == BT_OK || status == BT_LIMIT_REACHED)
         return solution->found ? BT_OK : BT_END;
     return status;

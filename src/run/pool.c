@@ -5,6 +5,7 @@
 
 #include "base/array.h"
 #include "base/machine.h"
+#include "base/reserved.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -227,14 +228,18 @@ bt_status bt_pool_count(const bt_job *job, const bt_dispatch *dispatch, const bt
     pthread_mutex_destroy(&self.lock);
     if (status == BT_OK)
         return BT_OK;
-    if (total)
-        bt_count_set(total, status == BT_LIMIT_REACHED ? settings->limit : 0);
-    return bt_fail(error, status, "%s", self.error.message);
+    return bt_fail(error, bt_settings_conclude(settings, status, total), "%s", self.error.message);
 }
 
 bt_status bt_job_count(const bt_job *job, const bt_dispatch *dispatch, bt_run *run, bt_count *total,
                        bt_error *error)
 {
     bt_settings settings = bt_run_settings(run);
+    if (total)
+        bt_count_set(total, 0);
+    BT_TRY(BT_CHECK_RESERVED(bt_job, job, error));
+    BT_TRY(BT_CHECK_RESERVED(bt_dispatch, dispatch, error));
+    if (!job->open || !job->close || !job->count)
+        return bt_fail(error, BT_BAD_INPUT, "a job needs open, close and count");
     return bt_pool_count(job, dispatch, &settings, total, error);
 }

@@ -70,7 +70,7 @@ bt_status bt_pulse_spread(bt_pulse *pulse, uint64_t units, bt_pulse_task *task, 
 {
     BT_TRY(bt_pulse_beat(pulse, error));
     spread shared = {task, context, NULL};
-    bt_job job = {&shared, units, 0, open_spread, free, do_task, NULL};
+    bt_job job = {&shared, units, 0, open_spread, free, do_task, .share = NULL};
     bt_settings settings = pulse->settings;
     settings.report = report;
     settings.report_context = pulse;

@@ -156,7 +156,7 @@ bt_status bt_recount(const bt_frontier *frontier, bt_memo *memo, const bt_dispat
                      const bt_settings *settings, bt_count *sum, bt_error *error)
 {
     recounter shared = {frontier, .memo = memo};
-    bt_job job = {&shared,         frontier->units.number, 0,   open_recounter,
-                  close_recounter, recount_unit,           NULL};
+    bt_job job = {&shared,      frontier->units.number, 0, open_recounter, close_recounter,
+                  recount_unit, .share = NULL};
     return bt_pool_count(&job, dispatch, settings, sum, error);
 }

@@ -4,6 +4,7 @@
 #include "run/relay.h"
 
 #include "base/fail.h"
+#include "run/quota.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -22,9 +23,7 @@ typedef struct slot {
 } slot;
 
 struct bt_relay {
-    bt_solution_visit *visit;
-    void *context;
-    uint64_t limit, visited;
+    bt_quota quota;       /* for whoever has the turn */
     pthread_mutex_t lock; /* guards `ended`, and changes of turn */
     pthread_cond_t moved;
     _Atomic uint64_t turn;
@@ -38,9 +37,7 @@ bt_relay *bt_relay_new(unsigned workers, uint64_t limit, bt_solution_visit *visi
     bt_relay *relay = calloc(1, sizeof *relay + slot_count * sizeof(slot));
     if (!relay)
         return NULL;
-    relay->visit = visit;
-    relay->context = context;
-    relay->limit = limit;
+    relay->quota = (bt_quota){limit, visit, .context = context};
     relay->slot_count = slot_count;
     pthread_mutex_init(&relay->lock, NULL);
     pthread_cond_init(&relay->moved, NULL);
@@ -59,17 +56,10 @@ static slot *slot_of(bt_relay *relay, uint64_t unit)
     return &relay->slots[unit % relay->slot_count];
 }
 
-static bt_status pass_on(bt_relay *relay, const bt_choice *choices, size_t length)
-{
-    if (!relay->visit(relay->context, choices, length))
-        return BT_CANCELLED;
-    return ++relay->visited == relay->limit ? BT_LIMIT_REACHED : BT_OK;
-}
-
 static bt_status empty(bt_relay *relay, slot *full)
 {
     for (size_t at = 0; at < full->used; at += 1 + (size_t)full->held[at])
-        BT_TRY(pass_on(relay, &full->held[at + 1], (size_t)full->held[at]));
+        BT_TRY(bt_quota_list(&relay->quota, &full->held[at + 1], (size_t)full->held[at], NULL));
     full->used = 0;
     return BT_OK;
 }
@@ -105,7 +95,7 @@ bt_status bt_leg_put(bt_leg *leg, const bt_choice *choices, size_t length)
         BT_TRY(wait_within(leg, 0));
     if (leg->relay->turn == leg->unit) {
         BT_TRY(empty(leg->relay, own));
-        return pass_on(leg->relay, choices, length);
+        return bt_quota_list(&leg->relay->quota, choices, length, NULL);
     }
     own->held[own->used++] = (bt_choice)length;
     if (length)

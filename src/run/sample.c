@@ -67,8 +67,8 @@ bt_status bt_job_time(const bt_job *job, bt_sampling sampling, const bt_settings
 {
     double workers = (double)bt_max(bt_pool_size(job, settings), 1);
     sampler self = {job, sampling, .lock = PTHREAD_MUTEX_INITIALIZER};
-    bt_job samples = {
-        &self, sampling.samples, job->least_memory, open_timer, close_timer, time_sample, NULL};
+    bt_job samples = {&self,       sampling.samples, job->least_memory, open_timer,
+                      close_timer, time_sample,      .share = NULL};
     bt_status status = bt_pool_count(&samples, NULL, settings, NULL, error);
     pthread_mutex_destroy(&self.lock);
     *seconds = bt_guess_scaled(bt_series_guess(&self.seconds), (double)job->units / workers);

@@ -100,3 +100,10 @@ bt_status bt_run_poll(const bt_run *run, bt_error *error)
 {
     return run ? bt_settings_poll(&run->settings, error) : BT_OK;
 }
+
+bt_status bt_settings_conclude(const bt_settings *settings, bt_status status, bt_count *total)
+{
+    if (total && status != BT_OK)
+        bt_count_set(total, status == BT_LIMIT_REACHED ? settings->limit : 0);
+    return status;
+}

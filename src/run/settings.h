@@ -26,4 +26,8 @@ size_t bt_settings_memory(const bt_settings *settings);
 /* BT_CANCELLED or BT_OUT_OF_TIME once work must end, and otherwise BT_OK. */
 bt_status bt_settings_poll(const bt_settings *settings, bt_error *error);
 
+/* Returns `status`. Unless that is BT_OK, it makes `total`, which may be NULL, the limit or zero.
+ */
+bt_status bt_settings_conclude(const bt_settings *settings, bt_status status, bt_count *total);
+
 #endif

@@ -6,13 +6,14 @@
 #include "base/array.h"
 #include "base/hash.h"
 #include "base/machine.h"
+#include "base/reserved.h"
 
 #include <stdlib.h>
 
 /* Batches start with one probe, in case probes are slow, and double every so often. */
 enum { BATCHES_PER_SIZE = 64, DOUBLINGS = 8, WINDOW = 1024 };
 
-static const double USUAL_SECONDS = 2, TRIAL_SHARE = 0.25, LONGEST_TRIAL = 600;
+static const double TRIAL_SHARE = 0.25, LONGEST_TRIAL = 600;
 
 typedef struct surveyor {
     const bt_survey_method *method;
@@ -37,7 +38,7 @@ typedef struct member {
 bt_schedule bt_schedule_of(const bt_probing *probing, const bt_run *run)
 {
     bt_schedule made = {probing ? *probing : (bt_probing){0}, bt_run_settings(run), 0};
-    double seconds = made.probes.time_limit > 0 ? made.probes.time_limit : USUAL_SECONDS;
+    double seconds = made.probes.time_limit > 0 ? made.probes.time_limit : BT_PROBING_SECONDS;
     if (made.probes.time_limit <= 0 && !made.probing.probes && !made.probing.tries) {
         made.probes.time_limit = seconds;
         made.probes.deadline = bt_machine_seconds() + seconds;
@@ -153,6 +154,7 @@ static double share_done(void *context, uint64_t done)
 bt_status bt_survey_take(const bt_survey_method *method, const bt_schedule *schedule,
                          bt_survey *survey, bt_estimate *estimate, bt_error *error)
 {
+    BT_TRY(BT_CHECK_RESERVED(bt_probing, &schedule->probing, error));
     surveyor *self = malloc(sizeof *self);
     bt_count *unused = bt_count_new();
     bt_status status = self && unused ? BT_OK : bt_fail_memory(error);
@@ -164,8 +166,8 @@ bt_status bt_survey_take(const bt_survey_method *method, const bt_schedule *sche
                            .all = survey,
                            .lock = PTHREAD_MUTEX_INITIALIZER,
                            .moved = PTHREAD_COND_INITIALIZER};
-        bt_job job = {self,     BT_UNITS_UNKNOWN, method->least_memory, open_member, close_member,
-                      do_batch, share_done};
+        bt_job job = {self,         BT_UNITS_UNKNOWN, method->least_memory, open_member,
+                      close_member, do_batch,         .share = share_done};
         status = bt_pool_count(&job, NULL, &self->settings, unused, error);
         pthread_cond_destroy(&self->moved);
         pthread_mutex_destroy(&self->lock);

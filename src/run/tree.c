@@ -131,10 +131,13 @@ bt_status bt_tree_list(const bt_tree *tree, const bt_settings *settings, bt_solu
                        void *context, bt_error *error)
 {
     bt_tree_job self = {.tree = tree, .cut = tree->list_cut};
-    bt_job job = {
-        &self,       BT_UNITS_UNKNOWN, tree->shortcut.scratch_size + BT_RELAY_WORKER_BYTES,
-        open_outlet, close_outlet,     list_unit,
-        listed_share};
+    bt_job job = {&self,
+                  BT_UNITS_UNKNOWN,
+                  tree->shortcut.scratch_size + BT_RELAY_WORKER_BYTES,
+                  open_outlet,
+                  close_outlet,
+                  list_unit,
+                  .share = listed_share};
     uint64_t units;
     if (!self.cut)
         BT_TRY(bt_cursor_survey(&tree->problem, 0, settings, &self.cut, &units, error));
@@ -153,7 +156,7 @@ bt_status bt_tree_cut(bt_tree_job *self, const bt_tree *tree, uint64_t wanted,
                       const bt_settings *settings, bt_job *job, bt_error *error)
 {
     *self = (bt_tree_job){.tree = tree};
-    *job =
-        (bt_job){self, 0, tree->shortcut.scratch_size, open_outlet, close_outlet, count_unit, NULL};
+    *job = (bt_job){
+        self, 0, tree->shortcut.scratch_size, open_outlet, close_outlet, count_unit, .share = NULL};
     return bt_cursor_survey(&tree->problem, wanted, settings, &self->cut, &job->units, error);
 }

@@ -3,6 +3,7 @@
 
 #include "base/digest.h"
 #include "base/fail.h"
+#include "base/reserved.h"
 
 #include <stdlib.h>
 
@@ -76,10 +77,6 @@ bt_status bt_units_count(bt_units *units, size_t engine, const bt_dispatch *disp
         bt_count_set(sum, 0);
     if (!bt_units_engine(units, engine))
         return bt_fail(error, BT_BAD_INPUT, "these units have no engine %zu", engine);
-    bt_count *own = sum ? NULL : bt_count_new();
-    bt_status status =
-        sum || own ? units->count(units, engine, dispatch, &settings, sum ? sum : own, error)
-                   : bt_fail_memory(error);
-    bt_count_free(own);
-    return status;
+    BT_TRY(BT_CHECK_RESERVED(bt_dispatch, dispatch, error));
+    return units->count(units, engine, dispatch, &settings, sum, error);
 }

@@ -14,6 +14,7 @@ struct bt_units {
     const char *scheme;
     bt_fingerprint fingerprint; /* of what the fields above leave open */
     const char *engines[BT_ENGINES_MAX];
+    /* `sum` may be NULL. */
     bt_status (*count)(bt_units *units, size_t engine, const bt_dispatch *dispatch,
                        const bt_settings *settings, bt_count *sum, bt_error *error);
     void (*close)(bt_units *units); /* frees what it holds */

@@ -3,6 +3,7 @@
 #include "script/interpreter.h"
 
 #include "base/array.h"
+#include "base/exit.h"
 #include "base/text.h"
 #include "script/environment.h"
 #include "script/watchdog.h"
@@ -12,7 +13,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { CREDIT_BYTES = 16 << 10, ALLOCATION_BYTES = 16, EXIT_OVER_BUDGET = 3 };
+enum { CREDIT_BYTES = 16 << 10, ALLOCATION_BYTES = 16 };
 
 static const char *const NAMES[FUNCTIONS_END] = {
     [START] = "start", "choices", "apply", "solved", "undo", "cost", "bound", "key", "show",

@@ -1,6 +1,7 @@
 /* Loads a shared object, and asks its entry for the rules. */
 #include "script/rules.h"
 
+#include "base/reserved.h"
 #include "game/game.h"
 #include "script/sources.h"
 #include "search/problem.h"
@@ -73,6 +74,7 @@ static bt_status open_rules(plugin *self, const bt_plugin *entry, int argc, char
                             bt_error *error)
 {
     own_rules *own = &self->own;
+    BT_TRY(BT_CHECK_RESERVED(bt_plugin, entry, error));
     own->is_game = entry->open_game;
     BT_TRY(own->is_game ? entry->open_game(argc, argv, &own->game, error)
                         : entry->open_problem(argc, argv, &own->problem, error));

@@ -2,6 +2,7 @@
 #include "search/problem.h"
 
 #include "base/array.h"
+#include "base/reserved.h"
 
 #include <stdlib.h>
 
@@ -27,6 +28,8 @@ void bt_choices_sort(bt_choices *choices)
 
 bt_status bt_problem_check(const bt_problem *problem, bt_error *error)
 {
+    BT_TRY(BT_CHECK_RESERVED(bt_problem, problem, error));
+    BT_TRY(BT_CHECK_RESERVED(bt_problem_words, &problem->text, error));
     if (problem->start && problem->finish && problem->choices && problem->apply && problem->undo &&
         problem->solved)
         return BT_OK;

@@ -91,3 +91,20 @@ size_t text_width(const char *text)
     }
     return width;
 }
+
+char *escape_csv_quoted(char *at, const char *text)
+{
+    for (*at++ = '"'; *text; *at++ = *text++)
+        if (*text == '"')
+            *at++ = '"';
+    return stpcpy(at, "\"");
+}
+
+void escape_csv(FILE *file, const char *text)
+{
+    bool quoted = strpbrk(text, ",\"\r\n") || !*text;
+    fputs(quoted ? "\"" : "", file);
+    for (; *text; text++)
+        fputs(*text == '"' ? "\"\"" : (char[]){*text, '\0'}, file);
+    fputs(quoted ? "\"" : "", file);
+}

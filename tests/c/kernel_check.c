@@ -81,7 +81,7 @@ static uint64_t join(const bt_squares *squares, bt_joiner_limits tiny, int trial
     bt_plan_init(&plan, squares);
     bt_joiner *ample = NULL, *cramped = NULL;
     bt_joiner_new(&plan, kernel, bt_joiner_limits_for(16 << 20), &NEVER, &ample, NULL);
-    bt_joiner_new(&plan, trial % 2 ? kernel : BT_KERNEL_PORTABLE, tiny, &NEVER, &cramped, NULL);
+    bt_joiner_new(&plan, trial % 2 ? kernel : bt_kernel_portable, tiny, &NEVER, &cramped, NULL);
     uint64_t total = 0, result = 0;
     for (uint64_t set = 0; set < plan.sets; set++, total += result) {
         expect(bt_joiner_count(ample, set, (bt_slice){0}, &result, NULL), BT_OK, "counting a set",
@@ -124,7 +124,7 @@ static void check_random_board(bt_random *random, int trial)
 int main(int argc, char **argv)
 {
 #ifdef BT_EMULATED_AVX512
-    kernel = BT_KERNEL_AVX512;
+    kernel = bt_kernel_avx512;
 #endif
     if (argc != 2)
         return 2;

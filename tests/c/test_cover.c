@@ -2,6 +2,7 @@
 #include "units.h"
 
 #include "base/hash.h"
+#include "cover/method.h"
 
 enum { MOST_ITEMS = 160, MOST_OPTIONS = 1400, LONGEST = 40, PLAIN = 1 };
 
@@ -164,12 +165,12 @@ static void check_method(const bt_cover *cover, bt_cover_method method, unsigned
     bt_run *run = run_on(threads);
     bt_count *total = bt_count_new();
     tally listed = {0};
-    OK(bt_cover_count(cover, &method, run, total, NULL));
+    OK(bt_cover_count_by(cover, method, run, total, NULL));
     assert_int_equal(value_of(total), expected.count);
-    OK(bt_cover_list(cover, &method, run, add_solution, &listed, NULL));
+    OK(bt_cover_list_by(cover, method, run, add_solution, &listed, NULL));
     assert_memory_equal(&listed, &expected, sizeof listed);
     bt_run_set_limit(run, expected.count + threads % 2);
-    assert_int_equal(bt_cover_count(cover, &method, run, total, NULL),
+    assert_int_equal(bt_cover_count_by(cover, method, run, total, NULL),
                      threads % 2 || !expected.count ? BT_OK : BT_LIMIT_REACHED);
     assert_int_equal(value_of(total), expected.count);
     bt_count_free(total);
@@ -250,7 +251,7 @@ TEST(a_failed_call_changes_nothing)
     bt_cover *cover;
     bt_count *total = bt_count_new();
     OK(bt_cover_new(&cover, NULL));
-    OK(bt_cover_count(cover, NULL, NULL, total, NULL));
+    OK(bt_cover_count(cover, NULL, total, NULL));
     assert_int_equal(value_of(total), 1);
     OK(bt_cover_add_secondary(cover, "s", NULL, NULL));
     OK(bt_cover_add_primary(cover, "p", 0, UINT64_MAX, NULL, NULL));
@@ -263,7 +264,7 @@ TEST(a_failed_call_changes_nothing)
         OK(bt_cover_add_option(cover, (bt_cover_use[]){{1, NULL}, {0, i ? "c" : "d"}}, 2, NULL));
     }
     assert_int_equal(bt_cover_item_count(cover), 2);
-    OK(bt_cover_count(cover, NULL, NULL, total, NULL));
+    OK(bt_cover_count(cover, NULL, total, NULL));
     assert_int_equal(value_of(total), 5); /* none, the one of d, or some of the two of c */
     bt_count_free(total);
     bt_cover_free(cover);

@@ -248,8 +248,8 @@ TEST(units_are_those_of_the_cpu_on_every_engine)
         assert_in_range(bt_units_number(units), 40, MOST);
         assert_int_equal(way > 0, strncmp(bt_units_engine(units, 0), "opencl", 6) == 0);
         assert_int_equal(bt_units_workers(units, run) % BT_FEEDERS_PER_DEVICE, way % 3 == 0);
-        OK(bt_units_count(units, way == 2, &(bt_dispatch){results[way], NULL, note_result}, run,
-                          NULL, NULL));
+        OK(bt_units_count(units, way == 2, &(bt_dispatch){results[way], NULL, .done = note_result},
+                          run, NULL, NULL));
         assert_memory_equal(results[way], results[0], sizeof *results);
         bt_units_free(units);
     }

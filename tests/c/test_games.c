@@ -2,6 +2,7 @@
 #include "harness.h"
 
 #include "base/random.h"
+#include "game/method.h"
 
 enum { WORDS_MAX = 4, MOVES_MAX = 64 };
 
@@ -33,8 +34,15 @@ static bt_game *dodgem(int size)
     return game;
 }
 
-static bt_answer solve(bt_solver *solver, const bt_word *position, bt_question asked, bt_run *run)
+typedef struct request {
+    bool value_only, each_move;
+    bt_method method;
+} request;
+
+static bt_answer solve(bt_solver *solver, const bt_word *position, request wish, bt_run *run)
 {
+    bt_question asked = {.value_only = wish.value_only, .each_move = wish.each_move};
+    bt_solver_force(solver, wish.method);
     bt_answer answer;
     OK(bt_solver_solve(solver, position, &asked, run, &answer, NULL));
     return answer;
@@ -114,10 +122,10 @@ static bool compare_one(void *context, const bt_word *position, bt_outcome outco
     if (self->seen++ % self->stride)
         return true;
     bt_answer expected =
-        solve(self->bare, position, (bt_question){false, true, BT_METHOD_BACKWARD}, self->run);
+        solve(self->bare, position, (request){false, true, BT_METHOD_BACKWARD}, self->run);
     assert_memory_equal(&outcome, &expected.outcome, sizeof outcome);
-    bt_question asked = {self->seen / self->stride % 3 == 0, self->seen / self->stride % 7 == 0,
-                         BT_METHOD_ANY};
+    request asked = {self->seen / self->stride % 3 == 0, self->seen / self->stride % 7 == 0,
+                     BT_METHOD_ANY};
     assert_agrees(solve(self->hinted, position, asked, self->run), &expected, asked.value_only);
     assert_round_trip(self->game, position);
     return true;
@@ -136,7 +144,7 @@ static void compare_all(bt_game *game, uint64_t stride, uint64_t positions)
 {
     bt_game bare = without_hints(game);
     comparison self = {game, solver_for(game), solver_for(&bare), fixed_run(2, 1 << 28), 0, stride};
-    solve(self.bare, NULL, (bt_question){.method = BT_METHOD_BACKWARD}, self.run);
+    solve(self.bare, NULL, (request){.method = BT_METHOD_BACKWARD}, self.run);
     OK(bt_game_list(game, NULL, self.run, compare_one, &self, NULL));
     bt_count *total = bt_count_new();
     OK(bt_game_count(&bare, NULL, self.run, total, NULL));
@@ -188,9 +196,9 @@ static void compare_late(bt_game *game, uint32_t left, int trials, bt_method met
             continue;
         assert_round_trip(game, position);
         bt_answer expected =
-            solve(plain, position, (bt_question){false, true, BT_METHOD_BACKWARD}, run);
+            solve(plain, position, (request){false, true, BT_METHOD_BACKWARD}, run);
         for (int way = 0; way < 4; way++)
-            assert_agrees(solve(hinted, position, (bt_question){way < 2, way % 2, method}, run),
+            assert_agrees(solve(hinted, position, (request){way < 2, way % 2, method}, run),
                           &expected, way < 2);
     }
     bt_solver_free(hinted);
@@ -237,10 +245,10 @@ TEST(the_sugar_sweep_agrees_with_the_search_where_players_must_pass)
         if (game->text.parse(game->rules, text, position, NULL) == BT_OK) {
             bt_solver *searcher = solver_for(game), *sweeper = solver_for(game);
             bt_answer expected =
-                solve(searcher, position, (bt_question){false, true, BT_METHOD_SEARCH}, NULL);
+                solve(searcher, position, (request){false, true, BT_METHOD_SEARCH}, NULL);
             bool value_only = tried++ % 3 == 0;
             assert_agrees(
-                solve(sweeper, position, (bt_question){value_only, true, BT_METHOD_SWEEP}, NULL),
+                solve(sweeper, position, (request){value_only, true, BT_METHOD_SWEEP}, NULL),
                 &expected, value_only);
             bt_solver_free(searcher);
             bt_solver_free(sweeper);
@@ -256,7 +264,7 @@ TEST(threads_and_memory_never_change_an_answer)
     for (unsigned threads = 1; threads <= 4; threads++) {
         bt_solver *solver = solver_for(game);
         bt_run *run = fixed_run(threads, threads % 2 ? 200 << 10 : 64 << 20);
-        bt_answer answer = solve(solver, NULL, (bt_question){0}, run);
+        bt_answer answer = solve(solver, NULL, (request){0}, run);
         assert_int_equal(answer.outcome.value, BT_LOSS);
         assert_int_equal(answer.outcome.plies, 24);
         bt_run_free(run);
@@ -283,7 +291,7 @@ TEST(a_series_of_positions_is_not_analysed_again_and_again)
             bt_game_apply(game, position, moves[bt_random_below(&random, count)], next);
             memcpy(position, next, game->words * sizeof *next);
         }
-        visited += solve(solver, position, (bt_question){0}, run).visited;
+        visited += solve(solver, position, (request){0}, run).visited;
     }
     assert_in_range(visited, 1, 8 * 393900); /* the whole game has 393,900 positions */
     bt_run_free(run);
@@ -297,7 +305,7 @@ TEST(the_search_visits_a_known_number_of_positions)
     bt_game *game = connect4(5, 5);
     bt_solver *solver = solver_for(game);
     bt_run *run = fixed_run(1, 64 << 20);
-    assert_int_equal(solve(solver, NULL, (bt_question){0}, run).visited, 30545);
+    assert_int_equal(solve(solver, NULL, (request){0}, run).visited, 30545);
     bt_run_free(run);
     bt_solver_free(solver);
     bt_game_free(game);

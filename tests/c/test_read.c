@@ -101,8 +101,10 @@ TEST(csplib_files)
     ALL("#../..#/...", "letting n = 3\nletting blocks = [\n[1,1],\n[2,3],\n]");
     const char *diagonals = "n =  3\nnumdiags =  2\ndiags =  [[1, 1], [1, 0]]\n";
     ALL(".#./#.#/...", diagonals);
-    assert_bytes(diagonals, strlen(diagonals), &(bt_queens_format){false, true, 1}, ".#./#../...");
-    assert_bytes(diagonals, strlen(diagonals), &(bt_queens_format){false, true, 0}, ".../.../...");
+    assert_bytes(diagonals, strlen(diagonals), &(bt_queens_format){false, true, .diagonals = 1},
+                 ".#./#../...");
+    assert_bytes(diagonals, strlen(diagonals), &(bt_queens_format){false, true, .diagonals = 0},
+                 ".../.../...");
 }
 
 TEST(columns_may_count_from_zero)

@@ -49,7 +49,7 @@ static bt_status climb(void *scratch, uint64_t unit, bt_count *result, bt_error 
 
 static bt_job ladder_job(ladder *self, uint64_t units)
 {
-    return (bt_job){self, units, 1000, open_climber, close_climber, climb, NULL};
+    return (bt_job){self, units, 1000, open_climber, close_climber, climb, .share = NULL};
 }
 
 /* Frees the run. */
@@ -151,7 +151,8 @@ TEST(the_parts_of_a_job_add_up_to_the_whole)
     uint64_t whole = 0;
     for (uint64_t first = 0; first < 7; first++) {
         shard taken = {.next = first};
-        OK(bt_job_count(&job, &(bt_dispatch){&taken, every_seventh, record}, NULL, part, NULL));
+        OK(bt_job_count(&job, &(bt_dispatch){&taken, every_seventh, .done = record}, NULL, part,
+                        NULL));
         assert_int_equal(value_of(part), taken.recorded);
         whole += taken.recorded;
     }

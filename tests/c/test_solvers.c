@@ -2,6 +2,7 @@
 #include "harness.h"
 
 #include "base/random.h"
+#include "game/method.h"
 
 enum { NODES_MAX = 3000, MOVES_MAX = 5 };
 
@@ -182,10 +183,11 @@ TEST(every_method_agrees_with_the_brute_force)
         for (int i = 0; i < 12; i++) {
             int node = bt_random_below(&random, count), method = bt_random_below(&random, 6);
             bool can_search = game.acyclic && count < 1990;
-            bt_question asked = {bt_random_below(&random, 2), bt_random_below(&random, 2),
-                                 method == 0                 ? BT_METHOD_BACKWARD
-                                 : method == 1 && can_search ? BT_METHOD_SEARCH
-                                                             : BT_METHOD_ANY};
+            bt_question asked = {.value_only = bt_random_below(&random, 2),
+                                 .each_move = bt_random_below(&random, 2)};
+            bt_solver_force(solver, method == 0                 ? BT_METHOD_BACKWARD
+                                    : method == 1 && can_search ? BT_METHOD_SEARCH
+                                                                : BT_METHOD_ANY);
             bt_word position[3];
             bt_answer answer;
             place(node, 0, position);
@@ -361,9 +363,8 @@ TEST(a_game_that_breaks_the_interface_is_refused)
     assert_int_equal(bt_solver_new(&game, &solver, NULL), BT_BAD_INPUT);
     game.words = 1;
     OK(bt_solver_new(&game, &solver, NULL));
-    assert_int_equal(bt_solver_solve(solver, NULL, &(bt_question){.method = BT_METHOD_SEARCH}, NULL,
-                                     &answer, NULL),
-                     BT_BAD_INPUT);
+    bt_solver_force(solver, BT_METHOD_SEARCH);
+    assert_int_equal(bt_solver_solve(solver, NULL, NULL, NULL, &answer, NULL), BT_BAD_INPUT);
     assert_int_equal(answer.outcome.value, BT_UNDECIDED);
     bt_solver_free(solver);
 }

@@ -67,7 +67,7 @@ TEST(batches_and_slices_add_up_and_keep_their_numbers)
         bt_join_cut(join, 10);
         assert_true(join->stride > 1 && (join->batch > 1 || join->cuts));
         bt_job job = bt_join_job(join);
-        OK(bt_job_count(&job, &(bt_dispatch){&hash, NULL, mix_result}, NULL, total, NULL));
+        OK(bt_job_count(&job, &(bt_dispatch){&hash, NULL, .done = mix_result}, NULL, total, NULL));
         assert_int_equal(value_of(total), KNOWN_ALL[CASES[i].size]);
         assert_int_equal(hash, CASES[i].hash);
         free(join);

@@ -42,8 +42,8 @@ static inline uint64_t *count_by_units(bt_units *units, size_t engine, unsigned 
     bt_count *sum = bt_count_new();
     for (; each.remainder < parts; each.remainder++, sums += value_of(sum)) {
         each.left = number;
-        OK(bt_units_count(units, engine, &(bt_dispatch){&each, deal_unit, note_unit}, run, sum,
-                          NULL));
+        OK(bt_units_count(units, engine, &(bt_dispatch){&each, deal_unit, .done = note_unit}, run,
+                          sum, NULL));
     }
     for (uint64_t unit = 0; unit < number; unit++) {
         assert_true(each.results[unit]);

@@ -20,7 +20,7 @@ SOURCES = [
     *(ROOT / f"src/queens/{name}.c" for name in ("board", "check")),
     *(ROOT / f"tests/c/{name}.c" for name in ("boards", "kernel_check")),
 ]
-FLAGS = ["-std=c11", "-O2", "-D_GNU_SOURCE", '-DBT_VERSION=""', "-Isrc", "-Iinclude"]
+FLAGS = ["-std=c11", "-O2", "-D_GNU_SOURCE", "-Isrc", "-Iinclude"]
 STRICT = ["-Wall", "-Wextra", "-Wconversion", "-Werror"]
 
 

@@ -129,8 +129,8 @@ static bt_status count(depot *self, bt_units *units, size_t engine, bt_error *er
 {
     pthread_t clerk;
     BT_TRY(bt_pool_start_helper(&clerk, correspond, self, error));
-    bt_status status = bt_units_count(units, engine, &(bt_dispatch){self, take_unit, put_result},
-                                      self->run, NULL, error);
+    bt_status status = bt_units_count(
+        units, engine, &(bt_dispatch){self, take_unit, .done = put_result}, self->run, NULL, error);
     pthread_mutex_lock(&self->lock);
     self->finished = true;
     pthread_cond_signal(&self->needed);

@@ -215,7 +215,7 @@ static void *serve(void *argument)
 static void count_and_wait(desk *self)
 {
     const cluster_work *work = self->work;
-    bt_dispatch shared = {self, give_unit, take_result};
+    bt_dispatch shared = {self, give_unit, .done = take_result};
     bt_error error;
     bt_pulse pulse;
     goes_on(self, bt_units_count(work->units, work->engine, &shared, work->run, NULL, &error),

@@ -238,7 +238,7 @@ bt_status bt_connect4_new(int width, int height, bt_game **game, bt_error *error
                            apply,
                            result,
                            turn,
-                           {{"x", "o"}, format, parse, name_move, object, draw},
+                           {{"x", "o"}, format, parse, name_move, object, .draw = draw},
                            .hints = {.horizon = horizon}};
     self->width = width;
     self->height = height;

@@ -304,10 +304,10 @@ bt_status bt_sugar_new(int size, bt_game **game, bt_error *error)
                            apply,
                            result,
                            turn,
-                           {{"Horace", "Vera"}, format, parse, name_move, object, draw},
+                           {{"Horace", "Vera"}, format, parse, name_move, object, .draw = draw},
                            .hints = {horizon, foresee, size <= ONE_WORD_KEY_MAX ? 1 : 2, key,
                                      size <= RANKED_MAX ? 2 : 0, rank, unrank,
-                                     sweeps ? &BT_SUGAR_SWEEP : NULL}};
+                                     sweeps ? &bt_sugar_sweep : NULL}};
     self->size = size;
     for (int lane = 0; lane < size; lane++) {
         self->home |= (bt_word)(size + 1) << 4 * lane;

@@ -36,7 +36,7 @@ static inline int bt_sugar_stride(int size, bt_word others, int lane, int place)
 }
 
 /* For sizes from BT_SUGAR_SWEEP_MIN to BT_SUGAR_SWEEP_MAX. */
-extern const struct bt_game_sweep BT_SUGAR_SWEEP;
+extern const struct bt_game_sweep bt_sugar_sweep;
 size_t bt_sugar_survey_bytes(const void *rules, bool listing);
 bt_sweep_survey bt_sugar_survey;
 

@@ -4,6 +4,7 @@
 #include "game/rules/sugar.h"
 
 #include "game/rules/sugar_cells.h"
+#include "run/quota.h"
 
 #include <stdlib.h>
 
@@ -102,9 +103,7 @@ static bt_status score_slot(survey *self, const bt_word *board, size_t slot, bt_
     self->scores[slot] = score;
     bt_word position[] = {board[BT_HORACE] | (bt_word)slot << 63, board[BT_VERA]};
     bt_outcome outcome = bt_score_outcome(byte_score(score), false);
-    return self->visit(self->context, position, outcome)
-               ? BT_OK
-               : bt_fail(error, BT_CANCELLED, "the listing was stopped");
+    return self->visit(self->context, position, outcome) ? BT_OK : bt_fail_stopped(error);
 }
 
 static bt_status mark_all(survey *self, bt_error *error)

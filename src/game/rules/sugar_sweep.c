@@ -352,4 +352,4 @@ static bt_status score(const void *rules, const bt_word *root, const bt_children
     return status;
 }
 
-const struct bt_game_sweep BT_SUGAR_SWEEP = {cost, score, bt_sugar_survey_bytes, bt_sugar_survey};
+const struct bt_game_sweep bt_sugar_sweep = {cost, score, bt_sugar_survey_bytes, bt_sugar_survey};

@@ -274,7 +274,7 @@ bt_status bt_tictactoe_new(int width, int height, int line, bt_game **game, bt_e
                            apply,
                            result,
                            turn,
-                           {{"x", "o"}, format, parse, name_move, object, draw},
+                           {{"x", "o"}, format, parse, name_move, object, .draw = draw},
                            .hints = {horizon, foresee, 2, key, .ranks = 0}};
     self->grid = (bt_grid){width, height};
     self->length = line;

@@ -16,7 +16,7 @@ static size_t local_memory(size_t group, size_t block)
 static bt_status build(bt_join_program *self, bt_error *error)
 {
     size_t group = self->group, makers = bt_min(group, MAKERS_MAX);
-    bt_recipe recipe = {(const char *)BT_JOIN_SOURCE,
+    bt_recipe recipe = {(const char *)bt_join_source,
                         .kernels = {[BT_COUNT_HALVES] = {"count_halves", makers},
                                     [BT_ADD_TILES] = {"add_tiles", group},
                                     [BT_PLACE_BUCKETS] = {"place_buckets", group},

@@ -17,7 +17,7 @@ enum {
 };
 
 /* The text of layout.h and the .cl files. */
-extern const unsigned char BT_JOIN_SOURCE[];
+extern const unsigned char bt_join_source[];
 
 typedef struct bt_join_program {
     const bt_device *device;

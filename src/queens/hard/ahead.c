@@ -5,7 +5,9 @@
 
 #include "base/array.h"
 #include "queens/hard/hunt.h"
+#include "queens/lines.h"
 #include "run/pulse.h"
+#include "run/quota.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,13 +18,11 @@ typedef struct lister {
     bt_queens board; /* with the choices made as given queens */
     bt_pulse pulse;
     bt_hunt hunt;
-    uint64_t limit, told;
-    bt_solution_visit *visit;
-    void *context;
+    bt_quota quota;
 
     int *rows; /* the open ones, in order; the first `depth` have a choice */
     size_t depth;
-    int *owners[3]; /* by column and by each diagonal: its queens */
+    bt_lines lines;
     bt_choice *witness, *solution;
     bool witnessed;
 } lister;
@@ -44,10 +44,7 @@ static bt_status tell_kept(lister *self, bt_error *error)
     for (size_t i = 0; i < self->hunt.kept_count; i++) {
         bt_grid_spell(grid, self->hunt.kept + i * grid->size, self->solution);
         BT_TRY(bt_queens_confirm(&self->board, self->solution, error));
-        if (!self->visit(self->context, self->solution, (size_t)self->board.size))
-            return bt_fail(error, BT_CANCELLED, "the listing was stopped");
-        if (++self->told == self->limit)
-            return BT_LIMIT_REACHED;
+        BT_TRY(bt_quota_list(&self->quota, self->solution, (size_t)self->board.size, error));
     }
     return BT_OK;
 }
@@ -66,9 +63,9 @@ static bt_status hunt_in(lister *self, const bt_grid *grid, bt_error *error)
 {
     bt_settings settings = self->pulse.settings;
     size_t size = grid->size, room = bt_min(MOST_KEPT_BYTES / (2 * size + 1), MOST_KEPT);
-    settings.limit = 2 + (self->hunt.eager ? 1
-                          : self->limit    ? bt_min(self->limit - self->told, room)
-                                           : room);
+    settings.limit = 2 + (self->hunt.eager    ? 1
+                          : self->quota.limit ? bt_min(self->quota.limit - self->quota.found, room)
+                                              : room);
     settings.report = report;
     settings.report_context = self;
     self->hunt.grid = grid;
@@ -114,17 +111,6 @@ static bt_status look_ahead(lister *self, bt_error *error)
 
 /* --- Row by row --- */
 
-/* Returns the queens that were on those lines. */
-static int add_to_lines(lister *self, int row, int column, int change)
-{
-    int *lines[] = {&self->owners[0][column], &self->owners[1][row + column],
-                    &self->owners[2][self->board.size + row - column]};
-    int before = *lines[0] + *lines[1] + *lines[2];
-    for (int i = 0; i < 3; i++)
-        *lines[i] += change;
-    return before;
-}
-
 /* Moves the last choice to its next safe square. False, with no choice left in that row, if there
  * is none. */
 static bool shift(lister *self)
@@ -132,11 +118,11 @@ static bool shift(lister *self)
     int row = self->rows[self->depth - 1];
     int32_t *column = &self->board.given[row];
     if (*column)
-        add_to_lines(self, row, *column, -1);
+        bt_lines_mark(&self->lines, row, *column - 1, 0);
     while (++*column <= self->board.size)
-        if (!add_to_lines(self, row, *column, 0) &&
+        if (!bt_lines_owner(&self->lines, row, *column - 1) &&
             !bt_queens_blocked(&self->board, row + 1, *column)) {
-            add_to_lines(self, row, *column, 1);
+            bt_lines_mark(&self->lines, row, *column - 1, row + 1);
             return true;
         }
     *column = 0;
@@ -147,7 +133,7 @@ static bt_status list(lister *self, bt_error *error)
 {
     for (int row = 0, open = 0; row < self->board.size; row++)
         if (self->board.given[row])
-            add_to_lines(self, row, self->board.given[row], 1);
+            bt_lines_mark(&self->lines, row, self->board.given[row] - 1, row + 1);
         else
             self->rows[open++] = row;
     do {
@@ -167,19 +153,17 @@ bt_status bt_ahead_list(const bt_queens *board, const bt_group *group, bool eage
                         bt_error *error)
 {
     size_t size = (size_t)board->size + 1;
-    lister self = {*board,          .hunt = {.group = group, .eager = eager, .keeps = true},
-                   settings->limit, 0,
-                   visit,           context};
+    lister self = {*board, .hunt = {.group = group, .eager = eager, .keeps = true},
+                   .quota = {settings->limit, visit, .context = context}};
     bt_pulse_start_with(&self.pulse, *settings);
     self.board.given = calloc(size, sizeof *self.board.given);
-    self.rows = calloc(6 * size, sizeof *self.rows);
+    self.rows = calloc((1 + BT_LINES_PER_ROW) * size, sizeof *self.rows);
     self.witness = calloc(2 * size, sizeof *self.witness);
     bt_status status =
         self.board.given && self.rows && self.witness ? BT_OK : bt_fail_memory(error);
     if (status == BT_OK) {
         memcpy(self.board.given, board->given, size * sizeof *board->given);
-        self.owners[0] = self.rows + size, self.owners[1] = self.rows + 2 * size,
-        self.owners[2] = self.rows + 4 * size;
+        self.lines = (bt_lines){board->size, self.rows + size};
         self.solution = self.witness + size;
         status = list(&self, error);
     }

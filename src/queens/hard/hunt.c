@@ -7,6 +7,7 @@
 #include "base/array.h"
 #include "queens/hard/prover.h"
 #include "run/crew.h"
+#include "run/quota.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +22,8 @@ typedef struct party {
     _Atomic uint64_t give_up; /* 0 for never */
 
     pthread_mutex_t lock; /* guards what is kept, and the rest */
-    uint64_t found, members;
+    bt_quota quota;
+    uint64_t members;
     bool out_of_breath;
 } party;
 
@@ -61,8 +63,7 @@ static bt_status accept(party *self, const uint16_t *columns, bt_error *error)
 {
     bt_hunt *hunt = self->hunt;
     size_t size = hunt->grid->size;
-    if (self->found == self->settings.limit)
-        return BT_LIMIT_REACHED;
+    BT_TRY(self->quota.ended);
     if (hunt->keeps) {
         BT_TRY(
             BT_RESERVE(hunt->kept, hunt->kept_capacity, (hunt->kept_count + 1) * size + 1, error));
@@ -70,7 +71,7 @@ static bt_status accept(party *self, const uint16_t *columns, bt_error *error)
     }
     if (hunt->keeps && !self->give_up)
         self->give_up = hunt->nodes + hunt->patience + 1;
-    return ++self->found == self->settings.limit ? BT_LIMIT_REACHED : BT_OK;
+    return bt_quota_add(&self->quota, 1, error);
 }
 
 static bt_status found(void *context, const uint16_t *columns, bt_error *error)
@@ -125,7 +126,7 @@ static bt_status run_task(void *scratch, const bt_task *task, bt_count *total, b
     hunter *self = scratch;
     self->found = 0;
     BT_TRY(bt_prover_run(&self->prover, task, error));
-    return bt_count_add_u64(total, self->found, error);
+    return total ? bt_count_add_u64(total, self->found, error) : BT_OK;
 }
 
 static void report(void *context, const bt_progress *of_the_pool)
@@ -145,7 +146,7 @@ static bt_status sprint(party *self, hunter *runner, bt_count *total, bt_error *
         bt_status status = run_task(runner, &(bt_task){0}, total, error);
         if (!self->out_of_breath)
             return status;
-        self->found = hunt->kept_count = 0;
+        self->quota.found = hunt->kept_count = 0;
         if (runner->found)
             break; /* then it is the number of solutions that takes long */
     }
@@ -179,18 +180,16 @@ static bt_status hunt_with(party *self, void **runner, bt_count *total, bt_error
 
 bt_status bt_hunt_run(bt_hunt *hunt, const bt_settings *settings, bt_count *total, bt_error *error)
 {
-    party self = {hunt, *settings, .lock = PTHREAD_MUTEX_INITIALIZER};
-    bt_count *own = total ? NULL : bt_count_new(), *sum = total ? total : own;
+    party self = {hunt, *settings, .lock = PTHREAD_MUTEX_INITIALIZER,
+                  .quota.limit = settings->limit};
     void *runner = NULL;
-    if (!sum)
-        return bt_fail_memory(error);
-    bt_count_set(sum, hunt->kept_count = 0);
-    bt_status status = hunt_with(&self, &runner, sum, error);
-    if (status != BT_OK)
-        bt_count_set(sum, status == BT_LIMIT_REACHED ? self.found : 0);
+    hunt->kept_count = 0;
+    if (total)
+        bt_count_set(total, 0);
+    bt_status status =
+        bt_settings_conclude(settings, hunt_with(&self, &runner, total, error), total);
     if (runner)
         close_hunter(runner);
-    bt_count_free(own);
     pthread_mutex_destroy(&self.lock);
     return status;
 }

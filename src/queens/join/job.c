@@ -204,5 +204,5 @@ bt_job bt_join_job(bt_join *join)
                     open_worker,
                     close_worker,
                     count_unit,
-                    join->stride == 1 ? share_done : NULL};
+                    .share = join->stride == 1 ? share_done : NULL};
 }

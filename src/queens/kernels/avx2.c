@@ -120,7 +120,7 @@ static inline plane_sums count_plane(plane bits)
 
 #include "queens/kernels/blocks.h"
 
-const bt_kernel *const BT_KERNEL_AVX2 = &KERNEL;
+const bt_kernel *const bt_kernel_avx2 = &KERNEL;
 #else
-const bt_kernel *const BT_KERNEL_AVX2 = NULL;
+const bt_kernel *const bt_kernel_avx2 = NULL;
 #endif

@@ -107,7 +107,7 @@ static inline plane_sums count_plane(plane bits)
 
 #include "queens/kernels/blocks.h"
 
-const bt_kernel *const BT_KERNEL_AVX512 = &KERNEL;
+const bt_kernel *const bt_kernel_avx512 = &KERNEL;
 #else
-const bt_kernel *const BT_KERNEL_AVX512 = NULL;
+const bt_kernel *const bt_kernel_avx512 = NULL;
 #endif

@@ -18,10 +18,10 @@ typedef struct entry {
 
 /* Wide vectors slow some CPUs down, so avx512 waits for a measurement on a real one. */
 static const entry KERNELS[] = {
-    {"portable", &BT_KERNEL_PORTABLE, NULL, true},
-    {"avx2", &BT_KERNEL_AVX2, bt_machine_has_avx2, true},
-    {"avx512", &BT_KERNEL_AVX512, bt_machine_has_avx512, false},
-    {"neon", &BT_KERNEL_NEON, NULL, true},
+    {"portable", &bt_kernel_portable, NULL, true},
+    {"avx2", &bt_kernel_avx2, bt_machine_has_avx2, true},
+    {"avx512", &bt_kernel_avx512, bt_machine_has_avx512, false},
+    {"neon", &bt_kernel_neon, NULL, true},
 };
 
 static const entry *find(const char *name)

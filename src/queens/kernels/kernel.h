@@ -59,8 +59,8 @@ typedef struct bt_kernel {
 } bt_kernel;
 
 /* Each is NULL in a build for another kind of CPU. */
-extern const bt_kernel *const BT_KERNEL_PORTABLE, *const BT_KERNEL_AVX2, *const BT_KERNEL_AVX512,
-                                                                             *const BT_KERNEL_NEON;
+extern const bt_kernel *const bt_kernel_portable, *const bt_kernel_avx2, *const bt_kernel_avx512,
+                                                                             *const bt_kernel_neon;
 
 /* NULL names the kernel chosen for this CPU. */
 bt_status bt_kernel_find(const char *name, const bt_kernel **kernel, bt_error *error);

@@ -106,7 +106,7 @@ static inline plane_sums count_plane(plane bits)
 
 #include "queens/kernels/blocks.h"
 
-const bt_kernel *const BT_KERNEL_NEON = &KERNEL;
+const bt_kernel *const bt_kernel_neon = &KERNEL;
 #else
-const bt_kernel *const BT_KERNEL_NEON = NULL;
+const bt_kernel *const bt_kernel_neon = NULL;
 #endif

@@ -82,4 +82,4 @@ static inline int count_lanes(unsigned chosen)
 
 #include "queens/kernels/blocks.h"
 
-const bt_kernel *const BT_KERNEL_PORTABLE = &KERNEL;
+const bt_kernel *const bt_kernel_portable = &KERNEL;

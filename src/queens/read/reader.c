@@ -5,6 +5,7 @@
 #include "queens/read/forms.h"
 
 #include "base/array.h"
+#include "base/reserved.h"
 #include "queens/read/scanner.h"
 
 #include <inttypes.h>
@@ -26,6 +27,8 @@ struct bt_queens_reader {
 bt_status bt_queens_reader_new(FILE *file, const char *name, const bt_queens_format *format,
                                bt_queens_reader **reader, bt_error *error)
 {
+    *reader = NULL;
+    BT_TRY(BT_CHECK_RESERVED(bt_queens_format, format, error));
     *reader = malloc(sizeof **reader);
     if (!*reader)
         return bt_fail_memory(error);

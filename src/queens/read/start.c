@@ -1,6 +1,7 @@
 /* The first rows of a board, from a short text. */
 #include "queens/read/forms.h"
 
+#include "base/reserved.h"
 #include "queens/read/scanner.h"
 
 #include <stdlib.h>
@@ -24,6 +25,7 @@ static bt_status give_only_record(bt_scanner *scanner, bt_record *row, bt_record
 bt_status bt_queens_start(bt_queens *board, const char *text, const char *name,
                           const bt_queens_format *format, bt_error *error)
 {
+    BT_TRY(BT_CHECK_RESERVED(bt_queens_format, format, error));
     FILE *file = bt_text_stream(text);
     if (!file)
         return bt_fail_memory(error);

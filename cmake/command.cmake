@@ -1,0 +1,44 @@
+# The commands, and the man page and completions that are made from their tables.
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.11)
+pkg_check_modules(CURSES REQUIRED IMPORTED_TARGET ncursesw)
+pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3>=3.31)
+pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
+
+file(GLOB web_files CONFIGURE_DEPENDS web/*.js web/*.css web/*.html web/*.svg)
+add_custom_command(OUTPUT assets.c DEPENDS cmake/embed.cmake ${web_files} VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DWEB=${PROJECT_SOURCE_DIR}/web -DOUTPUT=assets.c
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+
+# All of a command but its main and its cluster.
+file(GLOB verb_sources CONFIGURE_DEPENDS src/cli/*.c src/ledger/*.c src/script/*.c src/view/*.c)
+list(FILTER verb_sources EXCLUDE REGEX "/main\\.c$")
+add_library(verbs STATIC ${verb_sources} assets.c)
+target_link_libraries(verbs PUBLIC PkgConfig::JANSSON PkgConfig::CURSES PkgConfig::SQLITE PkgConfig::LUA)
+target_include_directories(verbs PUBLIC include src)
+
+# A command has the whole library inside, and lends it to plug-ins.
+function(add_command name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE verbs core)
+  set_target_properties(${name} PROPERTIES ENABLE_EXPORTS ON)
+endfunction()
+
+add_command(command src/cli/main.c src/cluster/alone.c)
+set_target_properties(command PROPERTIES OUTPUT_NAME backtrack)
+if(BACKTRACK_MPI)
+  find_package(MPI COMPONENTS C)
+endif()
+if(BACKTRACK_MPI AND MPI_C_FOUND)
+  file(GLOB mpi_sources CONFIGURE_DEPENDS src/cluster/mpi/*.c)
+  add_command(backtrack-mpi src/cli/main.c ${mpi_sources})
+  target_link_libraries(backtrack-mpi PRIVATE MPI::MPI_C)
+endif()
+
+if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
+  file(GLOB manual_sources CONFIGURE_DEPENDS src/cli/manual/*.c)
+  add_command(write-manual ${manual_sources} src/cluster/alone.c)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/manual)
+  add_custom_command(OUTPUT manual/backtrack.1 manual/backtrack manual/_backtrack manual/backtrack.fish
+    COMMAND write-manual DEPENDS write-manual WORKING_DIRECTORY manual VERBATIM)
+  add_custom_target(manual ALL DEPENDS manual/backtrack.1)
+endif()

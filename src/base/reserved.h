@@ -1,0 +1,30 @@
+/* The room that public structs keep for later versions. */
+#ifndef BT_BASE_RESERVED_H
+#define BT_BASE_RESERVED_H
+
+#include <backtrack/status.h>
+
+#include <stddef.h>
+
+static inline bt_status bt_reserved_check(const bt_reserved *words, size_t count, const char *name,
+                                          bt_error *error)
+{
+    for (size_t i = 0; i < count; i++)
+        if (words[i]) {
+            bt_fail(error, BT_BAD_INPUT,
+                    "a %s has fields that this version does not know; start it from zeros, or use "
+                    "a newer library",
+                    name);
+            return BT_BAD_INPUT;
+        }
+    return BT_OK;
+}
+
+/* Refuses a struct, which may be NULL, whose room is in use. */
+#define BT_CHECK_RESERVED(type, pointer, error)                                                    \
+    ((pointer)                                                                                     \
+         ? bt_reserved_check((pointer)->reserved,                                                  \
+                             sizeof(((type *)NULL)->reserved) / sizeof(bt_reserved), #type, error) \
+         : BT_OK)
+
+#endif
