@@ -6,7 +6,7 @@
 #   gpu.sh [OPTION...]           runs it, from there or from the checkout
 #
 #   --device I,J      in place of every GPU
-#   --whole "N..."    the boards to count to the end; default: 18 to 22
+#   --whole "N..."    the boards to count to the end, from 12 to 24; default: 18 to 22
 #   --sampled "N..."  the boards to count for a while; default: 24 to 28
 #   --seconds S       how long that is; default: 15
 #   --recounts K      how many of their units the CPUs count again; default: 4
@@ -28,10 +28,11 @@ fail() { echo "gpu.sh: $1" >&2 && exit "${2:-2}"; }
 # The node's own glibc must be used, since its driver was built for that. So must its own OpenCL
 # loader if it has one, which is why ours goes in a folder apart.
 pack() {
-    local library
+    local library programs=("$command")
+    [ ! -x "${command%/*}/tests/test_devices" ] || programs+=("${command%/*}/tests/test_devices")
     mkdir -p "$folder/lib" "$folder/loader"
-    cp "$command" "$0" "$folder/"
-    for library in $(ldd "$command" | awk '$3 ~ /^\// && $1 !~ /^lib(c|m|dl|rt|pthread)\.so/ { print $3 }'); do
+    cp "${programs[@]}" "$0" "$folder/"
+    for library in $(ldd "${programs[@]}" | awk '$3 ~ /^\// && $1 !~ /^lib(c|m|dl|rt|pthread)\.so/ { print $3 }'); do
         cp -L "$library" "$folder/lib/"
     done
     library=$(PATH=$PATH:/sbin ldconfig -p | awk '$1 == "libOpenCL.so.1" && !found++ { print $NF }')
@@ -39,7 +40,11 @@ pack() {
     echo "Copy $folder to the node, and run its gpu.sh there."
 }
 
-has_devices() { [[ $("$command" info --json) == *'"number"'* ]]; }
+has_devices() {
+    local wanted='"number"'
+    [ "${target[0]}" != --gpu ] || wanted='"gpu"'
+    [[ $("$command" info --json) == *$wanted* ]]
+}
 
 # A container is often given NVIDIA's driver without the file that names it, or without a loader.
 find_driver() {
@@ -64,12 +69,11 @@ field() { [[ $answer =~ \"$1\":\ *([0-9]+) ]] && echo "${BASH_REMATCH[1]}"; }
 
 count_whole() {
     local n=$1
-    [ -n "${published[n]:-}" ] || fail "--whole takes boards from 12 to 24, not $n"
     timed count queens "$n" "${target[@]}" || fail "$(<"$work/err")"
     [ "$answer" = "${published[n]}" ] || fail "WRONG: n = $n gave $answer, not ${published[n]}" 1
     awk -v n="$n" -v count="$answer" -v took="$took" -v peer="${peer[n]:-0}" 'BEGIN {
         printf "n = %d: %s, as published, in %.2f s", n, count, took
-        print peer ? sprintf("; %.1f times as fast as ygch/n_queens on an H800", peer / took) : ""
+        print peer ? sprintf("; %.1f times as fast as ygch/n_queens on one H800", peer / took) : ""
     }'
 }
 
@@ -86,8 +90,9 @@ count_sample() {
         echo "n = $n: no unit ended in $seconds s, so nothing was checked; raise --seconds"
         return
     fi
-    timed verify queens "$n" --ledger "$ledger" --sample "$recounts" --json ||
-        fail "WRONG: the CPUs do not confirm n = $n: $answer $(<"$work/err")" 1
+    timed verify queens "$n" --ledger "$ledger" --sample "$recounts" --json && status=0 || status=$?
+    [ $status != 1 ] || fail "WRONG: the CPUs do not confirm n = $n: $answer" 1
+    [ $status = 0 ] || fail "$(<"$work/err")"
     awk -v n="$n" -v finished="$finished" -v units="$units" -v spent="$spent" -v start="$start" \
         -v checked="$(field recounted)" 'BEGIN {
         spent = spent > start ? spent - start : 0
@@ -97,15 +102,19 @@ count_sample() {
     }'
 }
 
+takes() { [[ $1 =~ $2 ]] || fail "cannot take '$option $1'. The usage:"$'\n'"$usage"; }
+
+usage=$(awk 'NR > 3 && !sub(/^# ?/, "") { exit } NR > 3' "$0")
 while [ $# -gt 0 ]; do
-    case $1:${2:+set}${2+.} in
-    --pack:set.) folder=$2 ;;
-    --device:set.) target=(--device "$2") ;;
-    --whole:*.) whole=$2 ;;
-    --sampled:*.) sampled=$2 ;;
-    --seconds:set.) seconds=$2 ;;
-    --recounts:set.) recounts=$2 ;;
-    *) fail "cannot take '$1'. The usage:"$'\n'"$(awk 'NR > 3 && !sub(/^# ?/, "") { exit } NR > 3' "$0")" ;;
+    option=$1 value=${2-?}
+    case $option in
+    --pack) takes "${2:-}" . && folder=$value ;;
+    --device) takes "$value" '^[0-9,]+$' && target=(--device "$value") ;;
+    --whole) takes "$value" '^( *(1[2-9]|2[0-4])( |$))*$' && whole=$value ;;
+    --sampled) takes "$value" '^( *[1-9][0-9]?( |$))*$' && sampled=$value ;;
+    --seconds) takes "$value" '^[1-9][0-9]*$' && seconds=$value ;;
+    --recounts) takes "$value" '^[1-9][0-9]*$' && recounts=$value ;;
+    *) takes "" . ;;
     esac
     shift 2
 done
@@ -130,6 +139,7 @@ for _ in first second; do
     timed count queens 8 "${target[@]}" || fail "$(<"$work/err")"
 done
 start=$took
+echo "With ${target[*]}, all such devices count together; --device I times one."
 echo "Starting takes $start s, which is part of the times of whole boards."
 for n in $whole; do count_whole "$n"; done
 for n in $sampled; do count_sample "$n"; done

@@ -53,7 +53,7 @@ static bt_status choose(const request *asked, const bt_devices *devices, uint64_
     return BT_OK;
 }
 
-bt_status devices_open(const request *asked, const bt_run *run, bt_devices **devices,
+bt_status devices_open(const request *asked, bool needed, const bt_run *run, bt_devices **devices,
                        bt_error *error)
 {
     uint64_t chosen = 0;
@@ -61,7 +61,7 @@ bt_status devices_open(const request *asked, const bt_run *run, bt_devices **dev
     BT_TRY(bt_devices_find(devices, error));
     BT_TRY(choose(asked, *devices, &chosen, error));
     for (size_t i = 0; i < bt_devices_number(*devices) && bt_run_poll(run, NULL) == BT_OK; i++)
-        if (chosen >> i & 1)
+        if (needed && chosen >> i & 1)
             BT_TRY(bt_devices_enlist(*devices, i, error));
     return BT_OK;
 }

@@ -4,8 +4,9 @@
 
 #include "cli/request.h"
 
-/* Finds the devices, and enlists those asked for. A failure may still leave them to free. */
-bt_status devices_open(const request *asked, const bt_run *run, bt_devices **devices,
+/* Finds the devices, and enlists those asked for if they are `needed`. A failure may still leave
+ * them to free. */
+bt_status devices_open(const request *asked, bool needed, const bt_run *run, bt_devices **devices,
                        bt_error *error);
 
 #endif

@@ -30,15 +30,19 @@ static void close_queens(void *instance)
     free(self);
 }
 
-static bt_status open_devices(queens *self, bt_run *run, bt_error *error)
+/* Whether a kernel or a device has any part in the count shows only once the board is read. */
+static bt_status open_engines(queens *self, bt_run *run, bt_error *error)
 {
+    const request *asked = self->asked;
     bool joined;
-    BT_TRY(devices_open(self->asked, run, &self->devices, error));
-    self->options.devices = self->devices;
-    self->options.with_cpus = self->asked->given & WITH(THREADS);
     BT_TRY(bt_queens_is_joined(self->board, run, &joined, error));
+    if (asked->given & DEVICE_OPTIONS)
+        BT_TRY(devices_open(asked, joined, run, &self->devices, error));
+    self->options.devices = self->devices;
+    self->options.with_cpus = asked->given & WITH(THREADS);
     if (!joined)
-        output_remark("devices only join half-boards, and this count is a search; it runs on CPUs");
+        output_remark("kernels and devices only join half-boards, and this count is a search; it "
+                      "runs on CPUs");
     return BT_OK;
 }
 
@@ -54,7 +58,7 @@ static bt_status open_queens(const request *asked, bt_run *run, void **instance,
     if (asked->given & WITH(SHOW) && bt_queens_size(self->board) > BT_QUEENS_SEARCH_MAX)
         return bt_fail(error, BT_BAD_INPUT, "--show draws boards of at most %d; leave it out",
                        BT_QUEENS_SEARCH_MAX);
-    return asked->given & DEVICE_OPTIONS ? open_devices(self, run, error) : BT_OK;
+    return asked->given & (DEVICE_OPTIONS | WITH(KERNEL)) ? open_engines(self, run, error) : BT_OK;
 }
 
 static bt_problem plain_rules(void *instance)

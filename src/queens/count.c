@@ -106,6 +106,17 @@ unsigned bt_queens_method_workers(const bt_queens_method *method, unsigned threa
     return feeders + (!feeders || method->with_cpus ? threads : 0);
 }
 
+/* Fewer threads only take longer, but a device that was asked for must not be left idle. */
+bt_status bt_queens_method_run(bt_queens_method *method, const bt_dispatch *dispatch,
+                               const bt_settings *settings, bt_count *sum, bt_error *error)
+{
+    bt_job job = bt_chain_job(&method->chain);
+    size_t needed = job.least_memory * bt_settings_threads(settings);
+    if (bt_queens_method_workers(method, 0) && needed > bt_settings_memory(settings))
+        return bt_fail_budget(error, needed);
+    return bt_pool_count(&job, dispatch, settings, sum, error);
+}
+
 bt_status bt_queens_method_count(bt_queens_method *method, const bt_settings *settings,
                                  bt_count *total, bt_error *error)
 {
@@ -117,8 +128,7 @@ bt_status bt_queens_method_count(bt_queens_method *method, const bt_settings *se
     scaled.threads = bt_queens_method_workers(method, bt_settings_threads(settings));
     if (__builtin_mul_overflow(settings->limit, method->divisor, &scaled.limit))
         scaled.limit = 0;
-    bt_job job = bt_chain_job(&method->chain);
-    BT_TRY(bt_pool_count(&job, NULL, &scaled, total, error));
+    BT_TRY(bt_queens_method_run(method, NULL, &scaled, total, error));
     bt_count_divide(total, method->divisor);
     return settings->limit && bt_count_clipped(total) >= settings->limit ? BT_LIMIT_REACHED : BT_OK;
 }
@@ -156,6 +166,7 @@ bt_status bt_queens_is_joined(const bt_queens *board, bt_run *run, bool *joined,
 {
     bt_settings settings = bt_run_settings(run);
     bt_queens_method method;
+    BT_TRY(bt_queens_check_countable(board, error));
     bt_status status = bt_queens_method_open(&method, board, NULL, &settings, error);
     *joined = method.join != NULL;
     bt_queens_method_close(&method);

@@ -42,6 +42,10 @@ bt_status bt_queens_method_cut(bt_queens_method *method, uint64_t wanted,
 /* How many workers it takes, where `threads` is the run's setting. */
 unsigned bt_queens_method_workers(const bt_queens_method *method, unsigned threads);
 
+/* Counts units of the chain, on as many workers as the settings have threads. */
+bt_status bt_queens_method_run(bt_queens_method *method, const bt_dispatch *dispatch,
+                               const bt_settings *settings, bt_count *sum, bt_error *error);
+
 bt_status bt_queens_method_count(bt_queens_method *method, const bt_settings *settings,
                                  bt_count *total, bt_error *error);
 

@@ -12,8 +12,8 @@
 typedef struct board_units {
     bt_units units;
     bt_queens_method method;
-    char engine[32];    /* if it has devices */
-    bt_units *subtrees; /* if the board is hunted */
+    char engines[2][32]; /* if it has devices */
+    bt_units *subtrees;  /* if the board is hunted */
 } board_units;
 
 static void close_units(bt_units *units)
@@ -28,12 +28,12 @@ static bt_status count_joins(bt_units *units, size_t engine, const bt_dispatch *
     bt_queens_method *method = &((board_units *)units)->method;
     if (method->join) {
         method->join->checking = engine > 0;
-        if (!bt_join_feeders(method->join))
-            BT_TRY(bt_kernel_find(units->engines[engine], &method->join->kernel, error));
+        const char *name = units->engines[engine], *plus = strchr(name, '+');
+        if (plus || !bt_join_feeders(method->join))
+            BT_TRY(bt_kernel_find(plus ? plus + 1 : name, &method->join->kernel, error));
         atomic_store(&method->join->opened, 0);
     }
-    bt_job job = bt_chain_job(&method->chain);
-    return bt_pool_count(&job, dispatch, settings, sum, error);
+    return bt_queens_method_run(method, dispatch, settings, sum, error);
 }
 
 /* The plain search knows nothing of classes, so those are checked by a hunt that branches
@@ -68,10 +68,11 @@ static void name_devices(board_units *self)
 {
     bt_units *units = &self->units;
     bool with_cpus = self->method.with_cpus;
-    snprintf(self->engine, sizeof self->engine, with_cpus ? "opencl+%s" : "opencl",
-             units->engines[0]);
+    for (size_t i = 0; i < 2; i++)
+        snprintf(self->engines[i], sizeof self->engines[i], with_cpus ? "opencl+%s" : "opencl",
+                 units->engines[i]);
     for (size_t i = 0; i < BT_ENGINES_MAX; i++)
-        units->engines[i] = i < 2 ? self->engine : NULL;
+        units->engines[i] = i < 2 ? self->engines[i] : NULL;
     units->own_workers = bt_join_feeders(self->method.join);
     units->without_threads = !with_cpus;
 }

@@ -102,6 +102,7 @@ static bt_load_limits random_limits(bt_random *random, double length)
 {
     bt_load_limits limits = usual_limits();
     limits.cells = 64 + ((size_t)(length / 16) << bt_random_below(random, 6));
+    limits.tuning.part = 1 + (unsigned)length / (1 + (unsigned)bt_random_below(random, 5));
     limits.tuning.lone_columns = 3 + (unsigned)bt_random_below(random, 6);
     limits.tuning.bucket = 1U << bt_random_below(random, 9);
     limits.tuning.most_key_bits = 1 + (unsigned)bt_random_below(random, 16);
@@ -197,7 +198,7 @@ TEST(constrained_boards_agree_with_a_brute_force)
         bt_queens *board = random_board(&random, 3 + (int)trial % 30, 10);
         bt_join *join = join_of_board(board);
         uint64_t expected = brute_force(board, NULL, NULL);
-        bt_load_limits limits = trial % 2 ? usual_limits() : random_limits(&random, 0);
+        bt_load_limits limits = trial % 2 ? usual_limits() : random_limits(&random, 100);
         if (join && join->plan.sets < 2000) {
             assert_int_equal(on_device(trial / 30, limits, join, every_set(join)), expected);
             solved += expected > 0;
@@ -279,6 +280,7 @@ TEST(a_little_of_everything_agrees_with_the_cpu)
     tight.cells = 250;
     fine.tuning.bucket = 1;
     fine.tuning.lone_columns = 3;
+    fine.tuning.part = 500;
     assert_int_equal(on_device(2, usual_limits(), small, every_set(small)), KNOWN_ALL[7]);
     for (size_t number = 0; number < BT_LENGTH(variants); number++) {
         assert_true(agree(number, number % 2 ? wide_limits() : fine, join, one_set(500 + number)));

@@ -141,7 +141,7 @@ def test_gpu_takes_every_gpu(tmp_path):
         "queens 14 --unique",
         "queens 13 --start .,5,.,.,1",
         "queens 13 --threads 2 --kernel portable",
-        "queens 20 --shard 5/3000 --memory 4M",
+        "queens 20 --shard 5/3000 --memory 16M",
         "queens 24 --units 1000000 --shard 77/1000000 --memory 32M",
         "queens 15 --limit 2000000 --start 1",
     ],
@@ -179,7 +179,8 @@ def test_devices_and_cpus_verify_each_other(tmp_path):
     run("count", *subject, *ON_DEVICE)
     assert "16 of " in answer("verify", *subject)
     fastest = json.loads(answer("info", "--json"))["kernel"]
-    for options, engine in ((ON_DEVICE, "opencl"), ([], fastest)):
+    both = [*ON_DEVICE, "--threads", 1]
+    for options, engine in ((ON_DEVICE, "opencl"), ([], fastest), (both, "opencl+portable")):
         verdict = json.loads(answer("verify", *subject, "--sample", "all", "--json", *options))
         assert (verdict["engine"], verdict["faults"]) == (engine, [])
         assert verdict["recounted"] == verdict["units"]
@@ -215,6 +216,13 @@ def test_a_time_limit_ends_a_long_unit():
 
 
 # --- Small and failing devices ---
+
+
+@needs_pocl
+def test_no_device_is_left_idle_for_want_of_memory():
+    assert (
+        "needs 16384K" in run("count", "queens", 12, "--memory", "8M", *ON_DEVICE, status=3).stderr
+    )
 
 
 @needs_pocl
@@ -323,4 +331,11 @@ def test_the_packed_benchmark_needs_no_checkout_or_network(tmp_path):
         offline = []
     sizes = ["--whole", "12 13", "--sampled", 21, "--seconds", 4, "--recounts", 1]
     report = tool(*offline, node / "gpu.sh", *ON_DEVICE, *sizes, cwd="/")
+    assert (node / "test_devices").exists()
     assert "n = 13: 73712, as published" in report and "the CPUs agree on 1" in report
+
+
+@pytest.mark.parametrize("options", ["--whole abc", "--seconds x", "--recounts 0", "--fast"])
+def test_the_benchmark_tells_bad_usage_from_a_wrong_count(options):
+    done = subprocess.run([ROOT / "bench/gpu.sh", *options.split()], capture_output=True, text=True)
+    assert done.returncode == 2 and "The usage" in done.stderr

@@ -19,6 +19,7 @@ typedef struct bt_tuning {
     unsigned bucket;       /* the mean number of halves in one that is aimed at */
     unsigned narrow_bits;  /* a longer rest is wide; at most 32 */
     unsigned lone_columns; /* a quadrant with more is shared by several groups */
+    unsigned part;         /* and so is a block that could meet more halves than this */
 } bt_tuning;
 
 /* Fills in all that does not depend on the other joins of a load, or on the true lengths. `length`

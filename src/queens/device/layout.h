@@ -54,7 +54,7 @@ typedef struct bt_brief {
     bt_u32 key_bits, rest_bits;
     /* The rest is one 32-bit number, or if wide two, of which the first has `low_bits`. */
     bt_u32 wide, low_bits;
-    bt_u32 parts; /* the groups that share one block */
+    bt_u32 parts; /* the groups that share one block; 0 if its lists are not stored */
 } bt_brief;
 
 /* A join's answers. Sums are a low and a high word, since 64-bit atomics are optional. */

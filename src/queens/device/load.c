@@ -19,7 +19,6 @@ enum {
     KEY_BITS_MAX = 22,
     TILES_MAX = 2 * BT_LOAD_JOINS + (4 << (KEY_BITS_MAX - BT_TILE_BITS)),
     CHUNKS_MAX = (1 << (32 - BT_TICKET_BITS)) - 1,
-    PART = 1 << 22,    /* a block is shared where it could meet more halves than this */
     GROUP_COST = 1000, /* of one that finds nothing to do, in halves */
 };
 
@@ -38,16 +37,18 @@ struct bt_load {
     uint32_t row_sets[ROW_SETS + 2 * BT_ROW_SETS_MAX];
     uint32_t tiles[TILES_MAX];
     bt_report reports[BT_LOAD_JOINS];
-    size_t end_cells[BT_LOAD_JOINS]; /* 0 for a join that is not stored */
 };
 
 /* The buckets of a load are fewer than twice those of its largest join, and take at most 1/4. */
 bt_load_limits bt_load_limits_for(size_t memory, size_t allocation)
 {
     size_t share = (memory - FIXED_BYTES) / 4;
-    bt_load_limits limits = {
-        bt_min(3 * share, allocation) / BT_CELL_BYTES,
-        {.most_key_bits = KEY_BITS_MAX, .bucket = 64, .narrow_bits = 32, .lone_columns = 9}};
+    bt_load_limits limits = {bt_min(3 * share, allocation) / BT_CELL_BYTES,
+                             {.most_key_bits = KEY_BITS_MAX,
+                              .bucket = 64,
+                              .narrow_bits = 32,
+                              .lone_columns = 9,
+                              .part = 1 << 22}};
     limits.cells = bt_min(limits.cells, (size_t)4 * CHUNKS_MAX);
     while ((size_t)4 * BUCKET_BYTES << limits.tuning.most_key_bits > bt_min(share, allocation))
         limits.tuning.most_key_bits--;
@@ -88,6 +89,12 @@ static uint32_t tiles_of(const bt_brief *brief)
     return brief->key_bits > BT_TILE_BITS ? 1U << (brief->key_bits - BT_TILE_BITS) : 1;
 }
 
+static uint32_t makers_of(const bt_brief *brief)
+{
+    const bt_half_brief *top = &brief->halves[BT_TOP], *bottom = &brief->halves[BT_BOTTOM];
+    return top->row_sets * top->pieces + bottom->row_sets * bottom->pieces;
+}
+
 /* Returns a guess at the number of halves, as if there were no slice. */
 static double add_join(bt_load *self, const bt_pairing *pairing)
 {
@@ -113,10 +120,9 @@ static double add_join(bt_load *self, const bt_pairing *pairing)
         own->row_sets = counts[half];
         own->first_bucket = self->bucket_count;
         first_rows += counts[half];
-        groups += counts[half] * own->pieces;
         self->bucket_count += 1U << brief->key_bits;
     }
-    brief[1].first_group[BT_STAGE_HALVES] = groups;
+    brief[1].first_group[BT_STAGE_HALVES] = groups + makers_of(brief);
     brief[1].first_group[BT_STAGE_TILES] = tiles + 2 * tiles_of(brief);
     return 2 * length;
 }
@@ -185,8 +191,9 @@ static uint64_t place_tiles(bt_load *self, const bt_brief *brief, uint32_t half)
     return room;
 }
 
-/* Puts a join's lists at `start`, or at 0 if they do not fit there. Returns where they end, or 0 if
- * they are not to be stored. The buckets' own 32-bit counts are trusted only for short lists. */
+/* Puts a join's lists at `start`, or at 0 if they do not fit there. Returns where the next may
+ * begin. One that is not stored has no parts. The buckets' own 32-bit counts are trusted only for
+ * short lists. */
 static size_t lay_out(bt_load *self, uint32_t join, size_t start, bt_yield *yield)
 {
     bt_brief *brief = &self->briefs[join];
@@ -194,10 +201,10 @@ static size_t lay_out(bt_load *self, uint32_t join, size_t start, bt_yield *yiel
     uint64_t bottoms = sum_of(self->reports[join].halves[BT_BOTTOM]);
     *yield = (bt_yield){.longer = tops < bottoms ? BT_BOTTOM : BT_TOP};
     if (!tops || !bottoms)
-        return 0;
+        return start;
     if (!brief->key_bits) {
         yield->too_long = __builtin_mul_overflow(tops, bottoms, &yield->pairs);
-        return 0;
+        return start;
     }
     size_t top_cells =
         (place_tiles(self, brief, BT_TOP) * sizeof(uint64_t) + BT_CELL_BYTES - 1) / BT_CELL_BYTES;
@@ -206,24 +213,27 @@ static size_t lay_out(bt_load *self, uint32_t join, size_t start, bt_yield *yiel
     yield->too_long =
         bt_max(tops, bottoms) > INT32_MAX || chunks > CHUNKS_MAX || cells > self->limits.cells;
     if (yield->too_long)
-        return 0;
+        return start;
     start = start + cells > self->limits.cells ? 0 : start;
     brief->halves[BT_TOP].first_cell = (uint32_t)start;
     brief->halves[BT_TOP].length = (uint32_t)tops;
     brief->halves[BT_BOTTOM].first_cell = (uint32_t)(start + top_cells);
     brief->halves[BT_BOTTOM].length = (uint32_t)bottoms;
-    brief->parts = (uint32_t)((bottoms + PART - 1) / PART);
+    brief->parts = (uint32_t)((bottoms - 1) / self->limits.tuning.part + 1);
     return start + cells;
 }
 
+/* From here on, a join that is not stored has no groups for its halves. */
 static bt_status lay_out_all(bt_load *self, bt_yield *yields, bt_error *error)
 {
     size_t end = 0, most = 0, block = self->program->block;
     self->briefs[0].first_group[BT_STAGE_BLOCKS] = 0;
     for (uint32_t join = 0; join < self->joins; join++) {
         bt_brief *brief = &self->briefs[join];
-        end = self->end_cells[join] = lay_out(self, join, end, &yields[join]);
+        end = lay_out(self, join, end, &yields[join]);
         most = bt_max(most, end);
+        brief[1].first_group[BT_STAGE_HALVES] =
+            brief->first_group[BT_STAGE_HALVES] + (brief->parts ? makers_of(brief) : 0);
         brief[1].first_group[BT_STAGE_BLOCKS] =
             brief->first_group[BT_STAGE_BLOCKS] +
             (uint32_t)((brief->halves[BT_TOP].length + block - 1) / block * brief->parts);
@@ -258,13 +268,14 @@ static bt_status match_all(bt_load *self, bt_yield *yields, bt_error *error)
 {
     for (uint32_t first = 0, end; first < self->joins; first = end) {
         end = first + 1;
-        if (!self->end_cells[first])
+        if (!self->briefs[first].parts)
             continue;
-        while (end < self->joins && self->briefs[end].halves[BT_TOP].first_cell)
+        while (end < self->joins &&
+               (!self->briefs[end].parts || self->briefs[end].halves[BT_TOP].first_cell))
             end++;
         BT_TRY(match_round(self, first, end, error));
         for (uint32_t join = first; join < end; join++)
-            yields[join].pairs = sum_of(self->reports[join].pairs);
+            yields[join].pairs += sum_of(self->reports[join].pairs);
     }
     return bt_lane_wait(self->launcher.lane, error);
 }

@@ -1,5 +1,6 @@
 /* A device is trusted only once it has counted eight queens, and has agreed with the CPU on one set
- * of a board that fills many blocks. It does the first with wide words and the second with narrow.
+ * of a board that fills many blocks. It does the first with wide words, and cuts up the second as
+ * only huge boards otherwise are.
  */
 #include "queens/device/devices.h"
 
@@ -34,7 +35,14 @@ static bt_status compare(const bt_join_program *program, const bt_join *join, bo
     if (!small)
         BT_TRY(count_on_cpu(join, LARGER_SET, &expected, error));
     BT_TRY(bt_feeder_limits_for(program->device, BT_LOAD_LEAST_MEMORY, &limits, error));
-    limits.tuning.narrow_bits = small ? 0 : limits.tuning.narrow_bits;
+    if (small)
+        limits.tuning.narrow_bits = 0;
+    else
+        limits.tuning = (bt_tuning){.most_key_bits = BT_TILE_BITS + 1,
+                                    .bucket = 0,
+                                    .narrow_bits = 32,
+                                    .lone_columns = 3,
+                                    .part = 400};
     BT_TRY(bt_feeder_new(program, &join->plan, join->length, limits, &NEVER, &feeder, error));
     bt_status status =
         bt_feeder_count(feeder, small ? 0 : LARGER_SET, small ? join->plan.sets : LARGER_SET + 1,
