@@ -77,6 +77,17 @@ prepare_tests() {
     install_packages "${packages[@]}"
 }
 
+# Sets `fixed_addresses`, under which to run a sanitized program. Older sanitizers cannot cope with
+# the wider address randomisation of newer kernels.
+prepare_sanitizers() {
+    if is_debian; then
+        install_packages clang
+        install_packages "libclang-rt-$(clang -dumpversion | cut -d. -f1)-dev"
+    fi
+    fixed_addresses=(setarch -R)
+    setarch -R true 2>/dev/null || fixed_addresses=(env)
+}
+
 cpus() { nproc 2>/dev/null || getconf _NPROCESSORS_ONLN; }
 
 # Runs a command, and shows what it printed only if it fails.
