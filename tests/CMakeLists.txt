@@ -36,3 +36,11 @@ foreach(kernel portable avx2 avx512 neon)
   add_test(NAME kernel_${kernel} COMMAND kernel_check ${kernel})
   set_tests_properties(kernel_${kernel} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
+
+if(NOT APPLE)
+  add_command(backtrack-scarce c/scarcity.c ../src/cli/main.c ../src/cluster/alone.c)
+  foreach(call malloc calloc realloc aligned_alloc mmap strdup realpath fopen fmemopen
+               asprintf pthread_create)
+    target_link_options(backtrack-scarce PRIVATE -Wl,--wrap=${call})
+  endforeach()
+endif()

@@ -43,9 +43,11 @@ bool position_draw(output *out, const bt_game *game, const bt_word *position)
     bt_drawing *drawing = game->text.draw ? bt_drawing_new() : NULL;
     if (drawing)
         game->text.draw(game->rules, position, drawing);
+    if (game->text.draw && (!drawing || bt_drawing_status(drawing, NULL) == BT_OUT_OF_MEMORY))
+        output_starve(out);
     bool drawn = drawing && bt_drawing_rows(drawing);
     output_print(out, "%s%s", drawn ? "" : position_text(game, position).text, drawn ? "" : "\n");
-    if (drawn)
+    if (drawn && !out->failure)
         look_write(out->file, drawing, (plain_style){escape_plain, "\n", true});
     bt_drawing_free(drawing);
     return !out->failure;

@@ -15,6 +15,18 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* Where it gets no memory, jansson may leave out a member or a part of a key, and report nothing.
+ */
+static atomic_bool json_starved;
+
+static void *allocate_for_json(size_t size)
+{
+    void *block = malloc(size);
+    if (!block)
+        json_starved = true;
+    return block;
+}
+
 static bool names_file(const char *name, const struct stat *file)
 {
     struct stat named;
@@ -67,6 +79,8 @@ static FILE *open_partial(output *self, const struct stat *old)
 
 static bt_status fail_write(const output *self, int failure, bt_error *error)
 {
+    if (failure == ENOMEM)
+        return bt_fail_memory(error);
     return bt_fail(error, BT_SYSTEM_ERROR, "cannot write %s: %s", self->name, strerror(failure));
 }
 
@@ -95,6 +109,7 @@ bt_status output_open(output *self, const request *asked, output_format format, 
 {
     static char buffer[1 << 16];
     *self = (output){.file = stdout, .format = format, .name = "standard output"};
+    json_set_alloc_funcs(allocate_for_json, free);
     if (self->format != OUTPUT_TEXT && asked->given & WITH(SHOW))
         return bt_fail(error, BT_BAD_INPUT, "--show draws text, not JSON or CSV; choose one");
     if (asked->values[OPTION_OUTPUT] && strcmp(asked->values[OPTION_OUTPUT], "-") != 0)
@@ -109,6 +124,12 @@ static bool note(output *self, bool succeeded)
     if (!succeeded && !self->failure)
         self->failure = errno ? errno : EIO;
     return !self->failure;
+}
+
+bool output_starve(output *self)
+{
+    errno = ENOMEM;
+    return note(self, false);
 }
 
 bool output_flush(output *self)
@@ -129,6 +150,8 @@ static void settle_file(output *self, bool finished, bool written)
 bt_status output_close(output *self, bool finished, bt_error *error)
 {
     output_flush(self);
+    if (json_starved)
+        output_starve(self);
     bool written = ftell(self->file) > 0;
     if (self->file != stdout)
         note(self, fclose(self->file) == 0);
@@ -148,6 +171,8 @@ bool output_write(output *self, const char *bytes, size_t length)
 
 bool output_print(output *self, const char *format, ...)
 {
+    if (self->failure)
+        return false;
     if (self->terminal)
         progress_clear();
     va_list arguments;
@@ -161,8 +186,7 @@ bool output_json(output *self, json_t *value)
 {
     char *text = json_dumps(value, 0);
     json_decref(value);
-    errno = ENOMEM;
-    bool written = text ? output_print(self, "%s\n", text) : note(self, false);
+    bool written = text && !json_starved ? output_print(self, "%s\n", text) : output_starve(self);
     free(text);
     return written;
 }

@@ -30,6 +30,8 @@ __attribute__((format(printf, 2, 3))) bool output_print(output *self, const char
 /* Writes one line, and takes over `value`, which is NULL if there was no memory for it. */
 bool output_json(output *self, json_t *value);
 bool output_flush(output *self);
+/* Notes that a part of the answer is missing for want of memory. */
+bool output_starve(output *self);
 
 /* Writes a number, and perhaps one byte more, and returns the end of the number. */
 char *output_digits(char *out, uint64_t value);

@@ -15,7 +15,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("BACKTRACK_BUILD", ROOT / "build"))
 COMMAND = str(BUILD / "backtrack")
 EXAMPLES = ROOT / "examples"
-SANITIZED = "BACKTRACK_SANITIZE:STRING=\n" not in (BUILD / "CMakeCache.txt").read_text()
+SANITIZED = re.search("BACKTRACK_SANITIZE:STRING=(.*)", (BUILD / "CMakeCache.txt").read_text())[1]
 
 # Open MPI on shared memory and loopback alone, as any user, on any number of cores.
 MPI_ENVIRONMENT = {
