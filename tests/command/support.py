@@ -35,6 +35,9 @@ HAS_MPI = MPI_COMMAND.exists() and shutil.which("mpirun") and not SANITIZED
 os.environ["POCL_CACHE_DIR"] = str(BUILD / "pocl")
 os.environ["LSAN_OPTIONS"] = f"suppressions={ROOT}/tests/drivers.supp:print_suppressions=0"
 
+# In a transcript: a command line, and what it prints.
+EXAMPLE = re.compile(r"^\$ (.*backtrack .*)\n((?:(?!\$ |```).*\n)*)", re.MULTILINE)
+
 # Guards against a hang. No test measures speed.
 PATIENCE = 300
 

@@ -5,9 +5,8 @@ import re
 import subprocess
 
 import pytest
-from support import BUILD, PATIENCE, ROOT, answer
+from support import BUILD, EXAMPLE, PATIENCE, ROOT, answer
 
-EXAMPLE = re.compile(r"^\$ (.*backtrack .*)\n((?:(?!\$ |```).*\n)*)", re.MULTILINE)
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 EXAMPLES = [found for page in PAGES for found in EXAMPLE.findall(page.read_text())]
 
