@@ -14,7 +14,7 @@
 
 BT_BEGIN_API
 
-/* Of items, of options, and of a bound. */
+/* Of items, and of options. */
 enum { BT_COVER_MAX = 500000000 };
 
 /* --- Instances. A call that fails changes nothing. --- */

@@ -1,15 +1,14 @@
 """Counts on OpenCL devices, which here are PoCL's. tests/c/test_devices.c tests the kernels."""
 
-import ctypes
 import json
 import os
 import re
 import shutil
 import signal
 import subprocess
-from pathlib import Path
 
 import pytest
+from opencl import DEVICES, ON_DEVICE, faulty, needs_pocl, with_settings
 from support import (
     BUILD,
     COMMAND,
@@ -28,23 +27,7 @@ from support import (
     wait_until,
 )
 
-DEVICES = json.loads(answer("info", "--json"))["devices"]
-POCL = [each["number"] for each in DEVICES if each["platform"] == "Portable Computing Language"]
-ON_DEVICE = ["--device", *POCL[:1]]
-needs_pocl = pytest.mark.skipif(not POCL, reason="needs PoCL")
-
 CL_MEM_OBJECT_ALLOCATION_FAILURE = -4
-
-
-def with_settings(**settings):
-    return {"env": {**os.environ, **{name: str(value) for name, value in settings.items()}}}
-
-
-def faulty(**settings):
-    """The options for a run through tests/c/faulty_opencl.c."""
-    ctypes.CDLL("libOpenCL.so.1")
-    real = re.search(r"/\S*/libOpenCL\.so\S*", Path("/proc/self/maps").read_text())[0]
-    return with_settings(LD_LIBRARY_PATH=BUILD / "tests/faulty", REAL_OPENCL=real, **settings)
 
 
 def results(ledger):
