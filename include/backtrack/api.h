@@ -1,7 +1,8 @@
 /* What holds for the whole interface, unless a function says otherwise.
  *
  * Ownership. Whatever a call makes is the caller's, to pass to the matching _free function, which
- * also takes NULL. A call that fails makes nothing. Arguments are only borrowed, for the call.
+ * also takes NULL. A call that fails to make something gives NULL for it. Arguments are only
+ * borrowed, for the call, and a pointer may not be NULL.
  *
  * Threads. The library has no global state. Any number of threads may pass one object as a const
  * pointer, and otherwise an object is for one thread at a time.
@@ -9,7 +10,7 @@
  * Growth. A program built for one version runs with every later one of the same major number.
  * - A struct that ends in `reserved` gets its new fields from there, and zero keeps the old
  *   behaviour. So start it from zeros, as an initialiser does, and name the fields that you set.
- *   A call refuses one whose `reserved` is not zero.
+ *   A call refuses one whose `reserved` is not zero. One that a call fills in needs no start.
  * - A struct that the library hands out by pointer may get new fields at its end.
  * - Any other struct is final. An enum may get new values. */
 #ifndef BACKTRACK_API_H

@@ -1,4 +1,4 @@
-/* An exact count of any size. It never wraps: it grows, or the call fails and leaves it unchanged.
+/* An exact count of any size. It never wraps: a sum grows, or fails and leaves it unchanged.
  * One thread at a time may change a count. */
 #ifndef BACKTRACK_COUNT_H
 #define BACKTRACK_COUNT_H

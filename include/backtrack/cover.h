@@ -41,7 +41,8 @@ bt_status bt_cover_add_option(bt_cover *cover, const bt_cover_use *uses, size_t 
 size_t bt_cover_item_count(const bt_cover *cover);
 size_t bt_cover_option_count(const bt_cover *cover);
 bool bt_cover_find_item(const bt_cover *cover, const char *name, size_t *item);
-/* Texts are valid until the instance changes. */
+/* Texts are valid until the instance changes. Out of range, these give NULL, 0, and SIZE_MAX for
+ * the item. */
 const char *bt_cover_item_name(const bt_cover *cover, size_t item);
 size_t bt_cover_option_length(const bt_cover *cover, size_t option);
 bt_cover_use bt_cover_option_use(const bt_cover *cover, size_t option, size_t index);

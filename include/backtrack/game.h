@@ -116,6 +116,7 @@ bt_status bt_sugar_new(int size, bt_game **game, bt_error *error);
 bt_status bt_connect4_new(int width, int height, bt_game **game, bt_error *error);
 bt_status bt_tictactoe_new(int width, int height, int line, bt_game **game, bt_error *error);
 bt_status bt_dodgem_new(int size, bt_game **game, bt_error *error);
+/* Only for what those four made. A game of your own is yours to free. */
 void bt_game_free(bt_game *game);
 
 BT_END_API

@@ -19,7 +19,7 @@ enum {
     BT_QUEENS_COUNT_MAX = 32,    /* an empty board that is counted */
 };
 
-/* --- Boards --- */
+/* --- Boards. A call that fails changes nothing. --- */
 
 typedef struct bt_queens bt_queens;
 
@@ -69,7 +69,7 @@ bt_status bt_queens_read(FILE *file, const char *name, const bt_queens_format *f
 bt_status bt_queens_parse(const char *text, const char *name, const bt_queens_format *format,
                           bt_queens **board, bt_error *error);
 
-/* Gives the queens of the first rows, from text such as "5,7,.,4". */
+/* Gives the queens of the first rows, from text such as "5,7,.,4": all of them, or none. */
 bt_status bt_queens_start(bt_queens *board, const char *text, const char *name,
                           const bt_queens_format *format, bt_error *error);
 
@@ -93,7 +93,7 @@ typedef struct bt_queens_options {
     const char *kernel; /* by name; NULL for bt_queens_kernel_chosen() */
     bool seeded;        /* solve even an empty board at random */
     uint64_t seed;
-    /* The enlisted ones count the board, if it is joined, and must outlive its units. */
+    /* The enlisted ones count the board, if bt_queens_is_joined, and must outlive its units. */
     const bt_devices *devices;
     bool with_cpus; /* the run's threads count beside them */
     bt_reserved reserved[6];
@@ -106,8 +106,10 @@ bt_status bt_queens_list(const bt_queens *board, const bt_queens_options *option
                          bt_solution_visit *visit, void *context, bt_error *error);
 
 /* Whether the board is counted by joining half-boards, which is all that kernels and devices do.
- * Sparse boards are searched instead, as are those above 32 and most counts with a limit. */
-bt_status bt_queens_is_joined(const bt_queens *board, bt_run *run, bool *joined, bt_error *error);
+ * Sparse boards are searched instead, as are those above 32 and most counts with a limit; later
+ * versions may draw the line elsewhere. */
+bt_status bt_queens_is_joined(const bt_queens *board, const bt_queens_options *options, bt_run *run,
+                              bool *joined, bt_error *error);
 
 /* As bt_problem_units. There are more than `wanted` where they would take over a minute or so. */
 bt_status bt_queens_units(const bt_queens *board, const bt_queens_options *options, uint64_t wanted,
@@ -119,9 +121,10 @@ bt_status bt_queens_solve(const bt_queens *board, const bt_queens_options *optio
                           bt_choice *columns, bt_error *error);
 
 /* As bt_problem_estimate. The nodes are those of the plain rules, and the time is that of
- * bt_queens_count. */
-bt_status bt_queens_estimate(const bt_queens *board, const bt_probing *probing, bt_run *run,
-                             bt_estimate *estimate, bt_error *error);
+ * bt_queens_count. Of the options, only the kernel counts. */
+bt_status bt_queens_estimate(const bt_queens *board, const bt_queens_options *options,
+                             const bt_probing *probing, bt_run *run, bt_estimate *estimate,
+                             bt_error *error);
 
 /* --- Kernels --- */
 

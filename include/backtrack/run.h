@@ -12,8 +12,8 @@ BT_BEGIN_API
 
 enum { BT_THREADS_MAX = 4096 };
 
-/* A run does one call at a time, and may be used again. Where a call takes a run, NULL stands for
- * the defaults. */
+/* A run does one call at a time, and may be used again. Where a call only reads a run, NULL
+ * stands for the defaults. */
 typedef struct bt_run bt_run;
 
 /* NULL without memory. */
@@ -26,9 +26,10 @@ void bt_run_free(bt_run *run);
 void bt_run_set_threads(bt_run *run, unsigned threads);
 /* For all threads together. Default: half of what this process may use. */
 void bt_run_set_memory(bt_run *run, size_t bytes);
-/* Counted from this call. Default: none. */
+/* Counted from this call, so set it again for each use. Default, and below 0: none. */
 void bt_run_set_time_limit(bt_run *run, double seconds);
-/* Counting and listing stop at this many solutions, with BT_LIMIT_REACHED. Default: none. */
+/* Counting and listing stop at this many solutions, with BT_LIMIT_REACHED. So does a game's
+ * list, but not its count. Default: none. */
 void bt_run_set_limit(bt_run *run, uint64_t solutions);
 
 unsigned bt_run_threads(const bt_run *run);
@@ -46,7 +47,7 @@ typedef void bt_progress_report(void *context, const bt_progress *progress);
 void bt_run_on_progress(bt_run *run, bt_progress_report *report, void *context);
 
 /* Ends the call under way, and every later one, with BT_CANCELLED. Safe from any thread and from
- * a signal handler. */
+ * a signal handler. It ignores NULL. */
 void bt_run_cancel(bt_run *run);
 
 /* BT_CANCELLED or BT_OUT_OF_TIME once work must end, for rules that can take long. */

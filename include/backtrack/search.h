@@ -126,6 +126,9 @@ bt_status bt_search_restart(bt_search *search, const bt_choice *prefix, size_t l
 /* Pushes no level past `depth`. */
 void bt_search_limit_depth(bt_search *search, size_t depth);
 
+/* A step fails with BT_OUT_OF_MEMORY once the stack takes more than this. */
+void bt_search_limit_memory(bt_search *search, size_t bytes);
+
 /* Advances one step. The event stays valid until the next call, and the last one repeats. */
 bt_status bt_search_step(bt_search *search, const bt_event **event, bt_error *error);
 

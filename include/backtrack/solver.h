@@ -96,6 +96,9 @@ void bt_recursion_free(bt_recursion *recursion);
 /* Makes no move past `depth`. An unfinished position there counts as a provisional draw. */
 void bt_recursion_limit_depth(bt_recursion *recursion, size_t depth);
 
+/* As bt_search_limit_memory. */
+void bt_recursion_limit_memory(bt_recursion *recursion, size_t bytes);
+
 /* The event stays valid until the next call, and the last one repeats. */
 bt_status bt_recursion_step(bt_recursion *recursion, const bt_game_event **event, bt_error *error);
 

@@ -17,7 +17,7 @@ typedef enum bt_status {
     BT_SYSTEM_ERROR, /* a read or a device failed, or no thread could start */
 } bt_status;
 
-/* Filled in by a call that fails. Pass NULL where the message is not wanted. */
+/* It means something only after a call has failed. Any call takes NULL for it. */
 typedef struct bt_error {
     char message[1024];
 } bt_error;

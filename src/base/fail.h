@@ -27,4 +27,10 @@ static inline bt_status bt_fail_budget(bt_error *error, size_t needed)
     return BT_OUT_OF_MEMORY;
 }
 
+static inline bt_status bt_fail_depth(bt_error *error, size_t depth)
+{
+    bt_fail(error, BT_OUT_OF_MEMORY, "the memory budget ran out at depth %zu", depth);
+    return BT_OUT_OF_MEMORY;
+}
+
 #endif

@@ -22,36 +22,28 @@ bt_status game_count(errand *self, bt_error *error)
     return answer_count(self, count_positions, error);
 }
 
-typedef struct listing {
-    errand *task;
-    uint64_t written;
-} listing;
-
 static bool write_position(void *context, const bt_word *position, bt_outcome outcome)
 {
-    listing *self = context;
-    const bt_game *game = self->task->instance;
-    const request *asked = self->task->asked;
+    errand *self = context;
+    const bt_game *game = self->instance;
+    const request *asked = self->asked;
     char name[BT_TEXT_SIZE];
     bt_game_format(game, position, name);
     if (bt_game_fault(game, NULL) != BT_OK)
         return false;
     if (asked->given & WITH(VALUE_ONLY))
         outcome.plies = -1;
-    return write_position_line(&self->task->out, game, name, position,
-                               &(bt_answer){.outcome = outcome}) &&
-           ++self->written != asked->limit;
+    return write_position_line(&self->out, game, name, position, &(bt_answer){.outcome = outcome});
 }
 
 bt_status game_list(errand *self, bt_error *error)
 {
     bt_word *root;
-    listing done = {self, 0};
     bt_status status = position_asked(self->instance, self->asked, &root, error);
     if (status == BT_OK)
-        status = bt_game_list(self->instance, root, self->run, write_position, &done, error);
+        status = bt_game_list(self->instance, root, self->run, write_position, self, error);
     free(root);
-    return done.written && done.written == self->asked->limit ? BT_OK : status;
+    return status == BT_LIMIT_REACHED ? BT_OK : status;
 }
 
 static bt_status solve(errand *self, bt_solver *solver, bt_word *position, bt_error *error)

@@ -35,7 +35,7 @@ static bt_status open_engines(queens *self, bt_run *run, bt_error *error)
 {
     const request *asked = self->asked;
     bool joined;
-    BT_TRY(bt_queens_is_joined(self->board, run, &joined, error));
+    BT_TRY(bt_queens_is_joined(self->board, &self->options, run, &joined, error));
     if (asked->given & DEVICE_OPTIONS)
         BT_TRY(devices_open(asked, joined, run, &self->devices, error));
     self->options.devices = self->devices;
@@ -53,7 +53,7 @@ static bt_status open_queens(const request *asked, bt_run *run, void **instance,
         return bt_fail_memory(error);
     *self = (queens){.asked = asked,
                      .options = {asked->given & WITH(UNIQUE), asked->values[OPTION_KERNEL],
-                                 asked->given & WITH(SEED), asked->seed}};
+                                 asked->given & WITH(SEED), .seed = asked->seed}};
     BT_TRY(queens_input_one(asked, &self->board, error));
     if (asked->given & WITH(SHOW) && bt_queens_size(self->board) > BT_QUEENS_SEARCH_MAX)
         return bt_fail(error, BT_BAD_INPUT, "--show draws boards of at most %d; leave it out",
@@ -97,7 +97,8 @@ static bt_status solve(void *instance, bt_run *run, bt_solution *solution, bt_er
 static bt_status estimate(void *instance, const bt_probing *probing, bt_run *run, bt_estimate *made,
                           bt_error *error)
 {
-    return bt_queens_estimate(((const queens *)instance)->board, probing, run, made, error);
+    const queens *self = instance;
+    return bt_queens_estimate(self->board, &self->options, probing, run, made, error);
 }
 
 static bt_status cut(void *instance, uint64_t wanted, bt_run *run, bt_units **units,

@@ -144,37 +144,45 @@ static bool is_filled(const char *text, request *into)
 }
 
 const option OPTIONS[OPTION_COUNT] = {
-    [OPTION_THREADS] = {"threads", "N", "default: the CPUs this process may use",
+    [OPTION_THREADS] = {"threads", "N", "how many to run; default: the CPUs this process may use",
                         "a whole number from 1 to 4096", .parse = parse_threads},
     [OPTION_LIMIT] = {"limit", "K", "stop after K solutions, or K positions listed",
                       "a whole number from 1 to 2^64 - 1", .parse = parse_limit},
     [OPTION_TIME_LIMIT] = {"time-limit", "SECONDS",
                            "give up after this long, with exit 3; estimate probes for it",
-                           "seconds above 0, such as 60 or 0.5", .parse = parse_time_limit},
-    [OPTION_MEMORY] = {"memory", "SIZE", "such as 512M; default: half of what this process may use",
+                           "seconds above 0 and below 1e19, such as 60 or 0.5",
+                           .parse = parse_time_limit},
+    [OPTION_MEMORY] = {"memory", "SIZE",
+                       "the most to use, such as 512M; default: half of what there is",
                        "a size such as 512M or 4G", .parse = parse_memory},
     [OPTION_JSON] = {"json", NULL, "answer in JSON, one object a line", .parse = NULL},
     [OPTION_SHOW] = {"show", NULL, "draw each solution", .parse = NULL},
     [OPTION_OUTPUT] = {"output", "FILE", "answer in FILE, whose extension sets the format",
                        "a file name", .parse = is_filled},
-    [OPTION_FORMAT] = {"format", "NAME", "text, json or csv; a tree also dot or svg; watch html",
+    [OPTION_FORMAT] = {"format", "NAME",
+                       "text, json, csv, dot, svg or html, as far as the verb has them",
                        "a format's name", .parse = is_filled,
                        .words = "text json csv dot svg html"},
-    [OPTION_SEED] = {"seed", "N", "makes the random choices repeatable", "a whole number",
-                     .parse = parse_seed},
-    [OPTION_PROBES] = {"probes", "N", "make this many probes, however long they take",
+    [OPTION_SEED] = {"seed", "N",
+                     "makes the random choices repeatable; solve has them only for queens",
+                     "a whole number", .parse = parse_seed},
+    [OPTION_PROBES] = {"probes", "N", "make this many probes, unless --time-limit ends first",
                        "a whole number above 0", .parse = parse_probes},
-    [OPTION_START] = {"start", "COLUMNS", "the queens of the first rows, such as 5,7,.,4",
+    [OPTION_START] = {"start", "COLUMNS", "queens: those of the first rows, such as 5,7,.,4",
                       "the columns of the first rows, such as 5,7,.,4", .parse = is_filled},
-    [OPTION_UNIQUE] = {"unique", NULL, "one solution for each symmetry class", .parse = NULL},
-    [OPTION_BASE] = {"base", "0", "count columns from 0, read and printed", "0 or 1",
+    [OPTION_UNIQUE] = {"unique", NULL, "queens: one solution for each symmetry class",
+                       .parse = NULL},
+    [OPTION_BASE] = {"base", "0", "queens: count columns from 0, read and printed", "0 or 1",
                      .parse = parse_base, .words = "0 1"},
-    [OPTION_DIAGONALS] = {"diagonals", "D", "take the first D diagonals of a CSPLib file",
+    [OPTION_DIAGONALS] = {"diagonals", "D", "queens: take the first D diagonals of a CSPLib file",
                           "a whole number", .parse = parse_diagonals},
-    [OPTION_KERNEL] = {"kernel", "NAME", "portable, avx2, avx512 or neon; see 'backtrack info'",
+    [OPTION_KERNEL] = {"kernel", "NAME",
+                       "queens: portable, avx2, avx512 or neon; see 'backtrack info'",
                        "a kernel's name", .parse = is_filled, .words = "portable avx2 avx512 neon"},
-    [OPTION_GPU] = {"gpu", NULL, "count on every GPU; with --threads, on CPUs too", .parse = NULL},
-    [OPTION_DEVICE] = {"device", "I,J", "likewise on these OpenCL devices; see 'backtrack info'",
+    [OPTION_GPU] = {"gpu", NULL, "queens: count on every GPU; with --threads, on CPUs too",
+                    .parse = NULL},
+    [OPTION_DEVICE] = {"device", "I,J",
+                       "queens: count on these OpenCL devices; see 'backtrack info'",
                        "different numbers that 'backtrack info' gives, such as 0 or 0,2",
                        .parse = parse_devices},
     [OPTION_LEDGER] = {"ledger", "FILE",
@@ -213,10 +221,19 @@ static option_id find_option(const char *name, size_t length)
     return id;
 }
 
+/* A later value of any other option replaces an earlier one, so that scripts can set defaults. */
+enum {
+    NAMING = WITH(START) | WITH(DIAGONALS) | WITH(POSITION) | WITH(POSITIONS) | WITH(LEDGER) |
+             WITH(SHARD) | WITH(OUTPUT)
+};
+
 static bt_status take_value(const option *found, const char *value, request *into, bt_error *error)
 {
     if (!value)
         return bt_fail(error, BT_BAD_INPUT, "--%s needs %s", found->name, found->expected);
+    const char *earlier = into->values[found - OPTIONS];
+    if (earlier && NAMING >> (found - OPTIONS) & 1 && strcmp(earlier, value) != 0)
+        return bt_fail(error, BT_BAD_INPUT, "--%s is given twice; keep one", found->name);
     into->values[found - OPTIONS] = value;
     if (!found->parse(value, into))
         return bt_fail(error, BT_BAD_INPUT, "--%s needs %s, not '%s'", found->name, found->expected,
@@ -249,7 +266,9 @@ static bt_status take_option(char ***at, request *into, bt_error *error)
                             : BT_OK;
     if (word[length])
         return take_value(found, word + length + 1, into, error);
-    BT_TRY(take_value(found, (*at)[1], into, error));
+    const char *next = (*at)[1];
+    bool is_another = next && strncmp(next, "--", 2) == 0 && isalpha((unsigned char)next[2]);
+    BT_TRY(take_value(found, is_another ? NULL : next, into, error));
     ++*at;
     return BT_OK;
 }

@@ -12,6 +12,16 @@
 
 enum { LONGEST = 24, LEAST_PREFIX = 3 };
 
+/* What other programs call things. */
+static const struct {
+    const char *theirs, *ours;
+} SYNONYMS[] = {
+    {"timeout", "time-limit"}, {"jobs", "threads"},      {"j", "threads"},
+    {"t", "threads"},          {"o", "output"},          {"max-memory", "memory"},
+    {"checkpoint", "ledger"},  {"resume", "ledger"},     {"v", "version"},
+    {"dlx", "cover"},          {"exact-cover", "cover"}, {"connect-four", "connect4"},
+};
+
 static bool same(char a, char b)
 {
     return tolower((unsigned char)a) == tolower((unsigned char)b);
@@ -35,7 +45,12 @@ static size_t distance_between(const char *a, size_t a_length, const char *b, si
 
 suggestion suggest_for(const char *typed, size_t length)
 {
-    return (suggestion){.typed = typed, .length = length};
+    suggestion made = {.typed = typed, .length = length};
+    for (size_t i = 0; i < BT_LENGTH(SYNONYMS); i++)
+        if (strlen(SYNONYMS[i].theirs) == length &&
+            strncasecmp(typed, SYNONYMS[i].theirs, length) == 0)
+            made.synonym = SYNONYMS[i].ours;
+    return made;
 }
 
 void suggest_offer(suggestion *best, const char *word)
@@ -43,7 +58,9 @@ void suggest_offer(suggestion *best, const char *word)
     size_t length = strlen(word), shorter = bt_min(length, best->length);
     if (bt_max(length, best->length) > LONGEST)
         return;
-    size_t distance = distance_between(best->typed, best->length, word, length);
+    size_t distance = best->synonym && strcmp(best->synonym, word) == 0
+                          ? 0
+                          : distance_between(best->typed, best->length, word, length);
     bool near = 3 * distance <= bt_max(length, best->length) ||
                 (shorter >= LEAST_PREFIX && strncasecmp(best->typed, word, shorter) == 0);
     if (near && (!best->word || distance < best->distance)) {

@@ -7,6 +7,7 @@
 typedef struct suggestion {
     const char *typed;
     size_t length;
+    const char *synonym;
     const char *word; /* the nearest so far; NULL while none is near */
     size_t distance;
 } suggestion;

@@ -34,9 +34,10 @@ bt_status usage_find_verb(const char *name, const verb **found, bt_error *error)
         suggest_offer(&best, (*found)->name);
     }
     suggest_offer(&best, "help");
+    suggest_offer(&best, "--version");
     if (!subject_named(name))
         return fail_unknown("verb", &best, error);
-    bt_fail(error, BT_BAD_INPUT, "a verb comes before the subject, as in 'backtrack solve %s ...'",
+    bt_fail(error, BT_BAD_INPUT, "a verb comes before the subject, as in 'backtrack VERB %s'",
             bt_text_quote(name).text);
     return BT_BAD_INPUT;
 }

@@ -67,7 +67,7 @@ const verb VERBS[] = {
              ANSWER, .perform = ledger_status}},
      "LEDGER"},
     {"merge", NEEDS_NOTHING, AS(TEXT) | AS(JSON),
-     .on = {{"the status of OUT, once the results of the other ledgers are added to it",
+     .on = {{"the status of OUT, after writing the results of the other ledgers into it",
              "merge all.db 16.db", ANSWER, ledgers_merge, .tidies = true}},
      "OUT IN..."},
     {"info", NEEDS_NOTHING, TABLES,
@@ -81,7 +81,7 @@ const subject *const SUBJECTS[] = {&QUEENS, &COVER,  &SUGAR,  &CONNECT4, &TICTAC
 
 const char *const EXIT_MEANINGS[] = {
     [EXIT_ANSWERED] = "answered; a count of 0 and a lost game are answers",
-    [EXIT_REFUTED] = "there is no solution, or check or verify found a fault",
+    [EXIT_REFUTED] = "solve or list found no solution, or check or verify found a fault",
     [EXIT_BAD_INPUT] = "bad usage, bad input, a failed write or a failed device",
     [EXIT_OVER_BUDGET] = "time or memory ran out first",
 };

@@ -136,16 +136,18 @@ bool bt_cover_find_item(const bt_cover *cover, const char *name, size_t *item)
 
 const char *bt_cover_item_name(const bt_cover *cover, size_t item)
 {
-    return bt_names_text(&cover->item_names, item);
+    return item < cover->item_names.count ? bt_names_text(&cover->item_names, item) : NULL;
 }
 
 size_t bt_cover_option_length(const bt_cover *cover, size_t option)
 {
-    return cover->starts[option] - cover->starts[option - 1];
+    return option - 1 < cover->option_count ? cover->starts[option] - cover->starts[option - 1] : 0;
 }
 
 bt_cover_use bt_cover_option_use(const bt_cover *cover, size_t option, size_t index)
 {
+    if (index >= bt_cover_option_length(cover, option))
+        return (bt_cover_use){SIZE_MAX, NULL};
     bt_use use = cover->uses[cover->starts[option - 1] + index];
     return (bt_cover_use){use.item,
                           use.shade ? bt_names_text(&cover->shades, use.shade - 1) : NULL};

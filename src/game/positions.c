@@ -84,9 +84,24 @@ bt_status bt_game_count(const bt_game *game, const bt_word *position, bt_run *ru
     return status;
 }
 
+typedef struct listing {
+    bt_position_visit *visit;
+    void *context;
+    bt_quota quota;
+} listing;
+
+static bool pass_on(void *context, const bt_word *position, bt_outcome outcome)
+{
+    listing *self = context;
+    return self->visit(self->context, position, outcome) &&
+           bt_quota_add(&self->quota, 1, NULL) == BT_OK;
+}
+
 bt_status bt_game_list(const bt_game *game, const bt_word *position, bt_run *run,
                        bt_position_visit *visit, void *context, bt_error *error)
 {
     uint64_t unused;
-    return survey(game, position, run, visit, context, &unused, error);
+    listing self = {visit, context, {.limit = bt_run_settings(run).limit}};
+    bt_status status = survey(game, position, run, pass_on, &self, &unused, error);
+    return status == BT_CANCELLED && self.quota.ended != BT_OK ? self.quota.ended : status;
 }

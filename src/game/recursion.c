@@ -26,7 +26,7 @@ struct bt_recursion {
     bt_game game;
     bool value_only;
     phase phase;
-    size_t depth, ceiling;
+    size_t depth, ceiling, memory;
     frame *frames;
     bt_word *positions;
     bt_move *moves;
@@ -51,7 +51,7 @@ bt_status bt_recursion_new(const bt_game *game, const bt_word *position, bool va
     }
     self->game = *game;
     self->value_only = value_only;
-    self->ceiling = SIZE_MAX;
+    self->ceiling = self->memory = SIZE_MAX;
     self->frames = first;
     self->frames_capacity = 1;
     self->positions = root;
@@ -73,6 +73,11 @@ void bt_recursion_free(bt_recursion *recursion)
 void bt_recursion_limit_depth(bt_recursion *recursion, size_t depth)
 {
     recursion->ceiling = depth;
+}
+
+void bt_recursion_limit_memory(bt_recursion *recursion, size_t bytes)
+{
+    recursion->memory = bytes;
 }
 
 static bt_word *position_at(const bt_recursion *self, size_t depth)
@@ -123,6 +128,10 @@ static void descend(bt_recursion *self, bt_game_event_kind kind)
 static bt_status enter(bt_recursion *self, bt_error *error)
 {
     size_t first = self->frames[self->depth].first, frames = self->depth + 2;
+    if (self->depth * (sizeof(frame) + self->game.words * sizeof(bt_word)) +
+            first * sizeof(bt_move) >
+        self->memory)
+        return bt_fail_depth(error, self->depth);
     BT_TRY(BT_RESERVE(self->frames, self->frames_capacity, frames, error));
     BT_TRY(BT_RESERVE(self->positions, self->positions_capacity, frames * self->game.words, error));
     BT_TRY(BT_RESERVE(self->moves, self->moves_capacity, first + self->game.most_moves, error));

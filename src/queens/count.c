@@ -162,12 +162,13 @@ bt_status bt_queens_count(const bt_queens *board, const bt_queens_options *optio
     return bt_settings_conclude(&settings, count(board, options, &settings, total, error), total);
 }
 
-bt_status bt_queens_is_joined(const bt_queens *board, bt_run *run, bool *joined, bt_error *error)
+bt_status bt_queens_is_joined(const bt_queens *board, const bt_queens_options *options, bt_run *run,
+                              bool *joined, bt_error *error)
 {
     bt_settings settings = bt_run_settings(run);
     bt_queens_method method;
     BT_TRY(bt_queens_check_countable(board, error));
-    bt_status status = bt_queens_method_open(&method, board, NULL, &settings, error);
+    bt_status status = bt_queens_method_open(&method, board, options, &settings, error);
     *joined = method.join != NULL;
     bt_queens_method_close(&method);
     return status;

@@ -2,6 +2,7 @@
  * random units timed, or failing that those of a smaller board; and a hunt has its nodes probed. */
 #include "base/fail.h"
 #include "base/machine.h"
+#include "base/reserved.h"
 #include "queens/count.h"
 #include "queens/hard/position.h"
 #include "queens/probe.h"
@@ -102,14 +103,17 @@ static bt_status take_pace(bt_queens_method *method, const bt_schedule *schedule
     return method->hunt.grid ? time_hunt(&method->hunt, found, error) : BT_OK;
 }
 
-bt_status bt_queens_estimate(const bt_queens *board, const bt_probing *probing, bt_run *run,
-                             bt_estimate *estimate, bt_error *error)
+bt_status bt_queens_estimate(const bt_queens *board, const bt_queens_options *options,
+                             const bt_probing *probing, bt_run *run, bt_estimate *estimate,
+                             bt_error *error)
 {
     *estimate = (bt_estimate){0};
+    BT_TRY(BT_CHECK_RESERVED(bt_queens_options, options, error));
+    bt_queens_options on_cpus = {.kernel = options ? options->kernel : NULL};
     bt_schedule schedule = bt_schedule_of(probing, run);
     bt_queens_method method;
     pace found = {0};
-    bt_status status = bt_queens_method_open(&method, board, NULL, &schedule.probes, error);
+    bt_status status = bt_queens_method_open(&method, board, &on_cpus, &schedule.probes, error);
     if (status == BT_OK)
         status = take_pace(&method, &schedule, &found, error);
     bt_queens_method_close(&method);

@@ -56,8 +56,7 @@ static bt_status add_level(recounter *self, bt_error *error)
 {
     if (self->level_count * LEVEL_BYTES + self->choices.length * sizeof(bt_choice) >
         self->worker->memory)
-        return bt_fail(error, BT_OUT_OF_MEMORY, "the memory budget ran out at depth %zu",
-                       self->depth);
+        return bt_fail_depth(error, self->depth);
     BT_TRY(BT_RESERVE(self->levels, self->levels_capacity, self->level_count + 1, error));
     if (!(self->levels[self->level_count].solutions = bt_count_new()))
         return bt_fail_memory(error);

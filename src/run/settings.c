@@ -55,7 +55,8 @@ void bt_run_on_progress(bt_run *run, bt_progress_report *report, void *context)
 
 void bt_run_cancel(bt_run *run)
 {
-    atomic_store(&run->cancelled, true);
+    if (run)
+        atomic_store(&run->cancelled, true);
 }
 
 bt_settings bt_run_settings(const bt_run *run)

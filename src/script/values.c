@@ -4,6 +4,7 @@
 #include "base/array.h"
 
 #include <inttypes.h>
+#include <lauxlib.h>
 #include <string.h>
 
 void values_push_symbol(interpreter *self, int64_t number)
@@ -68,6 +69,20 @@ static bool read_item(interpreter *self, function source, int64_t first, int64_t
     return status == BT_OK || fail_memory(self);
 }
 
+/* Whether a metatable may give the list other items than those that it holds. */
+static bool has_hidden_items(lua_State *lua, size_t length)
+{
+    if (!lua_getmetatable(lua, HELD + 1))
+        return false;
+    int index = luaL_getmetafield(lua, HELD + 1, "__index");
+    bool hidden =
+        index == LUA_TFUNCTION ||
+        (index == LUA_TTABLE && lua_rawgeti(lua, -1, (lua_Integer)length + 1) != LUA_TNIL) ||
+        luaL_getmetafield(lua, HELD + 1, "__len") != LUA_TNIL;
+    lua_settop(lua, HELD + 1);
+    return hidden;
+}
+
 /* A set, or a list with holes or from 0, would silently lose choices. So it goes by the table's
  * keys, and not by its length alone. table.pack adds the key n. */
 bool values_read_list(interpreter *self, function source, int64_t first, bt_choices *list)
@@ -76,6 +91,8 @@ bool values_read_list(interpreter *self, function source, int64_t first, bt_choi
     if (lua_type(lua, HELD + 1) != LUA_TTABLE)
         return interpreter_expected(self, source, "a list of integers or strings, or {} for none");
     size_t length = lua_rawlen(lua, HELD + 1), found = 0;
+    if (has_hidden_items(lua, length))
+        return interpreter_expected(self, source, "a plain list, with no items from a metatable");
     if (BT_RESERVE(list->items, list->capacity, list->length + length, NULL) != BT_OK)
         return fail_memory(self);
     for (lua_pushnil(lua); lua_next(lua, HELD + 1); lua_settop(lua, HELD + 2)) {

@@ -67,14 +67,16 @@ bt_status bt_explorer_return(bt_explorer *explorer, bt_error *error)
     return BT_OK;
 }
 
+/* The stack is paid for now and then, but at once after a node with more choices than this. */
+enum { WIDE_NODE = 256 };
+
 static bt_status pay_for_stack(bt_explorer *self, bt_error *error)
 {
     size_t bytes = self->stack.choices.capacity * sizeof(bt_choice) +
                    self->stack.capacity * sizeof(bt_level) +
                    self->node_count * (sizeof *self->nodes + (self->host.memo ? COUNT_BYTES : 0));
     if (!bt_account_take(self->host.memory, bytes - self->bytes))
-        return bt_fail(error, BT_OUT_OF_MEMORY, "the memory budget ran out at depth %zu",
-                       self->stack.depth);
+        return bt_fail_depth(error, self->stack.depth);
     self->bytes = bytes;
     return BT_OK;
 }
@@ -180,6 +182,8 @@ BT_INLINE bt_status push(bt_explorer *self, cursor *at, bt_error *error)
     size_t end = stack->choices.length;
     if (end == first)
         return BT_END;
+    if (end - first > WIDE_NODE)
+        BT_TRY(pay_for_stack(self, error));
     BT_TRY(BT_RESERVE(stack->levels, stack->capacity, stack->depth + 1, error));
     *at = (cursor){&stack->levels[stack->depth++], first, end, 0};
     at->top->first = first;

@@ -48,8 +48,7 @@ static bt_status go_down(bt_prober *self, bt_choice choice, bt_error *error)
 {
     bt_verdict verdict;
     if (self->path.capacity * sizeof choice > self->memory)
-        return bt_fail(error, BT_OUT_OF_MEMORY, "the memory budget ran out at depth %zu",
-                       self->path.length);
+        return bt_fail_depth(error, self->path.length);
     BT_TRY(bt_state_apply(self->state, choice, &verdict, error));
     return verdict.legal ? bt_choices_add(&self->path, choice, error)
                          : bt_problem_fail_replay(&self->state->problem, self->path.length, error);

@@ -24,7 +24,7 @@ struct bt_search {
     level *levels;
     bt_choice *stack;
     size_t levels_capacity, stack_capacity;
-    size_t depth, filled, floor, ceiling;
+    size_t depth, filled, floor, ceiling, memory;
     phase phase;
     bt_event event;
 };
@@ -35,7 +35,7 @@ bt_status bt_search_new(const bt_problem *problem, bt_search **search, bt_error 
     bt_search *made = malloc(sizeof *made);
     if (!made)
         return bt_fail_memory(error);
-    *made = (bt_search){.ceiling = SIZE_MAX, .phase = TEST_SOLVED};
+    *made = (bt_search){.ceiling = SIZE_MAX, .memory = SIZE_MAX, .phase = TEST_SOLVED};
     bt_status status = bt_state_open(&made->state, problem, error);
     if (status == BT_OK)
         *search = made;
@@ -79,6 +79,12 @@ static bt_status try_top(bt_search *search, bt_event_kind kind, bt_error *error)
 /* Opens a level on the choices from `first` on. */
 static bt_status push(bt_search *search, size_t first, bt_error *error)
 {
+    if ((search->choices.length + search->depth) * sizeof(bt_choice) +
+            search->depth * sizeof(level) >
+        search->memory) {
+        search->choices.length = first;
+        return bt_fail_depth(error, search->depth);
+    }
     BT_TRY(BT_RESERVE(search->levels, search->levels_capacity, search->depth + 1, error));
     BT_TRY(BT_RESERVE(search->stack, search->stack_capacity, search->depth + 1, error));
     search->levels[search->depth++] = (level){first, first, search->choices.length};
@@ -175,6 +181,11 @@ bt_status bt_search_restart(bt_search *search, const bt_choice *prefix, size_t l
 void bt_search_limit_depth(bt_search *search, size_t depth)
 {
     search->ceiling = depth;
+}
+
+void bt_search_limit_memory(bt_search *search, size_t bytes)
+{
+    search->memory = bytes;
 }
 
 const bt_choice *bt_search_stack(const bt_search *search, size_t *depth)

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { STEPS_PER_BEAT = 16 };
+enum { STEPS_PER_BEAT = 4 };
 
 const char *step_name(step_kind kind)
 {
@@ -26,11 +26,13 @@ bt_status stepper_open(stepper *self, const view *shown, bt_error *error)
     if (shown->problem) {
         BT_TRY(bt_search_new(shown->problem, &self->search, error));
         bt_search_limit_depth(self->search, shown->depth);
+        bt_search_limit_memory(self->search, self->pulse.settings.memory / 2);
         return BT_OK;
     }
     BT_TRY(
         bt_recursion_new(shown->game, shown->position, !shown->each_move, &self->recursion, error));
     bt_recursion_limit_depth(self->recursion, shown->depth);
+    bt_recursion_limit_memory(self->recursion, self->pulse.settings.memory / 2);
     self->now.mover = game_mover(shown->game, shown->position, 0);
     return BT_OK;
 }

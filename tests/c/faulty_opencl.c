@@ -123,7 +123,7 @@ static atomic_size_t allocated;
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *code)
 {
     enforce("MOST_ALLOCATION", size);
-    enforce("MOST_MEMORY", allocated += size);
+    enforce("MOST_MEMORY", atomic_fetch_add(&allocated, size) + size);
     return MAKE(clCreateBuffer, context, flags, size, host);
 }
 

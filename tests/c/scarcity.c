@@ -27,8 +27,7 @@ static bool fails(void)
     return true;
 }
 
-/* NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp,
- * bugprone-macro-parentheses): the linker's names. */
+/* NOLINTBEGIN: the linker sets these names. */
 /* clang-format off */
 #define WRAP(type, name, failure, parameters, ...) \
     type __real_##name parameters; \
@@ -65,8 +64,7 @@ static void write_tally(void)
         fclose(file);
     }
 }
-/* NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp, bugprone-macro-parentheses)
- */
+/* NOLINTEND */
 
 static sqlite3_mem_methods usual;
 
@@ -82,7 +80,8 @@ static void *reallocate_for_sqlite(void *block, int size)
 
 static long setting(const char *name)
 {
-    return getenv(name) ? strtol(getenv(name), NULL, 10) : 0;
+    const char *text = getenv(name);
+    return text ? strtol(text, NULL, 10) : 0;
 }
 
 __attribute__((constructor)) static void start(void)

@@ -156,7 +156,7 @@ def test_a_piped_batch_is_answered_line_by_line():
         ("solve sugar 2 --position - --positions -", "not both"),
         ("solve sugar 2 --unique", "does not apply"),
         ("solve queens 8 --each-move", "does not apply"),
-        ("check sugar 2", "is a game"),
+        ("check sugar 2", "check is for queens"),
         ("play queens 8", "is a problem"),
         ("play sugar 2 --side left", "first or second"),
     ],

@@ -26,6 +26,13 @@ FILES = {
     "endless.lua": PROBLEM.format("return { 1 }", -1),
     "deep.lua": PROBLEM.format("return depth < 100000 and { 1 } or {}", 100000),
     "wide.lua": PROBLEM.format(MANY.format(10**9), 1),
+    "broad.lua": PROBLEM.format(
+        "ALL = ALL or { string.byte(('x'):rep(200000), 1, -1) } return ALL", -1
+    ),
+    "sprawling.lua": GAME.format("ALL = ALL or { string.byte(('x'):rep(4096), 1, -1) } return ALL"),
+    "broad.dlx": "100000|a\n" + "a\n" * 200000,
+    "proxy.lua": PROBLEM.format("return setmetatable({}, { __len = function() return 3 end })", 1),
+    "heir.lua": PROBLEM.format("return setmetatable({}, { __index = { 1, 2 } })", 1),
     "recursive.lua": PROBLEM.format("local function f() return 1 + f() end return f()", 1),
     "unending.lua": GAME.format("return { 1, 2 }"),
     "long.lua": GAME.format("return position < 100000 and { 1 } or {}"),
@@ -71,6 +78,8 @@ def capped(line, status, folder):
         ("solve tictactoe 9x8", "8"),
         ("solve dodgem 99999999999999999999", "8"),
         ("solve bushy.lua", "most_moves"),
+        ("count proxy.lua", "metatable"),
+        ("count heir.lua", "metatable"),
         ("count recursive.lua --memory 256M", "stack overflow"),
         ("tree queens 13 --time-limit 60", "--depth"),
         ("tree deep.lua --time-limit 60", "--depth"),
@@ -116,3 +125,17 @@ def test_too_much_work_ends_with_its_budget(line, folder):
 )
 def test_depth_needs_no_call_stack(line, start, folder):
     assert capped(f"{line} --time-limit 60", 0, folder).stdout.startswith(start)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "count broad.lua",
+        "list broad.lua",
+        "trace broad.lua",
+        "trace cover broad.dlx",
+        "trace sprawling.lua",
+    ],
+)
+def test_a_broad_stack_keeps_to_the_budget(line, folder):
+    assert "budget ran out at depth" in capped(f"{line} --time-limit 60", 3, folder).stderr

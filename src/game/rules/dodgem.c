@@ -138,7 +138,7 @@ bt_status bt_dodgem_new(int size, bt_game **game, bt_error *error)
     if (!self)
         return bt_fail_memory(error);
     *self = (dodgem){{self, 3, 3 * (size_t)(size - 1), start, moves, apply, result, turn,
-                      .text = {{"x", "o"}, format, parse, name_move, object, draw}},
+                      .text = {{"x", "o"}, format, parse, name_move, object, .draw = draw}},
                      {size, size}};
     *game = &self->game;
     return BT_OK;

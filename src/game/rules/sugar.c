@@ -305,7 +305,7 @@ bt_status bt_sugar_new(int size, bt_game **game, bt_error *error)
                            result,
                            turn,
                            {{"Horace", "Vera"}, format, parse, name_move, object, .draw = draw},
-                           .hints = {horizon, foresee, size <= ONE_WORD_KEY_MAX ? 1 : 2, key,
+                           .hints = {horizon, foresee, size <= ONE_WORD_KEY_MAX ? 1 : 2, .key = key,
                                      size <= RANKED_MAX ? 2 : 0, rank, unrank,
                                      sweeps ? &bt_sugar_sweep : NULL}};
     self->size = size;

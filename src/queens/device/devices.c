@@ -7,6 +7,7 @@
 
 bt_status bt_devices_find(bt_devices **devices, bt_error *error)
 {
+    *devices = NULL;
     bt_devices *self = calloc(1, sizeof *self);
     if (!self)
         return bt_fail_memory(error);

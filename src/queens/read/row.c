@@ -23,22 +23,20 @@ static bt_status check_zeros(const bt_record *row, const bt_text *text,
                         "write . for an empty row");
 }
 
-static bt_status give_cell(const bt_record *row, size_t at, int base, const bt_text *text,
-                           bt_queens *board, bt_error *error)
+static bt_status check_cell(const bt_record *row, size_t at, int base, const bt_text *text,
+                            const bt_queens *board, bt_error *error)
 {
     int32_t cell = row->cells[at];
     if (cell == BT_CELL_QUEEN || cell == BT_CELL_BLOCKED)
         return bt_text_fail(text, row->line, error,
                             "Q and # belong in a grid; in a row of columns write numbers, and . "
                             "for an empty row");
-    if (cell < base)
-        return BT_OK;
-    if (cell - base >= board->size)
+    if (cell >= base && cell - base >= board->size)
         return bt_text_fail(text, row->line, error,
                             "column %d (row %zu) is off a board of %d rows; use columns %d to %d, "
                             "and write . for each empty row",
                             cell, at + 1, board->size, base, board->size - 1 + base);
-    return bt_queens_give(board, (int64_t)at + 1, cell - base + 1, error);
+    return BT_OK;
 }
 
 bt_status bt_row_give(bt_record *row, const bt_text *text, const bt_queens_format *format,
@@ -50,8 +48,12 @@ bt_status bt_row_give(bt_record *row, const bt_text *text, const bt_queens_forma
         return bt_text_fail(text, row->line, error, "%zu rows are given, but the board has only %d",
                             row->length, board->size);
     BT_TRY(check_zeros(row, text, format, error));
+    int base = !format->from_zero;
     for (size_t at = 0; at < row->length; at++)
-        BT_TRY(give_cell(row, at, !format->from_zero, text, board, error));
+        BT_TRY(check_cell(row, at, base, text, board, error));
+    for (size_t at = 0; at < row->length; at++)
+        if (row->cells[at] >= base)
+            BT_TRY(bt_queens_give(board, (int64_t)at + 1, row->cells[at] - base + 1, error));
     return BT_OK;
 }
 

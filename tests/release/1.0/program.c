@@ -57,6 +57,8 @@ static void use_queens(void)
     bt_devices *devices;
     int listed = 0;
     OK(bt_queens_new(8, &board, &error));
+    MUST(bt_queens_start(board, "2,4,99", "text", NULL, &error) == BT_BAD_INPUT);
+    MUST(bt_queens_given(board, 1) == 0);
     OK(bt_devices_find(&devices, &error));
     OK(bt_queens_count(board, &(bt_queens_options){.devices = devices}, run, total, &error));
     MUST(total_is("92"));
@@ -88,6 +90,8 @@ static void use_a_cover(void)
             uses[at].item = (size_t)(OPTIONS[i][at] - 'a');
         OK(bt_cover_add_option(cover, uses, strlen(OPTIONS[i]), &error));
     }
+    MUST(bt_cover_option_length(cover, 0) == 0 && !bt_cover_item_name(cover, 7));
+    MUST(bt_cover_option_use(cover, 1, 2).item == SIZE_MAX);
     OK(bt_cover_count(cover, run, total, &error));
     MUST(total_is("1"));
     OK(bt_cover_solve(cover, run, &found, &error));
@@ -116,8 +120,15 @@ static void take(const void *rules, const bt_word *heap, bt_move move, bt_word *
     *next = *heap - (bt_word)move;
 }
 
+static bool tally_position(void *context, const bt_word *position, bt_outcome outcome)
+{
+    (void)position, (void)outcome;
+    return ++*(int *)context;
+}
+
 static void use_games(void)
 {
+    int listed = 0;
     bt_game own = {
         .words = 1, .most_moves = 2, .start = start_heap, .moves = list_takings, .apply = take};
     bt_game *built_in;
@@ -131,7 +142,27 @@ static void use_games(void)
     OK(bt_tictactoe_new(3, 3, 3, &built_in, &error));
     OK(bt_game_count(built_in, NULL, run, total, &error));
     MUST(total_is("5478"));
+    bt_run_set_limit(run, 3);
+    MUST(bt_game_list(built_in, NULL, run, tally_position, &listed, &error) == BT_LIMIT_REACHED &&
+         listed == 3);
     bt_game_free(built_in);
+}
+
+static void make_nothing(void)
+{
+    bt_game *games[4] = {(void *)run, (void *)run, (void *)run, (void *)run};
+    bt_queens *boards[2] = {(void *)run, (void *)run};
+    bt_cover *cover = (void *)run;
+    FILE *empty = tmpfile();
+    MUST(bt_sugar_new(0, &games[0], NULL) && !games[0]);
+    MUST(bt_connect4_new(0, 0, &games[1], NULL) && !games[1]);
+    MUST(bt_tictactoe_new(0, 0, 0, &games[2], NULL) && !games[2]);
+    MUST(bt_dodgem_new(0, &games[3], NULL) && !games[3]);
+    MUST(bt_queens_new(-1, &boards[0], NULL) && !boards[0]);
+    MUST(bt_queens_parse("9 9", "text", NULL, &boards[1], NULL) && !boards[1]);
+    MUST(empty && bt_cover_read(empty, "file", NULL, NULL, &cover, NULL) && !cover);
+    fclose(empty);
+    bt_run_cancel(NULL);
 }
 
 int main(void)
@@ -142,6 +173,7 @@ int main(void)
     use_queens();
     use_a_cover();
     use_games();
+    make_nothing();
     bt_count_free(total), bt_run_free(run);
     bt_count_free(NULL), bt_run_free(NULL), bt_search_free(NULL), bt_units_free(NULL);
     bt_queens_free(NULL), bt_queens_reader_free(NULL), bt_cover_free(NULL), bt_devices_free(NULL);
