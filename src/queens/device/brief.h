@@ -16,7 +16,7 @@ typedef struct bt_pairing {
 /* How a join is laid out. These change the speed of a join, never its result. */
 typedef struct bt_tuning {
     unsigned most_key_bits;
-    unsigned bucket;       /* the mean number of halves in one that is aimed at */
+    unsigned bucket; /* the mean number of halves in one that is aimed at; 0 for the longest key */
     unsigned narrow_bits;  /* a longer rest is wide; at most 32 */
     unsigned lone_columns; /* a quadrant with more is shared by several groups */
     unsigned part;         /* and so is a block that could meet more halves than this */

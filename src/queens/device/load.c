@@ -39,7 +39,7 @@ struct bt_load {
     bt_report reports[BT_LOAD_JOINS];
 };
 
-/* The buckets of a load are fewer than twice those of its largest join, and take at most 1/4. */
+/* A load has under twice the buckets that one join may have, and they take at most 1/4. */
 bt_load_limits bt_load_limits_for(size_t memory, size_t allocation)
 {
     size_t share = (memory - FIXED_BYTES) / 4;
