@@ -6,6 +6,8 @@ return {
   result = function(position) return position < 2 and "loss" or nil end,
   turn = function(position) return position % 2 + 1 end,
   format = function(position) return position // 2 .. (position % 2 == 0 and "a" or "b") end,
-  parse = function(text) return 2 * math.tointeger(text:sub(1, -2)) + (text:find("b") and 1 or 0) end,
+  parse = function(text)
+    return 2 * math.tointeger(text:sub(1, -2)) + (text:find("b") and 1 or 0)
+  end,
   show = function(position) return { { position // 2 } } end,
 }
