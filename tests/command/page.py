@@ -19,6 +19,7 @@ class Page:
         done = run("watch", *arguments, "--output", self.file, cwd=self.folder)
         self.browser.get("about:blank")
         self.browser.get(self.file.as_uri() + fragment)
+        self.wait(lambda: self.text("#title"))  # filled in by the page's script
         return done.stderr
 
     def prefer(self, scheme):
