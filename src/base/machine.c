@@ -121,3 +121,12 @@ bool bt_machine_has_avx512(void)
     return false;
 #endif
 }
+
+bool bt_machine_is_amd(void)
+{
+#ifdef __x86_64__
+    return __builtin_cpu_is("amd");
+#else
+    return false;
+#endif
+}

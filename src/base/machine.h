@@ -14,6 +14,7 @@ double bt_machine_seconds(void);
 
 bool bt_machine_has_avx2(void);
 bool bt_machine_has_avx512(void);
+bool bt_machine_is_amd(void);
 
 /* A function marked BT_FOR_AVX2 may be called only if bt_machine_has_avx2(). It can be a second
  * build of plain C: whatever it calls that is marked BT_INLINE is built again inside it. */

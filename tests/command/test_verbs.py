@@ -2,6 +2,7 @@
 
 import itertools
 import json
+from pathlib import Path
 
 import pytest
 from support import answer, refusal, run
@@ -115,6 +116,12 @@ def test_info_lists_kernels_that_all_count_alike():
             assert answer("count", "queens", 15, "--kernel", name) == "2279184\n"
         else:
             assert "cannot run" in refusal("count", "queens", 15, "--kernel", name)
+
+
+def test_avx512_is_chosen_only_on_amd():
+    cpu = set(Path("/proc/cpuinfo").read_text().split())
+    suits = {"AuthenticAMD", "avx512f", "avx512bw"} <= cpu
+    assert (json.loads(answer("info", "--json"))["kernel"] == "avx512") == suits
 
 
 @pytest.mark.parametrize(

@@ -13,15 +13,16 @@ typedef struct entry {
     const char *name;
     const bt_kernel *const *kernel;
     bool (*cpu_has)(void); /* NULL if every CPU that runs this build does */
-    bool automatic;        /* chosen without being asked for; the last such that can run wins */
+    bool (*suits)(void);   /* whether to choose it unasked; NULL if always */
 } entry;
 
-/* Wide vectors slow some CPUs down, so avx512 waits for a measurement on a real one. */
+/* The last that can run and suits is chosen. Wide vectors slow some of Intel's CPUs down, and
+ * avx512 has been measured only on AMD's. */
 static const entry KERNELS[] = {
-    {"portable", &bt_kernel_portable, NULL, true},
-    {"avx2", &bt_kernel_avx2, bt_machine_has_avx2, true},
-    {"avx512", &bt_kernel_avx512, bt_machine_has_avx512, false},
-    {"neon", &bt_kernel_neon, NULL, true},
+    {"portable", &bt_kernel_portable, NULL, NULL},
+    {"avx2", &bt_kernel_avx2, bt_machine_has_avx2, NULL},
+    {"avx512", &bt_kernel_avx512, bt_machine_has_avx512, bt_machine_is_amd},
+    {"neon", &bt_kernel_neon, NULL, NULL},
 };
 
 static const entry *find(const char *name)
@@ -43,10 +44,15 @@ bool bt_queens_kernel_usable(const char *name)
     return found && *found->kernel && (!found->cpu_has || found->cpu_has());
 }
 
+static bool is_choice(const entry *kernel)
+{
+    return bt_queens_kernel_usable(kernel->name) && (!kernel->suits || kernel->suits());
+}
+
 const char *bt_queens_kernel_chosen(void)
 {
     size_t best = BT_LENGTH(KERNELS) - 1;
-    while (best && !(KERNELS[best].automatic && bt_queens_kernel_usable(KERNELS[best].name)))
+    while (best && !is_choice(&KERNELS[best]))
         best--;
     return KERNELS[best].name;
 }
