@@ -19,8 +19,16 @@ class Page:
         done = run("watch", *arguments, "--output", self.file, cwd=self.folder)
         self.browser.get("about:blank")
         self.browser.get(self.file.as_uri() + fragment)
-        self.wait(lambda: self.text("#title"))  # filled in by the page's script
+        self.wait_for_script()
         return done.stderr
+
+    def reload(self):
+        self.browser.refresh()
+        self.wait_for_script()
+
+    def wait_for_script(self):
+        """The title is empty until the page's script has run."""
+        self.wait(lambda: self.text("#title"))
 
     def prefer(self, scheme):
         features = [{"name": "prefers-color-scheme", "value": scheme}]

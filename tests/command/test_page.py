@@ -66,7 +66,7 @@ def test_keys_and_the_address(page):
     assert "report Q[1..n]" in page.text("#code .current")
     assert "Gauss and Laquière" in page.text("#form-title")
     step = page.step
-    page.browser.refresh()
+    page.reload()
     assert (page.step, page.text("#filled")) == (step, "Q = [2 4 1 3]")
     page.press("UP", "UP", "UP", ".", "DOWN")
     assert page.text("#filled") == "Q = [3 1 · ·]"
