@@ -1,4 +1,5 @@
-/* Decodes a stream into lines, holding one line at a time. */
+/* Splits a stream into lines. It never reads past the end of the line that it is asked for, so a
+ * program at the other end of a pipe can wait for each answer. */
 #include "base/text.h"
 
 #include "base/array.h"
@@ -12,17 +13,34 @@
 enum {
     LINE_MAX_BYTES = 1 << 30, /* the longest row of columns that a board can have, and a bit */
     DOS_END = 0x1a,
-    REPLACEMENT = 0xfffd,
 };
+
+/* A mark is one code unit long. One that begins with another comes before it. */
+static const struct bt_text_mark {
+    const char *bytes, *encoding;
+    size_t length;
+} MARKS[] = {{"\xff\xfe\0\0", "UTF-32LE", 4},
+             {"\0\0\xfe\xff", "UTF-32BE", 4},
+             {"\xff\xfe", "UTF-16LE", 2},
+             {"\xfe\xff", "UTF-16BE", 2}};
 
 bt_text bt_text_open(FILE *file, const char *name)
 {
     return (bt_text){.file = file, .name = name, .numbered = true};
 }
 
+static void close_source(bt_text_source *source)
+{
+    if (source->mark)
+        iconv_close(source->converter);
+    *source = (bt_text_source){0};
+}
+
 void bt_text_close(bt_text *text)
 {
+    close_source(&text->source);
     free(text->line);
+    free(text->kept);
 }
 
 FILE *bt_text_stream(const char *string)
@@ -32,75 +50,94 @@ FILE *bt_text_stream(const char *string)
     return fmemopen((void *)bytes, strlen(bytes), "r");
 }
 
-/* Wide text gives itself away by its mark, or by the zero bytes of its first character. */
-static void find_encoding(bt_text *text)
+static bt_status fail_to_read(const bt_text *text, bt_error *error)
 {
-    unsigned char *head = memset(text->head, 1, sizeof text->head);
-    text->head_length = (int)fread(head, 1, 2, text->file);
-    if (head[0] >= 0xfe || !head[0] || !head[1]) /* or else two bytes may be all that is typed */
-        text->head_length += (int)fread(head + 2, 1, 2, text->file);
-    text->big_endian = !head[0] || (head[0] == 0xfe && head[1] == 0xff);
-    if ((!head[0] && !head[1]) || (!head[2] && !head[3]))
-        text->width = 4;
-    else if (text->big_endian || !head[1] || (head[0] == 0xff && head[1] == 0xfe))
-        text->width = 2;
-    else
-        text->width = 1;
+    return bt_fail(error, BT_SYSTEM_ERROR, "cannot read %s: %s", text->name, strerror(errno));
 }
 
-static int next_byte(bt_text *text)
-{
-    if (text->head_used < text->head_length)
-        return text->head[text->head_used++];
-    return getc_unlocked(text->file);
-}
+/* --- Bytes --- */
 
-/* The next code unit, or EOF. One that the file cuts short is a replacement character. */
-static long next_unit(bt_text *text)
+/* What has been read of a mark that is not there stays in `ready`. */
+static bool has_mark(bt_text *text, const struct bt_text_mark *mark)
 {
-    long unit = next_byte(text);
-    for (int i = 1; i < text->width && unit != EOF; i++) {
-        long byte = next_byte(text);
-        if (byte == EOF)
-            return REPLACEMENT;
-        unit = text->big_endian ? unit << 8 | byte : unit | byte << 8 * i;
+    bt_text_source *source = &text->source;
+    for (size_t at = 0; at < mark->length; at++) {
+        int byte = at < source->ready_length ? EOF : getc_unlocked(text->file);
+        if (byte != EOF)
+            source->ready[source->ready_length++] = (char)byte;
+        if (at == source->ready_length || source->ready[at] != mark->bytes[at])
+            return false;
     }
-    return unit;
+    return true;
 }
 
-static long next_character(bt_text *text)
+static bt_status begin(bt_text *text, bt_error *error)
 {
-    long unit = next_unit(text);
-    if (text->width != 2 || unit < 0xd800 || unit > 0xdbff)
-        return unit > 0x10ffff ? REPLACEMENT : unit;
-    long low = next_unit(text);
-    if (low < 0xdc00 || low > 0xdfff)
-        return REPLACEMENT;
-    return 0x10000 + ((unit - 0xd800) << 10) + (low - 0xdc00);
-}
-
-static void append(bt_text *text, long character)
-{
-    if (text->width == 1 || character < 0x80) {
-        text->line[text->length++] = (char)character;
-        return;
+    bt_text_source *source = &text->source;
+    source->begun = true;
+    for (const struct bt_text_mark *mark = MARKS; mark < MARKS + BT_LENGTH(MARKS); mark++) {
+        if (!has_mark(text, mark))
+            continue;
+        source->converter = iconv_open("UTF-8", mark->encoding);
+        if ((intptr_t)source->converter == -1)
+            return fail_to_read(text, error);
+        source->mark = mark;
+        memcpy(source->raw, source->ready, source->raw_length = source->ready_length);
+        source->ready_length = 0;
+        break;
     }
-    int more = character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
-    text->line[text->length++] = (char)(0xff80 >> more | character >> 6 * more);
-    while (more--)
-        text->line[text->length++] = (char)(0x80 | (character >> 6 * more & 0x3f));
+    return BT_OK;
 }
 
-static bt_status take(bt_text *text, long character, bt_error *error)
+/* Converts whole code units, up to one that may end a line. False at the end. */
+static bool convert_more(bt_text *text)
 {
-    if (character < ' ' && !(character && strchr("\t\v\f\x1a\x1b", (int)character)))
+    bt_text_source *source = &text->source;
+    int byte = 0;
+    for (bool enough = false; source->raw_length < sizeof source->raw &&
+                              (!enough || source->raw_length % source->mark->length) &&
+                              (byte = getc_unlocked(text->file)) != EOF;) {
+        source->raw[source->raw_length++] = (char)byte;
+        enough |= byte == '\n';
+    }
+    char *in = source->raw, *out = source->ready;
+    size_t room = sizeof source->ready;
+    bool whole = iconv(source->converter, &in, &source->raw_length, &out, &room) != SIZE_MAX;
+    memmove(source->raw, in, source->raw_length);
+    source->ready_used = 0;
+    source->ready_length = sizeof source->ready - room;
+    source->undecodable = !whole && !source->ready_length && (errno == EILSEQ || byte == EOF);
+    return source->ready_length || (byte != EOF && !source->undecodable);
+}
+
+static inline int next_byte(bt_text *text)
+{
+    bt_text_source *source = &text->source;
+    while (source->ready_used == source->ready_length) {
+        if (!source->mark)
+            return getc_unlocked(text->file);
+        if (!convert_more(text))
+            return EOF;
+    }
+    return (unsigned char)source->ready[source->ready_used++];
+}
+
+/* --- Lines --- */
+
+static bt_status take(bt_text *text, int byte, bt_error *error)
+{
+    if (!byte && !text->source.mark)
+        return bt_text_fail(text, text->number, error,
+                            "this is not a text file, or it is UTF-16 or UTF-32 without a "
+                            "byte-order mark; save it as UTF-8, or with the mark");
+    if (byte < ' ' && !(byte && strchr("\t\v\f\x1a\x1b", byte)))
         return bt_text_fail(text, text->number, error,
                             "this is not a text file; save it as plain text");
     if (text->length >= LINE_MAX_BYTES)
         return bt_text_fail(text, text->number, error, "the line is over the limit of 1 GiB");
-    BT_TRY(BT_RESERVE(text->line, text->capacity, text->length + 5, error));
-    if (character != DOS_END)
-        append(text, character);
+    BT_TRY(BT_RESERVE(text->line, text->capacity, text->length + 2, error));
+    if (byte != DOS_END)
+        text->line[text->length++] = (char)byte;
     return BT_OK;
 }
 
@@ -109,23 +146,40 @@ static void end_line(bt_text *text)
 {
     text->line[text->length] = '\0';
     if (strncmp(text->line, "\xef\xbb\xbf", 3) == 0)
-        memmove(text->line, text->line + 3, text->length - 2);
+        memmove(text->line, text->line + 3, (text->length -= 3) + 1);
 }
 
 static bt_status read_line(bt_text *text, bt_error *error)
 {
-    long character = next_character(text);
-    if (character == '\n' && text->after_return)
-        character = next_character(text);
-    bool any = character != EOF;
+    int byte = next_byte(text);
+    if (byte == '\n' && text->source.after_return)
+        byte = next_byte(text);
+    bool any = byte != EOF || text->source.undecodable;
     text->number += any;
-    for (; character != EOF && character != '\n' && character != '\r';
-         character = next_character(text))
-        BT_TRY(take(text, character, error));
-    text->after_return = character == '\r';
-    if (character == EOF && ferror(text->file))
-        return bt_fail(error, BT_SYSTEM_ERROR, "cannot read %s: %s", text->name, strerror(errno));
+    for (; byte != EOF && byte != '\n' && byte != '\r'; byte = next_byte(text))
+        BT_TRY(take(text, byte, error));
+    text->source.after_return = byte == '\r';
+    if (byte == EOF && ferror(text->file))
+        return fail_to_read(text, error);
+    if (text->source.undecodable)
+        return bt_text_fail(text, text->number, error,
+                            "the byte-order mark says %s, but this line is not; save the file "
+                            "again, as UTF-8",
+                            text->source.mark->encoding);
     return any ? BT_OK : BT_END;
+}
+
+static bt_status keep_line(bt_text *text, bt_error *error)
+{
+    BT_TRY(BT_RESERVE(text->kept, text->kept_capacity, text->kept_used + text->length + 1, error));
+    memcpy(text->kept + text->kept_used, text->line, text->length + 1);
+    text->kept_length = text->kept_used += text->length + 1;
+    return BT_OK;
+}
+
+void bt_text_repeat(bt_text *text)
+{
+    text->repeat = true;
 }
 
 bt_status bt_text_next(bt_text *text, bt_error *error)
@@ -134,18 +188,34 @@ bt_status bt_text_next(bt_text *text, bt_error *error)
         text->repeat = false;
         return BT_OK;
     }
-    if (!text->width)
-        find_encoding(text);
+    if (text->kept_used < text->kept_length) { /* the line has room, having held it before */
+        text->length = (size_t)(stpcpy(text->line, text->kept + text->kept_used) - text->line);
+        text->kept_used += text->length + 1;
+        text->number++;
+        return BT_OK;
+    }
+    if (!text->source.begun)
+        BT_TRY(begin(text, error));
     BT_TRY(BT_RESERVE(text->line, text->capacity, 1, error));
     text->length = 0;
     bt_status status = read_line(text, error);
     end_line(text);
-    return status;
+    return status == BT_OK && text->keeps ? keep_line(text, error) : status;
 }
 
-void bt_text_repeat(bt_text *text)
+void bt_text_allow_rewind(bt_text *text)
 {
-    text->repeat = true;
+    text->start = ftell(text->file);
+    text->keeps = text->start < 0;
+}
+
+bt_status bt_text_rewind(bt_text *text, bt_error *error)
+{
+    text->number = text->kept_used = 0;
+    if (text->keeps)
+        return BT_OK;
+    close_source(&text->source);
+    return fseek(text->file, text->start, SEEK_SET) == 0 ? BT_OK : fail_to_read(text, error);
 }
 
 bt_status bt_text_fail(const bt_text *text, uint64_t line, bt_error *error, const char *format, ...)
@@ -159,43 +229,4 @@ bt_status bt_text_fail(const bt_text *text, uint64_t line, bt_error *error, cons
         return bt_fail(error, BT_BAD_INPUT, "%.600s: %s", text->name, reason);
     return bt_fail(error, BT_BAD_INPUT, "%.600s:%" PRIu64 ": %s", text->name, line ? line : 1,
                    reason);
-}
-
-bt_character bt_text_character(const char *start, size_t available)
-{
-    static const uint32_t LEAST[] = {0, 0, 0x80, 0x800, 0x10000};
-    const bt_character broken = {BT_BROKEN_CHARACTER, 1, false};
-    const unsigned char *bytes = (const unsigned char *)start;
-    size_t length = bytes[0] < 0x80 ? 1 : bytes[0] < 0xe0 ? 2 : bytes[0] < 0xf0 ? 3 : 4;
-    if ((length > 1 && (bytes[0] < 0xc2 || bytes[0] > 0xf4)) || length > available)
-        return broken;
-    uint32_t code = length == 1 ? bytes[0] : bytes[0] & 0x7fU >> length;
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
-            return broken;
-        code = code << 6 | (bytes[i] & 0x3fU);
-    }
-    if (code < LEAST[length] || code > 0x10ffff || (code >= 0xd800 && code < 0xe000))
-        return broken;
-    bool control = code < ' ' || (code >= 0x7f && code < 0xa0) || code == 0xfffe || code == 0xffff;
-    return (bt_character){code, length, !control};
-}
-
-bt_excerpt bt_text_excerpt(const char *start, size_t length)
-{
-    bt_excerpt excerpt = {{0}};
-    size_t used = 0;
-    while (used < length && used < sizeof excerpt.text - 8) {
-        bt_character next = bt_text_character(start + used, length - used);
-        memcpy(excerpt.text + used, next.printable ? start + used : "????", next.length);
-        used += next.length;
-    }
-    if (used < length)
-        memcpy(excerpt.text + used, "...", 4);
-    return excerpt;
-}
-
-bt_excerpt bt_text_quote(const char *text)
-{
-    return bt_text_excerpt(text, strlen(text));
 }

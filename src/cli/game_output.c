@@ -19,13 +19,13 @@ static char *put_outcome(char *at, bt_outcome outcome, char between)
     return outcome.plies < 0 ? stpcpy(at, "-") : output_digits(at, (uint64_t)outcome.plies);
 }
 
-static void write_move(output *out, char before, phrase name)
+static void write_cell(output *out, char before, const char *text)
 {
     output_write(out, &before, 1);
     if (out->format == OUTPUT_CSV)
-        escape_csv(out->file, name.text);
+        escape_csv(out->file, text);
     else
-        output_print(out, "%s", name.text);
+        output_print(out, "%s", text);
 }
 
 static bool write_outcome(output *out, bt_outcome outcome, char between)
@@ -73,16 +73,18 @@ bool write_position_line(output *out, const bt_game *game, const char *name,
         json_t *object = with_outcome(json_pack("{s:s}", "position", name), answer->outcome);
         return output_json(out, with_moves(object, game, position, answer));
     }
-    char line[2 * BT_TEXT_SIZE + 40];
-    bool quoted = out->format == OUTPUT_CSV;
-    char *end = quoted ? escape_csv_quoted(line, name) : stpcpy(line, name);
+    char line[BT_TEXT_SIZE + 40], *end = line;
+    if (out->format == OUTPUT_CSV)
+        escape_csv_quoted(out->file, name);
+    else
+        end = stpcpy(line, name);
     *end++ = separator(out);
     end = put_outcome(end, answer->outcome, separator(out));
     for (size_t i = 0; i < answer->move_count; i++, end = line) {
         output_write(out, line, (size_t)(end - line));
-        output_print(out, "%c%s:", separator(out),
-                     move_name(game, position, answer->moves[i].move).text);
-        write_outcome(out, answer->moves[i].outcome, ':');
+        end = stpcpy(stpcpy(line, move_name(game, position, answer->moves[i].move).text), ":");
+        *put_outcome(end, answer->moves[i].outcome, ':') = '\0';
+        write_cell(out, separator(out), line);
     }
     *end++ = '\n';
     return output_write(out, line, (size_t)(end - line));
@@ -98,9 +100,9 @@ bool write_answer(output *out, const bt_game *game, const bt_word *position,
         return output_json(out, with_moves(object, game, position, answer));
     }
     write_outcome(out, answer->outcome, separator(out));
-    write_move(out, separator(out), best);
+    write_cell(out, separator(out), best.text);
     for (size_t i = 0; i < answer->move_count; i++) {
-        write_move(out, '\n', move_name(game, position, answer->moves[i].move));
+        write_cell(out, '\n', move_name(game, position, answer->moves[i].move).text);
         output_print(out, "%c", separator(out));
         write_outcome(out, answer->moves[i].outcome, separator(out));
     }
@@ -123,7 +125,7 @@ bool draw_answer(output *out, const bt_game *game, const bt_word *position, cons
     position_draw(out, game, position);
     if (answer->finished)
         return output_print(out, "The game is over: %s.\n", outcome.text);
-    output_print(out, "%s to move: %s. A best move is %s.\n", player_name(game, mover),
+    output_print(out, "%s to move: %s. A best move is %s.\n", player_text(game, mover).text,
                  outcome.text, move_name(game, position, answer->best).text);
     return write_moves_in_words(out, game, position, mover, answer);
 }

@@ -35,6 +35,7 @@ phrase position_text(const bt_game *game, const bt_word *position)
 {
     phrase made;
     bt_game_format(game, position, made.text);
+    bt_text_make_printable(made.text);
     return made;
 }
 
@@ -57,20 +58,26 @@ phrase move_name(const bt_game *game, const bt_word *position, bt_move move)
 {
     phrase made;
     bt_game_name_move(game, position, move, made.text);
-    for (char *at = made.text; *at; at += bt_text_character(at, 4).length)
-        if (!bt_text_character(at, 4).printable)
-            *at = '?';
+    bt_text_make_printable(made.text);
+    return made;
+}
+
+phrase player_text(const bt_game *game, int player)
+{
+    phrase made;
+    snprintf(made.text, sizeof made.text, "%.200s", player_name(game, player));
+    bt_text_make_printable(made.text);
     return made;
 }
 
 phrase outcome_in_words(const bt_game *game, int mover, bt_outcome outcome)
 {
     phrase made = {"a draw"};
-    const char *winner = player_name(game, outcome.value == BT_WIN ? mover : 3 - mover);
+    phrase winner = player_text(game, outcome.value == BT_WIN ? mover : 3 - mover);
     if (outcome.value != BT_DRAW && outcome.plies > 0)
-        snprintf(made.text, sizeof made.text, "%s wins in %d %s", winner, outcome.plies,
+        snprintf(made.text, sizeof made.text, "%.200s wins in %d %s", winner.text, outcome.plies,
                  outcome.plies == 1 ? "ply" : "plies");
     else if (outcome.value != BT_DRAW)
-        snprintf(made.text, sizeof made.text, "%s wins", winner);
+        snprintf(made.text, sizeof made.text, "%.200s wins", winner.text);
     return made;
 }

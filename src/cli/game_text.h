@@ -14,6 +14,7 @@ bt_status position_asked(const bt_game *game, const request *asked, bt_word **po
 phrase position_text(const bt_game *game, const bt_word *position);
 /* A game without a drawing shows its text. */
 bool position_draw(output *out, const bt_game *game, const bt_word *position);
+phrase player_text(const bt_game *game, int player);
 phrase move_name(const bt_game *game, const bt_word *position, bt_move move);
 
 /* Such as "Horace wins in 21 plies" or "a draw". `mover` is 1 or 2. */

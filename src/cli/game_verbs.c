@@ -1,6 +1,7 @@
 /* count, list and solve on a game, each written once for all of them. */
 #include "cli/verbs.h"
 
+#include "base/character.h"
 #include "base/fail.h"
 #include "cli/game_batch.h"
 #include "cli/game_output.h"
@@ -29,6 +30,7 @@ static bool write_position(void *context, const bt_word *position, bt_outcome ou
     const request *asked = self->asked;
     char name[BT_TEXT_SIZE];
     bt_game_format(game, position, name);
+    bt_text_make_printable(name);
     if (bt_game_fault(game, NULL) != BT_OK)
         return false;
     if (asked->given & WITH(VALUE_ONLY))

@@ -5,6 +5,7 @@
 #include "cli/signals.h"
 #include "cli/usage.h"
 
+#include <langinfo.h>
 #include <locale.h>
 #include <string.h>
 
@@ -128,9 +129,20 @@ static exit_status conclude(bt_status status, bool refuted, const bt_error *erro
     }
 }
 
-int main(int argc, char **argv)
+/* Only the terminal's encoding is taken from the user's locale. The two that are used agree on
+ * every single byte, so a script's letters and cases are the same everywhere. */
+static void set_locale(void)
 {
     setlocale(LC_CTYPE, "");
+    bool unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
+    setlocale(LC_CTYPE, "C");
+    if (unicode)
+        setlocale(LC_CTYPE, "C.UTF-8");
+}
+
+int main(int argc, char **argv)
+{
+    set_locale();
     request asked;
     errand self = {.asked = &asked};
     bt_error error;

@@ -2,6 +2,7 @@
  * never destroys an earlier answer, and never leaves one that looks final. */
 #include "cli/output.h"
 
+#include "base/character.h"
 #include "base/fail.h"
 #include "base/machine.h"
 #include "cli/progress.h"
@@ -252,10 +253,13 @@ void output_remark(const char *format, ...)
     if (!cluster_leads())
         return;
     progress_clear();
+    char text[2 * sizeof(bt_error) + PATH_MAX];
     va_list arguments;
     va_start(arguments, format);
-    fputs("backtrack: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
+    for (char *at = text; (at = strpbrk(at, "\t\n"));)
+        *at = ' ';
+    bt_text_make_printable(text);
+    fprintf(stderr, "backtrack: %s\n", text);
 }

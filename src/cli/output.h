@@ -44,7 +44,8 @@ const char *output_separator(const output *self);
 void output_numbers(output *self, const bt_choice *numbers, size_t count, int shift);
 void output_note_failure(output *self);
 
-/* A remark on standard error. In a cluster, only the leader makes any. */
+/* One line on standard error, without control characters. In a cluster, only the leader makes any.
+ */
 __attribute__((format(printf, 1, 2))) void output_remark(const char *format, ...);
 
 #endif

@@ -4,7 +4,9 @@
 #include "base/array.h"
 #include "base/text.h"
 #include "cli/game_output.h"
+#include "cli/progress.h"
 #include "cli/signals.h"
+#include "view/escape.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -43,9 +45,9 @@ static int mover_at(const match *self, size_t ply)
     return game_mover(self->game, position_at(self, ply), ply);
 }
 
-static const char *mover_name(const match *self)
+static phrase mover_name(const match *self)
 {
-    return player_name(self->game, mover_at(self, self->plies));
+    return player_text(self->game, mover_at(self, self->plies));
 }
 
 static phrase in_words(const match *self, bt_outcome outcome)
@@ -94,7 +96,7 @@ static bt_status reply(match *self, bt_error *error)
 {
     bt_answer answer;
     BT_TRY(think(self, false, &answer, error));
-    output_print(self->out, "%s plays %s\n", mover_name(self),
+    output_print(self->out, "%s plays %s\n", mover_name(self).text,
                  move_name(self->game, now(self), answer.best).text);
     return make_move(self, answer.best, error);
 }
@@ -203,7 +205,7 @@ static bt_status read_word(match *self, char **word, bt_error *error)
     signals_cancel(NULL);
     signals_finish();
     errand_start_clock(self->task, 0);
-    output_print(self->out, self->move_count ? "%s> " : "undo or quit> ", mover_name(self));
+    output_print(self->out, self->move_count ? "%s> " : "undo or quit> ", mover_name(self).text);
     output_flush(self->out);
     while (!self->rest || !*(self->rest += strspn(self->rest, GAPS))) {
         bt_status status = bt_text_next(&self->input, error);
@@ -249,9 +251,22 @@ static bt_status hear(match *self, bt_error *error)
         self->move_count ? (phrase){"there is no such move here"} : (phrase){"the game is over"};
     if (self->move_count && self->game->text.object)
         self->game->text.object(self->game->rules, now(self), word, reason.text);
+    bt_text_make_printable(reason.text);
     output_print(self->out, "Illegal move '%s': %s. Type help for the commands.\n",
                  bt_text_quote(word).text, reason.text);
     return list_moves(self, error);
+}
+
+/* A game without `turn` starts again with the first player to move. */
+static void tell_how_to_resume(const match *self)
+{
+    bool first = self->person == (self->game->turn ? 1 : mover_at(self, self->plies));
+    phrase position = position_text(self->game, now(self));
+    progress_clear();
+    fputs("backtrack: to go on, add --position", stderr);
+    fputc(strncmp(position.text, "--", 2) == 0 ? '=' : ' ', stderr);
+    escape_shell(stderr, position.text);
+    fprintf(stderr, " --side %s\n", first ? "first" : "second");
 }
 
 static bt_status converse(match *self, bt_error *error)
@@ -259,7 +274,7 @@ static bt_status converse(match *self, bt_error *error)
     int side = self->task->asked->side;
     self->person = side ? side : mover_at(self, 0);
     output_print(self->out, "You are %s. Type a move, or hint, values, undo, help or quit.\n",
-                 player_name(self->game, self->person));
+                 player_text(self->game, self->person).text);
     arrive(self);
     bt_status status = BT_OK;
     /* Only someone at a terminal is offered an undo after the end. */
@@ -269,11 +284,8 @@ static bt_status converse(match *self, bt_error *error)
                      ? reply(self, error)
                      : hear(self, error);
     output_flush(self->out);
-    /* A game without `turn` starts again with the first player to move. */
-    bool first = self->person == (self->game->turn ? 1 : mover_at(self, self->plies));
     if (self->move_count && bt_game_fault(self->game, NULL) == BT_OK)
-        output_remark("to go on, add --position %s --side %s",
-                      position_text(self->game, now(self)).text, first ? "first" : "second");
+        tell_how_to_resume(self);
     return status == BT_END ? BT_OK : status;
 }
 

@@ -1,7 +1,7 @@
 /* One loop over the characters, and a rule for each format. */
 #include "view/escape.h"
 
-#include "base/text.h"
+#include "base/character.h"
 
 #include <string.h>
 
@@ -57,6 +57,14 @@ static bool dot_rule(FILE *file, bt_character next)
     return true;
 }
 
+static bool shell_rule(FILE *file, bt_character next)
+{
+    if (next.code != '\'')
+        return plain_rule(file, next);
+    fputs("'\\''", file);
+    return true;
+}
+
 void escape_json(FILE *file, const char *text)
 {
     fputc('"', file);
@@ -79,32 +87,51 @@ void escape_plain(FILE *file, const char *text)
     escape(file, text, plain_rule);
 }
 
-/* Roughly: East Asian scripts and emoji are wide, and accents take no room. */
-size_t text_width(const char *text)
+/* A spreadsheet runs a cell that starts like a formula, even in quotes. A negative number and a
+ * lone dash do no harm. */
+static bool is_formula(const char *text)
 {
-    size_t width = 0;
-    for (bt_character next; *text; text += next.length) {
-        next = bt_text_character(text, 4);
-        bool wide = (next.code >= 0x2e80 && next.code < 0xd7a4) ||
-                    (next.code >= 0xff01 && next.code <= 0xff60) || next.code >= 0x1f300;
-        width += next.code >= 0x300 && next.code < 0x370 ? 0 : 1U + wide;
-    }
-    return width;
+    text += strspn(text, " \t\r\n");
+    if (*text == '-')
+        return text[1 + strspn(text + 1, "0123456789")];
+    return *text == '=' || *text == '+' || *text == '@';
 }
 
-char *escape_csv_quoted(char *at, const char *text)
+/* Tabs and line feeds are at home in quotes, and so are the letters of a legacy encoding. */
+static void write_cell(FILE *file, const char *text, bool quoted)
 {
-    for (*at++ = '"'; *text; *at++ = *text++)
+    flockfile(file);
+    fputs(quoted ? "\"" : "", file);
+    fputs(is_formula(text) ? "'" : "", file);
+    for (bt_character next; *text; text += next.length) {
+        next = bt_text_character(text, 4);
+        bool kept = next.printable || *text == '\t' || *text == '\n' ||
+                    (next.length == 1 && (unsigned char)*text >= 0xa0);
         if (*text == '"')
-            *at++ = '"';
-    return stpcpy(at, "\"");
+            putc_unlocked('"', file);
+        for (size_t i = 0; i < (kept ? next.length : 1); i++)
+            putc_unlocked(kept ? text[i] : '?', file);
+    }
+    fputs(quoted ? "\"" : "", file);
+    funlockfile(file);
 }
 
 void escape_csv(FILE *file, const char *text)
 {
-    bool quoted = strpbrk(text, ",\"\r\n") || !*text;
-    fputs(quoted ? "\"" : "", file);
-    for (; *text; text++)
-        fputs(*text == '"' ? "\"\"" : (char[]){*text, '\0'}, file);
-    fputs(quoted ? "\"" : "", file);
+    write_cell(file, text, strpbrk(text, ",;\"\t\n") || !*text);
+}
+
+void escape_csv_quoted(FILE *file, const char *text)
+{
+    write_cell(file, text, true);
+}
+
+void escape_shell(FILE *file, const char *text)
+{
+    static const char PLAIN[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:@_";
+    const char *quote = *text && !text[strspn(text, PLAIN)] ? "" : "'";
+    fputs(quote, file);
+    escape(file, text, shell_rule);
+    fputs(quote, file);
 }

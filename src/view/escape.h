@@ -10,15 +10,13 @@ void escape_json(FILE *file, const char *text);
 void escape_markup(FILE *file, const char *text);
 /* For the inside of a quoted Graphviz label. */
 void escape_dot(FILE *file, const char *text);
-/* A cell of CSV, in quotes where it needs them. */
+/* A cell of CSV, in quotes where it needs them, or always. An apostrophe goes before one that a
+ * spreadsheet would take for a formula. */
 void escape_csv(FILE *file, const char *text);
-/* Writes a cell in quotes to `at`, which has room for twice its length and 3, and returns its end.
- */
-char *escape_csv_quoted(char *at, const char *text);
+void escape_csv_quoted(FILE *file, const char *text);
+/* One word of a command line. */
+void escape_shell(FILE *file, const char *text);
 /* For one line of a terminal or a text file. */
 void escape_plain(FILE *file, const char *text);
-
-/* The columns that a text takes in a font of fixed width, in any locale. */
-size_t text_width(const char *text);
 
 #endif

@@ -2,6 +2,7 @@
 #include "view/look.h"
 
 #include "base/array.h"
+#include "base/character.h"
 #include "view/escape.h"
 
 #include <string.h>
@@ -52,7 +53,7 @@ size_t look_cell_width(const bt_drawing *drawing)
     size_t width = 1;
     for (size_t row = 1; row <= bt_drawing_rows(drawing); row++)
         for (size_t column = 1; column <= bt_drawing_columns(drawing); column++)
-            width = bt_max(width, text_width(bt_drawing_cell(drawing, row, column).text));
+            width = bt_max(width, bt_text_width(bt_drawing_cell(drawing, row, column).text));
     return width;
 }
 
@@ -60,7 +61,7 @@ size_t look_row_label_width(const bt_drawing *drawing)
 {
     size_t width = 0;
     for (size_t row = 1; row <= bt_drawing_rows(drawing); row++)
-        width = bt_max(width, text_width(bt_drawing_cell(drawing, row, 0).text));
+        width = bt_max(width, bt_text_width(bt_drawing_cell(drawing, row, 0).text));
     return width;
 }
 
@@ -68,7 +69,7 @@ size_t look_column_label_width(const bt_drawing *drawing)
 {
     size_t width = 0;
     for (size_t column = 1; column <= bt_drawing_columns(drawing); column++)
-        width = bt_max(width, text_width(bt_drawing_cell(drawing, 0, column).text));
+        width = bt_max(width, bt_text_width(bt_drawing_cell(drawing, 0, column).text));
     return width;
 }
 
@@ -82,7 +83,7 @@ static void write_row(FILE *file, const bt_drawing *drawing, size_t row, plain_s
         const char *text = row && column && width ? look_plain(cell) : cell.text;
         text += strcmp(text, " ") == 0;
         size_t room = column ? width : margin;
-        spaces += room - bt_min(room, text_width(text));
+        spaces += room - bt_min(room, bt_text_width(text));
         if (*text) {
             fprintf(file, "%*s", (int)spaces, "");
             style.escape(file, text);

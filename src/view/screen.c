@@ -89,18 +89,24 @@ bool screen_is_lost(const screen *self)
     return poll(&keys, 1, 0) > 0;
 }
 
-static short pair_of(screen *self, pen style)
+/* A pen has a place in xterm's palette: a cube of 6 by 6 by 6 from 16 on, and greys from 232 on. A
+ * terminal with direct colour takes eight bits each of red, green and blue instead. */
+static int colour_of(short place)
+{
+    static const int LEVELS[] = {0, 95, 135, 175, 215, 255};
+    if (place < 16 || COLORS < 1 << 24)
+        return place;
+    int at = place - 16;
+    return place >= 232 ? (8 + 10 * (place - 232)) * 0x010101
+                        : LEVELS[at / 36] << 16 | LEVELS[at / 6 % 6] << 8 | LEVELS[at % 6];
+}
+
+static short pair_of(const screen *self, pen style)
 {
     if (!self->colour || (style.ink < 0 && style.ground < 0))
         return 0;
-    for (short pair = 1; pair <= self->pairs; pair++) {
-        short ink = 0, ground = 0;
-        pair_content(pair, &ink, &ground);
-        if (ink == style.ink && ground == style.ground)
-            return pair;
-    }
-    init_pair(++self->pairs, style.ink, style.ground);
-    return self->pairs;
+    int pair = alloc_pair(colour_of(style.ink), colour_of(style.ground));
+    return (short)(pair < 0 ? 0 : pair);
 }
 
 static wchar_t showable(const screen *self, bt_character next)

@@ -24,7 +24,6 @@ typedef struct screen {
     SCREEN *curses;
     FILE *keyboard;
     bool unicode, colour;
-    short pairs; /* the colour pairs defined so far */
 } screen;
 
 bt_status screen_open(screen *self, bt_error *error);

@@ -3,6 +3,7 @@
 #include "view/screen_board.h"
 
 #include "base/array.h"
+#include "base/character.h"
 #include "view/escape.h"
 #include "view/look.h"
 
@@ -63,7 +64,7 @@ static const char *symbol_of(const plan *self, bt_cell cell)
 
 static void write_centred(const plan *self, area room, pen style, const char *text)
 {
-    int indent = (room.columns - least(room.columns, (int)text_width(text))) / 2;
+    int indent = (room.columns - least(room.columns, (int)bt_text_width(text))) / 2;
     screen_write(self->surface,
                  (area){room.top + room.rows / 2, room.left + indent, 1, room.columns - indent},
                  style, text);
@@ -84,7 +85,7 @@ static void paint_cell(const plan *self, area room, size_t row, size_t column)
     if (cell.marks & (BT_MARK_REJECTED | BT_MARK_CONFLICT) && (cell.piece || *cell.text))
         brackets = cell.marks & BT_MARK_REJECTED ? "()" : "<>";
     char text[BT_TEXT_SIZE];
-    if (brackets && (int)text_width(symbol) + 2 <= room.columns)
+    if (brackets && (int)bt_text_width(symbol) + 2 <= room.columns)
         snprintf(text, sizeof text, "%c%s%c", brackets[0], symbol, brackets[1]);
     else
         snprintf(text, sizeof text, "%s", symbol);

@@ -71,7 +71,7 @@ static void note_mover(figure *self, size_t depth)
 {
     const char *mover = trail_mover(&self->tree->stack, depth);
     self->movers[depth] = !self->movers[depth] || self->movers[depth] == mover ? mover : "";
-    self->gutter = larger(self->gutter, (double)(bt_max(text_width(mover), 7) * LETTER + GAP));
+    self->gutter = larger(self->gutter, (double)(bt_max(bt_text_width(mover), 7) * LETTER + GAP));
 }
 
 static bt_status measure(figure *self, bt_error *error)
@@ -87,7 +87,7 @@ static bt_status measure(figure *self, bt_error *error)
         self->sizes[i] = board_svg_size(all->stack.drawing);
         most.width = bt_max(most.width, self->sizes[i].width);
         most.height = bt_max(most.height, self->sizes[i].height);
-        letters = bt_max(letters, text_width(short_name(all, &all->nodes[i]).text));
+        letters = bt_max(letters, bt_text_width(short_name(all, &all->nodes[i]).text));
         across = larger(across, self->places[i]);
         if (all->shown->game)
             note_mover(self, all->nodes[i].depth);
@@ -97,7 +97,7 @@ static bt_status measure(figure *self, bt_error *error)
     self->slot = larger((double)most.width * self->scale, (double)(letters * LETTER)) + GAP;
     self->level = self->tallest + CAPTION + LABEL + 24 + (across > 60 ? 60 : across);
     double span = (across + 1) * self->slot + self->gutter;
-    self->width = larger(span, (double)(text_width(summary(all).text) * LETTER)) + 2 * MARGIN;
+    self->width = larger(span, (double)(bt_text_width(summary(all).text) * LETTER)) + 2 * MARGIN;
     self->left = (self->width - span + self->slot) / 2 + self->gutter;
     self->height = (double)all->height * self->level + self->tallest + CAPTION + 3 * MARGIN;
     return BT_OK;

@@ -42,6 +42,16 @@ static void assert_bytes(const char *bytes, size_t length, const bt_queens_forma
     bt_queens_free(board);
 }
 
+static void assert_refused(const char *bytes, size_t length, const char *place, const char *cause)
+{
+    bt_queens *board;
+    bt_error error = {"no message"};
+    bt_status status = read_bytes(bytes, length, NULL, &board, &error);
+    if (status != BT_BAD_INPUT || board || strstr(error.message, place) != error.message ||
+        !strstr(error.message, cause))
+        fail_msg("%s\ngave: %s", bytes, error.message);
+}
+
 static void assert_all(const char *const *texts, const char *expected)
 {
     for (; *texts; texts++)
@@ -113,7 +123,7 @@ TEST(columns_may_count_from_zero)
     assert_bytes("01\n00", 5, &(bt_queens_format){.from_zero = true}, ".Q/..");
 }
 
-TEST(every_unicode_encoding_gives_the_same_board)
+TEST(every_marked_encoding_gives_the_same_board)
 {
     const uint32_t text[] = {0xfeff, 'M', 'y', '\r', '\n', '.', 0x265b, '\r', '\n', '#', '.'};
     for (size_t variant = 0; variant < 8; variant++) {
@@ -122,7 +132,12 @@ TEST(every_unicode_encoding_gives_the_same_board)
         for (size_t i = variant >> 2; i < sizeof text / sizeof *text; i++)
             for (size_t byte = 0; byte < width; byte++)
                 bytes[length++] = (char)(text[i] >> 8 * (variant & 2 ? width - 1 - byte : byte));
-        assert_bytes(bytes, length, NULL, ".Q/#.");
+        if (variant < 4) {
+            assert_bytes(bytes, length, NULL, ".Q/#.");
+            assert_refused(bytes, length - 1, "b.txt:3:", "mark says UTF");
+        } else {
+            assert_refused(bytes, length, "b.txt:1:", "without a byte-order mark");
+        }
     }
 }
 
@@ -178,15 +193,8 @@ TEST(bad_files_get_the_line_and_the_cure)
         {"n = 3\nnumdiags = 2\ndiags = [[1,1]]", "b.txt:2:", "agree"},
         {"n = 3\ndiags = [[5,1]]", "b.txt:2:", "no diagonal"},
     };
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        bt_queens *board;
-        bt_error error = {"no message"};
-        bt_status status = read_bytes(cases[i][0], strlen(cases[i][0]), NULL, &board, &error);
-        if (status != BT_BAD_INPUT || board ||
-            strstr(error.message, cases[i][1]) != error.message ||
-            !strstr(error.message, cases[i][2]))
-            fail_msg("%s\ngave: %s", cases[i][0], error.message);
-    }
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+        assert_refused(cases[i][0], strlen(cases[i][0]), cases[i][1], cases[i][2]);
 }
 
 TEST(any_jumble_gives_a_board_or_a_message)
@@ -220,7 +228,7 @@ int main(void)
         cmocka_unit_test(grids),
         cmocka_unit_test(csplib_files),
         cmocka_unit_test(columns_may_count_from_zero),
-        cmocka_unit_test(every_unicode_encoding_gives_the_same_board),
+        cmocka_unit_test(every_marked_encoding_gives_the_same_board),
         cmocka_unit_test(bad_files_get_the_line_and_the_cure),
         cmocka_unit_test(any_jumble_gives_a_board_or_a_message),
     };
