@@ -11,15 +11,40 @@
 _Static_assert(GMP_NUMB_BITS == 64, "backtrack needs a 64-bit system");
 _Static_assert(sizeof(mp_limb_t) == sizeof(unsigned long), "GMP must have its usual limbs");
 
+/* The limbs of a new count, and all that it takes with malloc's own records. */
+enum { FIRST_LIMBS = 16, FIRST_BYTES = 200 };
+
+/* The largest power of ten in a limb. */
+enum { LIMB_DIGITS = 19 };
+static const mp_limb_t LIMB_POWER = 10000000000000000000UL;
+
 bt_count *bt_count_new(void)
 {
     bt_count *count = calloc(1, sizeof *count);
-    if (!count || bt_array_grow(&count->limbs, &count->capacity, 1, sizeof(mp_limb_t), NULL)) {
+    if (!count ||
+        bt_array_grow(&count->limbs, &count->capacity, FIRST_LIMBS, sizeof(mp_limb_t), NULL)) {
         free(count);
         return NULL;
     }
     bt_count_set(count, 0);
     return count;
+}
+
+bt_count *bt_count_new_metered(size_t *meter)
+{
+    bt_count *count = bt_count_new();
+    if (count)
+        *(count->meter = meter) += FIRST_BYTES;
+    return count;
+}
+
+static bt_status reserve(bt_count *count, size_t limbs, bt_error *error)
+{
+    size_t before = count->capacity;
+    BT_TRY(BT_RESERVE(count->limbs, count->capacity, limbs, error));
+    if (count->meter)
+        *count->meter += (count->capacity - before) * sizeof(mp_limb_t);
+    return BT_OK;
 }
 
 void bt_count_free(bt_count *count)
@@ -43,12 +68,28 @@ bt_status bt_count_add(bt_count *count, const bt_count *more, bt_error *error)
         return BT_OK;
     }
     size_t length = bt_max(count->length, more->length); /* the two may be one and the same */
-    BT_TRY(BT_RESERVE(count->limbs, count->capacity, length + 1, error));
+    BT_TRY(reserve(count, length + 1, error));
     while (count->length < length)
         count->limbs[count->length++] = 0;
     if (mpn_add(count->limbs, count->limbs, (mp_size_t)length, more->limbs,
                 (mp_size_t)more->length))
         count->limbs[count->length++] = 1;
+    return BT_OK;
+}
+
+/* A new block, since a large one that is cut short would leave a hole too small for the next. */
+bt_status bt_count_move(bt_count *into, bt_count *from, bt_error *error)
+{
+    BT_TRY(bt_count_add(into, from, error));
+    mp_limb_t *few = from->capacity > FIRST_LIMBS ? malloc(FIRST_LIMBS * sizeof *few) : NULL;
+    if (few) {
+        if (from->meter)
+            *from->meter -= (from->capacity - FIRST_LIMBS) * sizeof *few;
+        free(from->limbs);
+        from->limbs = few;
+        from->capacity = FIRST_LIMBS;
+    }
+    bt_count_set(from, 0);
     return BT_OK;
 }
 
@@ -64,7 +105,7 @@ bt_status bt_count_parse(bt_count *count, const char *digits, bt_error *error)
     bt_count_set(count, 0);
     if (!length || strspn(digits, "0123456789") != length)
         return bt_fail(error, BT_BAD_INPUT, "a count must be decimal digits");
-    BT_TRY(BT_RESERVE(count->limbs, count->capacity, length / 19 + 1, error));
+    BT_TRY(reserve(count, length / LIMB_DIGITS + 1, error));
     for (; *digits; digits++) {
         mp_size_t size = (mp_size_t)count->length;
         mp_limb_t carry = mpn_mul_1(count->limbs, count->limbs, size, 10);
@@ -75,14 +116,6 @@ bt_status bt_count_parse(bt_count *count, const char *digits, bt_error *error)
     return BT_OK;
 }
 
-uint32_t bt_count_divide(bt_count *count, uint32_t divisor)
-{
-    mp_limb_t rest = mpn_divrem_1(count->limbs, 0, count->limbs, (mp_size_t)count->length, divisor);
-    if (count->length > 1 && count->limbs[count->length - 1] == 0)
-        count->length--;
-    return (uint32_t)rest;
-}
-
 bool bt_count_to_u64(const bt_count *count, uint64_t *value)
 {
     if (count->length == 1)
@@ -90,14 +123,30 @@ bool bt_count_to_u64(const bt_count *count, uint64_t *value)
     return count->length == 1;
 }
 
+static mp_limb_t divide(bt_count *count, mp_limb_t divisor)
+{
+    mp_limb_t rest = mpn_divrem_1(count->limbs, 0, count->limbs, (mp_size_t)count->length, divisor);
+    if (count->length > 1 && count->limbs[count->length - 1] == 0)
+        count->length--;
+    return rest;
+}
+
+uint32_t bt_count_divide(bt_count *count, uint32_t divisor)
+{
+    return (uint32_t)divide(count, divisor);
+}
+
 /* Uses `count` up. mpn_get_str would be quicker, but it allocates through GMP. */
 static void write_digits(bt_count *count, char *text, size_t size)
 {
     char *digit = text + size;
     *--digit = '\0';
-    do
-        *--digit = (char)('0' + bt_count_divide(count, 10));
-    while (count->length > 1 || count->limbs[0]);
+    for (bool more = true; more;) {
+        mp_limb_t group = divide(count, LIMB_POWER);
+        more = count->length > 1 || count->limbs[0];
+        for (int i = 0; more ? i < LIMB_DIGITS : !i || group; i++, group /= 10)
+            *--digit = (char)('0' + group % 10);
+    }
     memmove(text, digit, (size_t)(text + size - digit));
 }
 

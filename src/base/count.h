@@ -10,7 +10,14 @@
 struct bt_count {
     unsigned long *limbs; /* the least significant first */
     size_t length, capacity;
+    size_t *meter; /* optional: a sum of bytes, which it keeps its own part of up to date */
 };
+
+/* A count for a stack, whose memory is added to `meter`. NULL without memory. */
+bt_count *bt_count_new_metered(size_t *meter);
+
+/* Adds `from` to `into`, and leaves it at zero and no larger than a new count. */
+bt_status bt_count_move(bt_count *into, bt_count *from, bt_error *error);
 
 /* UINT64_MAX if it is more. */
 static inline uint64_t bt_count_clipped(const bt_count *count)

@@ -47,14 +47,15 @@ static void sort(int32_t *values, size_t count, bt_choice *into)
 
 static bt_status report(bt_seeker *self, size_t bit_depth)
 {
-    size_t most = self->task->length + self->list_depth + bit_depth, count = 0;
+    size_t most = self->chosen.length + self->list_depth + bit_depth, count = 0;
     BT_TRY(BT_RESERVE(self->unsorted, self->unsorted_capacity, most + 2 * LANES, self->error));
     BT_TRY(BT_RESERVE(self->solution.items, self->solution.capacity, most + 1, self->error));
     int32_t *options = self->unsorted;
-    for (size_t i = 0; i < self->task->length; i++)
-        count += (options[count] = (int32_t)self->task->items[i]) > 0;
+    for (; count < self->chosen.length; count++)
+        options[count] = (int32_t)self->chosen.items[count];
     for (size_t i = 0; i < self->list_depth; i++)
-        options[count++] = (int32_t)self->list_levels[i].option + 1;
+        if (!self->list_levels[i].bisects)
+            options[count++] = (int32_t)self->list_levels[i].option + 1;
     for (const bt_bit_level *level = self->bit_levels; level < self->bit_levels + bit_depth;
          level++)
         options[count++] = (int32_t)number_of(self, level, level->option);
@@ -80,15 +81,29 @@ static bool has_more_bits(const bt_seeker *self, const bt_bit_level *level)
     return later || level->branch == level->frame->masks + self->matrix.lines * level->frame->words;
 }
 
+static bt_status exclude_lower_half(const bt_seeker *self, const bt_bisection *halves,
+                                    bt_task *task, bt_error *error)
+{
+    const bt_cover_index *index = self->state.index;
+    for (size_t at = index->list_starts[halves->item]; at < index->list_starts[halves->item + 1];
+         at++)
+        if (bt_bisection_is_lower(halves, index->cover, index->lists[at]))
+            BT_TRY(bt_choices_add(task, -(bt_choice)index->lists[at] - 1, error));
+    return BT_OK;
+}
+
 /* Each excludes the level's earlier options, and then chooses or excludes its present one. */
 
 static bt_status put_listed(const bt_seeker *self, const bt_list_level *level, int sign,
                             bt_task *task, bt_error *error)
 {
+    if (level->bisects && sign < 0)
+        return exclude_lower_half(self, &level->halves, task, error);
     for (size_t at = level->entered; at < (level->covered ? level->place - 1 : level->excluded);
          at++)
         BT_TRY(bt_choices_add(task, -(bt_choice)self->state.trail[at] - 1, error));
-    return bt_choices_add(task, sign * ((bt_choice)level->option + 1), error);
+    return level->bisects ? BT_OK
+                          : bt_choices_add(task, sign * ((bt_choice)level->option + 1), error);
 }
 
 static bt_status put_bits(const bt_seeker *self, const bt_bit_level *level, int sign, bt_task *task,

@@ -19,7 +19,7 @@ enum {
 static bt_status add_pending(bt_recall *self, bt_error *error)
 {
     BT_TRY(BT_RESERVE(self->pending, self->pending_capacity, self->pending_count + 1, error));
-    bt_count *solutions = bt_count_new();
+    bt_count *solutions = bt_count_new_metered(&self->count_bytes);
     if (!solutions)
         return bt_fail_memory(error);
     self->pending[self->pending_count++] = (struct bt_pending){solutions, 0};
@@ -45,7 +45,8 @@ void bt_recall_close(bt_recall *recall)
 
 size_t bt_recall_bytes(const bt_recall *recall)
 {
-    return 200 * recall->pending_count + recall->keys_capacity * sizeof *recall->keys;
+    return recall->count_bytes + recall->pending_count * sizeof *recall->pending +
+           recall->keys_capacity * sizeof *recall->keys;
 }
 
 static void tell(bt_recall *self, uint64_t solutions)
@@ -149,7 +150,7 @@ bt_status bt_recall_enter(bt_recall *recall, bt_node_class *kind, size_t effort,
     BT_TRY(known);
     recall->keys_length = node->key;
     tell(recall, bt_count_clipped(node->solutions));
-    BT_TRY(bt_count_add(node[-1].solutions, node->solutions, error));
+    BT_TRY(bt_count_move(node[-1].solutions, node->solutions, error));
     return BT_END;
 }
 
@@ -160,5 +161,5 @@ bt_status bt_recall_leave(bt_recall *recall, bool whole, bt_error *error)
     if (whole && recall->memo && !(recall->listing && bt_count_clipped(node->solutions)))
         bt_memo_store(recall->memo, key_from(recall, node->key), node->solutions);
     recall->keys_length = node->key;
-    return bt_count_add(node[-1].solutions, node->solutions, error);
+    return bt_count_move(node[-1].solutions, node->solutions, error);
 }

@@ -36,7 +36,7 @@ typedef struct bt_recall {
         bt_count *solutions;
         size_t key; /* where it starts */
     } * pending;
-    size_t depth, pending_count, pending_capacity;
+    size_t depth, pending_count, pending_capacity, count_bytes;
     uint32_t *keys; /* theirs end to end, and then the one being written */
     size_t keys_length, keys_capacity, key_start;
     size_t next_word; /* of the key being written */

@@ -74,7 +74,7 @@ static bt_status attend(void *context, bt_error *error)
     if (*self->hand->stop)
         return BT_CANCELLED;
     if (self->shared->method.engine != BT_COVER_RESTLESS &&
-        !bt_hand_is_asked(self->hand, seeker->task->length + seeker->list_depth))
+        !bt_hand_is_asked(self->hand, bt_seeker_replay_levels(seeker)))
         return BT_OK;
     bt_task task = {0};
     return bt_hand_give(self->hand, &task, bt_seeker_split(seeker, &task, error), error);

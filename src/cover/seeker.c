@@ -11,7 +11,9 @@ enum {
     WORK_PER_DEATH = 20,
     RESTLESS_OPTIONS = 150,
     RESTLESS_WORK = 3000,
-    MOST_COPIES = 4 << 20
+    MOST_COPIES = 4 << 20,
+    BISECTED_CHILDREN = 2048, /* at least, and at least this part of the live options: */
+    BISECTED_SHARE = 64,
 };
 
 bt_status bt_seeker_open(bt_seeker *seeker, const bt_cover_index *index, bt_seeker_host host,
@@ -41,6 +43,7 @@ void bt_seeker_close(bt_seeker *seeker)
     free(seeker->list_levels);
     free(seeker->copies);
     free(seeker->unsorted);
+    free(seeker->chosen.items);
     free(seeker->solution.items);
 }
 
@@ -59,7 +62,7 @@ static bt_status attend(bt_seeker *self)
     if (bytes > self->bytes && !bt_account_take(self->host.memory, bytes - self->bytes))
         return bt_fail(self->error, BT_OUT_OF_MEMORY, "the memory budget ran out at depth %zu",
                        self->list_depth);
-    self->bytes = bytes;
+    self->bytes = bt_max(self->bytes, bytes);
     BT_TRY(bt_recall_settle(&self->recall, self->error));
     return self->host.attend(self->host.context, self->error);
 }
@@ -86,7 +89,8 @@ static bool tries_matrix(bt_seeker *self, const bt_node_class *kind)
     if (!live || live > self->most_for_matrix || !bt_matrix_suits(live, state->needy))
         return false;
     size_t cost = 2 * state->index->items + state->index->words + 60 * live;
-    if (self->host.engine != BT_COVER_RESTLESS && kind->work < (int64_t)cost)
+    bool is_half = self->list_depth && self->list_levels[self->list_depth - 1].bisects;
+    if (self->host.engine != BT_COVER_RESTLESS && !is_half && kind->work < (int64_t)cost)
         return false;
     self->recall.work += cost;
     bt_status status =
@@ -125,13 +129,27 @@ static void copy_state(bt_seeker *self, const bt_list_level *top)
     bt_cover_copy(&self->state, self->copies + top->copy);
 }
 
+static bool is_worth_bisecting(const bt_seeker *self, size_t children)
+{
+    const bt_cover_state *state = &self->state;
+    if (self->host.engine == BT_COVER_RESTLESS)
+        return children > 2;
+    return children >= BISECTED_CHILDREN && state->index->cover->shades.count &&
+           children * BISECTED_SHARE >= state->usable - state->trail_length;
+}
+
 /* A level on the same item as the one under it goes on from where that one stands. */
 static void push(bt_seeker *self, bt_list_level level)
 {
     bt_cover_state *state = &self->state;
     level.covered = level.item != BT_NO_ITEM && level.children > 1 &&
                     state->index->cover->items[level.item].most == state->used[level.item] + 1;
-    if (level.covered) {
+    level.bisects = level.covered && is_worth_bisecting(self, (size_t)level.children) &&
+                    bt_bisection_find(state, level.item, &level.halves);
+    if (level.bisects) {
+        level.covered = false;
+        level.children = 2;
+    } else if (level.covered) {
         bt_cover_cover(state, level.item);
         level.place = level.entered;
         level.excluded = state->trail_length;
@@ -193,7 +211,7 @@ static bool shift(bt_seeker *self, bt_list_level *top)
         bt_cover_unchoose(state, top->option);
         if (self->list_depth <= self->list_floor || !top->children)
             return false;
-        if (self->copies_length > top->copy)
+        if (self->copies_length > top->copy && state->trail_length > top->excluded)
             bt_cover_revive_from(state, top->excluded, self->copies + top->copy);
         else
             bt_cover_revive(state, top->excluded);
@@ -212,15 +230,29 @@ static bool shift(bt_seeker *self, bt_list_level *top)
     return top->option != BT_NO_OPTION;
 }
 
+/* The same for a level that bisects. `*alive` is false if the half is a dead end. */
+static bool shift_half(bt_seeker *self, bt_list_level *top, bool *alive)
+{
+    if (!top->children || (top->children == 1 && self->list_depth <= self->list_floor))
+        return false;
+    bt_cover_revive(&self->state, top->entered);
+    *alive = bt_bisection_narrow(&top->halves, &self->state, !--top->children);
+    top->excluded = self->state.trail_length;
+    self->recall.work += WORK_PER_DEATH * (top->excluded - top->entered);
+    return true;
+}
+
 static void search(bt_seeker *self)
 {
     for (enter(self); self->list_depth && self->status == BT_OK;) {
         bt_list_level *top = &self->list_levels[self->list_depth - 1];
-        if (!shift(self, top)) {
+        bool alive = true;
+        if (!(top->bisects ? shift_half(self, top, &alive) : shift(self, top))) {
             pop(self);
             continue;
         }
-        bool alive = bt_cover_choose(&self->state, top->option, false);
+        if (!top->bisects)
+            alive = bt_cover_choose(&self->state, top->option, false);
         self->tries++;
         self->recall.work +=
             NODE_WORK + WORK_PER_DEATH * (self->state.trail_length - top->excluded);
@@ -239,16 +271,21 @@ bt_status bt_seeker_run(bt_seeker *seeker, const bt_task *task, bt_count *total,
     seeker->task = task;
     seeker->error = error;
     seeker->list_floor = seeker->bit_floor = 0;
+    seeker->chosen.length = 0;
     for (size_t i = 0; i < task->length; i++)
-        alive &= task->items[i] > 0 ? bt_cover_choose(state, (uint32_t)task->items[i] - 1, true)
-                                    : bt_cover_exclude(state, (uint32_t)-task->items[i] - 1);
+        if (task->items[i] > 0)
+            BT_TRY(bt_choices_add(&seeker->chosen, task->items[i], error));
+    for (size_t i = 0; i < task->length; i++)
+        if (task->items[i] > 0)
+            alive &= bt_cover_choose(state, (uint32_t)task->items[i] - 1, true);
+        else if (bt_cover_is_live(state, (uint32_t)-task->items[i] - 1))
+            alive &= bt_cover_exclude(state, (uint32_t)-task->items[i] - 1);
     if (alive)
         search(seeker);
     BT_TRY(seeker->status);
     bt_cover_revive(state, trail);
-    for (size_t i = 0; i < task->length; i++)
-        if (task->items[i] > 0)
-            bt_cover_unchoose(state, (uint32_t)task->items[i] - 1);
+    for (size_t i = 0; i < seeker->chosen.length; i++)
+        bt_cover_unchoose(state, (uint32_t)seeker->chosen.items[i] - 1);
     bt_seeker_attend(seeker, 0);
     BT_TRY(seeker->status);
     BT_TRY(bt_count_add(total, seeker->recall.pending->solutions, error));

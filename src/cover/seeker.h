@@ -9,6 +9,7 @@
 #define BT_COVER_SEEKER_H
 
 #include "base/account.h"
+#include "cover/bisection.h"
 #include "cover/frame.h"
 #include "cover/recall.h"
 #include "run/crew.h"
@@ -25,6 +26,8 @@ typedef struct bt_list_level {
     uint64_t work;       /* when it was entered */
     bool remembered;
     bool covered; /* its options have all been struck out, and `place` is one on the trail */
+    bool bisects; /* it chooses no option, and its children are the two halves */
+    bt_bisection halves;
 } bt_list_level;
 
 /* A node that is searched by bitsets. Its children are its live options among `branch`. */
@@ -58,6 +61,7 @@ struct bt_seeker {
     bt_seeker_host host;
 
     const bt_task *task;
+    bt_choices chosen; /* by the task, which may exclude far more */
     bt_cover_state state;
     bt_list_level *list_levels;
     size_t list_depth, list_capacity;
@@ -81,6 +85,13 @@ void bt_seeker_close(bt_seeker *seeker);
 
 /* Adds the task's solutions to `total`. After a failure, the seeker can only be closed. */
 bt_status bt_seeker_run(bt_seeker *seeker, const bt_task *task, bt_count *total, bt_error *error);
+
+/* What it costs to take a task from this seeker, as a depth for bt_hand_is_asked. Striking out
+ * options is far quicker than making a level. */
+static inline size_t bt_seeker_replay_levels(const bt_seeker *seeker)
+{
+    return seeker->list_depth + (seeker->task->length + seeker->state.trail_length) / 16;
+}
 
 /* For `attend`. The task stays empty if there is nothing to give. */
 bt_status bt_seeker_split(bt_seeker *seeker, bt_task *task, bt_error *error);

@@ -252,6 +252,8 @@ uint32_t bt_cover_next_option(const bt_cover_state *state, uint32_t item, size_t
                 return list[*place - 1];
         return BT_NO_OPTION;
     }
+    if (state->trail_length == state->usable)
+        return BT_NO_OPTION;
     for (; *place < index->options; *place = (*place | 63) + 1) {
         uint64_t rest = state->live[*place / 64] >> *place % 64;
         if (rest)

@@ -1,6 +1,9 @@
 /* Scores spread back from the finished positions, nearest first. A position is won as soon as one
  * move is known to win, which is then its quickest. It is lost when its last move is known to lose,
- * which is then its slowest. What is never reached is a draw. No path plays any part. */
+ * which is then its slowest. What is never reached is a draw. No path plays any part.
+ *
+ * Positions that were scored by an earlier analysis stay as they are. The moves to them are taken
+ * in at their own distance. */
 #include "game/backward.h"
 
 #include "base/array.h"
@@ -9,15 +12,23 @@
 
 enum { STEPS_PER_BEAT = 1 << 14 };
 
-enum { ENDS, PARENTS, QUEUE, SCORES, ARRAYS };
+enum { ENDS, PARENTS, QUEUE, EXITS, ARRAYS };
+
+/* A move from a new position to one that was known to be won or lost. */
+typedef struct exit_move {
+    bt_edge parent;
+    bt_score score; /* of the position that it makes */
+} exit_move;
 
 typedef struct analysis {
     bt_census *census;
-    size_t *ends; /* the parents of position p lie from ends[p - 1], or 0, up to ends[p] */
+    bt_backward *result;
+    uint32_t first; /* of the new positions, which are numbered from here in `ends` */
+    size_t *ends;   /* the parents of position p lie from ends[p - 1], or 0, up to ends[p] */
     bt_edge *parents;
-    uint32_t *queue; /* the positions that are won or lost, by distance */
-    size_t queued;
-    bt_score *scores;
+    uint32_t *queue;  /* the positions that are won or lost, by distance */
+    exit_move *exits; /* likewise */
+    size_t queued, exit_count;
     size_t bytes[ARRAYS];
 } analysis;
 
@@ -31,41 +42,61 @@ static bt_status beat(const analysis *self, int pass, size_t step, bt_error *err
     return bt_pulse_beat(pulse, error);
 }
 
-static bt_status count_parents(analysis *self, bt_error *error)
+static bt_status count_parents(analysis *self, size_t *exits, bt_error *error)
 {
     const bt_census *census = self->census;
     memset(self->ends, 0, self->bytes[ENDS]);
     for (size_t edge = 0; edge < census->edge_count; edge++) {
         if (edge % STEPS_PER_BEAT == 0)
             BT_TRY(bt_pulse_beat(census->pulse, error));
-        self->ends[census->edges[edge] / 2 + 1]++;
+        if (census->edges[edge] / 2 < self->first)
+            ++*exits;
+        else
+            self->ends[census->edges[edge] / 2 - self->first + 1]++;
     }
-    for (size_t number = 1, count = census->count; number < count; number++)
-        self->ends[number] += self->ends[number - 1];
+    for (size_t at = 1, count = census->count - self->first; at < count; at++)
+        self->ends[at] += self->ends[at - 1];
     return BT_OK;
+}
+
+static void reverse_edge(analysis *self, uint32_t number, bt_edge edge)
+{
+    bt_edge parent = 2 * number + edge % 2;
+    if (edge / 2 >= self->first)
+        self->parents[self->ends[edge / 2 - self->first]++] = parent;
+    else if (self->result->scores[edge / 2])
+        self->exits[self->exit_count++] = (exit_move){parent, self->result->scores[edge / 2]};
+}
+
+static int compare_distances(const void *a, const void *b)
+{
+    return abs(((const exit_move *)b)->score) - abs(((const exit_move *)a)->score);
 }
 
 static bt_status reverse_edges(analysis *self, bt_error *error)
 {
     bt_census *census = self->census;
-    size_t count = census->count;
+    size_t count = census->count, exits = 0;
     BT_TRY(bt_census_resize(census, &self->ends, &self->bytes[ENDS],
-                            (count + 1) * sizeof *self->ends, error));
+                            (count - self->first + 1) * sizeof *self->ends, error));
     BT_TRY(bt_census_resize(census, &self->parents, &self->bytes[PARENTS],
                             (census->edge_count + 1) * sizeof *self->parents, error));
-    BT_TRY(count_parents(self, error));
+    BT_TRY(count_parents(self, &exits, error));
+    BT_TRY(bt_census_resize(census, &self->exits, &self->bytes[EXITS],
+                            (exits + 1) * sizeof *self->exits, error));
     const bt_edge *edge = census->edges;
-    for (uint32_t number = 0; number < count; number++) {
+    for (uint32_t number = self->first; number < count; number++) {
         BT_TRY(beat(self, 0, number, error));
         for (const bt_edge *end = edge + census->degrees[number]; edge < end; edge++)
-            self->parents[self->ends[*edge / 2]++] = 2 * number + *edge % 2;
+            reverse_edge(self, number, *edge);
     }
+    qsort(self->exits, self->exit_count, sizeof *self->exits, compare_distances);
     return bt_census_resize(census, &census->edges, &census->edges_bytes, 0, error);
 }
 
 static void settle(analysis *self, uint32_t number, bt_score score)
 {
-    self->scores[number] = score;
+    self->result->scores[number] = score;
     if (score)
         self->queue[self->queued++] = number;
 }
@@ -73,13 +104,15 @@ static void settle(analysis *self, uint32_t number, bt_score score)
 static bt_status settle_finished(analysis *self, bt_error *error)
 {
     bt_census *census = self->census;
+    bt_backward *made = self->result;
     const bt_game *game = census->game;
-    size_t count = census->count;
-    BT_TRY(bt_census_resize(census, &self->queue, &self->bytes[QUEUE], count * sizeof(uint32_t),
-                            error));
-    BT_TRY(bt_census_resize(census, &self->scores, &self->bytes[SCORES], count * sizeof(bt_score),
-                            error));
-    for (uint32_t number = 0; number < count; number++) {
+    size_t count = census->count, bytes = count * sizeof(bt_score);
+    BT_TRY(bt_census_resize(census, &self->queue, &self->bytes[QUEUE],
+                            (count - self->first + 1) * sizeof(uint32_t), error));
+    if (bytes > made->scores_bytes)
+        BT_TRY(bt_census_resize(census, &made->scores, &made->scores_bytes,
+                                self->first ? bytes + bytes / 8 : bytes, error));
+    for (uint32_t number = self->first; number < count; number++) {
         BT_TRY(beat(self, 1, number, error));
         bt_value result = census->degrees[number] ? BT_DRAW : BT_UNDECIDED;
         if (result == BT_UNDECIDED && game->result)
@@ -90,44 +123,66 @@ static bt_status settle_finished(analysis *self, bt_error *error)
 }
 
 /* A position's degree counts down as its moves are found to lose. */
+static void tell_parent(analysis *self, bt_edge parent, bt_score of_the_child)
+{
+    bt_score score = bt_score_back(of_the_child, parent % 2);
+    if (!self->result->scores[parent / 2] && (score > 0 || !--self->census->degrees[parent / 2]))
+        settle(self, parent / 2, score);
+}
+
 static bt_status spread_back(analysis *self, bt_error *error)
 {
-    for (size_t next = 0; next < self->queued; next++) {
-        BT_TRY(beat(self, 2, next, error));
-        uint32_t child = self->queue[next];
-        for (size_t at = child ? self->ends[child - 1] : 0; at < self->ends[child]; at++) {
-            uint32_t parent = self->parents[at] / 2;
-            bt_score score = bt_score_back(self->scores[child], self->parents[at] % 2);
-            if (!self->scores[parent] && (score > 0 || !--self->census->degrees[parent]))
-                settle(self, parent, score);
+    const bt_score *scores = self->result->scores;
+    const exit_move *known = self->exits, *end = known + self->exit_count;
+    for (size_t next = 0; next < self->queued || known < end;) {
+        if (known < end &&
+            (next == self->queued || abs(known->score) > abs(scores[self->queue[next]]))) {
+            tell_parent(self, known->parent, known->score);
+            known++;
+            continue;
         }
+        BT_TRY(beat(self, 2, next, error));
+        uint32_t child = self->queue[next++], place = child - self->first;
+        for (size_t at = place ? self->ends[place - 1] : 0; at < self->ends[place]; at++)
+            tell_parent(self, self->parents[at], scores[child]);
     }
     return BT_OK;
 }
 
-static bt_status analyse(analysis *self, const bt_word *root, bt_pulse *pulse, bt_error *error)
+static bt_status analyse(analysis *self, const bt_word *root, size_t most, bt_pulse *pulse,
+                         bt_error *error)
 {
     self->census->with_edges = true;
-    BT_TRY(bt_census_take(self->census, root, pulse, error));
+    BT_TRY(bt_census_extend(self->census, root, most, pulse, error));
     BT_TRY(reverse_edges(self, error));
     BT_TRY(settle_finished(self, error));
     return spread_back(self, error);
+}
+
+bt_status bt_backward_extend(bt_backward *backward, const bt_word *root, size_t most,
+                             bt_pulse *pulse, bt_error *error)
+{
+    bt_census *census = &backward->census;
+    analysis self = {.census = census, .result = backward, .first = census->count};
+    bt_status status = analyse(&self, root, most, pulse, error);
+    backward->peak_bytes = census->bytes;
+    for (size_t i = 0; i < ARRAYS; i++)
+        census->bytes -= self.bytes[i];
+    free(self.ends);
+    free(self.parents);
+    free(self.queue);
+    free(self.exits);
+    census->pulse = NULL;
+    if (status != BT_OK)
+        bt_backward_close(backward);
+    return status;
 }
 
 bt_status bt_backward_analyse(bt_backward *backward, const bt_word *root, bt_pulse *pulse,
                               bt_error *error)
 {
     bt_backward_close(backward);
-    analysis self = {.census = &backward->census};
-    bt_status status = analyse(&self, root, pulse, error);
-    free(self.ends);
-    free(self.parents);
-    free(self.queue);
-    backward->scores = self.scores;
-    backward->census.pulse = NULL;
-    if (status != BT_OK)
-        bt_backward_close(backward);
-    return status;
+    return bt_backward_extend(backward, root, SIZE_MAX, pulse, error);
 }
 
 void bt_backward_close(bt_backward *backward)
@@ -135,6 +190,7 @@ void bt_backward_close(bt_backward *backward)
     bt_census_close(&backward->census);
     free(backward->scores);
     backward->scores = NULL;
+    backward->scores_bytes = 0;
 }
 
 bool bt_backward_find(const bt_backward *backward, const bt_word *position, bt_score *score)

@@ -205,13 +205,23 @@ static bt_status do_round(wave *now, bt_error *error)
 
 bt_status bt_census_take(bt_census *census, const bt_word *root, bt_pulse *pulse, bt_error *error)
 {
+    return bt_census_extend(census, root, SIZE_MAX, pulse, error);
+}
+
+bt_status bt_census_extend(bt_census *census, const bt_word *root, size_t most, bt_pulse *pulse,
+                           bt_error *error)
+{
     const bt_game *game = census->game;
     census->pulse = pulse;
     size_t affordable = pulse->settings.memory / 16 / (game->words * sizeof(bt_word) + 16);
-    wave now = {census, .stride = bt_min(game->most_moves, FIRST_STRIDE)};
+    wave now = {census, census->count, census->count,
+                .stride = bt_min(game->most_moves, FIRST_STRIDE)};
+    census->edge_count = 0;
     BT_TRY(make_room(&now, error));
     find_or_add(census, root, first_slot(census, root));
     while (now.first < census->count) {
+        if (census->count > most)
+            return BT_END;
         size_t round_size = bt_min(MOVES_PER_ROUND, affordable) / now.stride + 1;
         now.end = bt_min(now.first + round_size, census->count);
         BT_TRY(do_round(&now, error));

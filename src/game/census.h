@@ -27,6 +27,10 @@ typedef struct bt_census {
 
 /* The root is position 0. The caller closes the census, even on failure. */
 bt_status bt_census_take(bt_census *census, const bt_word *root, bt_pulse *pulse, bt_error *error);
+/* Adds what can be reached from another root. The edges are then those of the new positions alone.
+ * BT_END if there are over `most` positions in all. */
+bt_status bt_census_extend(bt_census *census, const bt_word *root, size_t most, bt_pulse *pulse,
+                           bt_error *error);
 void bt_census_close(bt_census *census);
 
 bool bt_census_find(const bt_census *census, const bt_word *position, uint32_t *number);

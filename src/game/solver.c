@@ -136,6 +136,15 @@ static bt_status analyse_whole_game(bt_solver *self, bt_error *error)
     return status == BT_OUT_OF_MEMORY ? BT_OK : status;
 }
 
+/* A position that is new is often just above those that are known. BT_END if it is not: the try
+ * costs about as much as the analysis that it builds on. */
+static bt_status by_extension(bt_solver *self, bt_error *error)
+{
+    size_t most = 2 * (size_t)self->backward.census.count + QUICK_EFFORT / 100;
+    bt_status status = bt_backward_extend(&self->backward, self->root, most, &self->pulse, error);
+    return status == BT_OUT_OF_MEMORY || (status == BT_OK && !recall(self)) ? BT_END : status;
+}
+
 static bt_status by_backward(bt_solver *self, bt_error *error)
 {
     bt_game_search_close(&self->search);
@@ -145,7 +154,7 @@ static bt_status by_backward(bt_solver *self, bt_error *error)
     if (recall(self))
         return BT_OK;
     BT_TRY(bt_backward_analyse(&self->backward, self->root, &self->pulse, error));
-    self->analysed_bytes += self->backward.census.bytes;
+    self->analysed_bytes += self->backward.peak_bytes;
     return recall(self) ? BT_OK
                         : bt_fail(error, BT_BAD_INPUT, "the game's moves differ from call to call");
 }
@@ -187,11 +196,17 @@ static bt_status by_any_method(bt_solver *self, bt_error *error)
         return bt_fail(error, BT_BAD_INPUT, "that method does not apply to this game");
     if ((method == BT_METHOD_ANY || method == BT_METHOD_BACKWARD) && recall(self))
         return BT_OK;
+    bt_status status =
+        self->backward.scores && (method == BT_METHOD_ANY || method == BT_METHOD_BACKWARD)
+            ? by_extension(self, error)
+            : BT_END;
+    if (status != BT_END)
+        return status;
     if (method == BT_METHOD_BACKWARD)
         return by_backward(self, error);
     if (self->game.hints.sweep && method != BT_METHOD_SEARCH)
         return by_search_or_sweep(self, error);
-    bt_status status = by_search(self, complete ? UINT64_MAX : QUICK_EFFORT, error);
+    status = by_search(self, complete ? UINT64_MAX : QUICK_EFFORT, error);
     return status == BT_END || (status == BT_OUT_OF_MEMORY && !complete) ? by_backward(self, error)
                                                                          : status;
 }

@@ -8,6 +8,9 @@
 /* The widest board whose rows fit the masks of the fast paths. */
 enum { BT_MASK_SIZE = 32 };
 
+/* How often a pass over a huge board looks at the clock. */
+enum { BT_ROWS_PER_BEAT = 1 << 20 };
+
 struct bt_queens {
     int size;
     int queens;                 /* rows with a given queen */
@@ -25,7 +28,8 @@ static inline bool bt_queens_is_empty(const bt_queens *board)
 bt_status bt_queens_doomed(const bt_queens *board, bool *doomed, bt_error *error);
 
 /* Fails unless the columns are a solution of the board. It is the last guard before one is told. */
-bt_status bt_queens_confirm(const bt_queens *board, const bt_choice *columns, bt_error *error);
+bt_status bt_queens_confirm(const bt_queens *board, const bt_choice *columns, const bt_run *run,
+                            bt_error *error);
 
 /* A board of up to BT_MASK_SIZE, as the fast paths see it. Bit c of open[r]: a queen may stand on
  * that square, as far as the blocked squares and the given queens say. */

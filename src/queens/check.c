@@ -68,20 +68,24 @@ bt_status bt_queens_doomed(const bt_queens *board, bool *doomed, bt_error *error
     return BT_OK;
 }
 
-bt_status bt_queens_confirm(const bt_queens *board, const bt_choice *columns, bt_error *error)
+bt_status bt_queens_confirm(const bt_queens *board, const bt_choice *columns, const bt_run *run,
+                            bt_error *error)
 {
     uint8_t *taken = calloc(2 * (size_t)board->size + 1, 1);
     if (!taken)
         return bt_fail_memory(error);
     int row = 0;
-    while (row < board->size && columns[row] >= 1 && columns[row] <= board->size &&
+    bt_status status = BT_OK;
+    while (status == BT_OK && row < board->size && columns[row] >= 1 &&
+           columns[row] <= board->size &&
            (!board->given[row] || board->given[row] == columns[row]) &&
            !bt_queens_blocked(board, row + 1, (int)columns[row]) &&
            take_lines(taken, board->size, row, (int)columns[row] - 1))
-        row++;
+        if (++row % BT_ROWS_PER_BEAT == 0)
+            status = bt_run_poll(run, error);
     free(taken);
-    if (row == board->size)
-        return BT_OK;
+    if (row == board->size || status != BT_OK)
+        return status;
     return bt_fail(
         error, BT_SYSTEM_ERROR,
         "the solution that was found is wrong at row %d; this is a fault in backtrack or in "

@@ -129,7 +129,11 @@ bt_status bt_queens_method_count(bt_queens_method *method, const bt_settings *se
     if (__builtin_mul_overflow(settings->limit, method->divisor, &scaled.limit))
         scaled.limit = 0;
     BT_TRY(bt_queens_method_run(method, NULL, &scaled, total, error));
-    bt_count_divide(total, method->divisor);
+    if (bt_count_divide(total, method->divisor))
+        return bt_fail(error, BT_SYSTEM_ERROR,
+                       "the solutions that the %u symmetries fix do not add up to a multiple of "
+                       "that; this is a fault in backtrack or in the hardware",
+                       method->divisor);
     return settings->limit && bt_count_clipped(total) >= settings->limit ? BT_LIMIT_REACHED : BT_OK;
 }
 

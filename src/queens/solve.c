@@ -12,30 +12,25 @@
 /* Up to here the first solution takes a few milliseconds. */
 enum { FIRST_SOLUTION_MAX = 24 };
 
-/* Writes first, first + 2, ... up to last. */
-static bt_choice *stairs(bt_choice *out, int first, int last)
-{
-    for (int column = first; column <= last; column += 2)
-        *out++ = column;
-    return out;
-}
+/* The columns first, first + 2, ... up to last. */
+typedef struct stairs {
+    int first, last;
+} stairs;
 
 /* The even columns and then the odd ones. Two remainders of the size need a few queens moved. */
-static void construct(int size, bt_choice *out)
+static bt_status construct(int size, bt_pulse *pulse, bt_choice *out, bt_error *error)
 {
-    switch (size % 6) {
-    case 2:
-        out = stairs(out, 2, size);
-        out = stairs(stairs(out, 3, 3), 1, 1);
-        stairs(stairs(out, 7, size), 5, 5);
-        break;
-    case 3:
-        out = stairs(stairs(out, 4, size), 2, 2);
-        stairs(stairs(out, 5, size), 1, 3);
-        break;
-    default:
-        stairs(stairs(out, 2, size), 1, size);
-    }
+    const stairs *flight = size % 6 == 2
+                               ? (stairs[]){{2, size}, {3, 3}, {1, 1}, {7, size}, {5, 5}, {0}}
+                           : size % 6 == 3 ? (stairs[]){{4, size}, {2, 2}, {5, size}, {1, 3}, {0}}
+                                           : (stairs[]){{2, size}, {1, size}, {0}};
+    for (; flight->first; flight++)
+        for (int column = flight->first; column <= flight->last; column += 2) {
+            if (++pulse->done % BT_ROWS_PER_BEAT == 0)
+                BT_TRY(bt_pulse_beat(pulse, error));
+            *out++ = column;
+        }
+    return BT_OK;
 }
 
 static bool copy_solution(void *columns, const bt_choice *choices, size_t length)
@@ -79,8 +74,7 @@ static bt_status find(const bt_queens *board, const bt_queens_options *options, 
     if (bt_queens_is_empty(board) && !options->seeded) {
         if (board->size <= FIRST_SOLUTION_MAX)
             return find_first(board, pulse.settings, columns, error);
-        construct(board->size, columns);
-        return BT_OK;
+        return construct(board->size, &pulse, columns, error);
     }
     BT_TRY(bt_queens_doomed(board, &doomed, error));
     if (doomed)
@@ -96,5 +90,5 @@ bt_status bt_queens_solve(const bt_queens *board, const bt_queens_options *optio
 {
     BT_TRY(BT_CHECK_RESERVED(bt_queens_options, options, error));
     BT_TRY(find(board, options ? options : &(bt_queens_options){0}, run, columns, error));
-    return bt_queens_confirm(board, columns, error);
+    return bt_queens_confirm(board, columns, run, error);
 }

@@ -112,7 +112,8 @@ static bt_status cut_subtrees(board_units *self, uint64_t wanted, bt_run *run, b
                              bt_units_fingerprint(self->subtrees),
                              {"weighted", self->method.hunt.group ? "reseeded" : "plain"},
                              .count = count_subtrees,
-                             close_units};
+                             .close = close_units,
+                             .bytes = self->subtrees->bytes};
     return BT_OK;
 }
 

@@ -234,8 +234,8 @@ bt_status bt_crew_run(const bt_crew_work *work, const bt_settings *settings, bt_
 {
     crew self = {.work = work,
                  .dispatch = work->dispatch ? *work->dispatch : (bt_dispatch){0},
-                 .lock = PTHREAD_MUTEX_INITIALIZER,
-                 .changed = PTHREAD_COND_INITIALIZER};
+                 .lock = PTHREAD_MUTEX_INITIALIZER};
+    bt_pool_condition_init(&self.changed);
     bt_settings unlimited = *settings;
     unlimited.limit = 0;
     bt_job job = {&self,

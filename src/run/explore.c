@@ -6,6 +6,7 @@
 #include "run/forecast.h"
 #include "run/quota.h"
 #include "run/recount.h"
+#include "run/unit_window.h"
 #include "search/explorer.h"
 
 #include <math.h>
@@ -21,6 +22,8 @@ typedef struct expedition {
     const bt_frontier *frontier;
     const bt_dispatch *dispatch;
     bt_solution *solution;
+    size_t solution_capacity;
+    const bt_explorer *solution_source; /* whose last path that is */
     _Atomic double best;
 
     _Atomic uint64_t tries;
@@ -74,12 +77,12 @@ static void report(void *context, const bt_progress *of_the_pool)
 static bt_status attend(void *context, bt_error *error)
 {
     scout *self = context;
-    bt_stack *stack = &self->explorer.stack;
+    bt_explorer *explorer = &self->explorer;
     bt_task task = {0};
     if (*self->hand->stop)
         return BT_CANCELLED;
-    if (bt_hand_is_asked(self->hand, stack->depth))
-        BT_TRY(bt_hand_give(self->hand, &task, bt_stack_split(stack, &task, error), error));
+    if (bt_hand_is_asked(self->hand, explorer->stack.depth + explorer->base.length))
+        BT_TRY(bt_hand_give(self->hand, &task, bt_explorer_split(explorer, &task, error), error));
     if (self->explorer.tries < self->tries_told + 64)
         return BT_OK;
     tell_tries(self);
@@ -88,29 +91,34 @@ static bt_status attend(void *context, bt_error *error)
 
 /* --- Solutions --- */
 
-static bt_status keep_solution(expedition *self, const bt_choices *path, double cost,
+/* Only the part of the path that has changed is copied, since a deep search may improve at every
+ * step. */
+static bt_status keep_solution(expedition *self, const bt_explorer *from, double cost,
                                bt_error *error)
 {
-    if (self->solution->found && cost >= self->best)
+    bt_solution *kept = self->solution;
+    size_t same = self->solution_source == from ? from->path_kept : 0;
+    self->solution_source = self->solution_source == from ? NULL : self->solution_source;
+    if (kept->found && cost >= self->best)
         return BT_OK;
-    bt_choice *choices = realloc(self->solution->choices, (path->length + 1) * sizeof *choices);
-    if (!choices)
-        return bt_fail_memory(error);
-    for (size_t i = 0; i < path->length; i++)
-        choices[i] = path->items[i];
-    *self->solution =
-        (bt_solution){.found = true, .choices = choices, .length = path->length, .cost = cost};
+    BT_TRY(BT_RESERVE(kept->choices, self->solution_capacity, from->path.length + 1, error));
+    for (size_t i = same; i < from->path.length; i++)
+        kept->choices[i] = from->path.items[i];
+    *kept = (bt_solution){
+        .found = true, .choices = kept->choices, .length = from->path.length, .cost = cost};
+    self->solution_source = from;
     self->best = cost;
     return BT_OK;
 }
 
 /* Needs the lock. */
-static bt_status accept(expedition *self, const bt_choices *path, uint64_t solutions, double cost,
+static bt_status accept(expedition *self, const bt_explorer *from, uint64_t solutions, double cost,
                         bt_error *error)
 {
+    const bt_choices *path = &from->path;
     BT_TRY(bt_problem_fault(self->problem, error));
     if (self->solution && self->quota.ended == BT_OK)
-        BT_TRY(keep_solution(self, path, cost, error));
+        BT_TRY(keep_solution(self, from, cost, error));
     return self->quota.visit ? bt_quota_list(&self->quota, path->items, path->length, error)
                              : bt_quota_add(&self->quota, solutions, error);
 }
@@ -122,7 +130,7 @@ static bt_status found(void *context, uint64_t solutions, double cost, bt_error 
     if (shared->quota.visit || shared->solution)
         BT_TRY(bt_explorer_find_path(&self->explorer, error));
     pthread_mutex_lock(&shared->lock);
-    bt_status status = accept(shared, &self->explorer.path, solutions, cost, error);
+    bt_status status = accept(shared, &self->explorer, solutions, cost, error);
     pthread_mutex_unlock(&shared->lock);
     return status;
 }
@@ -138,11 +146,16 @@ static bt_status open_scout(void *context, bt_hand *hand, void **scratch, bt_err
     self->shared = shared;
     self->hand = hand;
     bool listens = shared->quota.visit || shared->solution || shared->settings.limit;
-    bt_explorer_host host = {
-        self,         &shared->memory,
-        attend,       hand->stop,
-        hand->wanted, listens ? found : NULL,
-        shared->memo, shared->solution && shared->problem->cost ? &shared->best : NULL};
+    bt_explorer_host host = {.context = self,
+                             .memory = &shared->memory,
+                             .attend = attend,
+                             .stop = hand->stop,
+                             .wanted = hand->wanted,
+                             .found = listens ? found : NULL,
+                             .memo = shared->memo,
+                             .best =
+                                 shared->solution && shared->problem->cost ? &shared->best : NULL,
+                             .keeps_base = shared->frontier != NULL};
     return bt_explorer_open(&self->explorer, shared->problem, host, error);
 }
 
@@ -225,11 +238,13 @@ static bt_status count_units(bt_units *units, size_t engine, const bt_dispatch *
                              const bt_settings *settings, bt_count *sum, bt_error *error)
 {
     const bt_frontier *frontier = (const bt_frontier *)units;
-    expedition self = {&frontier->problem, *settings, .frontier = frontier, dispatch};
+    bt_unit_window window;
+    bt_dispatch ordered = bt_unit_window_open(&window, frontier, dispatch);
+    expedition self = {&frontier->problem, *settings, .frontier = frontier, .dispatch = &ordered};
     BT_TRY(open_memo(self.problem, settings, &self.settings.memory, &self.memo, error));
     self.memory.left = self.settings.memory;
     bt_status status = engine
-                           ? bt_recount(frontier, self.memo, dispatch, &self.settings, sum, error)
+                           ? bt_recount(frontier, self.memo, &ordered, &self.settings, sum, error)
                            : set_out(&self, sum, error);
     bt_memo_free(self.memo);
     return status;

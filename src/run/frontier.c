@@ -123,8 +123,14 @@ static bt_status probe(cutter *self, uint32_t node, size_t probes, double *size,
     return BT_OK;
 }
 
+/* A node may become a unit, and until the cut is made it has a place in the heap. */
 static bt_status add_node(cutter *self, bt_frontier_node node, bt_error *error)
 {
+    size_t bytes = self->made->units.bytes += sizeof node + sizeof *self->made->order;
+    if (bytes + self->heap_length * sizeof(candidate) > self->prober.memory)
+        return bt_fail(error, BT_OUT_OF_MEMORY,
+                       "the memory budget ran out after cutting the count into %zu units",
+                       self->node_count);
     if (self->node_count == UINT32_MAX)
         return bt_fail_memory(error);
     BT_TRY(BT_RESERVE(self->made->nodes, self->nodes_capacity, self->node_count + 1, error));
@@ -142,6 +148,7 @@ static bt_status add_children(cutter *self, bt_error *error)
     self->choices.length = 0;
     BT_TRY(self->state.problem.choices(self->state.own, &self->choices, error));
     bt_choices_sort(&self->choices);
+    self->made->most_choices = bt_max(self->made->most_choices, self->choices.length);
     node->signature = bt_task_signature(self->choices.items, self->choices.length);
     for (size_t i = 0; i < self->choices.length; i++) {
         bt_verdict verdict = {.legal = true};
@@ -236,6 +243,10 @@ static bt_status cut(cutter *self, bt_error *error)
     BT_TRY(bt_state_open(&self->state, &self->made->problem, error));
     BT_TRY(add_node(self, (bt_frontier_node){.span = 1}, error));
     BT_TRY(probe(self, 0, (size_t)4 * MOST_PROBES, &size, error));
+    if (2 * size >= (double)self->wanted &&
+        self->wanted * sizeof(bt_frontier_node) > self->prober.memory)
+        return bt_fail(error, BT_OUT_OF_MEMORY, "the memory budget is too small for %zu units",
+                       (size_t)self->wanted);
     if (!self->wanted)
         self->wanted = units_for(&self->made->problem, size > 0 ? 2 * size : 1e300);
     BT_TRY(heap_add(self, (candidate){size, 0}, error));

@@ -22,7 +22,8 @@ typedef struct bt_frontier {
     bt_units units;
     bt_problem problem;
     bt_frontier_node *nodes;
-    uint32_t *order; /* each unit's node, shuffled so that any stretch is a fair sample */
+    uint32_t *order;     /* each unit's node, shuffled so that any stretch is a fair sample */
+    size_t most_choices; /* of a node that is open */
 } bt_frontier;
 
 /* Fills in all of the units but their engines and `count`. Without `spans`, each is one node. */

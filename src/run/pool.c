@@ -137,10 +137,19 @@ static void report(pool *self)
     pthread_mutex_lock(&self->lock);
 }
 
+void bt_pool_condition_init(pthread_cond_t *condition)
+{
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(condition, &attributes);
+    pthread_condattr_destroy(&attributes);
+}
+
 void bt_pool_wait(pthread_cond_t *condition, pthread_mutex_t *lock)
 {
     struct timespec until;
-    clock_gettime(CLOCK_REALTIME, &until);
+    clock_gettime(CLOCK_MONOTONIC, &until);
     until.tv_nsec += TICK_NANOSECONDS;
     until.tv_sec += until.tv_nsec / 1000000000;
     until.tv_nsec %= 1000000000;
@@ -198,9 +207,11 @@ static bt_status run_threads(pool *self, unsigned wanted)
     return self->status;
 }
 
+/* The threads' own stacks get at most an eighth of a limited address space. */
 unsigned bt_pool_size(const bt_job *job, const bt_settings *settings)
 {
-    size_t fit = bt_settings_memory(settings) / bt_max(job->least_memory, 1);
+    size_t fit = bt_min(bt_settings_memory(settings) / bt_max(job->least_memory, 1),
+                        1 + bt_machine_address_space() / 8 / STACK_BYTES);
     return (unsigned)bt_min(bt_min(bt_settings_threads(settings), bt_max(job->units, 1)), fit);
 }
 
@@ -220,9 +231,9 @@ bt_status bt_pool_count(const bt_job *job, const bt_dispatch *dispatch, const bt
         .worker = {&self.stop, bt_settings_memory(settings) / workers},
         .started = bt_machine_seconds(),
         .lock = PTHREAD_MUTEX_INITIALIZER,
-        .idle = PTHREAD_COND_INITIALIZER,
         .total = total,
     };
+    bt_pool_condition_init(&self.idle);
     bt_status status = run_threads(&self, workers);
     pthread_cond_destroy(&self.idle);
     pthread_mutex_destroy(&self.lock);

@@ -26,7 +26,9 @@ bt_status bt_dispatch_next(const bt_dispatch *dispatch, uint64_t units, uint64_t
 bt_status bt_pool_start_helper(pthread_t *thread, void *(*act)(void *), void *argument,
                                bt_error *error);
 
-/* Waits on a condition, but no longer than a stop may go unnoticed. */
+/* Waits on a condition, but no longer than a stop may go unnoticed. The condition must be made by
+ * the first, so that setting the date does not lengthen the wait. */
+void bt_pool_condition_init(pthread_cond_t *condition);
 void bt_pool_wait(pthread_cond_t *condition, pthread_mutex_t *lock);
 
 #endif

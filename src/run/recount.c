@@ -2,12 +2,11 @@
  * problem's flags, and tries the choices last first. */
 #include "run/recount.h"
 
+#include "base/count.h"
 #include "run/pool.h"
 #include "search/state.h"
 
 #include <stdlib.h>
-
-enum { LEVEL_BYTES = 200 };
 
 /* A node on the path. Its untried choices are those from `first` on. */
 typedef struct level {
@@ -22,8 +21,10 @@ typedef struct recounter {
     const bt_worker *worker;
     bt_state state;
     bt_choices path, choices;
+    bt_choices made; /* the nodes of the frontier that the state stands on */
+    bool asked;      /* for the choices of the last of those */
     level *levels;
-    size_t depth, level_count, levels_capacity;
+    size_t depth, level_count, levels_capacity, count_bytes;
 } recounter;
 
 static void close_recounter(void *scratch)
@@ -34,6 +35,7 @@ static void close_recounter(void *scratch)
         bt_count_free(self->levels[i].solutions);
     free(self->levels);
     free(self->path.items);
+    free(self->made.items);
     free(self->choices.items);
     free(self);
 }
@@ -54,11 +56,8 @@ static bt_status open_recounter(void *context, const bt_worker *worker, void **s
 
 static bt_status add_level(recounter *self, bt_error *error)
 {
-    if (self->level_count * LEVEL_BYTES + self->choices.length * sizeof(bt_choice) >
-        self->worker->memory)
-        return bt_fail_depth(error, self->depth);
     BT_TRY(BT_RESERVE(self->levels, self->levels_capacity, self->level_count + 1, error));
-    if (!(self->levels[self->level_count].solutions = bt_count_new()))
+    if (!(self->levels[self->level_count].solutions = bt_count_new_metered(&self->count_bytes)))
         return bt_fail_memory(error);
     self->level_count++;
     return BT_OK;
@@ -73,6 +72,10 @@ static bt_status find_key(const recounter *self, bt_key *key, bt_error *error)
 static bt_status enter(recounter *self, bt_choice choice, bt_error *error)
 {
     bt_key key;
+    if (self->level_count * sizeof(level) + self->count_bytes +
+            self->choices.length * sizeof(bt_choice) >
+        self->worker->memory)
+        return bt_fail_depth(error, self->depth);
     if (self->depth == self->level_count)
         BT_TRY(add_level(self, error));
     level *top = &self->levels[self->depth++];
@@ -95,7 +98,7 @@ static bt_status leave(recounter *self, bt_count *result, bt_error *error)
         bt_memo_store(self->memo, key, top->solutions);
     if (self->depth)
         bt_state_undo(&self->state, top->choice);
-    return bt_count_add(self->depth ? top[-1].solutions : result, top->solutions, error);
+    return bt_count_move(self->depth ? top[-1].solutions : result, top->solutions, error);
 }
 
 static bt_status try_next(recounter *self, bt_error *error)
@@ -116,22 +119,43 @@ static bt_status search(recounter *self, bt_count *result, bt_error *error)
     return self->depth ? BT_CANCELLED : BT_OK;
 }
 
-/* Searches under a node of the frontier, and the rest of its span. `depth` is its parent's. Rules
- * may count on being asked for a state's choices before one is made. */
-static bt_status go_down(recounter *self, size_t depth, bt_count *result, bt_error *error)
+/* Rules may count on being asked for a state's choices before one is made. */
+static bt_status make_choice(recounter *self, bt_choice choice, bt_error *error)
 {
-    const bt_frontier_node *node = &self->frontier->nodes[self->path.items[depth]];
-    BT_TRY(self->state.problem.choices(self->state.own, &self->choices, error));
+    bt_verdict verdict;
+    if (!self->asked)
+        BT_TRY(self->state.problem.choices(self->state.own, &self->choices, error));
+    self->asked = true;
     self->choices.length = 0;
-    for (size_t i = 0; i < node->span; i++) {
-        bt_verdict verdict;
-        BT_TRY(bt_state_apply(&self->state, node[i].choice, &verdict, error));
-        if (!verdict.legal)
-            return bt_problem_fail_replay(&self->state.problem, depth, error);
-        if (node->open)
-            break;
+    BT_TRY(bt_state_apply(&self->state, choice, &verdict, error));
+    return verdict.legal ? BT_OK
+                         : bt_problem_fail_replay(&self->state.problem, self->made.length, error);
+}
+
+/* Moves the state from the parent of the last unit to that of this one. */
+static bt_status go_to_parent(recounter *self, bt_error *error)
+{
+    const bt_frontier_node *nodes = self->frontier->nodes;
+    bt_choices *made = &self->made;
+    for (; made->length && (made->length >= self->path.length ||
+                            made->items[made->length - 1] != self->path.items[made->length - 1]);
+         self->asked = true)
+        bt_state_undo(&self->state, nodes[made->items[--made->length]].choice);
+    for (; made->length + 1 < self->path.length; self->asked = false) {
+        bt_choice node = self->path.items[made->length];
+        BT_TRY(make_choice(self, nodes[node].choice, error));
+        BT_TRY(bt_choices_add(made, node, error));
+    }
+    return BT_OK;
+}
+
+static bt_status search_span(recounter *self, const bt_frontier_node *first, bt_count *result,
+                             bt_error *error)
+{
+    for (const bt_frontier_node *node = first; node < first + first->span; node++) {
+        BT_TRY(make_choice(self, node->choice, error));
         BT_TRY(search(self, result, error));
-        bt_state_undo(&self->state, node[i].choice);
+        bt_state_undo(&self->state, node->choice);
     }
     return BT_OK;
 }
@@ -139,15 +163,14 @@ static bt_status go_down(recounter *self, size_t depth, bt_count *result, bt_err
 static bt_status recount_unit(void *scratch, uint64_t unit, bt_count *result, bt_error *error)
 {
     recounter *self = scratch;
-    bt_status status = bt_frontier_path(self->frontier, unit, &self->path, error);
+    const bt_frontier *frontier = self->frontier;
+    bt_status status = bt_frontier_path(frontier, unit, &self->path, error);
     if (status != BT_OK)
         return status == BT_END ? bt_count_add_u64(result, 1, error) : status;
-    if (!self->path.length)
-        BT_TRY(search(self, result, error));
-    for (size_t depth = 0; depth < self->path.length; depth++)
-        BT_TRY(go_down(self, depth, result, error));
-    for (size_t depth = self->path.length; depth > 1; depth--)
-        bt_state_undo(&self->state, self->frontier->nodes[self->path.items[depth - 2]].choice);
+    BT_TRY(go_to_parent(self, error));
+    BT_TRY(self->path.length
+               ? search_span(self, &frontier->nodes[frontier->order[unit]], result, error)
+               : search(self, result, error));
     return bt_problem_fault(&self->state.problem, error);
 }
 

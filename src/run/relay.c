@@ -40,7 +40,7 @@ bt_relay *bt_relay_new(unsigned workers, uint64_t limit, bt_solution_visit *visi
     relay->quota = (bt_quota){limit, visit, .context = context};
     relay->slot_count = slot_count;
     pthread_mutex_init(&relay->lock, NULL);
-    pthread_cond_init(&relay->moved, NULL);
+    bt_pool_condition_init(&relay->moved);
     return relay;
 }
 

@@ -160,12 +160,9 @@ bt_status bt_survey_take(const bt_survey_method *method, const bt_schedule *sche
     bt_status status = self && unused ? BT_OK : bt_fail_memory(error);
     *survey = (bt_survey){0};
     if (status == BT_OK) {
-        *self = (surveyor){method,
-                           schedule->probing,
-                           schedule->probes,
-                           .all = survey,
-                           .lock = PTHREAD_MUTEX_INITIALIZER,
-                           .moved = PTHREAD_COND_INITIALIZER};
+        *self = (surveyor){method, schedule->probing, schedule->probes, .all = survey,
+                           .lock = PTHREAD_MUTEX_INITIALIZER};
+        bt_pool_condition_init(&self->moved);
         bt_job job = {self,         BT_UNITS_UNKNOWN, method->least_memory, open_member,
                       close_member, do_batch,         .share = share_done};
         status = bt_pool_count(&job, NULL, &self->settings, unused, error);

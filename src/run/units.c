@@ -78,5 +78,8 @@ bt_status bt_units_count(bt_units *units, size_t engine, const bt_dispatch *disp
     if (!bt_units_engine(units, engine))
         return bt_fail(error, BT_BAD_INPUT, "these units have no engine %zu", engine);
     BT_TRY(BT_CHECK_RESERVED(bt_dispatch, dispatch, error));
+    if (bt_run_memory(run) <= units->bytes)
+        return bt_fail_budget(error, units->bytes + 1);
+    settings.memory = bt_run_memory(run) - units->bytes;
     return units->count(units, engine, dispatch, &settings, sum, error);
 }

@@ -20,6 +20,7 @@ struct bt_units {
     void (*close)(bt_units *units); /* frees what it holds */
     unsigned own_workers;           /* that they have beside the run's threads */
     bool without_threads;           /* or instead of those */
+    size_t bytes;                   /* that they hold, out of a count's memory */
 };
 
 /* The first step in making units: zeros of that size, or a failure. */

@@ -10,8 +10,9 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { NODES_PER_ATTENTION = 4096, COUNT_BYTES = 200 };
+enum { NODES_PER_ATTENTION = 4096 };
 
 typedef enum manner { COUNTING, COUNTING_LEAVES, REPORTING, REMEMBERING, BOUNDING } manner;
 
@@ -29,6 +30,7 @@ void bt_explorer_close(bt_explorer *explorer)
         bt_count_free(explorer->nodes[i].solutions);
     free(explorer->nodes);
     free(explorer->path.items);
+    free(explorer->base.items);
     free(explorer->stack.levels);
     free(explorer->stack.choices.items);
 }
@@ -42,8 +44,10 @@ bt_status bt_explorer_find_path(bt_explorer *explorer, bt_error *error)
 {
     bt_choices *path = &explorer->path;
     BT_TRY(BT_RESERVE(path->items, path->capacity, explorer->stack.depth + 1, error));
-    for (path->length = 0; path->length < explorer->stack.depth; path->length++)
+    explorer->path_kept = explorer->host.best ? explorer->unchanged : 0;
+    for (path->length = explorer->path_kept; path->length < explorer->stack.depth; path->length++)
         path->items[path->length] = choice_at(explorer, path->length);
+    explorer->unchanged = path->length;
     return BT_OK;
 }
 
@@ -67,14 +71,20 @@ bt_status bt_explorer_return(bt_explorer *explorer, bt_error *error)
     return BT_OK;
 }
 
-/* The stack is paid for now and then, but at once after a node with more choices than this. */
-enum { WIDE_NODE = 256 };
+/* The stack is paid for now and then, but at once after a node with more choices than the first of
+ * these, or when its counts have grown by the second. */
+enum { WIDE_NODE = 256, UNPAID_BYTES = 1 << 16 };
+
+static size_t stack_bytes(const bt_explorer *self)
+{
+    return self->stack.choices.capacity * sizeof(bt_choice) +
+           self->stack.capacity * sizeof(bt_level) + self->node_count * sizeof *self->nodes +
+           self->count_bytes;
+}
 
 static bt_status pay_for_stack(bt_explorer *self, bt_error *error)
 {
-    size_t bytes = self->stack.choices.capacity * sizeof(bt_choice) +
-                   self->stack.capacity * sizeof(bt_level) +
-                   self->node_count * (sizeof *self->nodes + (self->host.memo ? COUNT_BYTES : 0));
+    size_t bytes = bt_max(stack_bytes(self), self->bytes);
     if (!bt_account_take(self->host.memory, bytes - self->bytes))
         return bt_fail_depth(error, self->stack.depth);
     self->bytes = bytes;
@@ -87,7 +97,7 @@ static bt_status begin_node(bt_explorer *self, struct bt_explorer_node **node, b
     size_t place = self->stack.depth + 1;
     while (self->node_count <= place) {
         BT_TRY(BT_RESERVE(self->nodes, self->nodes_capacity, place + 1, error));
-        bt_count *solutions = self->host.memo ? bt_count_new() : NULL;
+        bt_count *solutions = self->host.memo ? bt_count_new_metered(&self->count_bytes) : NULL;
         if (self->host.memo && !solutions)
             return bt_fail_memory(error);
         self->nodes[self->node_count++] = (struct bt_explorer_node){solutions, -INFINITY};
@@ -219,14 +229,22 @@ BT_INLINE bt_status pop(bt_explorer *self, manner how, cursor *at, bt_error *err
     return BT_OK;
 }
 
+static bt_status add_to_parent(bt_explorer *self, size_t depth, bt_error *error)
+{
+    BT_TRY(bt_count_move(self->nodes[depth].solutions, self->nodes[depth + 1].solutions, error));
+    return stack_bytes(self) > self->bytes + UNPAID_BYTES ? pay_for_stack(self, error) : BT_OK;
+}
+
 /* BT_END on leaving the root. */
 BT_INLINE bt_status leave(bt_explorer *self, manner how, const cursor *at, bt_error *error)
 {
     size_t depth = self->stack.depth;
     if (how == REMEMBERING)
-        BT_TRY(bt_count_add(self->nodes[depth].solutions, self->nodes[depth + 1].solutions, error));
+        BT_TRY(add_to_parent(self, depth, error));
     if (!depth)
         return BT_END;
+    if (how == BOUNDING)
+        self->unchanged = bt_min(self->unchanged, depth - 1);
     bt_state_undo(&self->state, at->choice);
     return BT_OK;
 }
@@ -239,8 +257,7 @@ BT_INLINE bt_status advance(bt_explorer *self, manner how, cursor *at, bt_error 
             BT_TRY(pop(self, how, at, error));
             BT_TRY(leave(self, how, at, error));
         }
-        bt_verdict verdict;
-        verdict.legal = true;
+        bt_verdict verdict = {.legal = true};
         at->choice = self->stack.choices.items[at->next++];
         BT_TRY(self->state.problem.apply(self->state.own, at->choice, &verdict, error));
         if (verdict.legal) {
@@ -292,30 +309,106 @@ BT_INLINE bt_status explore(bt_explorer *self, manner how, cursor at, uint64_t *
 
 /* --- Tasks --- */
 
+/* In a task, a level that only leads on: its signature, a count of one, and its choice. */
+enum { STEP = 3 };
+
+static bt_status fail_replay(const bt_explorer *self, size_t depth, bt_error *error)
+{
+    return bt_problem_fail_replay(&self->state.problem, self->base.length / STEP + depth, error);
+}
+
+/* Asks for the choices of the state under the stack, unless that has been done since it was made.
+ */
+static bt_status confirm_base(bt_explorer *self, bt_choice signature, bt_error *error)
+{
+    bt_choices *all = &self->stack.choices;
+    if (self->base_confirmed)
+        return BT_OK;
+    BT_TRY(self->state.problem.choices(self->state.own, all, error));
+    self->base_confirmed = bt_task_signature(all->items, all->length) == signature;
+    all->length = 0;
+    return self->base_confirmed ? BT_OK : fail_replay(self, 0, error);
+}
+
+/* Makes the base the levels at the start of a task that only lead on. */
+static bt_status move_base(bt_explorer *self, const bt_task *task, bt_error *error)
+{
+    bt_task *base = &self->base;
+    size_t length = 0, common = 0;
+    while (length + STEP < task->length && task->items[length + 1] == 1)
+        length += STEP;
+    while (common < bt_min(length, base->length) &&
+           base->items[common + 2] == task->items[common + 2])
+        common += STEP;
+    for (; base->length > common; base->length -= STEP, self->base_confirmed = true)
+        bt_state_undo(&self->state, base->items[base->length - 1]);
+    BT_TRY(BT_RESERVE(base->items, base->capacity, length, error));
+    for (; base->length < length; base->length += STEP, self->base_confirmed = false) {
+        const bt_choice *step = task->items + base->length;
+        bt_verdict verdict;
+        BT_TRY(confirm_base(self, step[0], error));
+        BT_TRY(bt_state_apply(&self->state, step[2], &verdict, error));
+        if (!verdict.legal)
+            return fail_replay(self, 0, error);
+        memcpy(base->items + base->length, step, STEP * sizeof *step);
+    }
+    return task->length ? confirm_base(self, task->items[length], error) : BT_OK;
+}
+
+/* Pushes the level of a task at `*at`, and moves on from there. */
+static bt_status load_level(bt_explorer *self, const bt_choice **at, cursor *place, bt_error *error)
+{
+    bt_stack *stack = &self->stack;
+    size_t depth = stack->depth;
+    if (self->host.keeps_base && !depth) {
+        BT_TRY(bt_stack_start(stack, at, error));
+    } else {
+        uint64_t tries = self->tries;
+        bt_status status = push(self, place, error);
+        self->tries = tries;
+        if (status == BT_END || (status == BT_OK && !bt_stack_narrow(stack, at)))
+            return fail_replay(self, depth, error);
+        BT_TRY(status);
+    }
+    bt_level *top = &stack->levels[depth];
+    *place = (cursor){top, top->first, top->end, 0};
+    return BT_OK;
+}
+
 /* Builds the stack that a task describes. */
 static bt_status load(bt_explorer *self, const bt_task *task, cursor *place, bt_error *error)
 {
     struct bt_explorer_node *node;
+    self->unchanged = 0;
+    if (self->host.keeps_base)
+        BT_TRY(move_base(self, task, error));
     BT_TRY(begin_node(self, &node, error));
     if (self->host.memo)
         bt_count_set(self->nodes[0].solutions, 0);
-    for (const bt_choice *at = task->items; task->length;) {
+    if (!task->length)
+        return BT_OK;
+    for (const bt_choice *at = task->items + self->base.length;;) {
         if (self->host.best)
             BT_TRY(raise_bound(self, node, error));
-        size_t depth = self->stack.depth;
-        uint64_t tries = self->tries;
-        bt_status status = push(self, place, error);
-        self->tries = tries;
-        if (status == BT_END || (status == BT_OK && !bt_stack_narrow(&self->stack, &at)))
-            return bt_problem_fail_replay(&self->state.problem, depth, error);
-        BT_TRY(status);
-        place->end = place->top->end;
+        BT_TRY(load_level(self, &at, place, error));
         if (at == task->items + task->length)
             return BT_OK;
         place->top->next = place->next + 1;
-        BT_TRY(make_again(self, depth, error));
+        BT_TRY(make_again(self, self->stack.depth - 1, error));
         BT_TRY(begin_node(self, &node, error));
     }
+}
+
+bt_status bt_explorer_split(bt_explorer *explorer, bt_task *task, bt_error *error)
+{
+    const bt_task *base = &explorer->base;
+    BT_TRY(bt_stack_split(&explorer->stack, task, error));
+    if (!task->length || !base->length)
+        return BT_OK;
+    BT_TRY(BT_RESERVE(task->items, task->capacity, task->length + base->length, error));
+    memmove(task->items + base->length, task->items, task->length * sizeof *task->items);
+    memcpy(task->items, base->items, base->length * sizeof *task->items);
+    task->length += base->length;
     return BT_OK;
 }
 

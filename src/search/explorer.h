@@ -26,6 +26,9 @@ typedef struct bt_explorer_host {
     /* At most one of these. */
     bt_memo *memo;
     const _Atomic double *best;
+    /* The way to one task's first branch stays made for the next, so that many small tasks under a
+     * wide node do not each ask for all its choices. It is only for a count that needs no path. */
+    bool keeps_base;
 } bt_explorer_host;
 
 struct bt_explorer {
@@ -34,6 +37,9 @@ struct bt_explorer {
     bt_stack stack;
     uint64_t tries; /* in all its tasks: the choices of the nodes that it has entered */
     size_t bytes;   /* taken from the host's memory */
+    size_t count_bytes;
+    bt_task base;        /* the levels that lie under the stack */
+    bool base_confirmed; /* the state above them has been asked for its choices */
 
     /* By the depth of a node on the path, plus one: its solutions so far, and the highest bound of
      * it and its ancestors. The first stands for the task. */
@@ -43,6 +49,8 @@ struct bt_explorer {
     } * nodes;
     size_t node_count, nodes_capacity;
     bt_choices path;
+    size_t path_kept; /* how much of `path` is as it was the time before */
+    size_t unchanged; /* with `best`: the levels that have not moved since then */
 };
 
 /* Close it even if it fails to open. */
@@ -56,6 +64,8 @@ bt_status bt_explorer_run(bt_explorer *explorer, const bt_task *task, bt_count *
 
 /* For the callbacks. */
 
+/* As bt_stack_split. */
+bt_status bt_explorer_split(bt_explorer *explorer, bt_task *task, bt_error *error);
 /* Fills in `path` with the choices made. */
 bt_status bt_explorer_find_path(bt_explorer *explorer, bt_error *error);
 /* Takes the state to the root, and back again. */

@@ -91,7 +91,7 @@ static bool find(const generation *self, uint32_t hash, bt_key key, bt_count *fo
         word *entry = self->words + self->slots[at].place - 1;
         if (self->slots[at].hash != hash || *entry >> 32 != key.length)
             continue;
-        *found = (bt_count){entry + 1, (uint32_t)*entry, 0};
+        *found = (bt_count){.limbs = entry + 1, .length = (uint32_t)*entry};
         if (memcmp(found->limbs + found->length, key.bytes, key.length) == 0)
             return true;
     }

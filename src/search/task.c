@@ -1,7 +1,7 @@
 /* Splits a stack into two, and sets up the second from the task. */
 #include "search/task.h"
 
-#include "base/fail.h"
+#include "base/array.h"
 #include "base/hash.h"
 
 bt_choice bt_task_signature(const bt_choice *choices, size_t count)
@@ -72,4 +72,17 @@ bool bt_stack_narrow(bt_stack *stack, const bt_choice **at)
     stack->shared = stack->depth;
     *at += 2 + count;
     return true;
+}
+
+bt_status bt_stack_start(bt_stack *stack, const bt_choice **at, bt_error *error)
+{
+    size_t count = (size_t)(*at)[1];
+    BT_TRY(BT_RESERVE(stack->levels, stack->capacity, 1, error));
+    BT_TRY(BT_RESERVE(stack->choices.items, stack->choices.capacity, count, error));
+    memcpy(stack->choices.items, *at + 2, count * sizeof **at);
+    stack->levels[0] = (bt_level){.end = count, .signature = (*at)[0]};
+    stack->choices.length = count;
+    stack->shared = stack->depth = 1;
+    *at += 2 + count;
+    return BT_OK;
 }

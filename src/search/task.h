@@ -36,4 +36,7 @@ bt_status bt_stack_split(bt_stack *stack, bt_task *task, bt_error *error);
  * and moves on from there. False if they are not the choices that the task's maker saw. */
 bool bt_stack_narrow(bt_stack *stack, const bt_choice **at);
 
+/* Gives an empty stack the level of a task at `*at`, on trust, and moves on from there. */
+bt_status bt_stack_start(bt_stack *stack, const bt_choice **at, bt_error *error);
+
 #endif

@@ -134,7 +134,7 @@ TEST(local_search_completes_boards_and_claims_nothing_false)
             OK(bt_queens_scatter(board, (uint64_t)trial, &pulse, columns, &outcome, NULL));
             outcomes[outcome]++;
             assert_true(outcome != BT_SCATTERED ||
-                        bt_queens_confirm(board, columns, NULL) == BT_OK);
+                        bt_queens_confirm(board, columns, NULL, NULL) == BT_OK);
             assert_true(outcome != BT_HEMMED_IN || !brute_force(board, NULL, NULL));
         }
         bt_queens_free(board);
@@ -148,11 +148,12 @@ TEST(a_wrong_solution_is_never_confirmed)
         {2, 4, 1, 0}, {2, 4, 1, 5}, {2, 4, 2, 3}, {2, 4, 3, 1}, {3, 1, 4, 2}};
     bt_queens *board = empty_board(4);
     OK(bt_queens_give(board, 1, 2, NULL));
-    OK(bt_queens_confirm(board, (bt_choice[]){2, 4, 1, 3}, NULL));
+    OK(bt_queens_confirm(board, (bt_choice[]){2, 4, 1, 3}, NULL, NULL));
     for (size_t i = 0; i < sizeof WRONG / sizeof *WRONG; i++)
-        assert_int_equal(bt_queens_confirm(board, WRONG[i], NULL), BT_SYSTEM_ERROR);
+        assert_int_equal(bt_queens_confirm(board, WRONG[i], NULL, NULL), BT_SYSTEM_ERROR);
     OK(bt_queens_block(board, 3, 1, NULL));
-    assert_int_equal(bt_queens_confirm(board, (bt_choice[]){2, 4, 1, 3}, NULL), BT_SYSTEM_ERROR);
+    assert_int_equal(bt_queens_confirm(board, (bt_choice[]){2, 4, 1, 3}, NULL, NULL),
+                     BT_SYSTEM_ERROR);
     bt_queens_free(board);
 }
 

@@ -43,7 +43,7 @@ static bt_status tell_kept(lister *self, bt_error *error)
     const bt_grid *grid = self->hunt.grid;
     for (size_t i = 0; i < self->hunt.kept_count; i++) {
         bt_grid_spell(grid, self->hunt.kept + i * grid->size, self->solution);
-        BT_TRY(bt_queens_confirm(&self->board, self->solution, error));
+        BT_TRY(bt_queens_confirm(&self->board, self->solution, NULL, error));
         BT_TRY(bt_quota_list(&self->quota, self->solution, (size_t)self->board.size, error));
     }
     return BT_OK;
