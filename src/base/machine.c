@@ -14,11 +14,12 @@
 
 enum { PATH_SIZE = 4096 };
 
-/* A cgroup file holds "max", "-1", "LIMIT" or "QUOTA PERIOD". */
-static size_t read_limit(const char *folder, const char *name)
+/* A cgroup file holds "max", "-1", "LIMIT" or "QUOTA PERIOD". `second` gets the period, or 0. */
+static size_t read_numbers(const char *folder, const char *name, size_t *second)
 {
-    char path[2 * PATH_SIZE], text[64];
+    char path[2 * PATH_SIZE], text[64], *rest;
     snprintf(path, sizeof path, "%s/%s", folder, name);
+    *second = 0;
     FILE *file = fopen(path, "re");
     if (!file)
         return SIZE_MAX;
@@ -26,36 +27,66 @@ static size_t read_limit(const char *folder, const char *name)
     fclose(file);
     if (!read)
         return SIZE_MAX;
-    char *rest;
-    size_t limit = strtoull(text, &rest, 10), period = strtoull(rest, NULL, 10);
+    size_t first = strtoull(text, &rest, 10);
+    *second = strtoull(rest, NULL, 10);
+    return first;
+}
+
+typedef struct cgroup_setting {
+    const char *controller; /* "" for cgroup v2, or one of a v1 hierarchy's */
+    const char *name;
+    const char *period; /* the file that has a quota's period, if that is another */
+} cgroup_setting;
+
+static size_t read_limit(const char *folder, cgroup_setting setting)
+{
+    size_t period, unused, limit = read_numbers(folder, setting.name, &period);
+    if (limit == SIZE_MAX)
+        return limit;
+    if (setting.period && (period = read_numbers(folder, setting.period, &unused)) == SIZE_MAX)
+        return SIZE_MAX;
     return period ? (limit + period - 1) / period : limit;
 }
 
-/* The tightest limit from `folder` up to the root. */
-static size_t inherited_limit(char *folder, const char *name)
+/* The tightest limit from a group up to the root. A container may show only the root. */
+static size_t inherited_limit(const char *hierarchy, const char *group, cgroup_setting setting)
 {
+    char folder[PATH_SIZE];
     size_t limit = SIZE_MAX;
+    snprintf(folder, sizeof folder, "/sys/fs/cgroup/%.200s%.3000s", hierarchy, group);
     for (char *slash; (slash = strrchr(folder, '/')); *slash = '\0')
-        limit = bt_min(limit, read_limit(folder, name));
+        limit = bt_min(limit, read_limit(folder, setting));
     return limit;
 }
 
-/* `controller` is "" for cgroup v2, or the name of a v1 hierarchy. */
-static size_t cgroup_limit(const char *controller, const char *name)
+static bool lists(const char *controllers, const char *wanted)
+{
+    for (size_t length;; controllers += length + 1) {
+        length = strcspn(controllers, ",");
+        if (length == strlen(wanted) && strncmp(controllers, wanted, length) == 0)
+            return true;
+        if (!controllers[length])
+            return false;
+    }
+}
+
+/* Each line is "NUMBER:CONTROLLERS:GROUP". A hierarchy's folder is named after one of its
+ * controllers, or after all of them. */
+static size_t cgroup_limit(cgroup_setting setting)
 {
     FILE *file = fopen("/proc/self/cgroup", "re");
     if (!file)
         return SIZE_MAX;
-    char line[PATH_SIZE - 64], key[32], folder[PATH_SIZE];
     size_t limit = SIZE_MAX;
-    snprintf(key, sizeof key, ":%s:", controller);
-    while (fgets(line, sizeof line, file)) {
-        line[strcspn(line, "\n")] = '\0';
-        const char *found = strstr(line, key);
-        if (!found)
+    for (char line[PATH_SIZE]; fgets(line, sizeof line, file);) {
+        char *rest = line;
+        strsep(&rest, ":");
+        const char *controllers = strsep(&rest, ":"), *group = strsep(&rest, "\n");
+        if (!group || !lists(controllers, setting.controller))
             continue;
-        snprintf(folder, sizeof folder, "/sys/fs/cgroup/%s%s", controller, found + strlen(key));
-        limit = bt_min(limit, inherited_limit(folder, name));
+        limit = bt_min(limit, inherited_limit(controllers, group, setting));
+        if (strchr(controllers, ','))
+            limit = bt_min(limit, inherited_limit(setting.controller, group, setting));
     }
     fclose(file);
     return limit;
@@ -74,10 +105,13 @@ static size_t affinity_cpus(void)
 
 unsigned bt_machine_cpus(void)
 {
-    return (unsigned)bt_max(1, bt_min(affinity_cpus(), cgroup_limit("", "cpu.max")));
+    size_t quota =
+        bt_min(cgroup_limit((cgroup_setting){"", "cpu.max", NULL}),
+               cgroup_limit((cgroup_setting){"cpu", "cpu.cfs_quota_us", "cpu.cfs_period_us"}));
+    return (unsigned)bt_max(1, bt_min(affinity_cpus(), quota));
 }
 
-static size_t resource_limit(void)
+size_t bt_machine_address_space(void)
 {
     struct rlimit space = {.rlim_cur = RLIM_INFINITY}, data = space;
     getrlimit(RLIMIT_AS, &space);
@@ -89,9 +123,9 @@ size_t bt_machine_memory(void)
 {
     long pages = sysconf(_SC_PHYS_PAGES), page_size = sysconf(_SC_PAGESIZE);
     size_t memory = pages > 0 ? (size_t)pages * (size_t)page_size : (size_t)1 << 30;
-    memory = bt_min(memory, resource_limit());
-    memory = bt_min(memory, cgroup_limit("", "memory.max"));
-    return bt_min(memory, cgroup_limit("memory", "memory.limit_in_bytes"));
+    memory = bt_min(memory, bt_machine_address_space());
+    memory = bt_min(memory, cgroup_limit((cgroup_setting){"", "memory.max", NULL}));
+    return bt_min(memory, cgroup_limit((cgroup_setting){"memory", "memory.limit_in_bytes", NULL}));
 }
 
 double bt_machine_seconds(void)

@@ -9,6 +9,9 @@
 unsigned bt_machine_cpus(void);
 size_t bt_machine_memory(void);
 
+/* What `ulimit` lets it reserve, whether or not it is used. SIZE_MAX for no limit. */
+size_t bt_machine_address_space(void);
+
 /* Seconds on a clock that never goes back. */
 double bt_machine_seconds(void);
 

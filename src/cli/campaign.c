@@ -31,7 +31,7 @@ static bt_status open_book(campaign *self, const char *name, bool writing, bt_er
 {
     self->has_book = true;
     BT_TRY(ledger_open(&self->book, name, writing, error));
-    return output_spare(&self->task->out, name, error);
+    return destination_spare(&self->task->out.target, name, error);
 }
 
 static bt_status claim_book(campaign *self, bt_error *error)

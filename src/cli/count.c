@@ -21,7 +21,7 @@ bt_status write_count(errand *self, const bt_count *total, bool complete, bt_err
 
 bt_status write_no_count(errand *self, bt_status status)
 {
-    if (status != BT_BAD_INPUT && !self->out.partial)
+    if (status != BT_BAD_INPUT && !self->out.target.partial)
         write_count(self, NULL, false, NULL);
     return status;
 }

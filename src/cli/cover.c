@@ -7,7 +7,6 @@
 
 #include <backtrack/cover.h>
 
-#include <errno.h>
 #include <inttypes.h>
 
 enum { MOST_WARNINGS = 10 };
@@ -20,21 +19,17 @@ static void warn(void *context, const char *message)
 
 static bt_status open_cover(const request *asked, bt_run *run, void **instance, bt_error *error)
 {
-    (void)run;
     if (asked->word_count != 3)
         return bt_fail(error, BT_BAD_INPUT,
                        "cover needs one file in Knuth's DLX format, or - for standard input");
-    const char *path = asked->words[2];
-    FILE *file = input_open(path);
-    if (!file)
-        return bt_fail(error, BT_BAD_INPUT, "cannot open %s: %s", path, strerror(errno));
+    input source;
     uint64_t warnings = 0;
+    BT_TRY(input_open(&source, asked->words[2], run, "", error));
     bt_status status =
-        bt_cover_read(file, input_name(path), warn, &warnings, (bt_cover **)instance, error);
-    input_close(file);
+        bt_cover_read(source.file, source.name, warn, &warnings, (bt_cover **)instance, error);
     if (warnings > MOST_WARNINGS)
         output_remark("warning: %" PRIu64 " more options are dropped", warnings - MOST_WARNINGS);
-    return status;
+    return input_close(&source, status, error);
 }
 
 static void close_cover(void *instance)

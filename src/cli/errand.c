@@ -9,8 +9,7 @@
 void errand_start_clock(errand *self, double seconds)
 {
     bt_run_set_time_limit(self->run, seconds);
-    if (self->subject && self->subject->unruly)
-        signals_give_up_after(seconds);
+    signals_give_up_after(seconds);
 }
 
 uint64_t errand_seed(const errand *self)

@@ -9,15 +9,13 @@
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct batch {
     errand *task;
     bt_solver *solver;
     const bt_question *question;
     bt_word *position;
-    FILE *file;
-    const char *name;
+    input source;
     uint64_t done, total; /* the total is 0 for a pipe */
 } batch;
 
@@ -108,7 +106,7 @@ static bt_status read_lines(batch *self, bt_text *text, bool solving, bt_error *
 
 static bt_status read_file(batch *self, bool solving, bt_error *error)
 {
-    bt_text text = bt_text_open(self->file, self->name);
+    bt_text text = bt_text_open(self->source.file, self->source.name);
     bt_status status = read_lines(self, &text, solving, error);
     if (status == BT_END && !self->done)
         status = bt_text_fail(&text, 1, error, "there is no position here; write one on each line");
@@ -118,13 +116,12 @@ static bt_status read_file(batch *self, bool solving, bt_error *error)
 
 static bt_status check_and_solve(batch *self, bt_error *error)
 {
-    struct stat kind;
-    long start = ftell(self->file);
-    if (fstat(fileno(self->file), &kind) == 0 && S_ISREG(kind.st_mode) && start >= 0) {
+    long start = ftell(self->source.file);
+    if (start >= 0) {
         BT_TRY(read_file(self, false, error));
         self->total = self->done;
-        if (fseek(self->file, start, SEEK_SET) != 0)
-            return bt_fail(error, BT_SYSTEM_ERROR, "cannot read %s again: %s", self->name,
+        if (fseek(self->source.file, start, SEEK_SET) != 0)
+            return bt_fail(error, BT_SYSTEM_ERROR, "cannot read %s again: %s", self->source.name,
                            strerror(errno));
     }
     if (self->total > 1)
@@ -135,11 +132,8 @@ static bt_status check_and_solve(batch *self, bt_error *error)
 bt_status batch_solve(errand *task, bt_solver *solver, const bt_question *question,
                       bt_word *position, bt_error *error)
 {
-    const char *path = task->asked->values[OPTION_POSITIONS];
-    batch self = {task, solver, question, position, input_open(path), input_name(path), 0, 0};
-    if (!self.file)
-        return bt_fail(error, BT_BAD_INPUT, "cannot open %s: %s", path, strerror(errno));
-    bt_status status = check_and_solve(&self, error);
-    input_close(self.file);
-    return status;
+    batch self = {.task = task, .solver = solver, .question = question};
+    self.position = position;
+    BT_TRY(input_open(&self.source, task->asked->values[OPTION_POSITIONS], task->run, "", error));
+    return input_close(&self.source, check_and_solve(&self, error), error);
 }

@@ -1,5 +1,6 @@
 /* The command: sets up a run for the verb, and turns the outcome into an exit status. */
 #include "base/fail.h"
+#include "base/machine.h"
 #include "cli/campaign.h"
 #include "cli/progress.h"
 #include "cli/signals.h"
@@ -8,6 +9,9 @@
 #include <langinfo.h>
 #include <locale.h>
 #include <string.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 static bt_status open_run(errand *self, bool shared, bt_error *error)
 {
@@ -28,23 +32,29 @@ static bt_status open_run(errand *self, bool shared, bt_error *error)
     return BT_OK;
 }
 
+static void begin_work(const errand *self)
+{
+    bool unruly = self->subject && self->subject->unruly;
+    signals_set_activity(unruly ? ACTIVITY_UNCHECKED : ACTIVITY_CHECKED);
+}
+
 static bt_status perform(errand *self, const usage *use, output_format format, bt_error *error)
 {
     BT_TRY(output_open(&self->out, self->asked, format, error));
+    self->out.run = self->run;
     signals_cancel(self->instance || use->tidies ? self->run : NULL);
+    begin_work(self);
     bt_status status = use->perform(self, error);
-    signals_give_up_after(0);
+    signals_set_activity(ACTIVITY_CHECKED);
     progress_clear();
-    BT_TRY(output_close(&self->out, status == BT_OK, error));
-    return status;
+    return output_close(&self->out, status, error);
 }
 
 static bt_status follow(errand *self, bt_error *error)
 {
     signals_cancel(self->run);
-    bt_status status = self->subject->kind == PROBLEM ? campaign_follow(self, error) : BT_OK;
-    signals_give_up_after(0);
-    return status;
+    begin_work(self);
+    return self->subject->kind == PROBLEM ? campaign_follow(self, error) : BT_OK;
 }
 
 /* Whether the followers of a cluster have a part in it. If not, they leave it to the leader. */
@@ -78,7 +88,7 @@ static bt_status write_help(errand *self, int topic_at, bt_error *error)
         output_print(&self->out, "backtrack %s\n", bt_version());
     else
         help_write(&self->out, topic);
-    return output_close(&self->out, true, error);
+    return output_close(&self->out, BT_OK, error);
 }
 
 static bt_status dispatch(errand *self, bt_error *error)
@@ -140,9 +150,21 @@ static void set_locale(void)
         setlocale(LC_CTYPE, "C.UTF-8");
 }
 
+/* glibc reserves 64 MiB of addresses for each thread's arena, or twice that for a moment. Under
+ * `ulimit -v` those would leave none for the work. */
+static void limit_arenas(void)
+{
+#ifdef M_ARENA_MAX
+    size_t arenas = 1 + (bt_machine_address_space() >> 29);
+    if (arenas < BT_THREADS_MAX)
+        mallopt(M_ARENA_MAX, (int)arenas);
+#endif
+}
+
 int main(int argc, char **argv)
 {
     set_locale();
+    limit_arenas();
     request asked;
     errand self = {.asked = &asked};
     bt_error error;
@@ -152,7 +174,9 @@ int main(int argc, char **argv)
         status = request_parse(argc, argv, &asked, &error);
     if (status == BT_OK)
         status = dispatch(&self, &error);
+    signals_set_activity(ACTIVITY_CHECKED);
     exit_status outcome = conclude(status, self.refuted, &error);
+    signals_give_up_after(0);
     cluster_leave(status, &error);
     signals_cancel(NULL);
     signals_finish();

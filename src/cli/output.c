@@ -1,11 +1,11 @@
-/* An answer for FILE is written to FILE.partial and renamed once it is whole. So a run that fails
- * never destroys an earlier answer, and never leaves one that looks final. */
+/* Writes answers through one buffer, and keeps the first failure for the end. */
 #include "cli/output.h"
 
 #include "base/character.h"
 #include "base/fail.h"
 #include "base/machine.h"
 #include "cli/progress.h"
+#include "cli/signals.h"
 #include "cluster/cluster.h"
 
 #include <errno.h>
@@ -13,7 +13,6 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* Where it gets no memory, jansson may leave out a member or a part of a key, and report nothing.
@@ -28,81 +27,14 @@ static void *allocate_for_json(size_t size)
     return block;
 }
 
-static bool names_file(const char *name, const struct stat *file)
-{
-    struct stat named;
-    return name &&
-           (strcmp(name, "-") != 0 ? stat(name, &named) : fstat(STDIN_FILENO, &named)) == 0 &&
-           named.st_dev == file->st_dev && named.st_ino == file->st_ino;
-}
-
-static bool is_an_input(const request *asked, const char *name)
-{
-    struct stat target;
-    if (stat(name, &target) != 0 || !S_ISREG(target.st_mode))
-        return false;
-    for (int i = 1; i < asked->word_count; i++)
-        if (names_file(asked->words[i], &target))
-            return true;
-    return names_file(asked->values[OPTION_POSITIONS], &target) ||
-           names_file(asked->values[OPTION_LEDGER], &target);
-}
-
-static bt_status fail_clash(const output *self, bt_error *error)
-{
-    return bt_fail(error, BT_BAD_INPUT, "--output %s would replace the input; name another file",
-                   self->name);
-}
-
-bt_status output_spare(const output *self, const char *name, bt_error *error)
-{
-    struct stat file;
-    bool clash = self->partial && stat(name, &file) == 0 &&
-                 (names_file(self->path, &file) || names_file(self->partial, &file));
-    return clash ? fail_clash(self, error) : BT_OK;
-}
-
-/* `old` is the file to be replaced, if there is one. */
-static FILE *open_partial(output *self, const struct stat *old)
-{
-    if (old && access(self->name, W_OK) != 0)
-        return NULL;
-    self->path = old ? realpath(self->name, NULL) : strdup(self->name);
-    if (!self->path || asprintf(&self->partial, "%s.partial", self->path) < 0) {
-        self->partial = NULL;
-        return NULL;
-    }
-    FILE *file = fopen(self->partial, "we");
-    if (file && old)
-        fchmod(fileno(file), old->st_mode & 0777);
-    return file;
-}
-
-static bt_status fail_write(const output *self, int failure, bt_error *error)
-{
-    if (failure == ENOMEM)
-        return bt_fail_memory(error);
-    return bt_fail(error, BT_SYSTEM_ERROR, "cannot write %s: %s", self->name, strerror(failure));
-}
-
 static bt_status open_file(output *self, const request *asked, bt_error *error)
 {
-    struct stat old;
     self->name = asked->values[OPTION_OUTPUT];
-    bool exists = stat(self->name, &old) == 0;
-    char partial[PATH_MAX];
-    snprintf(partial, sizeof partial, "%s.partial", self->name);
-    if (is_an_input(asked, self->name) || is_an_input(asked, partial))
-        return fail_clash(self, error);
-    if (exists && (!S_ISREG(old.st_mode) || strncmp(self->name, "/dev/", 5) == 0))
-        self->file = fopen(self->name, "ae");
+    bt_status status = destination_open(&self->target, asked, &self->file, error);
+    if (status == BT_OK)
+        signals_set_output(fileno(self->file), self->target.partial);
     else
-        self->file = open_partial(self, exists ? &old : NULL);
-    if (self->file)
-        return BT_OK;
-    bt_status status = fail_write(self, errno, error);
-    free(self->path);
-    free(self->partial);
+        destination_close(&self->target);
     return status;
 }
 
@@ -138,29 +70,27 @@ bool output_flush(output *self)
     return note(self, fflush(self->file) == 0 && !ferror(self->file));
 }
 
-static void settle_file(output *self, bool finished, bool written)
-{
-    if (finished && !self->failure && note(self, rename(self->partial, self->path) == 0))
-        return;
-    if (written)
-        output_remark("the unfinished output is in %s", self->partial);
-    else
-        remove(self->partial);
-}
-
-bt_status output_close(output *self, bool finished, bt_error *error)
+bt_status output_close(output *self, bt_status status, bt_error *error)
 {
     output_flush(self);
     if (json_starved)
         output_starve(self);
+    const char *partial = self->target.partial;
     bool written = ftell(self->file) > 0;
+    signals_set_output(STDERR_FILENO, NULL);
     if (self->file != stdout)
         note(self, fclose(self->file) == 0);
-    if (self->partial)
-        settle_file(self, finished, written);
-    free(self->path);
-    free(self->partial);
-    return self->failure ? fail_write(self, self->failure, error) : BT_OK;
+    if (self->failure &&
+        (self->failure != ECANCELED || (status = bt_run_poll(self->run, error)) == BT_OK))
+        status = destination_fail(self->name, self->failure, error);
+    if (partial && status == BT_OK)
+        status = destination_publish(&self->target, error);
+    if (partial && status != BT_OK && written)
+        output_remark("the unfinished output is in %s", partial);
+    else if (partial && status != BT_OK)
+        remove(partial);
+    destination_close(&self->target);
+    return status;
 }
 
 bool output_write(output *self, const char *bytes, size_t length)
@@ -229,12 +159,18 @@ const char *output_separator(const output *self)
 
 void output_numbers(output *self, const bt_choice *numbers, size_t count, int shift)
 {
+    enum { PIECES_PER_POLL = 1024 };
     const char *separator = output_separator(self);
+    unsigned pieces = 0;
     char line[1024], *out = line, *end = out;
     for (size_t i = 0; i < count; i++) {
         if (out > line + sizeof line - 32) {
             fwrite_unlocked(line, 1, (size_t)(out - line), self->file);
-            out = line;
+            out = end = line;
+            errno = ECANCELED;
+            if (++pieces % PIECES_PER_POLL == 0 &&
+                !note(self, bt_run_poll(self->run, NULL) == BT_OK))
+                return;
         }
         end = put_digits(out, (uint64_t)(numbers[i] + shift));
         memcpy(end, separator, 2);

@@ -2,6 +2,7 @@
 #ifndef BT_CLI_OUTPUT_H
 #define BT_CLI_OUTPUT_H
 
+#include "cli/destination.h"
 #include "cli/format.h"
 
 #include <jansson.h>
@@ -13,16 +14,15 @@ typedef struct output {
     bool terminal;
     atomic_int failure; /* the errno of the first write that failed */
     const char *name;
-    char *path, *partial; /* NULL unless the answer is renamed into place */
+    destination target;
+    const bt_run *run; /* optional: its end cuts a very long line short */
 } output;
 
 bt_status output_open(output *self, const request *asked, output_format format, bt_error *error);
 
-/* Refuses to go on if the answer would replace this file, which has just been made. */
-bt_status output_spare(const output *self, const char *name, bt_error *error);
-
-/* A file gets its name only if the answer is `finished`. */
-bt_status output_close(output *self, bool finished, bt_error *error);
+/* Returns `status`, which is how the work went, unless the writing has failed. A file gets its name
+ * only if both went well. */
+bt_status output_close(output *self, bt_status status, bt_error *error);
 
 /* Each returns false once a write has failed. One thread may flush while another writes. */
 bool output_write(output *self, const char *bytes, size_t length);

@@ -204,9 +204,9 @@ static bt_status read_word(match *self, char **word, bt_error *error)
 {
     signals_cancel(NULL);
     signals_finish();
-    errand_start_clock(self->task, 0);
     output_print(self->out, self->move_count ? "%s> " : "undo or quit> ", mover_name(self).text);
     output_flush(self->out);
+    errand_start_clock(self->task, 0);
     while (!self->rest || !*(self->rest += strspn(self->rest, GAPS))) {
         bt_status status = bt_text_next(&self->input, error);
         if (status != BT_OK)

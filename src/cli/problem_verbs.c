@@ -50,9 +50,10 @@ static void write_line(errand *self, const bt_choice *choices, size_t length, co
     if (json)
         fputs("{\"solution\": [", file);
     self->subject->write(self->instance, &self->out, choices, length);
-    if (json)
+    if (json && !self->out.failure)
         fprintf(file, "]%s}", more);
-    putc_unlocked('\n', file);
+    if (!self->out.failure)
+        putc_unlocked('\n', file);
     output_note_failure(&self->out);
     funlockfile(file);
 }

@@ -54,7 +54,7 @@ static bt_status open_queens(const request *asked, bt_run *run, void **instance,
     *self = (queens){.asked = asked,
                      .options = {asked->given & WITH(UNIQUE), asked->values[OPTION_KERNEL],
                                  asked->given & WITH(SEED), .seed = asked->seed}};
-    BT_TRY(queens_input_one(asked, &self->board, error));
+    BT_TRY(queens_input_one(asked, run, &self->board, error));
     if (asked->given & WITH(SHOW) && bt_queens_size(self->board) > BT_QUEENS_SEARCH_MAX)
         return bt_fail(error, BT_BAD_INPUT, "--show draws boards of at most %d; leave it out",
                        BT_QUEENS_SEARCH_MAX);

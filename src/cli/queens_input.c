@@ -6,19 +6,18 @@
 #include "base/text.h"
 #include "cli/input.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-typedef enum source { SIZE, ROW, PATH } source;
+typedef enum origin { SIZE, ROW, PATH } origin;
 
 static bool made_of(const char *word, const char *characters)
 {
     return !word[strspn(word, characters)];
 }
 
-static source classify(const request *asked)
+static origin classify(const request *asked)
 {
     const char *word = asked->words[2];
     if (asked->word_count > 3)
@@ -77,24 +76,19 @@ static bt_status read_row(const request *asked, bt_queens **board, bt_error *err
     return status;
 }
 
-static bt_status open_file(const request *asked, FILE **file, bt_error *error)
+static bt_status open_file(const request *asked, const bt_run *run, input *source, bt_error *error)
 {
-    *file = input_open(asked->words[2]);
-    if (*file)
-        return BT_OK;
-    return bt_fail(error, BT_BAD_INPUT,
-                   "cannot open %s: %s; give a size, a board file or a row such as 2,4,1,3",
-                   asked->words[2], strerror(errno));
+    return input_open(source, asked->words[2], run,
+                      "; give a size, a board file or a row such as 2,4,1,3", error);
 }
 
-static bt_status read_file(const request *asked, bt_queens **board, bt_error *error)
+static bt_status read_file(const request *asked, const bt_run *run, bt_queens **board,
+                           bt_error *error)
 {
-    FILE *file;
-    BT_TRY(open_file(asked, &file, error));
-    bt_status status =
-        bt_queens_read(file, input_name(asked->words[2]), &asked->format, board, error);
-    input_close(file);
-    return status;
+    input source;
+    BT_TRY(open_file(asked, run, &source, error));
+    return input_close(
+        &source, bt_queens_read(source.file, source.name, &asked->format, board, error), error);
 }
 
 static bt_status apply_start(const request *asked, bt_queens *board, bt_error *error)
@@ -104,19 +98,21 @@ static bt_status apply_start(const request *asked, bt_queens *board, bt_error *e
     return bt_queens_start(board, asked->values[OPTION_START], "--start", &asked->format, error);
 }
 
-static bt_status read_one(const request *asked, source from, bt_queens **board, bt_error *error)
+static bt_status read_one(const request *asked, const bt_run *run, origin from, bt_queens **board,
+                          bt_error *error)
 {
     BT_TRY(from == SIZE  ? read_size(asked->words[2], board, error)
            : from == ROW ? read_row(asked, board, error)
-                         : read_file(asked, board, error));
+                         : read_file(asked, run, board, error));
     return apply_start(asked, *board, error);
 }
 
-bt_status queens_input_one(const request *asked, bt_queens **board, bt_error *error)
+bt_status queens_input_one(const request *asked, const bt_run *run, bt_queens **board,
+                           bt_error *error)
 {
     *board = NULL;
     BT_TRY(check_arguments(asked, error));
-    return read_one(asked, classify(asked), board, error);
+    return read_one(asked, run, classify(asked), board, error);
 }
 
 static bt_status visit_all(const request *asked, bt_queens_reader *reader, queens_visit *visit,
@@ -137,28 +133,27 @@ static bt_status visit_all(const request *asked, bt_queens_reader *reader, queen
 static bt_status visit_file(const request *asked, queens_visit *visit, void *context,
                             bt_error *error)
 {
-    FILE *file;
-    BT_TRY(open_file(asked, &file, error));
+    input source;
+    BT_TRY(open_file(asked, NULL, &source, error));
     bt_queens_reader *reader;
     bt_status status =
-        bt_queens_reader_new(file, input_name(asked->words[2]), &asked->format, &reader, error);
+        bt_queens_reader_new(source.file, source.name, &asked->format, &reader, error);
     if (status == BT_OK)
         status = visit_all(asked, reader, visit, context, error);
     bt_queens_reader_free(reader);
-    input_close(file);
-    return status == BT_END ? BT_OK : status;
+    return input_close(&source, status == BT_END ? BT_OK : status, error);
 }
 
 bt_status queens_input_each(const request *asked, queens_visit *visit, void *context,
                             bt_error *error)
 {
     BT_TRY(check_arguments(asked, error));
-    source from = classify(asked);
+    origin from = classify(asked);
     if (from == PATH)
         return visit_file(asked, visit, context, error);
     bt_queens *board = NULL;
-    bt_status status =
-        read_one(asked, from == SIZE && asked->values[OPTION_START] ? SIZE : ROW, &board, error);
+    bt_status status = read_one(
+        asked, NULL, from == SIZE && asked->values[OPTION_START] ? SIZE : ROW, &board, error);
     if (status == BT_OK)
         visit(context, board, 0);
     bt_queens_free(board);

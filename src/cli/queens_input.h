@@ -5,7 +5,8 @@
 #include "cli/request.h"
 
 /* Exactly one board, with --start applied. The caller frees it, even on failure. */
-bt_status queens_input_one(const request *asked, bt_queens **board, bt_error *error);
+bt_status queens_input_one(const request *asked, const bt_run *run, bt_queens **board,
+                           bt_error *error);
 
 /* `line` is 0 for a board that is not from a file. Returning false ends the reading. */
 typedef bool queens_visit(void *context, const bt_queens *board, uint64_t line);

@@ -1,18 +1,23 @@
-/* A cancelled run can still be stuck in a write to a pipe that nobody reads, or in a user's code,
- * so a timer ends the process if tidying up takes most of a second. */
+/* A run that must end can still be stuck in a write to a pipe that nobody reads, or in a user's
+ * code, so a timer ends the process if tidying up takes most of a second. */
 #include "cli/signals.h"
 
 #include "base/exit.h"
 
+#include <errno.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <string.h>
 #include <sys/time.h>
 #include <unistd.h>
 
-enum { GRACE_MICROSECONDS = 800000 };
+enum { GRACE_MICROSECONDS = 800000, RETRY_MICROSECONDS = 100000 };
 
 static _Atomic(bt_run *) watched;
-static atomic_int caught;
+static atomic_int caught, output_descriptor = STDOUT_FILENO;
+static _Atomic(const char *) output_temporary;
+static _Atomic activity doing;
 static void (*_Atomic last_act)(void);
 
 static void handle(int number, void (*handler)(int))
@@ -24,8 +29,11 @@ static void handle(int number, void (*handler)(int))
 static void act_last(void)
 {
     void (*act)(void) = last_act;
+    const char *temporary = output_temporary;
     if (act)
         act();
+    if (temporary && lseek(output_descriptor, 0, SEEK_END) == 0)
+        unlink(temporary);
 }
 
 void signals_finish(void)
@@ -37,24 +45,40 @@ void signals_finish(void)
     raise(caught);
 }
 
-static void on_timer(int number)
+static bool is_blocked(int descriptor)
 {
-    static const char MESSAGE[] =
-        "backtrack: unfinished: the time limit ran out, and the rules did "
-        "not return\n";
-    (void)number;
-    signals_finish();
-    act_last();
-    ssize_t written = write(STDERR_FILENO, MESSAGE, sizeof MESSAGE - 1);
-    (void)written;
-    _exit(EXIT_OVER_BUDGET);
+    return poll(&(struct pollfd){.fd = descriptor, .events = POLLOUT}, 1, 0) == 0;
 }
 
 static void set_timer(long long microseconds)
 {
     struct timeval delay = {microseconds / 1000000, microseconds % 1000000};
-    handle(SIGALRM, on_timer);
-    setitimer(ITIMER_REAL, &(struct itimerval){.it_value = delay}, NULL);
+    struct timeval again = {.tv_usec = RETRY_MICROSECONDS};
+    setitimer(ITIMER_REAL, &(struct itimerval){.it_value = delay, .it_interval = again}, NULL);
+}
+
+static void give_up(const char *message)
+{
+    act_last();
+    ssize_t written =
+        is_blocked(STDERR_FILENO) ? 0 : write(STDERR_FILENO, message, strlen(message));
+    (void)written;
+    _exit(EXIT_OVER_BUDGET);
+}
+
+static void on_timer(int number)
+{
+    (void)number;
+    if (doing == ACTIVITY_SAVING)
+        return;
+    int failure = errno;
+    signals_finish();
+    if (is_blocked(output_descriptor) || is_blocked(STDERR_FILENO))
+        give_up("backtrack: unfinished: the time limit ran out, and nobody reads the output\n");
+    if (doing == ACTIVITY_UNCHECKED)
+        give_up("backtrack: unfinished: the time limit ran out in rules or input that did not "
+                "return\n");
+    errno = failure;
 }
 
 void signals_give_up_after(double seconds)
@@ -77,6 +101,7 @@ void signals_prepare(void)
 {
     handle(SIGPIPE, SIG_DFL);
     handle(SIGXFSZ, SIG_IGN);
+    handle(SIGALRM, on_timer);
     handle(SIGINT, on_signal);
     handle(SIGTERM, on_signal);
 }
@@ -89,4 +114,16 @@ void signals_cancel(bt_run *run)
 void signals_on_finish(void (*act)(void))
 {
     last_act = act;
+}
+
+activity signals_set_activity(activity now)
+{
+    return atomic_exchange(&doing, now);
+}
+
+void signals_set_output(int descriptor, const char *temporary)
+{
+    output_temporary = NULL;
+    output_descriptor = descriptor;
+    output_temporary = temporary;
 }

@@ -1,4 +1,5 @@
-/* SIGINT and SIGTERM cancel the run, and then end the process by the same signal. */
+/* SIGINT and SIGTERM cancel the run, and then end the process by the same signal. A timer ends a
+ * process that cannot heed its time limit. */
 #ifndef BT_CLI_SIGNALS_H
 #define BT_CLI_SIGNALS_H
 
@@ -10,8 +11,21 @@ void signals_prepare(void);
 /* Until the next call, the two signals cancel `run`. NULL lets them end the process at once. */
 void signals_cancel(bt_run *run);
 
-/* Ends the process with exit 3 soon after this long, whatever it is doing. 0 is never. */
+/* Ends the process with exit 3 soon after this long. 0 is never. */
 void signals_give_up_after(double seconds);
+
+/* What the process is doing, which decides whether the timer may end it. */
+typedef enum activity {
+    ACTIVITY_UNCHECKED, /* something that may never look at the clock, such as a user's rules */
+    ACTIVITY_CHECKED,   /* something that does, unless it is stuck in a write that nobody reads */
+    ACTIVITY_SAVING,    /* storing results, which only a second signal cuts short */
+} activity;
+/* Returns the one before. */
+activity signals_set_activity(activity now);
+
+/* Where the answer goes. The file named `temporary`, if any, is removed if the process is ended
+ * while it is empty. */
+void signals_set_output(int descriptor, const char *temporary);
 
 /* `act` runs just before a signal ends the process, so it must be safe in a handler. */
 void signals_on_finish(void (*act)(void));

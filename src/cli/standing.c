@@ -217,7 +217,7 @@ bt_status ledgers_merge(errand *self, bt_error *error)
                        "'backtrack merge all.db 0.db 1.db'");
     bt_status status = ledger_open(&book, asked->words[1], true, error);
     if (status == BT_OK)
-        status = output_spare(&self->out, asked->words[1], error);
+        status = destination_spare(&self->out.target, asked->words[1], error);
     if (status == BT_OK)
         status =
             ledger_merge(&book, asked->words + 2, (size_t)asked->word_count - 2, self->run, error);

@@ -152,10 +152,16 @@ static void write_verdict(const audit *self)
     size_t faults = json_array_size(self->faults);
     uint64_t units = self->whole.problem.units;
     if (out->format == OUTPUT_JSON) {
-        output_json(out, json_pack("{s:I, s:I, s:I, s:s, s:I, s:O}", "units", (json_int_t)units,
-                                   "done", (json_int_t)self->recorded, "recounted",
-                                   (json_int_t)self->checked, "engine", engine, "seed",
-                                   (json_int_t)self->seed, "faults", self->faults));
+        /* jansson's integers are signed, and cannot hold every seed. */
+        char *list = json_dumps(self->faults, 0);
+        if (list)
+            output_print(out,
+                         "{\"units\": %" PRIu64 ", \"done\": %" PRIu64 ", \"recounted\": %zu, "
+                         "\"engine\": \"%s\", \"seed\": %" PRIu64 ", \"faults\": %s}\n",
+                         units, self->recorded, self->checked, engine, self->seed, list);
+        else
+            output_starve(out);
+        free(list);
         return;
     }
     output_print(out, "%zu of %" PRIu64 " recorded units were recounted by the %s engine, and ",

@@ -83,13 +83,19 @@ static bt_status show_tree(errand *self, const view *shown, bt_error *error)
                      self->out.file, error);
 }
 
+static void set_clock(void *context, bool running)
+{
+    errand *self = context;
+    errand_start_clock(self, running ? self->asked->time_limit : 0);
+}
+
 static bt_status show_search(errand *self, const view *shown, bt_error *error)
 {
     if (self->out.format != OUTPUT_HTML) {
         if (self->out.file != stdout)
             return bt_fail(error, BT_BAD_INPUT, "watch writes a page; name it as in page.html");
         signals_on_finish(view_terminal_rescue);
-        return view_terminal(shown, error);
+        return view_terminal(shown, set_clock, self, error);
     }
     uint64_t cut_after;
     BT_TRY(view_page(shown, self->out.file, &cut_after, error));

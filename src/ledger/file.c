@@ -214,3 +214,8 @@ bt_status ledger_file_run(const ledger_file *self, const char *statements, bt_er
     return ledger_file_check(self, sqlite3_exec(self->database, statements, NULL, NULL, NULL),
                              error);
 }
+
+bool ledger_file_is_part(const char *name)
+{
+    return !name;
+}

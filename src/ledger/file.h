@@ -26,6 +26,8 @@ bt_status ledger_file_open(ledger_file *self, const char *name, bool writing, bt
 /* Undoes what was not committed, and removes a file that it made if that leaves it empty. */
 void ledger_file_close(ledger_file *self);
 
+bool ledger_file_is_part(const char *name);
+
 /* Turns one of SQLite's codes into a status. A row or the end of a statement is BT_OK. */
 bt_status ledger_file_check(const ledger_file *self, int code, bt_error *error);
 bt_status ledger_file_run(const ledger_file *self, const char *statements, bt_error *error);

@@ -78,8 +78,8 @@ bt_status scribe_start(ledger *into, const ledger_run *record, bt_run *run, scri
     scribe *self = malloc(sizeof *self);
     if (!self)
         return bt_fail_memory(error);
-    *self = (scribe){into, *record, run, .lock = PTHREAD_MUTEX_INITIALIZER,
-                     .ended = PTHREAD_COND_INITIALIZER};
+    *self = (scribe){into, *record, run, .lock = PTHREAD_MUTEX_INITIALIZER};
+    bt_pool_condition_init(&self->ended);
     into->file.patient = true;
     bt_status status = bt_pool_start_helper(&self->thread, write_batches, self, error);
     if (status == BT_OK)

@@ -13,6 +13,8 @@ typedef enum motion { PAUSED, PLAYING, SEEKING, SEEKING_BACK, TO_THE_END } motio
 
 typedef struct player {
     const view *shown;
+    view_clock *set_clock;
+    void *clock_context;
     screen surface;
     history steps;
     motion motion;
@@ -113,13 +115,23 @@ static bt_status paint(player *self, bt_error *error)
     return screen_step(&self->surface, &self->steps, state, self->notice, error);
 }
 
+/* The time limit is for each move that the person asks for, such as a run to the end. */
+static int wait_for_key(player *self)
+{
+    self->set_clock(self->clock_context, false);
+    int key = screen_key(FRAME_MILLISECONDS);
+    self->set_clock(self->clock_context, true);
+    self->steps.steps.pulse.settings.deadline = bt_run_settings(self->shown->run).deadline;
+    return key;
+}
+
 static bt_status play(player *self, bt_error *error)
 {
     BT_TRY(paint(self, error));
     for (;;) {
         uint64_t shown = self->steps.shown;
         bool hurried = self->motion != PAUSED && self->motion != PLAYING;
-        int key = screen_key(hurried ? 0 : FRAME_MILLISECONDS);
+        int key = hurried ? screen_key(0) : wait_for_key(self);
         BT_TRY(bt_pulse_beat(&self->steps.steps.pulse, error));
         if (key == ERR && screen_is_lost(&self->surface))
             return BT_END;
@@ -131,9 +143,13 @@ static bt_status play(player *self, bt_error *error)
     }
 }
 
-bt_status view_terminal(const view *shown, bt_error *error)
+bt_status view_terminal(const view *shown, view_clock *set_clock, void *context, bt_error *error)
 {
-    player self = {shown, .speed = FIRST_SPEED, .notice = ""};
+    player self = {.shown = shown,
+                   .set_clock = set_clock,
+                   .clock_context = context,
+                   .speed = FIRST_SPEED,
+                   .notice = ""};
     bt_status status = history_open(&self.steps, shown, error);
     if (status == BT_OK)
         status = trail_draw(&self.steps.stack, error);

@@ -38,7 +38,10 @@ bt_status view_tree(const view *shown, tree_format format, FILE *file, bt_error 
 /* `cut_after` is the number of steps recorded if the search is longer, and otherwise 0. */
 bt_status view_page(const view *shown, FILE *file, uint64_t *cut_after, bt_error *error);
 
-bt_status view_terminal(const view *shown, bt_error *error);
+/* `set_clock` stops the run's time limit while the view waits for the person, and otherwise starts
+ * it afresh. */
+typedef void view_clock(void *context, bool running);
+bt_status view_terminal(const view *shown, view_clock *set_clock, void *context, bt_error *error);
 /* Puts the terminal back, if that view has it. Safe in a signal handler. */
 void view_terminal_rescue(void);
 

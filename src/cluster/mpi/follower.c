@@ -158,8 +158,9 @@ bt_status cluster_follow(bt_units *units, bt_run *run, bt_error *error)
         continue; /* the leader may have a long ledger to read */
     if (reply.kind == STOP)
         return BT_OK;
-    depot self = {run, (unsigned)greeting.threads, PTHREAD_MUTEX_INITIALIZER,
-                  PTHREAD_COND_INITIALIZER, .stocked = PTHREAD_COND_INITIALIZER};
+    depot self = {run, (unsigned)greeting.threads, .lock = PTHREAD_MUTEX_INITIALIZER};
+    bt_pool_condition_init(&self.needed);
+    bt_pool_condition_init(&self.stocked);
     bt_status status = count(&self, units, find_engine(units, reply.content), error);
     free(self.report);
     pthread_cond_destroy(&self.stocked);
