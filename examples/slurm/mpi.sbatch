@@ -23,7 +23,9 @@ shift
 
 requeue() { scontrol requeue "$SLURM_JOB_ID"; }
 
-srun --mpi="${SLURM_MPI_TYPE:-pmix}" --cpus-per-task="$threads" --kill-on-bad-exit \
+# srun exits with the highest status of any rank. Killing the others at once would hide rank 0's
+# exit 2 behind their signals, so they get half a minute to leave.
+srun --mpi="${SLURM_MPI_TYPE:-pmix}" --cpus-per-task="$threads" --kill-on-bad-exit=0 --wait=30 \
     "${BACKTRACK_MPI:-backtrack-mpi}" count --threads "$threads" --ledger "$ledger" "$@" &
 count=$!
 # Without --batch, scancel signals only the ranks, which lets them save what they have.

@@ -6,6 +6,9 @@
 
 #include <backtrack/units.h>
 
+#include <inttypes.h>
+#include <stdio.h>
+
 /* All zeros is the fingerprint of nothing. */
 static inline void bt_digest_word(bt_fingerprint *print, uint64_t word)
 {
@@ -33,6 +36,18 @@ static inline void bt_digest_bytes(bt_fingerprint *print, const void *bytes, siz
 static inline void bt_digest_text(bt_fingerprint *print, const char *text)
 {
     bt_digest_bytes(print, text, strlen(text));
+}
+
+typedef struct bt_digest_digits {
+    char text[33];
+} bt_digest_digits;
+
+static inline bt_digest_digits bt_digest_hex(bt_fingerprint print)
+{
+    bt_digest_digits made;
+    snprintf(made.text, sizeof made.text, "%016" PRIx64 "%016" PRIx64, print.words[0],
+             print.words[1]);
+    return made;
 }
 
 #endif

@@ -3,6 +3,9 @@
 
 #include "base/array.h"
 #include "base/machine.h"
+#include "cli/recheck.h"
+#include "cli/signals.h"
+#include "ledger/merge.h"
 #include "ledger/scribe.h"
 #include "ledger/tally.h"
 
@@ -34,19 +37,42 @@ static bt_status open_book(campaign *self, const char *name, bool writing, bt_er
     return destination_spare(&self->task->out.target, name, error);
 }
 
+static bt_status confirm_input(void *context, const bt_input *input, bt_error *error)
+{
+    campaign *self = context;
+    bt_status status = self->inputs ? bt_inputs_confirm(self->inputs, input, error) : BT_END;
+    if (status != BT_END)
+        return status;
+    return bt_fail(error, BT_BAD_INPUT,
+                   "%s is the ledger of another problem: the input differs in the %s; restore "
+                   "that, or begin a new ledger",
+                   self->book.file.name, input->name);
+}
+
 static bt_status claim_book(campaign *self, bt_error *error)
 {
-    if (!self->book.blank)
-        return ledger_match(&self->book, &self->problem, "this command", error);
-    BT_TRY(ledger_begin(&self->book, error));
-    BT_TRY(ledger_put_problem(&self->book, &self->problem, error));
-    return ledger_commit(&self->book, error);
+    ledger *book = &self->book;
+    if (book->blank) {
+        BT_TRY(ledger_begin(book, error));
+        BT_TRY(ledger_put_problem(book, &self->problem, self->inputs, error));
+        BT_TRY(ledger_commit(book, error));
+    }
+    book->of_script = self->inputs;
+    BT_TRY(ledger_match(book, &self->problem, "this command", error));
+    if (book->file.writing)
+        BT_TRY(ledger_merge_pending(book, self->task->run, error));
+    return ledger_each_input(book, confirm_input, self, error);
+}
+
+static bt_inputs *inputs_of(const errand *task)
+{
+    return task->subject->inputs ? task->subject->inputs(task->instance) : NULL;
 }
 
 bt_status campaign_open(campaign *self, errand *task, bool writing, bt_error *error)
 {
     const char *name = task->asked->values[OPTION_LEDGER];
-    *self = (campaign){.task = task};
+    *self = (campaign){.task = task, .inputs = inputs_of(task)};
     if (name)
         BT_TRY(open_book(self, name, writing, error));
     BT_TRY(
@@ -72,7 +98,7 @@ bt_status campaign_follow(errand *task, bt_error *error)
 {
     bt_units *units;
     BT_TRY(task->subject->units(task->instance, task->asked->units, task->run, &units, error));
-    bt_status status = cluster_follow(units, task->run, error);
+    bt_status status = cluster_follow(units, inputs_of(task), task->run, error);
     bt_units_free(units);
     return status;
 }
@@ -128,7 +154,8 @@ static bt_status count_the_rest(counter *self, bt_error *error)
                          0,
                          {self, next_unit, .done = take_result},
                          self->known.units - self->known.done,
-                         task->run};
+                         task->run,
+                         self->whole.inputs};
     task->started = bt_machine_seconds();
     task->share = task->share_before = share_of(&self->known);
     return cluster_count(&work, error);
@@ -142,13 +169,39 @@ static bt_status count_into_ledger(counter *self, bt_error *error)
     if (known->done)
         output_remark("resuming: %s has %" PRIu64 " of %" PRIu64 " units", name, known->done,
                       known->units);
-    BT_TRY(scribe_start(&self->whole.book, &record, self->whole.task->run, &self->writer, error));
+    BT_TRY(scribe_start(&self->whole.book, &record, self->whole.inputs, self->whole.task->run,
+                        &self->writer, error));
     bt_status status = count_the_rest(self, error);
-    BT_TRY(scribe_finish(self->writer, error));
-    if (status != BT_OK)
+    scribe_backlog backlog;
+    activity before = signals_set_activity(ACTIVITY_SAVING);
+    bt_status written = scribe_finish(self->writer, &backlog, error);
+    if (backlog.pending)
+        output_remark("the results of %zu units are kept in %s" LEDGER_PENDING
+                      ", which the same command takes in",
+                      backlog.pending, name);
+    if (backlog.lost)
+        output_remark("the results of %zu units could not be stored, and are lost", backlog.lost);
+    if (status != BT_OK && written == BT_OK)
         output_remark("%s has %" PRIu64 " of %" PRIu64 " units; the same command resumes", name,
                       known->done, known->units);
-    return status;
+    signals_set_activity(before);
+    return written == BT_OK ? status : written;
+}
+
+/* A ledger of format 1 is changed only if there is something to add to it. */
+static bt_status read_book(counter *self, bt_error *error)
+{
+    ledger *book = &self->whole.book;
+    BT_TRY(tally_read(&self->known, book, self->whole.task->run, error));
+    if (self->known.unchecked)
+        BT_TRY(recheck_ledger(&self->whole, error));
+    if (book->format > 1 ? !self->known.unchecked
+                         : !book->of_script || self->known.done == self->known.units)
+        return BT_OK;
+    BT_TRY(ledger_begin(book, error));
+    BT_TRY(ledger_migrate(book, error));
+    BT_TRY(ledger_mark_checked(book, error));
+    return ledger_commit(book, error);
 }
 
 static bt_status check_options(const request *asked, bt_error *error)
@@ -169,7 +222,7 @@ static bt_status count(counter *self, bt_error *error)
     campaign *whole = &self->whole;
     BT_TRY(tally_open(&self->known, whole->task->asked->part, whole->problem.units, error));
     if (whole->has_book)
-        BT_TRY(tally_read(&self->known, &whole->book, whole->task->run, error));
+        BT_TRY(read_book(self, error));
     if (self->known.done < self->known.units)
         BT_TRY((whole->has_book ? count_into_ledger : count_the_rest)(self, error));
     if (self->known.done != self->known.units)

@@ -9,6 +9,7 @@
 typedef struct campaign {
     errand *task;
     bt_units *units;
+    bt_inputs *inputs; /* of a script, and otherwise NULL */
     ledger_problem problem;
     cluster_team team;
     ledger book;
@@ -16,7 +17,8 @@ typedef struct campaign {
 } campaign;
 
 /* Cuts the count, musters the cluster, and opens the ledger if there is one, which must be this
- * problem's. A writer begins a new one. Close it even if it fails to open. */
+ * problem's and from the same input. A writer begins a new one. Close it even if it fails to open.
+ */
 bt_status campaign_open(campaign *self, errand *task, bool writing, bt_error *error);
 void campaign_close(campaign *self);
 

@@ -3,6 +3,8 @@
 
 #include "base/digest.h"
 #include "base/fail.h"
+#include "cli/campaign.h"
+#include "cli/suggest.h"
 #include "run/units.h"
 #include "script/rules.h"
 #include "view/escape.h"
@@ -13,11 +15,34 @@
 #include <stdlib.h>
 #include <string.h>
 
+static void warn_of_field(const char *file, const char *field, const char *const *unused)
+{
+    suggestion best = suggest_for(field, strlen(field));
+    for (; *unused; unused++)
+        suggest_offer(&best, *unused);
+    if (best.word)
+        output_remark("warning: %s: the field '%s' is ignored; %s", file, field,
+                      suggest_cure(&best, "").text);
+}
+
+/* Whatever is wrong with the ledger is told later, when it is opened for the count. */
+static bool keeps_lua_order(const char *name)
+{
+    ledger book;
+    bool keeps = ledger_open(&book, name, false, NULL) == BT_OK && book.keeps_lua_order;
+    ledger_close(&book);
+    return keeps;
+}
+
 static bt_status open_with(own_rules_open *open, const request *asked, bt_run *run, void **instance,
                            bt_error *error)
 {
     own_rules *rules = NULL;
-    bt_status status = open(asked->word_count - 1, asked->words + 1, run, &rules, error);
+    const char *target = asked->values[OPTION_OUTPUT], *book = asked->values[OPTION_LEDGER];
+    rules_setting setting = {target && strcmp(target, "-") != 0 ? target : NULL,
+                             campaign_is_wanted(asked), cluster_has_followers(),
+                             open == script_open && book && keeps_lua_order(book), warn_of_field};
+    bt_status status = open(asked->word_count - 1, asked->words + 1, setting, run, &rules, error);
     *instance = rules;
     if (status == BT_OK && asked->given & WITH(SHOW) && !rules->is_game &&
         !rules->problem.text.draw)
@@ -79,6 +104,11 @@ static bt_status cut(void *instance, uint64_t wanted, bt_run *run, bt_units **un
     return bt_units_finish(units, self->digest(self, &(*units)->fingerprint, error));
 }
 
+static bt_inputs *inputs(void *instance)
+{
+    return ((const own_rules *)instance)->inputs;
+}
+
 static double pace(void *instance)
 {
     double own = ((const own_rules *)instance)->pace;
@@ -122,9 +152,10 @@ static bt_status draw(void *instance, output *out, const bt_choice *choices, siz
 }
 
 static const subject OWN_PROBLEM = {
-    PROBLEM,      .close = close_own,     .problem = plain_rules, .count = count,
-    .list = list, .solve = solve,         .estimate = estimate,   .units = cut,
-    .pace = pace, .write = write_choices, .draw = draw,           .unruly = true};
+    PROBLEM,          .close = close_own, .problem = plain_rules, .count = count,
+    .list = list,     .solve = solve,     .estimate = estimate,   .units = cut,
+    .inputs = inputs, .pace = pace,       .write = write_choices, .draw = draw,
+    .unruly = true};
 static const subject OWN_GAME = {GAME, .close = close_own, .unruly = true};
 
 static const subject *kind_of(void *instance)

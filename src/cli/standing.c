@@ -122,17 +122,18 @@ static void write_json(const standing *self, output *out)
 {
     const ledger_problem *problem = &self->book->problem;
     double left = seconds_left(&self->known);
-    output_json(out, json_pack("{s:I, s:I, s:s?, s:b, s:s, s:s, s:b, s:o, s:o, s:o, s:o, s:I, s:o}",
-                               "units", (json_int_t)problem->units, "done",
-                               (json_int_t)self->known.done, "count", self->digits, "complete",
-                               is_complete(self), "subject", problem->subject, "scheme",
-                               problem->scheme, "running", self->book->file.held, "thread_seconds",
-                               seconds_json(self->known.seconds), "thread_seconds_left",
-                               seconds_json(left), "seconds_left",
-                               seconds_json(left / (double)bt_max(self->threads, 1)), "missing",
-                               gaps_json(&self->lacking_units, UNIT_GAPS_IN_JSON), "shards",
-                               (json_int_t)self->shards, "missing_shards",
-                               gaps_json(&self->lacking_shards, GAPS_IN_JSON)));
+    output_json(
+        out,
+        json_pack("{s:I, s:I, s:s?, s:b, s:s, s:s, s:b, s:o, s:o, s:o, s:o, s:I, s:o, s:I}",
+                  "units", (json_int_t)problem->units, "done", (json_int_t)self->known.done,
+                  "count", self->digits, "complete", is_complete(self), "subject", problem->subject,
+                  "scheme", problem->scheme, "running", self->book->file.held, "thread_seconds",
+                  seconds_json(self->known.seconds), "thread_seconds_left", seconds_json(left),
+                  "seconds_left", seconds_json(left / (double)bt_max(self->threads, 1)), "missing",
+                  gaps_json(&self->lacking_units, UNIT_GAPS_IN_JSON), "shards",
+                  (json_int_t)self->shards, "missing_shards",
+                  gaps_json(&self->lacking_shards, GAPS_IN_JSON), "unchecked",
+                  (json_int_t)self->known.unchecked));
 }
 
 static void write_gaps(output *out, const char *name, const gaps *list)
@@ -179,6 +180,11 @@ static void write_text(const standing *self, output *out)
                      (double)(int)((double)known->done / (double)known->units * 1000) / 10);
     output_print(out, "%s\n", self->book->file.held ? "; a run is under way" : "");
     output_print(out, "work     %s of one thread\n", progress_describe(known->seconds).text);
+    if (known->unchecked)
+        output_print(out,
+                     "check    %" PRIu64 " units are from release 1.0.0, which could miscount a "
+                     "script; 'backtrack count' with this ledger checks them\n",
+                     known->unchecked);
     if (!is_complete(self))
         write_what_is_left(self, out);
 }

@@ -2,6 +2,7 @@
 #ifndef BT_CLI_SUBJECT_H
 #define BT_CLI_SUBJECT_H
 
+#include "base/inputs.h"
 #include "cli/output.h"
 #include "view/view.h"
 
@@ -42,6 +43,8 @@ typedef struct subject {
                           bt_estimate *estimate, bt_error *error);
     bt_status (*units)(void *instance, uint64_t wanted, bt_run *run, bt_units **units,
                        bt_error *error);
+    /* Optional: what its rules have read, if that can be seen. */
+    bt_inputs *(*inputs)(void *instance);
     /* The tries a second that its probes make even on one slow core. */
     double (*pace)(void *instance);
 

@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "base/machine.h"
+#include "ledger/sample.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -10,64 +11,26 @@
 /* Without --sample: as many units as took this long, but no fewer than this. */
 enum { USUAL_SECONDS = 60, FEWEST_UNITS = 16 };
 
-typedef struct claim {
-    uint64_t unit;
-    char *digits;
-    bool altered;
-} claim;
-
 typedef struct audit {
+    ledger_sample sample;
     campaign whole;
-    uint64_t seed, recorded;
-    double seconds;
-    bt_random random;
-    uint64_t unseen, unchosen;
     bool used[8];    /* by engine: whether a run counted with it */
     bool on_devices; /* whether one did on those */
-    size_t engine;
-
-    claim *claims; /* by ascending unit */
-    size_t length, capacity, next, checked;
+    size_t engine, checked;
     json_t *faults;
 } audit;
 
 /* --- Choosing the units and the engine --- */
 
-static bt_status note_result(void *context, const ledger_result *result, bt_error *error)
-{
-    (void)error;
-    audit *self = context;
-    self->recorded++;
-    self->seconds += result->seconds;
-    return BT_OK;
-}
-
-/* Every subset of the size wanted is as likely as any other. An altered result comes on top. */
-static bt_status consider_result(void *context, const ledger_result *result, bt_error *error)
-{
-    audit *self = context;
-    bool chosen = self->unseen && bt_random_next(&self->random) % self->unseen-- < self->unchosen;
-    self->unchosen -= chosen;
-    if (!chosen && !result->altered)
-        return BT_OK;
-    BT_TRY(BT_RESERVE(self->claims, self->capacity, self->length + 1, error));
-    self->claims[self->length] = (claim){result->unit, strdup(result->digits), result->altered};
-    return self->claims[self->length++].digits ? BT_OK : bt_fail_memory(error);
-}
-
+/* The seconds of a device say nothing of a CPU's. */
 static bt_status choose_units(audit *self, bt_error *error)
 {
     const errand *task = self->whole.task;
-    BT_TRY(ledger_each_result(&self->whole.book, task->run, note_result, self, error));
-    double share = self->seconds > USUAL_SECONDS ? USUAL_SECONDS / self->seconds : 1;
-    if (self->on_devices && !(task->asked->given & DEVICE_OPTIONS))
-        share = 0; /* their seconds say nothing of a CPU's */
-    self->unchosen = task->asked->sample
-                         ? task->asked->sample
-                         : bt_max((size_t)(share * (double)self->recorded), FEWEST_UNITS);
-    self->unseen = self->recorded;
-    self->random.state = self->seed = errand_seed(task);
-    return ledger_each_result(&self->whole.book, task->run, consider_result, self, error);
+    bool timed = !task->asked->sample && (!self->on_devices || task->asked->given & DEVICE_OPTIONS);
+    self->sample =
+        (ledger_sample){errand_seed(task), task->asked->sample ? task->asked->sample : FEWEST_UNITS,
+                        .seconds = timed ? USUAL_SECONDS : 0};
+    return ledger_sample_choose(&self->sample, &self->whole.book, task->run, error);
 }
 
 static bt_status note_run(void *context, const ledger_run *run, bt_error *error)
@@ -97,23 +60,8 @@ static bt_status choose_engine(audit *self, bt_error *error)
 
 /* --- Recounting --- */
 
-static bool next_unit(void *context, uint64_t units, uint64_t *unit)
-{
-    (void)units;
-    audit *self = context;
-    if (self->next == self->length)
-        return false;
-    *unit = self->claims[self->next++].unit;
-    return true;
-}
-
-static int compare_with_claim(const void *unit, const void *with)
-{
-    uint64_t one = *(const uint64_t *)unit, other = ((const claim *)with)->unit;
-    return (one > other) - (one < other);
-}
-
-static bt_status report_fault(audit *self, const claim *made, const char *digits, bt_error *error)
+static bt_status report_fault(audit *self, const ledger_result *made, const char *digits,
+                              bt_error *error)
 {
     errand *task = self->whole.task;
     const char *recorded = made->digits[strspn(made->digits, "0123456789")] ? "?" : made->digits;
@@ -132,8 +80,7 @@ static bt_status compare(void *context, uint64_t unit, const bt_count *result, d
 {
     (void)seconds;
     audit *self = context;
-    const claim *made =
-        bsearch(&unit, self->claims, self->length, sizeof *made, compare_with_claim);
+    const ledger_result *made = ledger_sample_find(&self->sample, unit);
     char *digits = bt_count_to_text(result);
     if (!digits)
         return bt_fail_memory(error);
@@ -141,7 +88,7 @@ static bt_status compare(void *context, uint64_t unit, const bt_count *result, d
                            ? report_fault(self, made, digits, error)
                            : BT_OK;
     free(digits);
-    self->whole.task->share = (double)++self->checked / (double)self->length;
+    self->whole.task->share = (double)++self->checked / (double)self->sample.length;
     return status;
 }
 
@@ -158,19 +105,20 @@ static void write_verdict(const audit *self)
             output_print(out,
                          "{\"units\": %" PRIu64 ", \"done\": %" PRIu64 ", \"recounted\": %zu, "
                          "\"engine\": \"%s\", \"seed\": %" PRIu64 ", \"faults\": %s}\n",
-                         units, self->recorded, self->checked, engine, self->seed, list);
+                         units, self->sample.recorded, self->checked, engine, self->sample.seed,
+                         list);
         else
             output_starve(out);
         free(list);
         return;
     }
     output_print(out, "%zu of %" PRIu64 " recorded units were recounted by the %s engine, and ",
-                 self->checked, self->recorded, engine);
+                 self->checked, self->sample.recorded, engine);
     output_print(out, faults > 1 ? "%zu differ" : faults ? "%zu differs" : "none differs", faults);
-    if (self->checked < self->recorded)
-        output_print(out, "; --seed %" PRIu64 " repeats the sample", self->seed);
+    if (self->checked < self->sample.recorded)
+        output_print(out, "; --seed %" PRIu64 " repeats the sample", self->sample.seed);
     output_print(out, "\n");
-    if (self->recorded < units)
+    if (self->sample.recorded < units)
         output_print(out, "the count is unfinished: it has %" PRIu64 " units in all\n", units);
 }
 
@@ -182,11 +130,9 @@ static bt_status recount(audit *self, bt_error *error)
     BT_TRY(choose_units(self, error));
     if (!(self->faults = json_array()))
         return bt_fail_memory(error);
-    cluster_work work = {self->whole.units,
-                         self->engine,
-                         {self, next_unit, .done = compare},
-                         self->length,
-                         task->run};
+    cluster_work work = {
+        self->whole.units,   self->engine, {self, ledger_sample_next, .done = compare},
+        self->sample.length, task->run,    self->whole.inputs};
     task->started = bt_machine_seconds();
     bt_status status = cluster_count(&work, error);
     if (status != BT_OK && !(status == BT_OUT_OF_TIME && task->refuted))
@@ -205,9 +151,7 @@ bt_status problem_verify(errand *self, bt_error *error)
     bt_status status = campaign_open(&made.whole, self, false, error);
     if (status == BT_OK)
         status = recount(&made, error);
-    for (size_t i = 0; i < made.length; i++)
-        free(made.claims[i].digits);
-    free(made.claims);
+    ledger_sample_close(&made.sample);
     json_decref(made.faults);
     campaign_close(&made.whole);
     return status;

@@ -42,9 +42,9 @@ bt_status cluster_count(const cluster_work *work, bt_error *error)
     return bt_units_count(work->units, work->engine, &work->dispatch, work->run, NULL, error);
 }
 
-bt_status cluster_follow(bt_units *units, bt_run *run, bt_error *error)
+bt_status cluster_follow(bt_units *units, bt_inputs *inputs, bt_run *run, bt_error *error)
 {
-    (void)units, (void)run;
+    (void)units, (void)inputs, (void)run;
     return bt_fail(error, BT_BAD_INPUT, "there is no leader to follow");
 }
 

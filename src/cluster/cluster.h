@@ -4,6 +4,8 @@
 #ifndef BT_CLUSTER_CLUSTER_H
 #define BT_CLUSTER_CLUSTER_H
 
+#include "base/inputs.h"
+
 #include <backtrack/units.h>
 
 bt_status cluster_start(int *argc, char ***argv, bt_error *error);
@@ -29,13 +31,14 @@ typedef struct cluster_work {
     bt_dispatch dispatch; /* with both functions; they are called one at a time */
     uint64_t count;       /* of the units that it will give */
     bt_run *run;
+    bt_inputs *inputs; /* optional: all that a follower reads must be the same here */
 } cluster_work;
 
 /* For the leader, after a muster: as bt_units_count, with everyone's help. */
 bt_status cluster_count(const cluster_work *work, bt_error *error);
 
 /* For a follower: counts the units that it is given, until there are none. */
-bt_status cluster_follow(bt_units *units, bt_run *run, bt_error *error);
+bt_status cluster_follow(bt_units *units, bt_inputs *inputs, bt_run *run, bt_error *error);
 
 /* Every process ends with these two. A follower passes its outcome on to the leader. */
 void cluster_leave(bt_status status, const bt_error *error);

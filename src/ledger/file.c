@@ -4,6 +4,7 @@
 #include "ledger/file.h"
 
 #include "base/fail.h"
+#include "base/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,9 +17,7 @@
 #include <unistd.h>
 
 enum {
-    NAP_MILLISECONDS = 10,
     NAPS_FOR_A_RUN = 200, /* the ranks of a job that was just killed take a moment to go */
-    NAPS_FOR_A_READER = 3000,
     HEADER_BYTES = 100,
     FORMAT_AT = 60,
     APPLICATION_AT = 68,
@@ -54,7 +53,7 @@ static bt_status lock(const ledger_file *self, bt_error *error)
                            "%s is held by another run; wait for it to end, or give each run a "
                            "--shard and a ledger of its own",
                            self->name);
-        sqlite3_sleep(NAP_MILLISECONDS);
+        sqlite3_sleep(LEDGER_NAP_MILLISECONDS);
     }
     return BT_OK;
 }
@@ -67,16 +66,50 @@ static uint32_t header_field(const unsigned char *header, size_t at)
     return value;
 }
 
+ledger_path ledger_file_beside(const char *name, const char *suffix)
+{
+    ledger_path made;
+    char real[PATH_MAX];
+    snprintf(made.text, sizeof made.text, "%s%s", realpath(name, real) ? real : name, suffix);
+    return made;
+}
+
 /* SQLite may write the header last, so a first transaction that is under way or was cut off can
  * leave zeros there. */
-static bool is_being_begun(const ledger_file *self, const unsigned char *header)
+static bool is_being_begun(const char *name, const unsigned char *header)
 {
-    char real[PATH_MAX], journal[PATH_MAX + 16];
-    if (memcmp(header, (unsigned char[HEADER_BYTES]){0}, HEADER_BYTES) != 0 ||
-        !realpath(self->name, real))
+    return memcmp(header, (unsigned char[HEADER_BYTES]){0}, HEADER_BYTES) == 0 &&
+           access(ledger_file_beside(name, LEDGER_JOURNAL).text, F_OK) == 0;
+}
+
+static bool has_signature(const unsigned char *header)
+{
+    return memcmp(header, "SQLite format 3", 16) == 0 &&
+           header_field(header, APPLICATION_AT) == LEDGER_APPLICATION;
+}
+
+static bool is_ledger(const char *name)
+{
+    struct stat file;
+    unsigned char header[HEADER_BYTES] = {0};
+    int descriptor =
+        stat(name, &file) == 0 && S_ISREG(file.st_mode) ? open(name, O_RDONLY | O_CLOEXEC) : -1;
+    if (descriptor < 0)
         return false;
-    snprintf(journal, sizeof journal, "%s-journal", real);
-    return access(journal, F_OK) == 0;
+    ssize_t length = pread(descriptor, header, sizeof header, 0);
+    bool found = has_signature(header) || is_being_begun(name, header) ||
+                 (length == 0 && !try_lock(descriptor, false));
+    close(descriptor);
+    return found;
+}
+
+bool ledger_file_is_part(const char *name)
+{
+    char stem[PATH_MAX];
+    size_t length =
+        bt_file_stem_length(name, LEDGER_JOURNAL) + bt_file_stem_length(name, LEDGER_PENDING);
+    snprintf(stem, sizeof stem, "%.*s", (int)length, name);
+    return is_ledger(name) || is_ledger(stem);
 }
 
 /* SQLite never sees another program's file, which it might set about repairing. An empty file is a
@@ -87,19 +120,18 @@ static bt_status check_header(const ledger_file *self, bt_error *error)
     ssize_t length = pread(self->descriptor, header, sizeof header, 0);
     if (length < 0)
         return bt_fail(error, BT_SYSTEM_ERROR, "cannot read %s: %s", self->name, strerror(errno));
-    if (length == 0 || is_being_begun(self, header))
+    if (length == 0 || is_being_begun(self->name, header))
         return BT_OK;
-    if (memcmp(header, "SQLite format 3", 16) != 0 ||
-        header_field(header, APPLICATION_AT) != LEDGER_APPLICATION)
+    if (!has_signature(header))
         return bt_fail(error, BT_BAD_INPUT,
                        "%s is not a ledger, or its start is damaged; name a ledger or a new file",
                        self->name);
     uint32_t format = header_field(header, FORMAT_AT);
-    if (format > LEDGER_FORMAT)
+    if (format > LEDGER_NEWEST_FORMAT)
         return bt_fail(error, BT_BAD_INPUT,
                        "%s has the newer format %u, and this backtrack knows only %d; use a newer "
                        "backtrack",
-                       self->name, format, LEDGER_FORMAT);
+                       self->name, format, LEDGER_NEWEST_FORMAT);
     return format ? BT_OK : ledger_file_fail_damaged(self, "it has no format version", error);
 }
 
@@ -126,37 +158,37 @@ static bt_status open_descriptor(ledger_file *self, bool writing, bt_error *erro
 
 static int wait_for_lock(void *context, int naps)
 {
-    sqlite3_sleep(NAP_MILLISECONDS);
-    return ((ledger_file *)context)->patient || naps < NAPS_FOR_A_READER;
+    sqlite3_sleep(LEDGER_NAP_MILLISECONDS);
+    return naps < ((const ledger_file *)context)->naps;
 }
 
-/* A reader asks to write too, where it may, since a killed run can leave a transaction to undo. The
- * "./" keeps a name such as ":memory:" a file's name. */
-static bt_status connect_to_file(ledger_file *self, bt_error *error)
+/* The "./" keeps a name such as ":memory:" a file's name. */
+bt_status ledger_file_connect(ledger_file *self, const char *path, bool writing, bt_error *error)
 {
-    char *path;
-    if (asprintf(&path, "%s%s", *self->name == '/' ? "" : "./", self->name) < 0)
+    char *plain;
+    if (asprintf(&plain, "%s%s", *path == '/' ? "" : "./", path) < 0)
         return bt_fail_memory(error);
-    int code =
-        sqlite3_open_v2(path, &self->database, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
-    free(path);
+    sqlite3_close(self->database);
+    int mode = writing ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY;
+    int code = sqlite3_open_v2(plain, &self->database, mode | SQLITE_OPEN_NOMUTEX, NULL);
+    free(plain);
     BT_TRY(ledger_file_check(self, code, error));
     sqlite3_busy_handler(self->database, wait_for_lock, self);
     /* Nothing that a ledger holds is ever run. */
     sqlite3_db_config(self->database, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
     sqlite3_db_config(self->database, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
     sqlite3_db_config(self->database, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
-    return ledger_file_run(self,
-                           "PRAGMA synchronous = FULL; PRAGMA cell_size_check = ON; "
-                           "PRAGMA ignore_check_constraints = ON",
-                           error);
+    BT_TRY(ledger_file_run(
+        self, "PRAGMA cell_size_check = ON; PRAGMA ignore_check_constraints = ON", error));
+    return self->writing ? ledger_file_run(self, "PRAGMA synchronous = FULL", error) : BT_OK;
 }
 
 bt_status ledger_file_open(ledger_file *self, const char *name, bool writing, bt_error *error)
 {
-    *self = (ledger_file){.name = name, .descriptor = -1};
+    *self = (ledger_file){
+        .name = name, .descriptor = -1, .writing = writing, .naps = LEDGER_USUAL_NAPS};
     BT_TRY(open_descriptor(self, writing, error));
-    return connect_to_file(self, error);
+    return ledger_file_connect(self, name, writing, error);
 }
 
 void ledger_file_close(ledger_file *self)
@@ -213,9 +245,4 @@ bt_status ledger_file_run(const ledger_file *self, const char *statements, bt_er
 {
     return ledger_file_check(self, sqlite3_exec(self->database, statements, NULL, NULL, NULL),
                              error);
-}
-
-bool ledger_file_is_part(const char *name)
-{
-    return !name;
 }

@@ -2,6 +2,7 @@
 #ifndef BT_LEDGER_LEDGER_H
 #define BT_LEDGER_LEDGER_H
 
+#include "base/inputs.h"
 #include "ledger/file.h"
 #include "ledger/shard.h"
 
@@ -21,7 +22,8 @@ typedef struct ledger_result {
     uint64_t unit;
     const char *digits;
     double seconds;
-    bool altered; /* since it was written */
+    bool altered;   /* since it was written */
+    bool unchecked; /* it comes from a script's ledger of format 1, which may hold a miscount */
 } ledger_result;
 
 typedef struct ledger_run {
@@ -35,6 +37,10 @@ typedef struct ledger {
     ledger_file file;
     bool blank; /* it has no problem yet, which only a writer accepts */
     ledger_problem problem;
+    int format;
+    bool of_script;       /* for a ledger of format 1, only as far as its subject shows */
+    bool keeps_lua_order; /* some of its units were first counted into format 1: see script/rules.h
+                           */
     sqlite3_stmt *insert;
 } ledger;
 
@@ -52,17 +58,29 @@ typedef bt_status ledger_result_visit(void *context, const ledger_result *result
 typedef bt_status ledger_run_visit(void *context, const ledger_run *run, bt_error *error);
 bt_status ledger_each_result(ledger *self, const bt_run *run, ledger_result_visit *visit,
                              void *context, bt_error *error);
+typedef bt_status ledger_input_visit(void *context, const bt_input *input, bt_error *error);
+bt_status ledger_each_input(ledger *self, ledger_input_visit *visit, void *context,
+                            bt_error *error);
 bt_status ledger_each_run(ledger *self, ledger_run_visit *visit, void *context, bt_error *error);
 
 /* For a result that has been altered. */
 bt_status ledger_fail_altered(const ledger *self, uint64_t unit, bt_error *error);
 
-/* The rest changes a ledger, between these two. After a failure it can only be closed. */
+/* The rest changes a ledger, between these two. After a failure, roll it back or close it. */
 bt_status ledger_begin(ledger *self, bt_error *error);
 bt_status ledger_commit(ledger *self, bt_error *error);
+void ledger_roll_back(ledger *self);
 
-/* For a blank one. */
-bt_status ledger_put_problem(ledger *self, const ledger_problem *problem, bt_error *error);
+/* For a blank one. A script's gets format 2, and any other format 1. */
+bt_status ledger_put_problem(ledger *self, const ledger_problem *problem, bool of_script,
+                             bt_error *error);
+/* Takes a script's ledger from format 1 to 2, with all of its results unchecked. Any other stays as
+ * it is. */
+bt_status ledger_migrate(ledger *self, bt_error *error);
+bt_status ledger_mark_checked(ledger *self, bt_error *error);
+bt_status ledger_keep_lua_order(ledger *self, bt_error *error);
+/* BT_END if it has another digest for that input. */
+bt_status ledger_put_input(ledger *self, const bt_input *input, bt_error *error);
 /* BT_END if it has another result for that unit, and then the message is that result. */
 bt_status ledger_put_result(ledger *self, const ledger_result *result, bt_error *error);
 bt_status ledger_put_run(ledger *self, const ledger_run *run, bt_error *error);

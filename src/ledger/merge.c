@@ -2,9 +2,10 @@
 #include "ledger/merge.h"
 
 #include "base/fail.h"
+#include "base/file.h"
 
 #include <inttypes.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
 typedef struct merger {
     ledger *into, from;
@@ -15,9 +16,7 @@ typedef struct merger {
 
 static bool is_target(const merger *self, const char *name)
 {
-    struct stat named, target;
-    return stat(name, &named) == 0 && fstat(self->into->file.descriptor, &target) == 0 &&
-           named.st_dev == target.st_dev && named.st_ino == target.st_ino;
+    return bt_file_is_open_as(name, self->into->file.descriptor);
 }
 
 static bt_status stop_at_unit(void *context, const ledger_result *result, bt_error *error)
@@ -63,6 +62,17 @@ static bt_status copy_run(void *context, const ledger_run *run, bt_error *error)
     return ledger_put_run(((merger *)context)->into, run, error);
 }
 
+static bt_status copy_input(void *context, const bt_input *input, bt_error *error)
+{
+    merger *self = context;
+    bt_status status = ledger_put_input(self->into, input, error);
+    if (status != BT_END)
+        return status;
+    return bt_fail(error, BT_BAD_INPUT,
+                   "%s was counted from other input than the ledgers before it: the %s differs",
+                   self->from.file.name, input->name);
+}
+
 static bt_status copy_ledger(merger *self, const char **first, bt_error *error)
 {
     bt_status status = ledger_open(&self->from, self->names[self->at], false, error);
@@ -70,10 +80,17 @@ static bt_status copy_ledger(merger *self, const char **first, bt_error *error)
         return self->from.blank ? BT_OK : status;
     if (self->into->blank) {
         *first = self->names[self->at];
-        BT_TRY(ledger_put_problem(self->into, &self->from.problem, error));
+        BT_TRY(ledger_put_problem(self->into, &self->from.problem, self->from.of_script, error));
     }
     BT_TRY(ledger_match(&self->from, &self->into->problem, *first, error));
+    self->into->of_script = self->from.of_script |= self->into->of_script;
+    BT_TRY(ledger_migrate(self->into, error));
+    if (self->from.of_script && self->from.keeps_lua_order)
+        BT_TRY(ledger_keep_lua_order(self->into, error));
+    BT_TRY(ledger_each_input(&self->from, copy_input, self, error));
     BT_TRY(ledger_each_result(&self->from, self->run, copy_result, self, error));
+    /* A run that goes on may have added some for the results that were just read. */
+    BT_TRY(ledger_each_input(&self->from, copy_input, self, error));
     return ledger_each_run(&self->from, copy_run, self, error);
 }
 
@@ -101,4 +118,14 @@ bt_status ledger_merge(ledger *into, char *const *names, size_t count, const bt_
                        "there is nothing to merge: no run has begun a ledger in %s",
                        count > 1 ? "any of these files" : names[0]);
     return ledger_commit(into, error);
+}
+
+bt_status ledger_merge_pending(ledger *into, const bt_run *run, bt_error *error)
+{
+    ledger_path pending = ledger_file_beside(into->file.name, LEDGER_PENDING);
+    if (access(pending.text, F_OK) != 0)
+        return BT_OK;
+    BT_TRY(ledger_merge(into, (char *[]){pending.text}, 1, run, error));
+    unlink(pending.text);
+    return BT_OK;
 }

@@ -9,4 +9,8 @@
 bt_status ledger_merge(ledger *into, char *const *names, size_t count, const bt_run *run,
                        bt_error *error);
 
+/* Takes in the results that an earlier run had to leave beside the ledger, and removes their file.
+ */
+bt_status ledger_merge_pending(ledger *into, const bt_run *run, bt_error *error);
+
 #endif

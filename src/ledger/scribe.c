@@ -1,4 +1,5 @@
-/* Results gather in one batch while the other is written, as one transaction. */
+/* Results gather in one batch while the other is written, as one transaction. That one is kept
+ * until the ledger has it. */
 #include "ledger/scribe.h"
 
 #include "base/array.h"
@@ -6,21 +7,36 @@
 #include "run/pool.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
-static const double SECONDS_BETWEEN_WRITES = 0.5;
+static const double SECONDS_BETWEEN_WRITES = 0.5, SECONDS_TO_GIVE_UP = 30;
+
+/* While a commit waits for a reader it shuts out new ones, so it does not wait for long. */
+enum { NAPS_PER_WRITE = 50, LAST_TRIES = 8, LAST_TRIES_IF_STOPPED = 2 };
 
 typedef struct batch {
     ledger_result *results; /* which own their digits */
     size_t length, capacity;
 } batch;
 
+/* A ledger, and how much of the inputs and of the kept batch it has. */
+typedef struct store {
+    ledger *book;
+    size_t inputs, results;
+} store;
+
 struct scribe {
-    ledger *into;
+    store main, pending;
+    ledger pending_book;
+    ledger_path pending_name;
     ledger_run record;
+    bt_inputs *inputs;
     bt_run *run;
     pthread_t thread;
+    batch kept;
+    bt_error error; /* why the main ledger did not take it */
     bt_status status;
-    bt_error error;
 
     pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t ended;
@@ -28,28 +44,101 @@ struct scribe {
     bool ending;
 };
 
-static bt_status write_batch(scribe *self, const batch *full, bt_error *error)
+static bt_status put_news(const scribe *self, store *into, bt_error *error)
 {
-    BT_TRY(ledger_begin(self->into, error));
-    BT_TRY(ledger_put_run(self->into, &self->record, error));
-    for (size_t i = 0; i < full->length; i++) {
-        bt_status status = ledger_put_result(self->into, &full->results[i], error);
-        if (status == BT_END) /* some other program has put it there */
-            return ledger_fail_altered(self->into, full->results[i].unit, error);
+    ledger *book = into->book;
+    BT_TRY(ledger_put_run(book, &self->record, error));
+    for (const bt_input *input; (input = bt_inputs_at(self->inputs, into->inputs));
+         into->inputs++) {
+        bt_status status = ledger_put_input(book, input, error);
+        if (status == BT_END)
+            return ledger_file_fail_damaged(&book->file, "an input has been altered", error);
         BT_TRY(status);
     }
-    return ledger_commit(self->into, error);
+    for (; into->results < self->kept.length; into->results++) {
+        const ledger_result *result = &self->kept.results[into->results];
+        bt_status status = ledger_put_result(book, result, error);
+        if (status == BT_END) /* some other program has put it there */
+            return ledger_fail_altered(book, result->unit, error);
+        BT_TRY(status);
+    }
+    return BT_OK;
 }
 
-/* False if it is the last. */
-static bool take_batch(scribe *self, double due, batch *taken)
+static bt_status write_to(const scribe *self, store *into, bt_error *error)
 {
+    store after = *into;
+    const ledger *main = self->main.book;
+    bt_status status = ledger_begin(into->book, error);
+    if (status == BT_OK && into->book->blank)
+        status = ledger_put_problem(into->book, &main->problem, main->of_script, error);
+    if (status == BT_OK && (status = put_news(self, &after, error)) == BT_OK)
+        status = ledger_commit(into->book, error);
+    if (status == BT_OK)
+        *into = after;
+    else
+        ledger_roll_back(into->book);
+    return status;
+}
+
+static void close_pending(scribe *self)
+{
+    if (self->pending.book)
+        ledger_close(self->pending.book);
+    self->pending.book = NULL;
+}
+
+static void write_pending(scribe *self)
+{
+    bt_status status = BT_OK;
+    if (!self->pending.book)
+        status = ledger_open(self->pending.book = &self->pending_book, self->pending_name.text,
+                             true, NULL);
+    if (status != BT_OK || write_to(self, &self->pending, NULL) != BT_OK)
+        close_pending(self);
+}
+
+static void clear(batch *self)
+{
+    while (self->length)
+        free((char *)self->results[--self->length].digits);
+}
+
+static void write_kept(scribe *self)
+{
+    if (!self->kept.length)
+        return;
+    if ((self->status = write_to(self, &self->main, &self->error)) != BT_OK) {
+        write_pending(self);
+        return;
+    }
+    close_pending(self);
+    if (self->pending.results)
+        unlink(self->pending_name.text);
+    self->pending = (store){0};
+    self->main.results = 0;
+    clear(&self->kept);
+}
+
+/* Adds what has gathered to the kept batch, memory allowing. False once the count has ended. */
+static bool take_batch(scribe *self, double due)
+{
+    batch *kept = &self->kept, *added = &self->gathering;
     pthread_mutex_lock(&self->lock);
-    while (!self->ending && (!self->gathering.length || bt_machine_seconds() < due))
+    while (!self->ending && (!(kept->length + added->length) || bt_machine_seconds() < due))
         bt_pool_wait(&self->ended, &self->lock);
     bool more = !self->ending;
-    *taken = self->gathering;
-    self->gathering = (batch){0};
+    if (!kept->length) {
+        batch empty = *kept;
+        *kept = *added;
+        *added = empty;
+    } else if (added->length && BT_RESERVE(kept->results, kept->capacity,
+                                           kept->length + added->length, NULL) == BT_OK) {
+        memcpy(kept->results + kept->length, added->results,
+               added->length * sizeof *added->results);
+        kept->length += added->length;
+        added->length = 0;
+    }
     pthread_mutex_unlock(&self->lock);
     return more;
 }
@@ -57,30 +146,39 @@ static bool take_batch(scribe *self, double due, batch *taken)
 static void *write_batches(void *argument)
 {
     scribe *self = argument;
-    double due = 0;
-    for (bool more = true; more;) {
-        batch full;
-        more = take_batch(self, due, &full);
-        due = bt_machine_seconds() + SECONDS_BETWEEN_WRITES;
-        if (full.length && self->status == BT_OK &&
-            (self->status = write_batch(self, &full, &self->error)) != BT_OK)
+    for (double due = 0, safe = bt_machine_seconds(); take_batch(self, due);) {
+        double now = bt_machine_seconds();
+        safe = self->status == BT_OK ? now : safe;
+        write_kept(self);
+        due = self->status == BT_OK ? now + SECONDS_BETWEEN_WRITES
+                                    : bt_machine_seconds() + SECONDS_BETWEEN_WRITES;
+        safe = self->pending.results == self->kept.length ? now : safe;
+        if (now > safe + SECONDS_TO_GIVE_UP)
             bt_run_cancel(self->run);
-        for (size_t i = 0; i < full.length; i++)
-            free((char *)full.results[i].digits);
-        free(full.results);
+    }
+    int tries = bt_run_poll(self->run, NULL) == BT_OK ? LAST_TRIES : LAST_TRIES_IF_STOPPED;
+    for (write_kept(self); --tries && self->kept.length + self->gathering.length;
+         write_kept(self)) {
+        sqlite3_sleep(10 * LEDGER_NAP_MILLISECONDS);
+        take_batch(self, 0);
     }
     return NULL;
 }
 
-bt_status scribe_start(ledger *into, const ledger_run *record, bt_run *run, scribe **started,
-                       bt_error *error)
+bt_status scribe_start(ledger *into, const ledger_run *record, bt_inputs *inputs, bt_run *run,
+                       scribe **started, bt_error *error)
 {
     scribe *self = malloc(sizeof *self);
     if (!self)
         return bt_fail_memory(error);
-    *self = (scribe){into, *record, run, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *self = (scribe){.main = {into},
+                     .pending_name = ledger_file_beside(into->file.name, LEDGER_PENDING),
+                     *record,
+                     inputs,
+                     run,
+                     .lock = PTHREAD_MUTEX_INITIALIZER};
     bt_pool_condition_init(&self->ended);
-    into->file.patient = true;
+    into->file.naps = NAPS_PER_WRITE;
     bt_status status = bt_pool_start_helper(&self->thread, write_batches, self, error);
     if (status == BT_OK)
         *started = self;
@@ -99,24 +197,30 @@ bt_status scribe_put(scribe *self, uint64_t unit, const bt_count *result, double
     pthread_mutex_lock(&self->lock);
     bt_status status = BT_RESERVE(open->results, open->capacity, open->length + 1, error);
     if (status == BT_OK)
-        open->results[open->length++] = (ledger_result){unit, digits, seconds, false};
+        open->results[open->length++] = (ledger_result){unit, digits, .seconds = seconds};
     else
         free(digits);
     pthread_mutex_unlock(&self->lock);
     return status;
 }
 
-bt_status scribe_finish(scribe *self, bt_error *error)
+bt_status scribe_finish(scribe *self, scribe_backlog *backlog, bt_error *error)
 {
-    self->into->file.patient = false;
     pthread_mutex_lock(&self->lock);
     self->ending = true;
     pthread_cond_signal(&self->ended);
     pthread_mutex_unlock(&self->lock);
     pthread_join(self->thread, NULL);
+    *backlog = (scribe_backlog){self->pending.results,
+                                self->kept.length + self->gathering.length - self->pending.results};
     bt_status status = self->status;
     if (status != BT_OK)
         *error = self->error;
+    close_pending(self);
+    clear(&self->kept);
+    clear(&self->gathering);
+    free(self->kept.results);
+    free(self->gathering.results);
     pthread_cond_destroy(&self->ended);
     pthread_mutex_destroy(&self->lock);
     free(self);

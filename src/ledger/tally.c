@@ -33,6 +33,7 @@ static bt_status take_result(void *context, const ledger_result *result, bt_erro
     uint64_t round = result->unit / self->part.count;
     if (result->altered)
         return ledger_fail_altered(self->source, result->unit, error);
+    self->unchecked += result->unchecked;
     if (shard_unit(self->part, round) != result->unit)
         return BT_OK;
     if (!self->recorded_count || self->recorded[self->recorded_count - 1].end < round) {

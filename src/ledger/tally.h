@@ -12,6 +12,7 @@ typedef struct stretch {
 typedef struct tally {
     shard part;
     uint64_t units, done; /* of the shard */
+    uint64_t unchecked;   /* of the whole ledger */
     double seconds;
     bt_count *sum, *scratch;
 

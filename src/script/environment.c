@@ -1,52 +1,23 @@
-/* Lua's standard libraries, changed in three ways. Every interpreter sees the same standard input
- * and random numbers, so that each builds the same problem. The files that it reads are noted. And
+/* Lua's standard libraries, changed so that every interpreter has the same rules, and so that
  * nothing that a script prints or does can pass for an answer. */
 #include "script/environment.h"
 
-#include "base/array.h"
+#include "script/library.h"
+#include "script/standard_input.h"
 #include "script/watchdog.h"
 
 #include <lualib.h>
 #include <string.h>
-#include <unistd.h>
 
-enum { READ_BYTES = 1 << 16 };
+static const char SEEDER[] = "backtrack.randomseed";
 
-/* Needs the lock. False on failure. */
-static bool read_more(script *shared)
+void library_check(lua_State *lua, bt_status status, const bt_error *error)
 {
-    if (BT_RESERVE(shared->input, shared->input_capacity, shared->input_length + READ_BYTES, NULL))
-        return false;
-    ssize_t length = read(STDIN_FILENO, shared->input + shared->input_length, READ_BYTES);
-    shared->input_ended = length == 0;
-    shared->input_length += length > 0 ? (size_t)length : 0;
-    return length >= 0 && bt_account_take(&shared->memory, (size_t)length);
-}
-
-static const bt_error UNREADABLE = {
-    "standard input cannot be read, or does not fit the memory budget"};
-
-bt_status environment_finish_input(script *shared, bt_error *error)
-{
-    while (shared->input_length && !shared->input_ended)
-        if (!read_more(shared))
-            return bt_fail(error, BT_SYSTEM_ERROR, "%s", UNREADABLE.message);
-    return BT_OK;
-}
-
-static ssize_t read_input(void *context, char *bytes, size_t room)
-{
-    interpreter *self = context;
-    script *shared = self->script;
-    pthread_mutex_lock(&shared->lock);
-    bool readable =
-        self->input_used < shared->input_length || shared->input_ended || read_more(shared);
-    size_t length = bt_min(room, shared->input_length - self->input_used);
-    if (length)
-        memcpy(bytes, shared->input + self->input_used, length);
-    self->input_used += length;
-    pthread_mutex_unlock(&shared->lock);
-    return readable || script_fail(shared, BT_SYSTEM_ERROR, &UNREADABLE) ? (ssize_t)length : -1;
+    if (status == BT_OK)
+        return;
+    script_fail(interpreter_of(lua)->script, status, error);
+    watchdog_interrupt(interpreter_of(lua));
+    luaL_error(lua, "the run has ended");
 }
 
 static void redirect(lua_State *lua, const char *name, FILE *file)
@@ -54,59 +25,6 @@ static void redirect(lua_State *lua, const char *name, FILE *file)
     lua_getglobal(lua, "io");
     lua_getfield(lua, -1, name);
     ((luaL_Stream *)lua_touserdata(lua, -1))->f = file;
-    lua_pop(lua, 2);
-}
-
-static void note_file(lua_State *lua, int at)
-{
-    script *shared = interpreter_of(lua)->script;
-    if (lua_type(lua, at) != LUA_TSTRING)
-        return;
-    pthread_mutex_lock(&shared->lock);
-    bool noted = sources_add(&shared->read, lua_tostring(lua, at));
-    pthread_mutex_unlock(&shared->lock);
-    if (!noted)
-        luaL_error(lua, "there is no memory to note a file");
-}
-
-/* Stands in for a function whose first argument is a file, and whose second may be a mode. Calling
- * the real one directly keeps its name in messages. */
-static int read_noting(lua_State *lua)
-{
-    if (!lua_toboolean(lua, lua_upvalueindex(2)) || *luaL_optstring(lua, 2, "r") == 'r')
-        note_file(lua, 1);
-    return lua_tocfunction(lua, lua_upvalueindex(1))(lua);
-}
-
-/* Stands in for one of `require`'s searchers, whose second result is the file. */
-static int search_noting(lua_State *lua)
-{
-    lua_pushvalue(lua, lua_upvalueindex(1));
-    lua_pushvalue(lua, 1);
-    lua_call(lua, 1, 2);
-    note_file(lua, -1);
-    return 2;
-}
-
-static void note_reading(lua_State *lua)
-{
-    static const char *const READERS[][2] = {
-        {"io", "open"}, {"io", "lines"}, {"io", "input"}, {"_G", "dofile"}, {"_G", "loadfile"}};
-    for (size_t i = 0; i < BT_LENGTH(READERS); i++) {
-        lua_getglobal(lua, READERS[i][0]);
-        lua_getfield(lua, -1, READERS[i][1]);
-        lua_pushboolean(lua, i == 0);
-        lua_pushcclosure(lua, read_noting, 2);
-        lua_setfield(lua, -2, READERS[i][1]);
-        lua_pop(lua, 1);
-    }
-    lua_getglobal(lua, "package");
-    lua_getfield(lua, -1, "searchers");
-    for (lua_Integer i = 2; i <= luaL_len(lua, -1); i++) {
-        lua_rawgeti(lua, -1, i);
-        lua_pushcclosure(lua, search_noting, 1);
-        lua_rawseti(lua, -2, i);
-    }
     lua_pop(lua, 2);
 }
 
@@ -121,13 +39,52 @@ static int print_remark(lua_State *lua)
         luaL_addvalue(&text);
     }
     luaL_addchar(&text, '\n');
-    fwrite(luaL_buffaddr(&text), 1, luaL_bufflen(&text), stderr);
+    if (!interpreter_of(lua)->is_twin)
+        fwrite(luaL_buffaddr(&text), 1, luaL_bufflen(&text), stderr);
     return 0;
 }
 
 static int refuse_exit(lua_State *lua)
 {
-    return luaL_error(lua, "the script called os.exit; to give a reason, call error");
+    bt_error error;
+    luaL_where(lua, 1);
+    bt_fail(&error, BT_BAD_INPUT, "%sthe script called os.exit; to give a reason, call error",
+            lua_tostring(lua, -1));
+    library_check(lua, BT_BAD_INPUT, &error);
+    return 0;
+}
+
+/* The locale is the whole process's, so it stays C. */
+static int keep_locale(lua_State *lua)
+{
+    const char *name = luaL_optstring(lua, 1, "");
+    bool plain = !*name || strcmp(name, "C") == 0 || strcmp(name, "POSIX") == 0;
+    lua_pushstring(lua, plain ? "C" : NULL);
+    return 1;
+}
+
+/* A twin writes only the files of its setup, which it may read back. */
+static int write_in_twin(lua_State *lua)
+{
+    if (interpreter_of(lua)->started)
+        lua_settop(lua, luaL_testudata(lua, 1, LUA_FILEHANDLE) != NULL);
+    return library_call_original(lua);
+}
+
+static void silence(interpreter *self)
+{
+    lua_State *lua = self->lua;
+    if (!(self->discarded = fopen("/dev/null", "we")))
+        luaL_error(lua, "cannot open /dev/null");
+    redirect(lua, "stdout", self->discarded);
+    redirect(lua, "stderr", self->discarded);
+    library_replace(lua, "io", "write", write_in_twin);
+    luaL_getmetatable(lua, LUA_FILEHANDLE);
+    lua_getfield(lua, -1, "__index");
+    lua_getfield(lua, -1, "write");
+    library_wrap(lua, write_in_twin);
+    lua_setfield(lua, -2, "write");
+    lua_pop(lua, 2);
 }
 
 static void set_arguments(lua_State *lua, const script *shared)
@@ -143,9 +100,8 @@ static void set_arguments(lua_State *lua, const script *shared)
 /* `require` looks beside the script first. */
 static void set_path(lua_State *lua, const char *file)
 {
-    const char *slash = strrchr(file, '/');
     lua_getglobal(lua, "package");
-    lua_pushlstring(lua, file, slash ? (size_t)(slash - file + 1) : 0);
+    lua_pushlstring(lua, file, sources_folder_length(file));
     lua_pushliteral(lua, "?.lua;");
     lua_getfield(lua, -3, "path");
     lua_concat(lua, 3);
@@ -153,25 +109,37 @@ static void set_path(lua_State *lua, const char *file)
     lua_pop(lua, 1);
 }
 
+void environment_seed(lua_State *lua, lua_Integer seed)
+{
+    lua_getfield(lua, LUA_REGISTRYINDEX, SEEDER);
+    lua_pushinteger(lua, seed);
+    lua_call(lua, 1, 0);
+}
+
 void environment_open(interpreter *self)
 {
     lua_State *lua = self->lua;
     luaL_openlibs(lua);
+    lua_getglobal(lua, "math");
+    lua_getfield(lua, -1, "randomseed");
+    lua_setfield(lua, LUA_REGISTRYINDEX, SEEDER);
+    lua_pop(lua, 1);
+    environment_seed(lua, 0);
     watchdog_open(lua);
-    note_reading(lua);
+    key_order_open(lua);
+    object_names_open(lua);
+    quicksort_open(lua);
+    nondeterminism_open(lua);
+    reading_open(lua);
     set_arguments(lua, self->script);
     set_path(lua, self->script->own.argv[0]);
-    if (!(self->input = fopencookie(self, "r", (cookie_io_functions_t){.read = read_input})))
+    if (!(self->input = standard_input_open(self)))
         luaL_error(lua, "there is no memory for standard input");
     redirect(lua, "stdin", self->input);
     redirect(lua, "stdout", stderr);
     lua_register(lua, "print", print_remark);
-    lua_getglobal(lua, "os");
-    lua_pushcfunction(lua, refuse_exit);
-    lua_setfield(lua, -2, "exit");
-    lua_getglobal(lua, "math");
-    lua_getfield(lua, -1, "randomseed");
-    lua_pushinteger(lua, 0);
-    lua_call(lua, 1, 0);
-    lua_pop(lua, 2);
+    library_replace(lua, "os", "exit", refuse_exit);
+    library_replace(lua, "os", "setlocale", keep_locale);
+    if (self->is_twin)
+        silence(self);
 }

@@ -7,7 +7,7 @@
 /* It may raise a Lua error. */
 void environment_open(interpreter *self);
 
-/* Reads the rest of standard input, if the script has read any. No interpreter may be running. */
-bt_status environment_finish_input(script *shared, bt_error *error);
+/* Seeds math.random, whatever the script has done with its name. */
+void environment_seed(lua_State *lua, lua_Integer seed);
 
 #endif

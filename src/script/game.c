@@ -1,6 +1,7 @@
 /* A script as a game. A position is one word. Each thread borrows an interpreter at its first call,
  * and gives it back when it ends. After a failure, every position has no moves. */
 #include "script/position_text.h"
+#include "script/twin.h"
 #include "script/values.h"
 
 #include "base/array.h"
@@ -43,7 +44,9 @@ static interpreter *begin(const void *rules, function called, const bt_word *pos
 static interpreter *ask(const void *rules, function called, const bt_word *position)
 {
     interpreter *self = begin(rules, called, position);
-    return self && interpreter_call(self, 1, 1) ? self : NULL;
+    bool answered = self && interpreter_call(self, 1, 1) &&
+                    (called == SHOW || twin_agrees(self, called, (int64_t)*position, 0));
+    return answered ? self : NULL;
 }
 
 static void start(const void *rules, bt_word *position)
@@ -77,8 +80,9 @@ static void apply(const void *rules, const bt_word *position, bt_move move, bt_w
     int64_t made = 0;
     if (self)
         values_push(self, move, NARROW_SYMBOLS);
-    bool applied =
-        self && interpreter_call(self, 2, 1) && values_read(self, APPLY, WIDE_SYMBOLS, &made);
+    bool applied = self && interpreter_call(self, 2, 1) &&
+                   twin_agrees(self, APPLY, (int64_t)*position, move) &&
+                   values_read(self, APPLY, WIDE_SYMBOLS, &made);
     *next = applied ? (bt_word)made : *position;
 }
 
@@ -232,8 +236,8 @@ bool script_as_game(script *self, interpreter *lua)
                              "a game needs start, moves and apply") ||
         !read_settings(self, lua))
         return false;
-    interpreter_begin(lua, START);
-    bool started = interpreter_call(lua, 0, 1) && values_read(lua, START, WIDE_SYMBOLS, &first);
+    lua_pushvalue(lua->lua, STATE);
+    bool started = values_read(lua, START, WIDE_SYMBOLS, &first);
     self->first_position = (bt_word)first;
     return started;
 }

@@ -1,10 +1,10 @@
-/* Every call into a script is protected. Between calls, Lua may allocate past its budget, so that
- * pushing an argument cannot fail; the debt counts against the next call. */
+/* Every call into a script is protected, and none succeeds once the script has failed. */
 #include "script/interpreter.h"
 
 #include "base/array.h"
 #include "base/exit.h"
 #include "base/text.h"
+#include "script/allocator.h"
 #include "script/environment.h"
 #include "script/watchdog.h"
 
@@ -13,56 +13,9 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { CREDIT_BYTES = 16 << 10, ALLOCATION_BYTES = 16 };
-
-static const char *const NAMES[FUNCTIONS_END] = {
+const char *const FUNCTION_NAMES[FUNCTIONS_END] = {
     [START] = "start", "choices", "apply", "solved", "undo", "cost", "bound", "key", "show",
     "moves",           "result",  "turn",  "format", "parse"};
-
-static bool borrow(interpreter *self, size_t bytes)
-{
-    bool granted = bt_account_take(&self->script->memory, bytes);
-    self->credit += granted ? bytes : 0;
-    return granted;
-}
-
-static bool spend(interpreter *self, size_t bytes)
-{
-    size_t owed = self->debt + bytes;
-    if (self->credit >= owed || borrow(self, owed + CREDIT_BYTES) ||
-        borrow(self, owed - self->credit)) {
-        self->credit -= owed;
-        self->debt = 0;
-        return true;
-    }
-    self->debt = self->calling ? self->debt : owed;
-    return !self->calling;
-}
-
-static void refund(interpreter *self, size_t bytes)
-{
-    self->credit += bytes;
-    if (self->credit < self->debt + 16 * CREDIT_BYTES)
-        return;
-    bt_account_return(&self->script->memory, self->credit - self->debt - 8 * CREDIT_BYTES);
-    self->credit = self->debt + 8 * CREDIT_BYTES;
-}
-
-static void *allocate(void *context, void *block, size_t old_size, size_t size)
-{
-    interpreter *self = context;
-    size_t had = block ? old_size + ALLOCATION_BYTES : 0, has = size + ALLOCATION_BYTES;
-    if (!size) {
-        free(block);
-        refund(self, had);
-        return NULL;
-    }
-    if (has > had && !spend(self, has - had))
-        return NULL;
-    void *moved = block ? realloc(block, size) : malloc(size);
-    refund(self, bt_max(had, has) - (moved ? has : had));
-    return moved;
-}
 
 /* Only the system's refusal of memory between two calls comes here, and Lua cannot go on. */
 static int panic(lua_State *lua)
@@ -97,17 +50,21 @@ static bt_status explain(interpreter *self, int outcome, bt_error *error)
     return bt_fail(error, BT_BAD_INPUT, "%s", message ? message : "an error without a message");
 }
 
-/* Once the script has failed, that is the outcome of every call. */
+/* A failure counts even if the script has caught its error. */
 static inline int call(interpreter *self, int arguments, int results)
 {
-    if (atomic_load_explicit(&self->script->failure, memory_order_relaxed) != BT_OK)
+    _Atomic bt_status *failure = &self->script->failure;
+    if (atomic_load_explicit(failure, memory_order_relaxed) != BT_OK)
         return LUA_ERRRUN;
     self->calling = true;
+    self->calls++;
     watchdog_enter(self);
     int outcome = lua_pcall(self->lua, arguments, results, ERROR_HANDLER);
     watchdog_leave();
     self->calling = false;
-    return outcome;
+    if (self->refused)
+        allocator_fail(self);
+    return atomic_load_explicit(failure, memory_order_relaxed) == BT_OK ? outcome : LUA_ERRRUN;
 }
 
 bt_status interpreter_try(interpreter *self, int arguments, int results, bt_error *error)
@@ -160,8 +117,8 @@ static const char *describe_top(lua_State *lua)
 
 bool interpreter_expected(interpreter *self, function guilty, const char *expected)
 {
-    return interpreter_blame(self, guilty, "%s must return %s, not %s", NAMES[guilty], expected,
-                             describe_top(self->lua));
+    return interpreter_blame(self, guilty, "%s must return %s, not %s", FUNCTION_NAMES[guilty],
+                             expected, describe_top(self->lua));
 }
 
 bool interpreter_require(interpreter *self, const function *needed, const char *kind)
@@ -169,7 +126,7 @@ bool interpreter_require(interpreter *self, const function *needed, const char *
     for (; *needed; needed++)
         if (!interpreter_has(self, *needed))
             return interpreter_blame(self, 0, "the script's table has no function '%s'; %s",
-                                     NAMES[*needed], kind);
+                                     FUNCTION_NAMES[*needed], kind);
     return true;
 }
 
@@ -204,7 +161,7 @@ static int run_script(lua_State *lua)
     int table = lua_gettop(lua);
     for (int i = START; i < FUNCTIONS_END; i++)
         if (lua_istable(lua, table))
-            lua_getfield(lua, table, NAMES[i]);
+            lua_getfield(lua, table, FUNCTION_NAMES[i]);
         else
             lua_pushnil(lua);
     lua_pushvalue(lua, table);
@@ -227,7 +184,7 @@ static bool load(interpreter *self)
     for (int i = START; i < FUNCTIONS_END; i++)
         if (!lua_isnil(lua, i) && !lua_isfunction(lua, i)) {
             lua_pushvalue(lua, i);
-            return interpreter_blame(self, 0, "%s must be a function, not %s", NAMES[i],
+            return interpreter_blame(self, 0, "%s must be a function, not %s", FUNCTION_NAMES[i],
                                      describe_top(lua));
         }
     self->undoes = interpreter_has(self, UNDO);
@@ -236,30 +193,58 @@ static bool load(interpreter *self)
     return true;
 }
 
-interpreter *interpreter_new(script *shared)
+/* Objects that are made from here on are this interpreter's own, and get numbers to match. */
+static bool start(interpreter *self)
+{
+    if (interpreter_has(self, START)) {
+        interpreter_begin(self, START);
+        if (!interpreter_call(self, 0, 1))
+            return false;
+        lua_replace(self->lua, STATE);
+    }
+    self->objects = (uint64_t)++self->script->interpreters << 44;
+    if (self->is_twin)
+        environment_seed(self->lua, -1);
+    return self->started = true;
+}
+
+interpreter *interpreter_new(script *shared, bool is_twin)
 {
     interpreter *self = calloc(1, sizeof *self);
     if (self) {
         self->script = shared;
-        self->lua = lua_newstate(allocate, self);
+        self->is_twin = is_twin;
+        self->lua = lua_newstate(allocator_resize, self);
     }
     bt_error error;
-    if (self && self->lua ? load(self) : script_fail(shared, bt_fail_memory(&error), &error))
+    if (self && self->lua ? load(self) && start(self)
+                          : script_fail(shared, bt_fail_memory(&error), &error))
         return self;
     interpreter_free(self);
     return NULL;
 }
 
-void interpreter_free(interpreter *self)
+static void free_one(interpreter *self)
 {
-    if (!self)
-        return;
-    if (self->lua)
-        lua_close(self->lua);
+    lua_State *lua = self->lua;
+    self->lua = NULL;
+    if (lua)
+        lua_close(lua);
     if (self->input)
         fclose(self->input);
+    if (self->discarded)
+        fclose(self->discarded);
     bt_account_return(&self->script->memory, self->credit - bt_min(self->debt, self->credit));
     free(self->key);
     free(self->moves.items);
+    free(self->path);
     free(self);
+}
+
+void interpreter_free(interpreter *self)
+{
+    if (self && self->twin)
+        free_one(self->twin);
+    if (self)
+        free_one(self);
 }

@@ -23,23 +23,38 @@ typedef struct interpreter {
     script *script;
     struct interpreter *next_idle;
     int last_line;
-    size_t depth;
     bool undoes;
+    bool started;   /* the script has been loaded, and `start` has returned */
+    uint64_t calls; /* so far */
 
-    size_t credit; /* taken from the script's memory, and not yet used */
-    size_t debt;   /* used between calls, and not yet taken */
+    bt_choice *path, tried; /* the choices made, and the one that `apply` is trying */
+    size_t depth, path_capacity;
+    bool trying;
+
+    const char *suspicion; /* what the script has used that calls for a twin, or NULL */
+    struct interpreter *twin;
+    bool is_twin;
+
+    size_t credit;    /* taken from the script's memory, and not yet used */
+    size_t debt;      /* used between calls, and not yet taken */
+    size_t refused;   /* the size of the last request, if it was refused */
+    uint64_t objects; /* the last serial number given */
     bool calling;
     volatile sig_atomic_t ticks; /* of the watchdog, during this call */
 
-    FILE *input;
+    FILE *input, *discarded;
     size_t input_used;
+    unsigned commands; /* that its setup has read from */
     char *key;
     size_t key_capacity;
     bt_choices moves;
     symbol_cache symbols;
 } interpreter;
 
-interpreter *interpreter_new(script *shared);
+extern const char *const FUNCTION_NAMES[FUNCTIONS_END];
+
+/* Loads the script and calls `start`, which no interpreter calls twice. */
+interpreter *interpreter_new(script *shared, bool is_twin);
 void interpreter_free(interpreter *self);
 
 static inline interpreter *interpreter_of(lua_State *lua)
@@ -50,6 +65,13 @@ static inline interpreter *interpreter_of(lua_State *lua)
 static inline bool interpreter_has(const interpreter *self, function wanted)
 {
     return !lua_isnil(self->lua, (int)wanted);
+}
+
+/* The script has used something that another interpreter would see otherwise. */
+static inline void interpreter_suspect(interpreter *self, const char *cause)
+{
+    if (self->script->is_replicated && !self->is_twin && !self->suspicion)
+        self->suspicion = cause;
 }
 
 /* `needed` ends in 0. `kind` says what has them, for the message. */

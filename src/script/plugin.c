@@ -82,15 +82,16 @@ static bt_status open_rules(plugin *self, const bt_plugin *entry, int argc, char
     return own->is_game ? bt_game_check(&own->game, error) : bt_problem_check(&own->problem, error);
 }
 
-bt_status plugin_open(int argc, char **argv, bt_run *run, own_rules **rules, bt_error *error)
+bt_status plugin_open(int argc, char **argv, rules_setting setting, bt_run *run, own_rules **rules,
+                      bt_error *error)
 {
-    (void)run;
+    (void)setting, (void)run;
     const bt_plugin *entry = NULL;
     BT_TRY(find_entry(argv[0], &entry, error));
     plugin *self = calloc(1, sizeof *self);
     if (!self)
         return bt_fail_memory(error);
-    self->own = (own_rules){.digest = digest_plugin, argc, argv, close_plugin};
+    self->own = (own_rules){.digest = digest_plugin, .argc = argc, argv, close_plugin};
     *rules = &self->own;
     bt_error reason = {"it failed, and gave no reason"};
     bt_status status = open_rules(self, entry, argc, argv, &reason);

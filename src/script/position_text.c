@@ -13,13 +13,16 @@
 bool position_text_write(const char *bytes, size_t length, char *text)
 {
     const char *end = text + BT_TEXT_SIZE - sizeof "%00%";
-    bool reserved = length == 1 && *bytes == '-'; /* for the start */
+    /* In a file of positions, these would be the start, a comment, a quoted cell or an empty row.
+     */
+    bool reserved = (length == 1 && *bytes == '-') || *bytes == '#' || *bytes == '"' ||
+                    strspn(bytes, ",;\"") == length;
     snprintf(text, BT_TEXT_SIZE, "%%");
     for (size_t at = 0; at < length;) {
         bt_character next = bt_text_character(bytes + at, length - at);
         if (text > end)
             return false;
-        if (next.printable && next.code != ' ' && next.code != '%' && !reserved) {
+        if (next.printable && next.code != ' ' && next.code != '%' && (at || !reserved)) {
             text += sprintf(text, "%.*s", (int)next.length, bytes + at);
             at += next.length;
         } else {

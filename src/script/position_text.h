@@ -1,5 +1,6 @@
 /* A script's positions as text. White space, control bytes and % itself are written as %20 and the
- * like, so that any position is one word. The empty string is a lone %. */
+ * like, so that any position is one word. So is a first character that would mean something in a
+ * file of positions. The empty string is a lone %. */
 #ifndef BT_SCRIPT_POSITION_TEXT_H
 #define BT_SCRIPT_POSITION_TEXT_H
 

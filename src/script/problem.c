@@ -1,49 +1,25 @@
 /* A script as a problem. A state is an interpreter, which holds the script's own state and all
  * those before it. */
-#include "script/values.h"
-
-#include "base/array.h"
+#include "script/path.h"
+#include "script/twin.h"
 
 #include <math.h>
 #include <string.h>
-
-/* Up to here a double holds every integer. */
-#define EXACT_MAX (INT64_C(1) << 53)
 
 static bt_status outcome(const interpreter *self, bool succeeded, bt_error *error)
 {
     return succeeded ? BT_OK : script_fault(self->script, error);
 }
 
-static bool ask(interpreter *self, function called)
+BT_INLINE bool ask(interpreter *self, function called)
 {
-    interpreter_begin(self, called);
-    lua_pushvalue(self->lua, STATE);
-    return interpreter_call(self, 1, 1);
-}
-
-static bool ask_about(interpreter *self, function called, bt_choice choice, int results)
-{
-    interpreter_begin(self, called);
-    lua_pushvalue(self->lua, STATE);
-    values_push(self, choice, WIDE_SYMBOLS);
-    return interpreter_call(self, 2, results);
+    return path_ask(self, called) &&
+           (called == BOUND || called == SHOW || twin_agrees(self, called, 0, 0));
 }
 
 static bt_status start(const void *rules, void **state, bt_error *error)
 {
-    interpreter *self = script_borrow((script *)rules);
-    if (!self)
-        return script_fault(rules, error);
-    interpreter_begin(self, START);
-    if (!interpreter_call(self, 0, 1) ||
-        (lua_isnil(self->lua, -1) && !interpreter_expected(self, START, "the empty state"))) {
-        interpreter_free(self);
-        return script_fault(rules, error);
-    }
-    lua_replace(self->lua, STATE);
-    *state = self;
-    return BT_OK;
+    return (*state = script_borrow((script *)rules)) ? BT_OK : script_fault(rules, error);
 }
 
 /* One that stopped halfway may have changed more than its state, and cannot be used again. */
@@ -62,37 +38,22 @@ static bt_status choices(void *state, bt_choices *list, bt_error *error)
 static bt_status apply(void *state, bt_choice choice, bt_verdict *verdict, bt_error *error)
 {
     interpreter *self = state;
-    lua_State *lua = self->lua;
-    if (!ask_about(self, APPLY, choice, 2))
+    self->trying = true;
+    self->tried = choice;
+    bool asked = path_ask_about(self, APPLY, choice, 2);
+    self->trying = false;
+    if (!asked || !twin_agrees(self, APPLY, 0, choice))
         return script_fault(self->script, error);
-    int type = lua_type(lua, HELD + 1);
-    verdict->legal = type > LUA_TBOOLEAN || (type == LUA_TBOOLEAN && lua_toboolean(lua, HELD + 1));
-    if (!verdict->legal)
-        return BT_OK;
-    lua_pushvalue(lua, STATE);
-    lua_rawseti(lua, EARLIER_STATES, (lua_Integer)++self->depth);
-    if (type != LUA_TBOOLEAN || lua_isboolean(lua, STATE)) {
-        lua_copy(lua, HELD + 1, STATE);
-        return BT_OK;
-    }
-    lua_settop(lua, HELD + 1);
-    return outcome(
-        self, self->undoes || interpreter_expected(self, APPLY, "the next state, or nil"), error);
+    verdict->legal = lua_toboolean(self->lua, HELD + 1);
+    return outcome(self, !verdict->legal || path_extend(self, choice), error);
 }
 
-/* Without `undo`, a table that `apply` gave back must have been changed for good. */
 static void undo(void *state, bt_choice choice)
 {
     interpreter *self = state;
-    lua_State *lua = self->lua;
-    if (self->undoes)
-        ask_about(self, UNDO, choice, 0);
-    if (lua_rawgeti(lua, EARLIER_STATES, (lua_Integer)self->depth--) == LUA_TTABLE &&
-        !self->undoes && lua_rawequal(lua, -1, STATE))
-        interpreter_blame(self, APPLY,
-                          "apply returned the table that it was given; return a new one, or add "
-                          "undo(state, choice)");
-    lua_replace(lua, STATE);
+    path_retract(self, choice);
+    if (self->twin && self->twin->depth > self->depth)
+        path_retract(self->twin, choice);
 }
 
 /* Lua takes 0 for true, so anything but a boolean is more likely a slip than meant. */
@@ -136,10 +97,11 @@ static bt_status key(void *state, bt_key *made, bt_error *error)
     lua_State *lua = self->lua;
     if (!ask(self, KEY) || lua_isnil(lua, -1))
         return script_fault(self->script, error);
-    int type = lua_type(lua, -1), whole = 0;
-    lua_Integer number = type == LUA_TNUMBER ? lua_tointegerx(lua, -1, &whole) : 0;
+    int type = lua_type(lua, -1);
+    int64_t number = 0;
+    bool whole = type == LUA_TNUMBER && values_to_integer(lua, &number);
     if (type != LUA_TSTRING && !whole)
-        return outcome(self, interpreter_expected(self, KEY, "an integer, a string or nil"), error);
+        return outcome(self, values_expected(self, KEY, "an integer, a string or nil"), error);
     size_t length = sizeof number;
     const void *bytes = whole ? (const void *)&number : lua_tolstring(lua, -1, &length);
     BT_TRY(BT_RESERVE(self->key, self->key_capacity, length + 1, error));
@@ -176,6 +138,12 @@ static bt_status draw(void *state, const bt_choice *rejected, bt_drawing *drawin
     return outcome(state, ask(state, SHOW) && values_read_drawing(state, drawing), error);
 }
 
+static bool has_start_state(interpreter *self)
+{
+    lua_pushvalue(self->lua, STATE);
+    return !lua_isnil(self->lua, -1) || interpreter_expected(self, START, "the empty state");
+}
+
 bool script_as_problem(script *self, interpreter *lua)
 {
     self->own.problem = (bt_problem){
@@ -195,7 +163,8 @@ bool script_as_problem(script *self, interpreter *lua)
     if (interpreter_has(lua, BOUND) && !interpreter_has(lua, COST))
         return interpreter_blame(lua, BOUND, "a bound is of no use without a function 'cost'");
     return interpreter_require(
-        lua, (function[]){START, CHOICES, APPLY, SOLVED, 0},
-        "a problem needs start, choices, apply and solved, and a game start, "
-        "moves and apply");
+               lua, (function[]){START, CHOICES, APPLY, SOLVED, 0},
+               "a problem needs start, choices, apply and solved, and a game start, "
+               "moves and apply") &&
+           has_start_state(lua);
 }

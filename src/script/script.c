@@ -4,7 +4,8 @@
 #include "base/array.h"
 #include "base/digest.h"
 #include "base/text.h"
-#include "script/environment.h"
+#include "script/input_record.h"
+#include "script/standard_input.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -44,7 +45,7 @@ interpreter *script_borrow(script *self)
     interpreter *lua = self->idle;
     self->idle = lua ? lua->next_idle : NULL;
     pthread_mutex_unlock(&self->lock);
-    return lua ? lua : interpreter_new(self);
+    return lua ? lua : interpreter_new(self, false);
 }
 
 void script_give_back(interpreter *lua)
@@ -67,19 +68,28 @@ static void close_script(own_rules *own)
         interpreter_free(script_borrow(self));
     symbols_free(self->symbols);
     pthread_mutex_destroy(&self->lock);
+    pthread_mutex_destroy(&self->reading_lock);
+    bt_inputs_close(&self->inputs);
     sources_close(&self->read);
+    file_versions_close(&self->versions);
+    capture_free_all(self->captures);
     free(self->source);
-    free(self->input);
+    free(self->standard_input.bytes);
     free(self);
 }
 
 static bt_status digest_script(own_rules *own, bt_fingerprint *print, bt_error *error)
 {
     script *self = (script *)own;
-    BT_TRY(environment_finish_input(self, error));
+    if (self->standard_input.length)
+        BT_TRY(standard_input_finish(self, error));
     bt_digest_bytes(print, self->source, self->source_length);
-    bt_digest_bytes(print, self->input, self->input_length);
-    return sources_digest(&self->read, own->argv[0], print, error);
+    bt_digest_bytes(print, self->standard_input.bytes, self->standard_input.length);
+    BT_TRY(sources_digest(&self->read, own->argv[0], print, error));
+    self->fingerprinted = true;
+    for (size_t i = 0; i < self->read.count; i++)
+        BT_TRY(input_record_file(self, self->read.names[i], error));
+    return BT_OK;
 }
 
 /* A first line that starts with # is for the shell. */
@@ -120,21 +130,50 @@ static void share_memory(script *self, bt_run *run)
     bt_run_set_memory(run, bt_max(taken, 1));
 }
 
+/* A misspelt optional function would otherwise change the rules in silence. */
+static void report_unknown_fields(const script *self, const interpreter *lua)
+{
+    const char *unused[FUNCTIONS_END + 2] = {"players", "most_moves"};
+    size_t count = self->own.is_game ? 2 : 0;
+    for (function at = START; at < FUNCTIONS_END; at++)
+        if (!interpreter_has(lua, at) &&
+            (self->own.is_game ? at == START || at == APPLY || at >= SHOW : at <= MOVES))
+            unused[count++] = FUNCTION_NAMES[at];
+    unused[count] = NULL;
+    for (lua_pushnil(lua->lua); lua_next(lua->lua, SCRIPT_TABLE); lua_pop(lua->lua, 1)) {
+        const char *field = lua_type(lua->lua, -2) == LUA_TSTRING ? lua_tostring(lua->lua, -2) : "";
+        bool known = !*field || strcmp(field, "players") == 0 || strcmp(field, "most_moves") == 0;
+        for (function at = START; at < FUNCTIONS_END; at++)
+            known |= strcmp(field, FUNCTION_NAMES[at]) == 0;
+        if (!known && lua_isfunction(lua->lua, -1))
+            self->setting.on_unknown_field(self->own.argv[0], field, unused);
+        else if (!known && self->own.is_game)
+            self->setting.on_unknown_field(self->own.argv[0], field,
+                                           (const char *[]){unused[0], unused[1], NULL});
+    }
+}
+
 static bool describe(script *self, interpreter *lua)
 {
     self->own.is_game = interpreter_has(lua, MOVES);
+    report_unknown_fields(self, lua);
     if (self->own.is_game && interpreter_has(lua, CHOICES))
         return interpreter_blame(lua, MOVES,
                                  "a problem has choices and a game has moves; this has both");
     return (self->own.is_game ? script_as_game : script_as_problem)(self, lua);
 }
 
-bt_status script_open(int argc, char **argv, bt_run *run, own_rules **rules, bt_error *error)
+bt_status script_open(int argc, char **argv, rules_setting setting, bt_run *run, own_rules **rules,
+                      bt_error *error)
 {
     script *self = malloc(sizeof *self);
     if (!self)
         return bt_fail_memory(error);
-    *self = (script){{.pace = PACE, digest_script, argc, argv, close_script},
+    *self = (script){{.pace = PACE, digest_script, &self->inputs, argc, argv, close_script},
+                     .setting = setting,
+                     .is_replicated = setting.by_units || bt_run_threads(run) > 1,
+                     .inputs = {.lock = PTHREAD_MUTEX_INITIALIZER, input_record_again, self},
+                     .reading_lock = PTHREAD_MUTEX_INITIALIZER,
                      .run = run,
                      .memory = {bt_run_memory(run)},
                      .budget = bt_run_memory(run),

@@ -2,6 +2,8 @@
 #ifndef BT_SCRIPT_SCRIPT_H
 #define BT_SCRIPT_SCRIPT_H
 
+#include "script/capture.h"
+#include "script/file_versions.h"
 #include "script/rules.h"
 #include "script/sources.h"
 #include "script/symbols.h"
@@ -31,11 +33,26 @@ typedef struct script {
     own_rules own;
     char *source;
     size_t source_length;
+    rules_setting setting;
+    bool is_replicated; /* the answer may rest on several interpreters */
     const bt_run *run;
     bt_account memory;
     size_t budget;
     symbols *symbols;
     _Atomic bt_status failure;
+    atomic_uint interpreters; /* that have been started */
+
+    bt_inputs inputs;
+    atomic_bool fingerprinted, has_run_commands;
+    pthread_mutex_t reading_lock; /* guards these four, and may be held while a pipe is silent */
+    sources read;                 /* the files that it read before its fingerprint was taken */
+    file_versions versions;
+    capture *captures;
+    struct {
+        char *bytes; /* as far as any interpreter has read */
+        size_t length, capacity;
+        bool ended;
+    } standard_input;
 
     /* Of a game. */
     bt_word first_position;
@@ -46,10 +63,6 @@ typedef struct script {
     pthread_mutex_t lock; /* guards the rest */
     bt_error failure_message;
     struct interpreter *idle;
-    sources read; /* the files that it has read */
-    char *input;  /* standard input, as far as any interpreter has read it */
-    size_t input_length, input_capacity;
-    bool input_ended;
 } script;
 
 /* The first failure is kept, and from then on no call runs. Returns false. */

@@ -24,7 +24,7 @@ bool sources_add(sources *self, const char *name)
     return self->overflowed || ((self->names[self->count] = strdup(name)) && ++self->count);
 }
 
-static bt_status digest_file(const char *name, bt_fingerprint *print, bt_error *error)
+bt_status sources_digest_file(const char *name, bt_fingerprint *print, bt_error *error)
 {
     struct stat about;
     char bytes[1 << 14];
@@ -47,10 +47,15 @@ static bt_status digest_file(const char *name, bt_fingerprint *print, bt_error *
     return status;
 }
 
+size_t sources_folder_length(const char *name)
+{
+    const char *slash = strrchr(name, '/');
+    return slash ? (size_t)(slash - name + 1) : 0;
+}
+
 static const char *name_from(const char *home, const char *name)
 {
-    const char *slash = strrchr(home, '/');
-    size_t folder = slash ? (size_t)(slash - home + 1) : 0;
+    size_t folder = sources_folder_length(home);
     return strcmp(name, home) == 0 ? "" : strncmp(name, home, folder) == 0 ? name + folder : name;
 }
 
@@ -64,7 +69,7 @@ bt_status sources_digest(const sources *self, const char *home, bt_fingerprint *
                        home, SOURCES_MAX);
     for (size_t i = 0; i < self->count; i++) {
         bt_fingerprint one = {0};
-        BT_TRY(digest_file(self->names[i], &one, error));
+        BT_TRY(sources_digest_file(self->names[i], &one, error));
         if (one.words[0])
             bt_digest_text(&one, name_from(home, self->names[i]));
         sum.words[0] += one.words[0];

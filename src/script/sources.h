@@ -18,6 +18,12 @@ void sources_close(sources *self);
 /* False without memory. A name that is there already is left out. */
 bool sources_add(sources *self, const char *name);
 
+/* Of the folder in a file's name, with its slash. */
+size_t sources_folder_length(const char *name);
+
+/* Folds in what the file holds, if it exists. */
+bt_status sources_digest_file(const char *name, bt_fingerprint *print, bt_error *error);
+
 /* Folds in what each name holds, in any order. Names are taken from the folder of `home`, the
  * rules' own file, so that this may move. A pipe or a device is refused, since it cannot be read
  * twice. */

@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <lauxlib.h>
+#include <math.h>
 #include <string.h>
 
 void values_push_symbol(interpreter *self, int64_t number)
@@ -30,8 +31,7 @@ static bt_status convert(interpreter *self, int type, int64_t first, int64_t *nu
     if (type == LUA_TSTRING) {
         text = lua_tolstring(self->lua, -1, &length);
     } else {
-        int whole = 0;
-        *number = lua_tointegerx(self->lua, -1, &whole);
+        bool whole = values_to_integer(self->lua, number);
         if (!whole || (*number < first && (first == WIDE_SYMBOLS || *number >= -first)))
             return whole ? BT_OK : BT_BAD_INPUT;
         length = (size_t)snprintf(digits, sizeof digits, "%" PRId64, *number);
@@ -42,7 +42,18 @@ static bt_status convert(interpreter *self, int type, int64_t first, int64_t *nu
     return made ? BT_OK : BT_OUT_OF_MEMORY;
 }
 
-static bool fail_memory(interpreter *self)
+bool values_expected(interpreter *self, function guilty, const char *expected)
+{
+    lua_State *lua = self->lua;
+    if (lua_type(lua, -1) != LUA_TNUMBER || !(fabs(lua_tonumber(lua, -1)) >= (double)EXACT_MAX))
+        return interpreter_expected(self, guilty, expected);
+    return interpreter_blame(self, guilty,
+                             "%s returned the float %.17g, which is too large to be exact; ^ and / "
+                             "make floats, so write 1 << 56 for 2^56, and // for /",
+                             FUNCTION_NAMES[guilty], lua_tonumber(lua, -1));
+}
+
+bool values_fail_memory(interpreter *self)
 {
     bt_error error;
     return script_fail(self->script, script_out_of_memory(self->script, &error), &error);
@@ -52,8 +63,8 @@ bool values_read(interpreter *self, function source, int64_t first, int64_t *num
 {
     bt_status status = convert(self, lua_type(self->lua, -1), first, number);
     if (status == BT_BAD_INPUT)
-        return interpreter_expected(self, source, "a position, which is an integer or a string");
-    return status == BT_OK || fail_memory(self);
+        return values_expected(self, source, "a position, which is an integer or a string");
+    return status == BT_OK || values_fail_memory(self);
 }
 
 /* The value is on top of the stack. */
@@ -63,10 +74,10 @@ static bool read_item(interpreter *self, function source, int64_t first, int64_t
     int type = lua_type(lua, -1);
     bt_status status = convert(self, type, first, number);
     if (status == BT_BAD_INPUT)
-        return interpreter_expected(self, source, "a list whose items are integers or strings");
+        return values_expected(self, source, "a list whose items are integers or strings");
     if (type == LUA_TSTRING && strlen(lua_tostring(lua, -1)) != lua_rawlen(lua, -1))
         return interpreter_expected(self, source, "strings without a zero byte");
-    return status == BT_OK || fail_memory(self);
+    return status == BT_OK || values_fail_memory(self);
 }
 
 /* Whether a metatable may give the list other items than those that it holds. */
@@ -94,7 +105,7 @@ bool values_read_list(interpreter *self, function source, int64_t first, bt_choi
     if (has_hidden_items(lua, length))
         return interpreter_expected(self, source, "a plain list, with no items from a metatable");
     if (BT_RESERVE(list->items, list->capacity, list->length + length, NULL) != BT_OK)
-        return fail_memory(self);
+        return values_fail_memory(self);
     for (lua_pushnil(lua); lua_next(lua, HELD + 1); lua_settop(lua, HELD + 2)) {
         size_t place = lua_isinteger(lua, -2) ? (size_t)lua_tointeger(lua, -2) - 1 : SIZE_MAX;
         if (place < length) {

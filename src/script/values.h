@@ -5,6 +5,21 @@
 
 #include "script/interpreter.h"
 
+/* Up to here a double holds every integer. */
+#define EXACT_MAX (INT64_C(1) << 53)
+
+/* Of the value on top of the stack. A float that large may have lost digits, and is refused. */
+static inline bool values_to_integer(lua_State *lua, int64_t *number)
+{
+    int whole = 0;
+    *number = lua_tointegerx(lua, -1, &whole);
+    return whole && ((*number<EXACT_MAX && * number> - EXACT_MAX) || lua_isinteger(lua, -1));
+}
+
+/* As interpreter_expected, where an integer would have done. */
+bool values_expected(interpreter *self, function guilty, const char *expected);
+bool values_fail_memory(interpreter *self);
+
 void values_push_symbol(interpreter *self, int64_t number);
 
 /* `first` is the first symbol of the value's width. */

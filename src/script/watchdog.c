@@ -31,6 +31,12 @@ static void hook(lua_State *lua, lua_Debug *place)
         lua_sethook(lua, NULL, 0, 0);
 }
 
+void watchdog_interrupt(interpreter *self)
+{
+    if (self->lua)
+        lua_sethook(self->lua, hook, LUA_MASKCOUNT, 1);
+}
+
 /* lua_sethook is made to be called from a handler. */
 static void on_tick(int number)
 {

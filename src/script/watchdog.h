@@ -18,6 +18,9 @@ static inline void watchdog_leave(void)
     watchdog_running = NULL;
 }
 
+/* Makes a script that has failed stop at its next instruction. */
+void watchdog_interrupt(interpreter *self);
+
 /* For each new interpreter, once its libraries are open. */
 void watchdog_open(lua_State *lua);
 

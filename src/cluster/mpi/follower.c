@@ -19,6 +19,8 @@ enum { HEADING = 6 };
 typedef struct depot {
     bt_run *run;
     unsigned workers;
+    bt_inputs *inputs;
+    size_t inputs_sent;
 
     pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t needed, stocked;
@@ -82,9 +84,16 @@ static bt_status put_result(void *context, uint64_t unit, const bt_count *result
 static bt_status await_reply(letter *reply, bt_error *error)
 {
     for (double asked = post_clock(); !post_receive(reply);)
-        if (post_clock() > asked + SILENT_SECONDS)
-            return post_fail_silent(LEADER, error);
+        BT_TRY(post_clock() > asked + SILENT_SECONDS ? post_fail_silent(LEADER, error)
+                                                     : post_check(error));
     return BT_OK;
+}
+
+static void send_inputs(depot *self)
+{
+    for (const bt_input *input; (input = bt_inputs_at(self->inputs, self->inputs_sent));
+         self->inputs_sent++)
+        post_send(LEADER, INPUT, input->name, (size_t)(strchr(input->path, '\0') - input->name));
 }
 
 /* Needs the lock, and lets go of it while the leader answers. */
@@ -96,6 +105,7 @@ static void exchange(depot *self)
     self->report = NULL;
     self->report_length = self->report_capacity = 0;
     pthread_mutex_unlock(&self->lock);
+    send_inputs(self);
     snprintf(heading, sizeof heading, "%*zu\n", HEADING - 1, wanted);
     post_send(LEADER, REPORT, length ? memcpy(report, heading, HEADING) : heading,
               bt_max(length, HEADING));
@@ -148,17 +158,17 @@ static size_t find_engine(const bt_units *units, const char *name)
     return *name != '\0';
 }
 
-bt_status cluster_follow(bt_units *units, bt_run *run, bt_error *error)
+bt_status cluster_follow(bt_units *units, bt_inputs *inputs, bt_run *run, bt_error *error)
 {
     hello greeting = {bt_units_fingerprint(units), bt_units_workers(units, run), ""};
     letter reply;
     snprintf(greeting.engine, sizeof greeting.engine, "%s", bt_units_engine(units, 0));
     post_send(LEADER, HELLO, &greeting, sizeof greeting);
     while (!post_receive(&reply))
-        continue; /* the leader may have a long ledger to read */
+        BT_TRY(post_check(error)); /* the leader may have a long ledger to read */
     if (reply.kind == STOP)
         return BT_OK;
-    depot self = {run, (unsigned)greeting.threads, .lock = PTHREAD_MUTEX_INITIALIZER};
+    depot self = {run, (unsigned)greeting.threads, inputs, .lock = PTHREAD_MUTEX_INITIALIZER};
     bt_pool_condition_init(&self.needed);
     bt_pool_condition_init(&self.stocked);
     bt_status status = count(&self, units, find_engine(units, reply.content), error);

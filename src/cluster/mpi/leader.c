@@ -27,7 +27,7 @@ static bt_status open_roll(bt_error *error)
 
 static bool is_anyone_left(void)
 {
-    return roll.gone < post_ranks() - 1 && !post_is_broken();
+    return roll.gone < post_ranks() - 1 && post_check(NULL) == BT_OK;
 }
 
 /* Notes who is there. A goodbye may bring a failure. */
@@ -36,7 +36,7 @@ static bt_status register_letter(const letter *received, bt_error *error)
     struct follower *sender = &roll.ranks[received->sender];
     const goodbye *parting = received->content;
     sender->heard = post_clock();
-    sender->state = received->kind == HELLO ? WAITING : received->kind == REPORT ? WORKING : GONE;
+    sender->state = received->kind == HELLO ? WAITING : received->kind == GOODBYE ? GONE : WORKING;
     roll.gone += sender->state == GONE;
     if (sender->state != GONE || parting->status == BT_OK)
         return BT_OK;
@@ -96,6 +96,7 @@ bt_status cluster_muster(const bt_units *units, const bt_run *run, cluster_team 
     for (int present = 1; present < post_ranks();) {
         letter received;
         BT_TRY(bt_run_poll(run, error));
+        BT_TRY(post_check(error));
         if (!post_receive(&received))
             continue;
         BT_TRY(greet(&received, bt_units_fingerprint(units), team, error));
@@ -110,6 +111,7 @@ typedef struct desk {
     const cluster_work *work;
     bt_count *result;
     atomic_bool closed;
+    bool inputs_differ;
 
     pthread_mutex_t lock; /* guards the dispatch and the rest */
     uint64_t given, returned;
@@ -180,15 +182,34 @@ static void grant(desk *self, int rank, uint64_t wanted)
     post_send(rank, GRANT, units, count * sizeof *units);
 }
 
+static bt_status confirm_input(const desk *self, const letter *received, bt_error *error)
+{
+    bt_input input = {.name = received->content};
+    input.digest = strchr(input.name, '\0') + 1;
+    input.path = strchr(input.digest, '\0') + 1;
+    bt_status status = bt_inputs_confirm(self->work->inputs, &input, error);
+    if (status != BT_END)
+        return status;
+    return bt_fail(error, BT_BAD_INPUT,
+                   "rank %d has another problem than rank 0: the input differs in the %s",
+                   received->sender, input.name);
+}
+
+/* Once an input has failed, no result is taken, since it may rest on that. */
 static void answer(desk *self, const letter *received)
 {
     bt_error error;
     char *results;
     goes_on(self, register_letter(received, &error), &error);
+    if (received->kind == INPUT) {
+        bt_status status = confirm_input(self, received, &error);
+        self->inputs_differ |= status != BT_OK;
+        goes_on(self, status, &error);
+    }
     if (received->kind != REPORT)
         return;
     uint64_t wanted = strtoull(received->content, &results, 10);
-    if (goes_on(self, take_results(self, results, &error), &error))
+    if (!self->inputs_differ && goes_on(self, take_results(self, results, &error), &error))
         grant(self, received->sender, wanted);
     else
         post_send(received->sender, STOP, NULL, 0);
@@ -207,6 +228,8 @@ static void *serve(void *argument)
             goes_on(self, check_silence(&error), &error);
         }
     }
+    bt_error error;
+    goes_on(self, post_check(&error), &error);
     self->closed = true;
     return NULL;
 }
@@ -238,7 +261,7 @@ bt_status cluster_count(const cluster_work *work, bt_error *error)
     }
     bt_count_free(self.result);
     pthread_mutex_destroy(&self.lock);
-    if (status != BT_OK || self.returned == work->count)
+    if (status != BT_OK || (self.returned == work->count && !self.inputs_differ))
         return status;
     if (self.status == BT_OK)
         return bt_fail(error, BT_SYSTEM_ERROR, "a rank left without the results of its units");
@@ -254,7 +277,7 @@ void leader_dismiss(void)
         if (!post_receive(&received))
             continue;
         register_letter(&received, NULL);
-        if (received.kind != GOODBYE)
+        if (received.kind != GOODBYE && received.kind != INPUT)
             post_send(received.sender, STOP, NULL, 0);
     }
     free(roll.ranks);

@@ -8,10 +8,11 @@
 
 #include <mpi.h>
 #include <sched.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
-enum { NAP_NANOSECONDS = 1000000, LOOKS = 3, EXIT_FAILED = 2 };
+enum { NAP_NANOSECONDS = 1000000, LOOKS = 3, LOOKS_AT_A_MESSAGE = 100, EXIT_FAILED = 2 };
 
 static struct {
     int rank, ranks;
@@ -20,6 +21,7 @@ static struct {
     size_t capacity;
     double clock;
     bool broken;
+    int silent; /* the rank that broke it */
 } post;
 
 static int count_with_the_same_cpus(MPI_Comm machine)
@@ -33,6 +35,26 @@ static int count_with_the_same_cpus(MPI_Comm machine)
     MPI_Comm_size(sharing, &count);
     MPI_Comm_free(&sharing);
     return count;
+}
+
+/* Under the launcher of another MPI, each process would take itself for the only one. */
+static bt_status check_launcher(bt_error *error)
+{
+    static const char *const SIZES[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "MV2_COMM_WORLD_SIZE",
+                                        "SLURM_STEP_NUM_TASKS"};
+    for (size_t i = 0; post.ranks == 1 && i < BT_LENGTH(SIZES); i++) {
+        const char *size = getenv(SIZES[i]);
+        if (size && strtol(size, NULL, 10) > 1)
+            return bt_fail(
+                error, BT_BAD_INPUT,
+                "the launcher started %.20s processes (%s), but MPI sees only one; use the "
+                "mpirun of the MPI that backtrack-mpi was built with, or the right "
+                "srun --mpi",
+                size, SIZES[i]);
+        if (size)
+            break;
+    }
+    return BT_OK;
 }
 
 bt_status cluster_start(int *argc, char ***argv, bt_error *error)
@@ -49,7 +71,7 @@ bt_status cluster_start(int *argc, char ***argv, bt_error *error)
     if (level < MPI_THREAD_SERIALIZED)
         return bt_fail(error, BT_SYSTEM_ERROR,
                        "this MPI does not support threads; use one that has MPI_THREAD_SERIALIZED");
-    return BT_OK;
+    return check_launcher(error);
 }
 
 int post_ranks(void)
@@ -73,15 +95,50 @@ void cluster_share_machine(unsigned *threads, size_t *memory)
     *memory /= (size_t)post.neighbours;
 }
 
-void post_send(int rank, letter_kind kind, const void *content, size_t length)
-{
-    MPI_Send(content, (int)length, MPI_BYTE, rank, (int)kind, MPI_COMM_WORLD);
-}
-
 void post_nap(void)
 {
     nanosleep(&(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
 }
+
+static void listen_a_moment(void)
+{
+    double before = bt_machine_seconds();
+    post_nap();
+    double slept = bt_machine_seconds() - before;
+    post.clock += slept < 0.1 ? slept : 0.1;
+}
+
+/* A large message goes only as fast as the other rank takes part. One that is given up stays with
+ * MPI until the job is aborted, and no further call is made that could touch it. */
+static bool complete(MPI_Request *request, int rank)
+{
+    int done = 0;
+    for (double begun = post.clock; post.clock < begun + SILENT_SECONDS; listen_a_moment())
+        for (int i = 0; i < LOOKS_AT_A_MESSAGE; i++)
+            if (MPI_Test(request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && done)
+                return true;
+    post_fail_silent(rank, NULL);
+    return false;
+}
+
+/* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it does not know that MPI_Test completes. */
+void post_send(int rank, letter_kind kind, const void *content, size_t length)
+{
+    MPI_Request request;
+    if (post.broken)
+        return;
+    MPI_Isend(content, (int)length, MPI_BYTE, rank, (int)kind, MPI_COMM_WORLD, &request);
+    complete(&request, rank);
+}
+
+static bool take(const MPI_Status *envelope, int length)
+{
+    MPI_Request request;
+    MPI_Irecv(post.content, length, MPI_BYTE, envelope->MPI_SOURCE, envelope->MPI_TAG,
+              MPI_COMM_WORLD, &request);
+    return complete(&request, envelope->MPI_SOURCE);
+}
+/* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
 
 /* A look may only bring a letter nearer, so it takes several. */
 static bool look(MPI_Status *envelope)
@@ -96,18 +153,15 @@ bool post_receive(letter *received)
 {
     MPI_Status envelope;
     int length;
-    if (!look(&envelope)) {
-        double before = bt_machine_seconds();
-        post_nap();
-        double slept = bt_machine_seconds() - before;
-        post.clock += slept < 0.1 ? slept : 0.1;
+    if (post.broken || !look(&envelope)) {
+        listen_a_moment();
         return false;
     }
     MPI_Get_count(&envelope, MPI_BYTE, &length);
     if (BT_RESERVE(post.content, post.capacity, (size_t)length + 1, NULL) != BT_OK)
         MPI_Abort(MPI_COMM_WORLD, EXIT_FAILED);
-    MPI_Recv(post.content, length, MPI_BYTE, envelope.MPI_SOURCE, envelope.MPI_TAG, MPI_COMM_WORLD,
-             MPI_STATUS_IGNORE);
+    if (!take(&envelope, length))
+        return false;
     post.content[length] = '\0';
     *received =
         (letter){(letter_kind)envelope.MPI_TAG, envelope.MPI_SOURCE, (size_t)length, post.content};
@@ -122,21 +176,28 @@ double post_clock(void)
 bt_status post_fail_silent(int rank, bt_error *error)
 {
     post.broken = true;
+    post.silent = rank;
+    return post_check(error);
+}
+
+bt_status post_check(bt_error *error)
+{
+    if (!post.broken)
+        return BT_OK;
     return bt_fail(error, BT_SYSTEM_ERROR,
                    "rank %d has been silent for %d s, and is taken for dead; run the same command "
                    "again",
-                   rank, SILENT_SECONDS);
-}
-
-bool post_is_broken(void)
-{
-    return post.broken;
+                   post.silent, SILENT_SECONDS);
 }
 
 void cluster_leave(bt_status status, const bt_error *error)
 {
-    if (!cluster_leads() && !post.broken)
-        follower_leave(status, error);
+    bt_error silence;
+    if (cluster_leads())
+        return;
+    follower_leave(status, error);
+    if (post_check(&silence) != BT_OK) /* nobody else is left to say it */
+        fprintf(stderr, "backtrack: %s\n", silence.message);
 }
 
 void cluster_finish(void)

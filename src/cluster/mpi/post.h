@@ -1,5 +1,6 @@
-/* The messages between ranks. A follower speaks first, and waits for the leader's one reply before
- * it speaks again, so no two sends can wait for each other. One thread at a time may use the post.
+/* The messages between ranks. A follower speaks first, and waits for the leader's one reply, if
+ * any, before it speaks again, so no two sends can wait for each other. One thread at a time may
+ * use the post.
  */
 #ifndef BT_CLUSTER_MPI_POST_H
 #define BT_CLUSTER_MPI_POST_H
@@ -11,6 +12,7 @@ enum { LEADER = 0, ENGINE_NAME_SIZE = 32, GRANT_MAX = 1024 };
 typedef enum letter_kind {
     HELLO,  /* a `hello`; the reply is WELCOME or STOP */
     REPORT, /* text: the units wanted, then UNIT SECONDS COUNT a line; the reply is GRANT or STOP */
+    INPUT,  /* the three texts of a bt_input, before any result that rests on it; it has no reply */
     GOODBYE, /* a `goodbye`; the last letter of every follower, which has no reply */
     WELCOME, /* text: the checking engine to use, or none to count */
     GRANT,   /* units; none, where some were wanted, means that there are no more */
@@ -37,6 +39,7 @@ typedef struct letter {
 
 int post_ranks(void);
 
+/* Gives up after the silence limit, and from then on the post is broken and sends nothing. */
 void post_send(int rank, letter_kind kind, const void *content, size_t length);
 /* For any thread. */
 void post_nap(void);
@@ -49,7 +52,7 @@ enum { SILENT_SECONDS = 60 };
 double post_clock(void);
 /* The job can then only be aborted. */
 bt_status post_fail_silent(int rank, bt_error *error);
-bool post_is_broken(void);
+bt_status post_check(bt_error *error);
 
 /* Between the parts: the leader's side of cluster_finish, and the follower's of cluster_leave. */
 void leader_dismiss(void);

@@ -1,0 +1,27 @@
+/* All that came through a named pipe or from a command, kept as a file in memory so that it can be
+ * read again. */
+#ifndef BT_SCRIPT_CAPTURE_H
+#define BT_SCRIPT_CAPTURE_H
+
+#include "base/account.h"
+
+#include <backtrack/run.h>
+
+typedef struct capture {
+    struct capture *next;
+    char file[32]; /* opening this name reads it from the start */
+    int descriptor;
+    int exit_status; /* of a command, as pclose gives it */
+    bt_account *memory;
+    size_t bytes;
+    unsigned turn; /* 0 for a pipe; otherwise this command's place among those of a setup */
+    char source[]; /* the pipe's name, or the command */
+} capture;
+
+/* Finds it in the list, or else reads it to its end and adds it. BT_END if the source cannot be
+ * opened. For one thread at a time. */
+bt_status capture_get(capture **list, const char *source, unsigned turn, bt_account *memory,
+                      const bt_run *run, const capture **found, bt_error *error);
+void capture_free_all(capture *list);
+
+#endif

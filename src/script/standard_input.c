@@ -1,0 +1,59 @@
+/* Whichever interpreter is furthest reads on, for all of them. */
+#include "script/standard_input.h"
+
+#include "base/array.h"
+#include "script/input_record.h"
+
+#include <string.h>
+#include <unistd.h>
+
+enum { READ_BYTES = 1 << 16 };
+
+/* Needs the lock. */
+static bt_status read_more(script *shared, bt_error *error)
+{
+    __typeof__(shared->standard_input) *kept = &shared->standard_input;
+    BT_TRY(BT_RESERVE(kept->bytes, kept->capacity, kept->length + READ_BYTES, error));
+    ssize_t length = read(STDIN_FILENO, kept->bytes + kept->length, READ_BYTES);
+    if (length < 0)
+        return bt_fail(error, BT_SYSTEM_ERROR, "standard input cannot be read");
+    kept->ended = length == 0;
+    kept->length += (size_t)length;
+    return bt_account_take(&shared->memory, (size_t)length) ? BT_OK
+                                                            : script_out_of_memory(shared, error);
+}
+
+bt_status standard_input_finish(script *shared, bt_error *error)
+{
+    bt_status status = BT_OK;
+    pthread_mutex_lock(&shared->reading_lock);
+    while (status == BT_OK && !shared->standard_input.ended)
+        status = read_more(shared, error);
+    pthread_mutex_unlock(&shared->reading_lock);
+    return status;
+}
+
+static ssize_t read_bytes(void *context, char *bytes, size_t room)
+{
+    interpreter *self = context;
+    script *shared = self->script;
+    bt_error error;
+    bt_status status = !self->input_used && shared->setting.by_units
+                           ? input_record_standard_input(shared, &error)
+                           : BT_OK;
+    pthread_mutex_lock(&shared->reading_lock);
+    if (status == BT_OK && self->input_used == shared->standard_input.length &&
+        !shared->standard_input.ended)
+        status = read_more(shared, &error);
+    size_t length = bt_min(room, shared->standard_input.length - self->input_used);
+    if (length)
+        memcpy(bytes, shared->standard_input.bytes + self->input_used, length);
+    self->input_used += length;
+    pthread_mutex_unlock(&shared->reading_lock);
+    return status == BT_OK || script_fail(shared, status, &error) ? (ssize_t)length : -1;
+}
+
+FILE *standard_input_open(interpreter *self)
+{
+    return fopencookie(self, "r", (cookie_io_functions_t){.read = read_bytes});
+}
