@@ -3,7 +3,8 @@
  *     sudoku PUZZLE...        or puzzles on standard input
  *
  * A puzzle is 81 cells, row by row: a digit, or . or 0 for an empty one. Blanks, commas and the
- * lines of a grid are passed over. */
+ * lines of a grid are passed over. So are a title above a puzzle, and a rating or other note after
+ * 81 cells in one word. */
 #include <backtrack/cover.h>
 
 #include <stdlib.h>
@@ -108,9 +109,20 @@ static int end_line(puzzle *self, bool last, int worst)
            2;
 }
 
+/* It starts with # or with a word, which a row with a slip in it does not. */
+static bool is_title(const char *text)
+{
+    size_t letters = strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    return *text == '#' || (letters > 2 && strspn(text, "xXoO") < letters);
+}
+
 static int read_line(puzzle *self, const char *text, bool last, int worst)
 {
-    for (; *text && worst < 2; text++) {
+    text += strspn(text, " \t\xef\xbb\xbf");
+    if (!self->filled && !last && is_title(text))
+        return worst;
+    bool noted = strspn(text, ".0123456789") == CELLS && strchr(" \t,;#", text[CELLS]);
+    for (const char *end = text + (noted ? CELLS : strlen(text)); text < end && worst < 2; text++) {
         if (self->filled == CELLS && strchr(".0123456789", *text))
             return fprintf(stderr, "sudoku: a puzzle has 81 cells, and this one has more\n"), 2;
         worst = take(self, *text, worst);

@@ -177,17 +177,8 @@ static bt_status keep_line(bt_text *text, bt_error *error)
     return BT_OK;
 }
 
-void bt_text_repeat(bt_text *text)
-{
-    text->repeat = true;
-}
-
 bt_status bt_text_next(bt_text *text, bt_error *error)
 {
-    if (text->repeat) {
-        text->repeat = false;
-        return BT_OK;
-    }
     if (text->kept_used < text->kept_length) { /* the line has room, having held it before */
         text->length = (size_t)(stpcpy(text->line, text->kept + text->kept_used) - text->line);
         text->kept_used += text->length + 1;
@@ -200,6 +191,7 @@ bt_status bt_text_next(bt_text *text, bt_error *error)
     text->length = 0;
     bt_status status = read_line(text, error);
     end_line(text);
+    text->failed = status != BT_OK && status != BT_END;
     return status == BT_OK && text->keeps ? keep_line(text, error) : status;
 }
 

@@ -29,6 +29,7 @@ typedef struct bt_text {
     char *line;      /* the current line; the caller may change it in place */
     uint64_t number; /* of the current line, from 1 */
     bool numbered;   /* whether messages name the line; not for a command-line value */
+    bool failed;     /* a line could not be read as text */
 
     FILE *file;
     size_t length, capacity;
@@ -36,7 +37,7 @@ typedef struct bt_text {
 
     /* For going back: the place in a file that can seek, or else the lines so far. */
     long start;
-    bool keeps, repeat;
+    bool keeps;
     char *kept;
     size_t kept_length, kept_capacity, kept_used;
 } bt_text;
@@ -57,9 +58,6 @@ bt_status bt_text_rewind(bt_text *text, bt_error *error);
 /* Rewrites chess queens, box lines, and typographic quotes, dashes and spaces as ASCII, in place.
  */
 void bt_text_simplify(char *line);
-
-/* Makes the next call give the current line again. */
-void bt_text_repeat(bt_text *text);
 
 /* BT_BAD_INPUT, with a message that starts "NAME:LINE: ". */
 __attribute__((format(printf, 4, 5))) bt_status

@@ -19,12 +19,25 @@ typedef struct batch {
     uint64_t done, total; /* the total is 0 for a pipe */
 } batch;
 
+/* A cell of CSV, without the ' that keeps one from being a formula. */
+static char *unquote(char *cell)
+{
+    char *from = cell + 1, *to = cell;
+    from += *from == '\'' && from[1] && strchr("=+-@", from[1]);
+    for (; *from && !strchr(" \t\v\f", *from) && (*from != '"' || *++from == '"'); from++)
+        *to++ = *from;
+    *to = '\0';
+    return cell;
+}
+
 /* The word may be quoted, or be the first cell of a spreadsheet's row. A comma ends it only where
  * the position itself has none, or after a quote. */
 static char *first_word(char *line)
 {
     char *word = line + strspn(line, " \t\v\f");
-    bool quoted = *word == '"' || *word == '\'';
+    if (*word == '"')
+        return unquote(word);
+    bool quoted = *word == '\'';
     word += quoted;
     word[strcspn(word, " \t\v\f;\"'")] = '\0';
     char *slash = strrchr(word, '/'), *comma = strchr(slash ? slash : word, ',');
@@ -42,10 +55,13 @@ static bool is_skipped(const char *line)
     return !line[strspn(line, " \t\v\f,;\"")];
 }
 
-static bt_status solve_one(batch *self, const char *word, bt_error *error)
+static bt_status solve_one(batch *self, const char *typed, bt_error *error)
 {
     errand *task = self->task;
     bt_answer answer;
+    char word[BT_TEXT_SIZE];
+    snprintf(word, sizeof word, "%s", typed);
+    bt_text_make_printable(word);
     if (self->total)
         task->share = (double)self->done / (double)self->total;
     BT_TRY(
@@ -60,11 +76,31 @@ static bt_status solve_one(batch *self, const char *word, bt_error *error)
     return bt_game_fault(task->instance, error);
 }
 
+/* Two digits may be a position and its score. */
+static bt_status refuse_separated_moves(const char *line, bt_error *error)
+{
+    static const char SEPARATORS[] = " \t,;\"'";
+    char moves[64];
+    size_t count = 0;
+    for (line += strspn(line, SEPARATORS);
+         count < sizeof moves && *line >= '0' && *line <= '9' && strchr(SEPARATORS, line[1]);
+         line += strspn(line, SEPARATORS))
+        moves[count++] = *line++;
+    if (count < 3)
+        return BT_OK;
+    return bt_fail(error, BT_BAD_INPUT,
+                   "these look like moves with separators between them, but only the first word "
+                   "is the position; write %.*s",
+                   (int)count, moves);
+}
+
 /* A position of a user's game may hold anything but white space, so the first word is tried as it
  * stands before it is taken for a cell. */
 static bt_status read_position(batch *self, char *text, const char **word, bt_error *error)
 {
     const bt_game *game = self->task->instance;
+    if (self->task->subject->positions_are_moves)
+        BT_TRY(refuse_separated_moves(text, error));
     char *start = text + strspn(text, " \t\v\f"), *end = start + strcspn(start, " \t\v\f"),
          after = *end;
     *end = '\0';
@@ -88,7 +124,7 @@ static bt_status read_lines(batch *self, bt_text *text, bool solving, bt_error *
 {
     for (self->done = 0;;) {
         BT_TRY(bt_text_next(text, error));
-        const char *word;
+        const char *word = "";
         bt_error reason;
         bt_status status =
             is_skipped(text->line) ? BT_END : read_position(self, text->line, &word, &reason);

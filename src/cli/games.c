@@ -2,6 +2,7 @@
 #include "cli/subject.h"
 
 #include "base/fail.h"
+#include "game/rules/connect4.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -48,7 +49,9 @@ static bt_status open_connect4(const request *asked, bt_run *run, void **instanc
     if (asked->word_count > 3 ||
         (asked->word_count == 3 && !read_shape(asked->words[2], &width, &height)))
         return fail_arguments("connect4 7x6", error);
-    return bt_connect4_new(width, height, (bt_game **)instance, error);
+    BT_TRY(bt_connect4_new(width, height, (bt_game **)instance, error));
+    ((bt_connect4 *)*instance)->base = !asked->format.from_zero;
+    return BT_OK;
 }
 
 static bt_status open_tictactoe(const request *asked, bt_run *run, void **instance, bt_error *error)
@@ -79,10 +82,14 @@ const subject SUGAR = {
     GAME,       "sugar",
     "N",        "the sugar-packet race on N lanes; a position is like 1,0,0/2,0,0/H",
     open_sugar, .close = close_game};
-const subject CONNECT4 = {
-    GAME,          "connect4",
-    "[WxH]",       "7x6 by default, up to 9x7; a position is the columns played, like 4453",
-    open_connect4, .close = close_game};
+const subject CONNECT4 = {GAME,
+                          "connect4",
+                          "[WxH]",
+                          "7x6 by default, up to 9x7; a position is the columns played, like 4453",
+                          open_connect4,
+                          .close = close_game,
+                          .positions_are_moves = true,
+                          .options = WITH(BASE)};
 const subject TICTACTOE = {
     GAME,
     "tictactoe",

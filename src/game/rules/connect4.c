@@ -3,6 +3,7 @@
 
 #include "base/bits.h"
 #include "base/text.h"
+#include "game/rules/squares.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -121,7 +122,7 @@ static bool take_back(unplay *self, stones now, int count)
         return !count;
     for (int column = 0; column < self->rules->width; column++) {
         stones before = {now.theirs ^ (tops & column_cells(column)), now.mine};
-        self->text[count - 1] = (char)('1' + column);
+        self->text[count - 1] = (char)('0' + self->rules->base + column);
         if (before.mine != now.theirs && !has_four(before.mine) &&
             take_back(self, before, count - 1))
             return true;
@@ -148,18 +149,52 @@ static void object(const void *rules, const bt_word *position, const char *name,
     const bt_connect4 *self = rules;
     if (result(self, position) != BT_UNDECIDED)
         snprintf(text, BT_TEXT_SIZE, "the game is over by then");
-    else if (name[0] >= '1' && name[0] <= '0' + self->width && !name[1])
+    else if (name[0] >= '0' + self->base && name[0] < '0' + self->base + self->width && !name[1])
         snprintf(text, BT_TEXT_SIZE, "column %s is full", name);
     else
-        snprintf(text, BT_TEXT_SIZE, "a move is a column from 1 to %d", self->width);
+        snprintf(text, BT_TEXT_SIZE, "a move is a column from %d to %d%s", self->base,
+                 self->base + self->width - 1,
+                 self->base && *name == '0' ? " (add --base 0 to count from 0)" : "");
+}
+
+/* x starts, so the stones say who is to move. */
+static bt_status parse_board(const bt_connect4 *self, const char *text, bt_word *position,
+                             bt_error *error)
+{
+    char squares[BT_CONNECT4_WIDTH_MAX * BT_CONNECT4_HEIGHT_MAX], order[BT_TEXT_SIZE];
+    board own[2] = {0};
+    int named = 0;
+    BT_TRY(
+        bt_grid_parse_squares((bt_grid){self->width, self->height}, text, squares, &named, error));
+    for (int at = 0; at < self->width * self->height; at++)
+        if (squares[at] != '.')
+            own[squares[at] == 'o'] |=
+                (board)1 << (8 * (at % self->width) + self->height - 1 - at / self->width);
+    int xs = bt_wide_board_count(own[0]), os = bt_wide_board_count(own[1]), mover = xs - os;
+    if (mover < 0 || mover > 1 || (named && named != mover + 1))
+        return bt_fail(error, BT_BAD_INPUT,
+                       "the stones are %d x and %d o%s, but x starts, and they take turns", xs, os,
+                       named == 1 ? " with x to move"
+                       : named    ? " with o to move"
+                                  : "");
+    stones now = {own[mover], own[!mover]};
+    if (landings(self, now) & (own[0] | own[1]))
+        return bt_fail(error, BT_BAD_INPUT,
+                       "a stone has nothing under it; write the top row first");
+    store(self, now, position);
+    format(self, position, order);
+    return *order == '?' ? bt_fail(error, BT_BAD_INPUT, "no order of play leads to this board")
+                         : BT_OK;
 }
 
 static bt_status parse(const void *rules, const char *text, bt_word *position, bt_error *error)
 {
     const bt_connect4 *self = rules;
+    if (*text && strchr(".xXoO_b-", *text))
+        return parse_board(self, text, position, error);
     start(self, position);
     for (const char *at = text; *at; at++) {
-        int column = *at - '1';
+        int column = *at - '0' - self->base;
         if (column < 0 || column >= self->width || result(self, position) != BT_UNDECIDED ||
             !(landings(self, load(self, position)) & self->cells & column_cells(column))) {
             char reason[BT_TEXT_SIZE];
@@ -176,8 +211,8 @@ static bt_status parse(const void *rules, const char *text, bt_word *position, b
 
 static void name_move(const void *rules, const bt_word *position, bt_move column, char *text)
 {
-    (void)rules, (void)position;
-    snprintf(text, BT_TEXT_SIZE, "%d", column + 1);
+    (void)position;
+    snprintf(text, BT_TEXT_SIZE, "%d", column + ((const bt_connect4 *)rules)->base);
 }
 
 static void draw(const void *rules, const bt_word *position, bt_drawing *drawing)
@@ -187,7 +222,7 @@ static void draw(const void *rules, const bt_word *position, bt_drawing *drawing
     board first = turn(self, position) == 1 ? now.mine : now.theirs;
     size_t height = (size_t)self->height;
     bt_drawing_grid(drawing, height, (size_t)self->width);
-    bt_drawing_number_columns(drawing, 1, 1);
+    bt_drawing_number_columns(drawing, self->base, 1);
     for (size_t cell = 0; cell < 8 * (size_t)self->width; cell++)
         if ((now.mine | now.theirs) >> cell & 1)
             bt_drawing_put(drawing, height - cell % 8, cell / 8 + 1,
@@ -240,6 +275,7 @@ bt_status bt_connect4_new(int width, int height, bt_game **game, bt_error *error
                            turn,
                            {{"x", "o"}, format, parse, name_move, object, .draw = draw},
                            .hints = {.horizon = horizon}};
+    self->base = 1;
     self->width = width;
     self->height = height;
     lay_out(self);

@@ -21,6 +21,7 @@ enum { BT_CONNECT4_WIDTH_MAX = 9, BT_CONNECT4_HEIGHT_MAX = 7 };
 typedef struct bt_connect4 {
     bt_game game;
     int width, height;
+    int base; /* the number of the first column, in all text: 1, unless it is set to 0 */
     bt_wide_board cells, bottom;
     bt_wide_board answers;                     /* the top row, and every second row below it */
     uint8_t appeal[8 * BT_CONNECT4_WIDTH_MAX]; /* of each cell as a move, all else being equal */

@@ -82,6 +82,9 @@ static bt_status parse(const void *rules, const char *text, bt_word *position, b
     bt_grid grid = ((const dodgem *)rules)->grid;
     int mover = 1;
     BT_TRY(bt_grid_parse(grid, text, position, &mover, error));
+    if (!mover)
+        return bt_fail(error, BT_BAD_INPUT,
+                       "it ends too soon; add /x or /o for the player to move");
     position[MOVER] = (bt_word)mover - 1;
     for (int player = 0; player < 2; player++)
         if (bt_bits_count(position[player]) >= grid.width)

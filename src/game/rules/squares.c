@@ -5,6 +5,7 @@
 #include "base/text.h"
 
 #include <ctype.h>
+#include <string.h>
 
 uint64_t bt_grid_all(bt_grid grid)
 {
@@ -29,8 +30,10 @@ void bt_grid_format(bt_grid grid, const bt_word *pieces, int turn, char *text)
 
 static bt_status fail_form(bt_grid grid, const char *at, bt_error *error)
 {
-    char example[100];
-    bt_grid_format(grid, (bt_word[]){0, 0}, 1, example);
+    char example[100] = "", *end = example;
+    for (int row = 0; row < grid.height; row++)
+        end += sprintf(end, "%.*s/", grid.width, ".........");
+    *end = 'x';
     return bt_fail(
         error, BT_BAD_INPUT,
         "%s%s%s; write %d rows of %d from the top with x, o and . and then the player to "
@@ -39,25 +42,43 @@ static bt_status fail_form(bt_grid grid, const char *at, bt_error *error)
         *at ? "' is out of place" : "", grid.height, grid.width, example);
 }
 
-bt_status bt_grid_parse(bt_grid grid, const char *text, bt_word *pieces, int *turn, bt_error *error)
+bt_status bt_grid_parse_squares(bt_grid grid, const char *text, char *squares, int *turn,
+                                bt_error *error)
 {
-    pieces[0] = pieces[1] = 0;
-    for (int row = grid.height - 1; row >= 0; row--) {
-        for (int column = 0; column < grid.width; column++) {
-            int piece = tolower((unsigned char)*text++);
-            if (piece == 'x' || piece == 'o')
-                pieces[piece == 'o'] |= UINT64_C(1) << (8 * row + column);
-            else if (piece != '.')
-                return fail_form(grid, text - 1, error);
-        }
-        if (*text++ != '/')
+    const char *slash = strchr(text, '/');
+    bool slashes = slash && strlen(slash) > 2; /* and not only one before the turn */
+    for (int at = 0; at < grid.width * grid.height; at++) {
+        if (at && at % grid.width == 0 && slashes && *text++ != '/')
             return fail_form(grid, text - 1, error);
+        text += at && *text == ',';
+        int piece = tolower((unsigned char)*text);
+        if (!piece || !strchr("xo._-b", piece))
+            return fail_form(grid, text, error);
+        squares[at] = (char)(strchr("xo", piece) ? piece : '.');
+        text++;
     }
-    int mover = tolower((unsigned char)*text);
+    *turn = 0;
+    if (!*text)
+        return BT_OK;
+    if (*text != '/' && *text != ',')
+        return fail_form(grid, text, error);
+    int mover = tolower((unsigned char)*++text);
     *turn = mover == 'x' ? 1 : 2;
     if (mover != 'x' && mover != 'o')
         return fail_form(grid, text, error);
     return text[1] ? fail_form(grid, text + 1, error) : BT_OK;
+}
+
+bt_status bt_grid_parse(bt_grid grid, const char *text, bt_word *pieces, int *turn, bt_error *error)
+{
+    char squares[BT_SQUARES_MAX * BT_SQUARES_MAX] = "";
+    pieces[0] = pieces[1] = 0;
+    BT_TRY(bt_grid_parse_squares(grid, text, squares, turn, error));
+    for (int at = 0; at < grid.width * grid.height; at++)
+        if (squares[at] != '.')
+            pieces[squares[at] == 'o'] |=
+                UINT64_C(1) << (8 * (grid.height - 1 - at / grid.width) + at % grid.width);
+    return BT_OK;
 }
 
 void bt_grid_draw(bt_grid grid, const bt_word *pieces, const bt_piece *shapes, bt_drawing *drawing)

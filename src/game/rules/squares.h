@@ -17,8 +17,13 @@ uint64_t bt_grid_all(bt_grid grid);
 
 /* The rows from the top and the player to move, 1 or 2: x.o/.x./.../o */
 void bt_grid_format(bt_grid grid, const bt_word *pieces, int turn, char *text);
+/* Also reads a board without its slashes, or with commas between the squares. `turn` gets 0 if the
+ * text does not say. */
 bt_status bt_grid_parse(bt_grid grid, const char *text, bt_word *pieces, int *turn,
                         bt_error *error);
+/* The same for a board of any size. `squares` gets x, o or . for each, row by row from the top. */
+bt_status bt_grid_parse_squares(bt_grid grid, const char *text, char *squares, int *turn,
+                                bt_error *error);
 /* `shapes` has x's and then o's. */
 void bt_grid_draw(bt_grid grid, const bt_word *pieces, const bt_piece *shapes, bt_drawing *drawing);
 

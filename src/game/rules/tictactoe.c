@@ -1,5 +1,5 @@
 /* The m,n,k games: x and o take turns to mark a square, and the first with k in a line wins. A move
- * is a square. */
+ * is a square. Either may have started, so a third word of a position says who is to move. */
 #include "game/rules/squares.h"
 
 #include "base/bits.h"
@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { LINES_MAX = 4 * 64 };
+enum { LINES_MAX = 4 * 64, MOVER = 2, WORDS = 3 };
 
 typedef struct tictactoe {
     bt_game game;
@@ -18,7 +18,7 @@ typedef struct tictactoe {
 
 static int mover_of(const bt_word *position)
 {
-    return __builtin_parityll(position[0] | position[1]);
+    return (int)position[MOVER];
 }
 
 static uint64_t empty_of(const tictactoe *self, const bt_word *position)
@@ -38,7 +38,7 @@ static uint64_t shared_by_lines(const tictactoe *self, uint64_t own)
 static void start(const void *rules, bt_word *position)
 {
     (void)rules;
-    position[0] = position[1] = 0;
+    position[0] = position[1] = position[MOVER] = 0;
 }
 
 static bt_value result(const void *rules, const bt_word *position)
@@ -62,6 +62,7 @@ static void apply(const void *rules, const bt_word *position, bt_move square, bt
     int mover = mover_of(position);
     next[!mover] = position[!mover];
     next[mover] = position[mover] | UINT64_C(1) << square;
+    next[MOVER] = !mover;
 }
 
 static int turn(const void *rules, const bt_word *position)
@@ -146,7 +147,7 @@ static size_t foresee(const void *rules, const bt_word *position, bt_word *next,
     uint64_t rest =
         theirs.winning ? theirs.winning : useful_squares(&mine, &theirs, empty_of(rules, position));
     for (; rest; rest &= rest - 1, count++) {
-        apply(rules, position, bt_bits_first(rest), next + 2 * count);
+        apply(rules, position, bt_bits_first(rest), next + WORDS * count);
         outlooks[count] = look_at(&mine, &theirs, bt_bits_first(rest));
     }
     return count;
@@ -173,6 +174,7 @@ static uint64_t next_image(bt_grid grid, uint64_t set, int step)
 }
 
 /* The least image of the board, with a mark that lies in no line open to its owner given to both.
+ * The player who started counts as x.
  */
 static void key(const void *rules, const bt_word *position, bt_word *least)
 {
@@ -183,7 +185,8 @@ static void key(const void *rules, const bt_word *position, bt_word *least)
         open_o |= self->lines[i] & position[0] ? 0 : self->lines[i];
     }
     uint64_t dead = (position[0] & ~open_x) | (position[1] & ~open_o);
-    uint64_t x = least[0] = position[0] | dead, o = least[1] = position[1] | dead;
+    int starter = mover_of(position) ^ __builtin_parityll(position[0] | position[1]);
+    uint64_t x = least[0] = position[starter] | dead, o = least[1] = position[!starter] | dead;
     for (int step = 0; step < (self->grid.width == self->grid.height ? 7 : 3); step++) {
         x = next_image(self->grid, x, step);
         o = next_image(self->grid, o, step);
@@ -206,12 +209,13 @@ static bt_status parse(const void *rules, const char *text, bt_word *position, b
     const tictactoe *self = rules;
     int named = 1;
     BT_TRY(bt_grid_parse(self->grid, text, position, &named, error));
-    int xs = bt_bits_count(position[0]), os = bt_bits_count(position[1]), mover = named - 1;
-    if (xs - os != mover)
-        return bt_fail(
-            error, BT_BAD_INPUT,
-            "the marks are %d x and %d o, so %c cannot be to move: x starts, and they take turns",
-            xs, os, "xo"[mover]);
+    int xs = bt_bits_count(position[0]), os = bt_bits_count(position[1]);
+    int mover = named ? named - 1 : xs > os || (xs == os && ~shared_by_lines(self, position[0]));
+    position[MOVER] = (bt_word)mover;
+    if (xs != os && xs - os != (mover ? 1 : -1))
+        return bt_fail(error, BT_BAD_INPUT,
+                       "the marks are %d x and %d o, so %c cannot be to move: they take turns", xs,
+                       os, "xo"[mover]);
     if (~shared_by_lines(self, position[mover]))
         return bt_fail(error, BT_BAD_INPUT,
                        "%c has a line, so the game ended before %c's last move", "xo"[mover],
@@ -267,7 +271,7 @@ bt_status bt_tictactoe_new(int width, int height, int line, bt_game **game, bt_e
     if (!self)
         return bt_fail_memory(error);
     self->game = (bt_game){self,
-                           2,
+                           WORDS,
                            (size_t)(width * height),
                            start,
                            moves,

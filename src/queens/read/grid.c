@@ -6,6 +6,8 @@
 
 #include "base/array.h"
 
+#include <stdlib.h>
+
 /* Rows first..end-1 of the records, from column `left` on. */
 typedef struct window {
     const bt_record *rows;
@@ -82,8 +84,9 @@ static size_t count_cells(const window *view, int32_t low, int32_t high)
     return count;
 }
 
-bool bt_grid_recognise(const bt_record *rows, size_t count)
+static bool fits(const bt_lookahead *input, size_t count)
 {
+    const bt_record *rows = input->records;
     window view = without_labels(rows, count);
     if (count_cells(&view, BT_CELL_BLOCKED, BT_CELL_QUEEN))
         return true;
@@ -93,6 +96,8 @@ bool bt_grid_recognise(const bt_record *rows, size_t count)
     bool marks = count_cells(&view, BT_CELL_FREE, 0);
     /* A few stray numbers among many 0s and 1s are slips in a grid, to be named as such. */
     bool binary = count_cells(&view, 2, INT32_MAX) <= (solid > 3 && solid == rows->length);
+    if (input->format.from_zero && count_cells(&view, BT_CELL_MINUS_ONE, BT_CELL_MINUS_ONE))
+        return false;
     return binary && (solid > 1 || (count > 1 && !marks));
 }
 
@@ -214,40 +219,60 @@ static bt_status find_square(window *view, const bt_text *text, bt_error *error)
     return check_shape(view, width, text, error);
 }
 
-static bt_status fill_row(bt_queens *board, int row, const int32_t *cells, uint64_t line,
-                          const bt_text *text, bt_error *error)
+/* The cells of one row of the square. */
+typedef struct rank {
+    const int32_t *cells;
+    uint64_t line;
+} rank;
+
+/* With just two marks, of which one occurs once in each row, that one is the queen. */
+static bool find_marks(const rank *ranks, int size, int32_t *queen)
 {
-    for (int column = 1; column <= board->size; column++) {
-        int32_t cell = cells[column - 1];
+    bt_marks all = {0};
+    for (int row = 0; row < size; row++) {
+        bt_marks marks = {0};
+        for (int column = 0; column < size; column++) {
+            bt_marks_add(&marks, ranks[row].cells[column]);
+            bt_marks_add(&all, ranks[row].cells[column]);
+        }
+        int single = bt_marks_single(&marks);
+        if (single < 0 || all.others || (row && marks.cells[single] != *queen))
+            return false;
+        *queen = marks.cells[single];
+    }
+    return true;
+}
+
+static bt_status fill(bt_queens *board, const rank *ranks, const int32_t *queen,
+                      const bt_text *text, bt_error *error)
+{
+    for (int at = 0; at < board->size * board->size; at++) {
+        int row = at / board->size, column = at % board->size;
+        int32_t cell = ranks[row].cells[column];
+        if (queen)
+            cell = cell == *queen;
         if (cell > 1)
-            return bt_text_fail(text, line, error,
+            return bt_text_fail(text, ranks[row].line, error,
                                 "%d is not a cell of a grid; write Q or 1 for a queen, . or 0 for "
                                 "a free square, and # for a blocked one",
                                 cell);
         if (cell == 1 || cell == BT_CELL_QUEEN)
-            BT_TRY(bt_queens_give(board, row, column, error));
+            BT_TRY(bt_queens_give(board, row + 1, column + 1, error));
         if (cell == BT_CELL_BLOCKED)
-            BT_TRY(bt_queens_block(board, row, column, error));
+            BT_TRY(bt_queens_block(board, row + 1, column + 1, error));
     }
     return BT_OK;
 }
 
-/* A whole grid in one record, as a list of strings. */
-static bt_status read_folded(const bt_record *record, const bt_text *text, bt_queens **board,
-                             bt_error *error)
+/* A list of strings, or a FEN, is a whole grid in one record. */
+static bt_status find_ranks(const bt_record *rows, size_t count, const bt_text *text, rank *ranks,
+                            int *size, bt_error *error)
 {
-    BT_TRY(bt_queens_new((int64_t)record->runs, board, error));
-    for (size_t row = 0; row < record->runs; row++)
-        BT_TRY(fill_row(*board, (int)row + 1, record->cells + row * record->runs, record->line,
-                        text, error));
-    return BT_OK;
-}
-
-bt_status bt_grid_read(const bt_record *rows, size_t count, const bt_text *text, bt_queens **board,
-                       bt_error *error)
-{
-    if (count == 1 && rows->runs > 1)
-        return read_folded(rows, text, board, error);
+    if (count == 1 && rows->runs > 1) {
+        for (; (size_t)*size < rows->runs; ++*size)
+            ranks[*size] = (rank){rows->cells + (size_t)*size * rows->runs, rows->line};
+        return BT_OK;
+    }
     window view = without_labels(rows, count), with_gaps = view;
     view.marked = marks_free_squares(&view);
     bt_status status = find_square(&view, text, error);
@@ -255,11 +280,29 @@ bt_status bt_grid_read(const bt_record *rows, size_t count, const bt_text *text,
         return status;
     if (status != BT_OK) /* marks, and an empty cell at an edge as well */
         view = with_gaps;
-    BT_TRY(bt_queens_new((int64_t)height_of(&view), board, error));
-    int row = 0;
     for (size_t at = view.first; at < view.end; at++)
         if (counts(&view, at))
-            BT_TRY(fill_row(*board, ++row, rows[at].cells + row_start(&view, &rows[at]),
-                            rows[at].line, text, error));
+            ranks[(*size)++] = (rank){rows[at].cells + row_start(&view, &rows[at]), rows[at].line};
     return BT_OK;
 }
+
+static bt_status read(bt_lookahead *input, size_t count, bt_queens **board, bt_error *error)
+{
+    const bt_text *text = &input->scanner.text;
+    rank *ranks = calloc(bt_max(count, input->records->runs), sizeof *ranks);
+    int size = 0;
+    int32_t queen = 0;
+    if (!ranks)
+        return bt_fail_memory(error);
+    bt_status status = find_ranks(input->records, count, text, ranks, &size, error);
+    bool strange = bt_record_refuse_strangers(input->records, count, text, error) != BT_OK;
+    if (strange && (status != BT_OK || !find_marks(ranks, size, &queen)))
+        status = BT_BAD_INPUT;
+    if (status == BT_OK && (status = bt_queens_new(size, board, error)) == BT_OK)
+        status = fill(*board, ranks, strange ? &queen : NULL, text, error);
+    free(ranks);
+    bt_lookahead_drop(input, status == BT_OK ? count : 0);
+    return status;
+}
+
+const bt_board_form BT_FORM_GRID = {fits, read};

@@ -1,12 +1,31 @@
-/* A line is a title only if it reads as words. One that is mostly cells is a row with a slip in
- * it, and must reach the reader of cells to be refused. */
+/* A line is a title only if it reads as words. One that could be a row, even with a slip in it,
+ * must reach the forms, to be read or refused there. */
 #include "queens/read/line.h"
 
 #include "base/array.h"
 
 #include <string.h>
 
-#define BREAKS " \t,;|="
+/* What people and programs write in place of a cell. */
+static const char STAND_INS[] = " na n/a nan <na> #n/a undefined missing unknown empty blank ";
+static const char BOARD_NAMES[] = " solution board placement arrangement configuration answer ";
+static const char OTHER_CAPTIONS[] = " solutions boards placements arrangements queens puzzle case "
+                                     "result results total count found time elapsed seconds ";
+
+typedef struct census {
+    const char *text; /* past its leading spaces */
+    size_t words, squares, strangers;
+    size_t numbers, largest;
+    size_t lettered;  /* words that are no cells, and have a letter other than Q */
+    size_t stand_ins; /* of those */
+    size_t leading;   /* words before the first of those */
+    size_t letters, cell_characters;
+    bt_marks marks; /* of the words */
+    bt_marks names; /* of the lettered ones */
+    bool prose;     /* two letters in a row */
+    bool captions, separated, has_digit;
+    bool spaced; /* two words have only a space or a colon between them */
+} census;
 
 static bool is_letter(char c)
 {
@@ -23,128 +42,231 @@ static const char *skip(const char *text, const char *characters)
     return text + strspn(text, characters);
 }
 
-typedef struct census {
-    size_t letters; /* other than Q */
-    size_t cells;
-    size_t tokens, lettered_tokens;
-    size_t stand_ins;     /* lettered tokens that are used in place of cells, such as X or NA */
-    size_t leading_cells; /* tokens before the first lettered one */
-    bool words;           /* two letters in a row, not both Q */
-} census;
-
-static bool is_stand_in(const char *token, size_t length)
+static void count_letters(census *self, bt_token word)
 {
-    return strspn(token, "XxOoQq._-#") >= length ||
-           (length <= 3 && strspn(token, "NnAa/") >= length && length > 1);
+    size_t before = self->letters;
+    for (const char *at = word.text; at < word.text + word.length; at++) {
+        bool letter = !is_cell(*at) && is_letter(*at);
+        self->cell_characters += is_cell(*at);
+        self->has_digit |= *at >= '0' && *at <= '9';
+        self->letters += letter;
+        self->prose |= letter && is_letter(at[1]);
+    }
+    if (self->letters == before)
+        return;
+    self->lettered++;
+    self->stand_ins +=
+        bt_token_is_among(word, STAND_INS) || bt_token_is_made_of(word, "XxOoQq._-#");
+    self->captions |=
+        bt_token_is_among(word, BOARD_NAMES) || bt_token_is_among(word, OTHER_CAPTIONS);
+    bt_marks_add(&self->names, word.cell);
 }
 
 static census take_census(const char *text)
 {
-    census found = {0};
-    while (*(text = skip(text, BREAKS))) {
-        size_t letters_before = found.letters;
-        bool stand_in = is_stand_in(text, strcspn(text, BREAKS));
-        for (const char *end = text + strcspn(text, BREAKS); text < end; text++) {
-            bool cell = is_cell(*text), letter = !cell && is_letter(*text);
-            found.cells += cell;
-            found.letters += letter;
-            found.words |= letter && is_letter(text[1]);
-        }
-        found.tokens++;
-        found.lettered_tokens += found.letters > letters_before;
-        found.stand_ins += found.letters > letters_before && stand_in;
-        found.leading_cells += !found.letters;
+    census self = {.text = skip(text, " \t\v\f")};
+    bt_token_kind last = BT_TOKEN_END;
+    for (bt_token at = bt_token_first(text); at.kind != BT_TOKEN_END;
+         last = at.kind, at = bt_token_next(at)) {
+        self.spaced |=
+            at.kind == BT_TOKEN_WORD && (last == BT_TOKEN_WORD || last == BT_TOKEN_EQUALS);
+        self.separated |= at.kind == BT_TOKEN_SEPARATOR || at.kind == BT_TOKEN_TAB;
+        if (at.kind != BT_TOKEN_WORD)
+            continue;
+        self.words++;
+        self.squares += bt_cell_is_square(at.cell);
+        self.strangers += at.cell <= BT_CELL_MARK;
+        self.numbers += at.cell >= 0;
+        self.largest = at.cell >= 0 ? bt_max(self.largest, (size_t)at.cell) : self.largest;
+        bt_marks_add(&self.marks, at.cell);
+        if (at.cell < BT_CELL_MINUS_ONE)
+            count_letters(&self, at);
+        else
+            self.cell_characters += at.length;
+        self.leading += !self.lettered;
     }
-    return found;
+    return self;
 }
 
-static bool starts_statement(const char *text)
+/* --- The kinds of line --- */
+
+static bool has_two_marks(const census *self)
 {
-    static const char *const NAMES[] = {"n", "N", "init", "blocks", "diags", "numdiags"};
-    if (strncmp(text, "letting", 7) == 0 && !is_letter(text[7]))
-        return true;
-    for (size_t i = 0; i < BT_LENGTH(NAMES); i++) {
-        size_t length = strlen(NAMES[i]);
-        if (strncmp(text, NAMES[i], length) == 0 && *skip(text + length, " \t") == '=')
-            return true;
-    }
-    return false;
+    bt_token word = bt_token_first(self->text);
+    bt_marks marks = self->words == 1 ? (bt_marks){0} : self->marks;
+    while (self->words == 1 && word.length && !marks.others)
+        bt_marks_add(&marks, bt_token_take_character(&word));
+    return bt_marks_single(&marks) >= 0 && !strpbrk(self->text, "=:") && marks.cells[0] < 2 &&
+           marks.cells[1] < 2 && !strstr(self->text, "--|") && !strstr(self->text, "|--");
 }
 
-/* The cells after a label: `board = [...`, `array([...` or `Solution: 2 4 1 3`. NULL if none. */
-static const char *after_label(const char *text)
+static bool is_border(const census *self)
 {
-    size_t label = strcspn(text, "[");
-    if (strcasestr(text, "block") || (*text == '{' && memchr(text, ',', label)))
-        return NULL; /* the label changes the meaning, or follows other fields */
-    for (const char *at = text; (at = strpbrk(at, "=:(")); at++) {
-        const char *rest = skip(at + 1, " \t");
-        if (*rest == '[' || (*at == '=' && (*rest == '(' || *rest == '{')))
-            return rest;
-    }
-    const char *colon = strrchr(text, ':');
-    if (colon && !take_census(colon).letters && take_census(colon + 1).tokens >= 4)
-        return colon + 1;
-    return NULL;
-}
-
-static bool is_border(const char *text)
-{
+    const char *text = self->text;
     if (!*skip(text, "=*~ \t") || !*skip(text, "{};, \t"))
         return strpbrk(text, "=*~{}") != NULL;
     return !*skip(text, "+-=|: \t") &&
            (strchr(text, '+') || (strchr(text, '|') && strstr(text, "--")));
 }
 
+static bool is_comment(const census *self)
+{
+    const char *text = self->text;
+    if (*text == '#' && text[1] == ' ') /* unless it could be a row of a grid */
+        return !self->words || self->stand_ins < self->lettered || strpbrk(text, "23456789");
+    if (*text == '#')
+        return self->prose && 2 * self->lettered >= self->words && self->stand_ins < self->lettered;
+    return *text == '$' || *text == '%' || strncmp(text, "//", 2) == 0 ||
+           strncmp(text, "```", 3) == 0 || (self->prose && text[strlen(text) - 1] == ':');
+}
+
 /* "a b c d", as above or below a chess diagram. */
-static bool is_lettering(const char *text)
+static bool is_lettering(const census *self)
 {
     char letter = 'a';
-    for (; *(text = skip(text, " \t,;|\"")); text++, letter++)
-        if ((*text | 0x20) != letter)
+    for (const char *at = self->text; *(at = skip(at, " \t,;|\"")); at++, letter++)
+        if ((*at | 0x20) != letter)
             return false;
     return letter > 'c';
 }
 
-static bool is_comment(const char *text, census found)
+static bool is_statement(const census *self)
 {
-    if (*text == '#' && text[1] == ' ') /* unless it could be a row of a grid */
-        return found.stand_ins < found.lettered_tokens || strpbrk(text, "23456789");
-    if (*text == '#')
-        return found.words && 2 * found.lettered_tokens >= found.tokens;
-    return *text == '$' || strncmp(text, "//", 2) == 0 || strncmp(text, "```", 3) == 0 ||
-           (found.words && text[strlen(text) - 1] == ':');
+    bt_token name = bt_token_first(self->text);
+    return name.text == self->text &&
+           (strncmp(name.text, "letting", name.length) == 0 && name.length == 7
+                ? true
+                : bt_token_is_among(name, " n init blocks diags numdiags ") &&
+                      *bt_token_next_visible(name).text == '=');
 }
 
-static bool is_title(const char *text, census found)
+static bool is_only_cells(const census *self)
 {
-    if (*text == '"' && strstr(text, "\":")) /* a JSON field, which must not go unread */
+    return !self->lettered || self->squares == self->words ||
+           bt_token_is_fen(bt_token_first(self->text));
+}
+
+static bool could_be_row(const census *self)
+{
+    /* As in "4 x 4", or as R heads a column. */
+    bool names_x =
+        (self->words == 3 && strstr(self->text, " x ")) || strcmp(self->text, "\"x\"") == 0;
+    bool fits =
+        self->words >= 4 && self->largest <= self->words && !(self->separated && self->spaced);
+    return self->words > 2 * self->lettered + 1 || self->leading > 1 ||
+           (self->stand_ins == self->lettered && !names_x) ||
+           (fits && (!self->names.counts[1] || (self->separated && self->numbers > 1)));
+}
+
+static bool is_title(const census *self)
+{
+    if (*self->text == '"' &&
+        strstr(self->text, "\":")) /* a JSON field, which must not go unread */
         return false;
-    text = skip(text, "\"'*= \t,;");
-    bool dimensions = found.tokens == 3 && strstr(text, " x ");
-    bool mostly_cells = found.tokens > 2 * found.lettered_tokens + 1 || found.leading_cells > 1 ||
-                        (found.stand_ins == found.lettered_tokens && !dimensions);
-    if (mostly_cells || *text == '[' || *text == '(' || *text == '{')
+    const char *text = skip(self->text, "\"'*= \t,;");
+    if (is_only_cells(self) || could_be_row(self) || bt_token_first(text).kind == BT_TOKEN_OPEN)
         return false;
     bool named = is_letter(text[0]) && (is_letter(text[1]) || *skip(text + 1, " ") == '=');
-    return (named && !(is_cell(text[0]) && is_cell(text[1]))) || 2 * found.letters >= found.cells;
+    return (named && !(is_cell(text[0]) && is_cell(text[1]))) ||
+           2 * self->letters >= self->cell_characters;
 }
 
-bt_line_kind bt_line_classify(const char *line, const char **cells)
+/* The first that fits decides. A line that none fits holds cells. */
+static const struct {
+    bool (*fits)(const census *self);
+    bt_line_kind kind;
+} KINDS[] = {
+    {has_two_marks, BT_LINE_CELLS},   {is_border, BT_LINE_ORNAMENT}, {is_comment, BT_LINE_ORNAMENT},
+    {is_lettering, BT_LINE_ORNAMENT}, {is_statement, BT_LINE_PARAM}, {is_title, BT_LINE_TITLE},
+};
+
+/* --- Labels --- */
+
+/* `1.`, `1)` or `[1]`, before cells that are not written that way themselves. */
+static const char *after_ordinal(const char *text)
 {
-    const char *text = skip(line, " \t\v\f");
-    *cells = line;
-    if (!*text)
-        return strchr(line, '\t') ? BT_LINE_CELLS : BT_LINE_BLANK;
+    bt_token first = bt_token_first(text),
+             number = first.kind == BT_TOKEN_OPEN ? bt_token_next(first) : first;
+    if (number.kind != BT_TOKEN_WORD || number.cell < 0)
+        return NULL;
+    bt_token last = number.text[number.length - 1] == '.' ? number : bt_token_next(number);
+    bt_token next = bt_token_next_visible(last);
+    if (last.kind == BT_TOKEN_CLOSE)
+        return next.kind == BT_TOKEN_WORD || first.kind != BT_TOKEN_OPEN ? next.text : NULL;
+    if (last.text != first.text || (next.kind != BT_TOKEN_WORD && next.kind != BT_TOKEN_OPEN))
+        return NULL;
+    for (bt_token at = next; at.kind != BT_TOKEN_END; at = bt_token_next(at))
+        if (at.cell >= 0 && memchr(at.text, '.', at.length))
+            return NULL;
+    return last.text + last.length + (last.text[last.length] == '\t');
+}
+
+/* After a label, one word is a board only if it can be nothing else, and two equal numbers are a
+ * size. */
+static bool is_labelled_board(const char *text, bool named)
+{
+    census rest = take_census(text);
+    bt_token word = bt_token_first(text);
+    if (rest.words == 1)
+        return (bt_token_is_fen(word) && strpbrk(text, "Qq")) ||
+               (named && word.length >= 4 && bt_token_is_made_of(word, "123456789"));
+    return rest.words > 1 && (rest.words > 2 || rest.marks.counts[1]) &&
+           (named || rest.words > 3 || rest.largest <= rest.words) &&
+           (!rest.strangers || (named && could_be_row(&rest)));
+}
+
+/* `board = [...`, `array([...` or `Solution: 2 4 1 3`. */
+static const char *after_label(const char *text)
+{
+    const char *last = NULL;
+    bool labelled = false, named = false;
+    if (*text == '[' || strcasestr(text, "block") ||
+        (*text == '{' && memchr(text, ',', strcspn(text, "["))))
+        return NULL; /* the label changes the meaning, or follows other fields */
+    for (bt_token at = bt_token_first(text); at.kind != BT_TOKEN_END; at = bt_token_next(at)) {
+        labelled |= at.kind == BT_TOKEN_WORD;
+        named |= at.cell <= BT_CELL_MARK && bt_token_is_among(at, BOARD_NAMES);
+        if (!labelled || (at.kind != BT_TOKEN_EQUALS && *at.text != '('))
+            continue;
+        bt_token next = bt_token_next_visible(at);
+        if (*next.text == '[' || (*at.text == '=' && next.kind == BT_TOKEN_OPEN))
+            return next.text;
+        last = at.kind == BT_TOKEN_EQUALS ? at.text + 1 : last;
+    }
+    return last && *text != '{' && is_labelled_board(last, named) ? last : NULL;
+}
+
+static bt_line classify(const char *text)
+{
     census found = take_census(text);
-    if (is_border(text) || is_comment(text, found) || is_lettering(text))
-        return BT_LINE_ORNAMENT;
-    if (!found.letters)
-        return BT_LINE_CELLS;
-    if (starts_statement(text))
-        return BT_LINE_PARAM;
-    const char *labelled = *text == '[' ? NULL : after_label(text);
-    if (labelled)
-        *cells = labelled;
-    return !labelled && is_title(text, found) ? BT_LINE_TITLE : BT_LINE_CELLS;
+    bt_line line = {BT_LINE_CELLS, found.captions && (found.has_digit || found.numbers), text, -1};
+    if (!*found.text)
+        line.kind = strchr(text, '\t') ? BT_LINE_CELLS : BT_LINE_ORNAMENT;
+    for (size_t i = BT_LENGTH(KINDS); i--;)
+        line.kind = *found.text && KINDS[i].fits(&found) ? KINDS[i].kind : line.kind;
+    if (line.kind == BT_LINE_ORNAMENT || line.kind == BT_LINE_PARAM)
+        return line;
+    const char *cells = strpbrk(text, "=:(") ? after_label(found.text) : NULL;
+    if (cells || (line.kind == BT_LINE_CELLS && (cells = after_ordinal(text))))
+        line = (bt_line){*cells ? BT_LINE_CELLS : BT_LINE_ORNAMENT, false, cells, -1};
+    return line;
+}
+
+bt_line bt_line_classify(const char *text)
+{
+    bt_line line = classify(text);
+    bt_token name = bt_token_first(skip(text, "\t "));
+    bt_token size = bt_token_next_visible(bt_token_next_visible(name));
+    if (line.kind != BT_LINE_PARAM || !bt_token_is_among(name, " n ") ||
+        !bt_token_is_made_of(size, "0123456789"))
+        return line;
+    const char *after = skip(size.text + size.length, " \t;");
+    bt_line rest = classify(after);
+    if (rest.kind == BT_LINE_PARAM)
+        return line;
+    if (rest.kind == BT_LINE_CELLS && rest.cells == after)
+        rest.kind = BT_LINE_TITLE;
+    rest.size = size.cell;
+    rest.is_caption = true;
+    return rest;
 }

@@ -2,17 +2,22 @@
 #ifndef BT_QUEENS_READ_LINE_H
 #define BT_QUEENS_READ_LINE_H
 
-#include <stdbool.h>
+#include "queens/read/token.h"
 
 typedef enum bt_line_kind {
-    BT_LINE_BLANK,
-    BT_LINE_ORNAMENT, /* a border, a comment, a caption or column letters: skipped anywhere */
-    BT_LINE_TITLE,    /* other words: skipped above the board only */
+    BT_LINE_ORNAMENT, /* a blank, a border, a comment, a caption or column letters: skipped */
+    BT_LINE_TITLE,    /* other words: skipped above the first board only */
     BT_LINE_PARAM,    /* the start of a CSPLib statement */
     BT_LINE_CELLS,
 } bt_line_kind;
 
-/* For BT_LINE_CELLS, `*cells` is where they start, past any label such as "board =". */
-bt_line_kind bt_line_classify(const char *line, const char **cells);
+typedef struct bt_line {
+    bt_line_kind kind;
+    bool is_caption;   /* a title that numbers or counts boards, and may stand anywhere */
+    const char *cells; /* where they start, past any label such as "board =" or "1." */
+    int32_t size;      /* if it starts with "n = 8", and otherwise -1; `kind` is of the rest */
+} bt_line;
+
+bt_line bt_line_classify(const char *text);
 
 #endif

@@ -1,5 +1,5 @@
 /* CSPLib's files for problems 079 and 080: statements `[letting] NAME = VALUE` in any order, with
- * free white space and `$` comments. `init` counts from 0 and `blocks` from 1. */
+ * free white space, and comments after `$` or `%`. `init` counts from 0 and `blocks` from 1. */
 #include "queens/read/forms.h"
 
 #include "base/array.h"
@@ -26,47 +26,44 @@ typedef struct statement {
 typedef struct parser {
     bt_text *text;
     bt_error *error;
-    const char *token; /* empty at the end of the file */
-    size_t length;
-    bool title; /* so far, nothing but "n = NUMBER" */
+    bt_token token; /* empty at the end of the file */
     statement statements[NAMES];
 } parser;
 
-static size_t token_length(const char *at)
+/* Cuts off any comment. */
+static bt_token before_line(char *line)
 {
-    size_t length = strspn(at, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.");
-    return length ? length : 1;
+    line[strcspn(line, "$%")] = '\0';
+    return (bt_token){BT_TOKEN_TAB, .text = line};
 }
 
 static bt_status advance(parser *self)
 {
-    const char *at = self->token + self->length;
-    while (!*(at += strspn(at, " \t\v\f")) || *at == '$') {
+    for (;;) {
+        self->token = bt_token_next_visible(self->token);
+        if (self->token.length)
+            return BT_OK;
         bt_status status = bt_text_next(self->text, self->error);
-        self->token = "";
-        self->length = 0;
         if (status != BT_OK)
             return status == BT_END ? BT_OK : status;
         bt_text_simplify(self->text->line);
-        at = self->text->line;
+        self->token = before_line(self->text->line);
     }
-    self->token = at;
-    self->length = token_length(at);
-    return BT_OK;
 }
 
 static bool is(const parser *self, const char *word)
 {
-    return strlen(word) == self->length && strncmp(self->token, word, self->length) == 0;
+    return strlen(word) == self->token.length &&
+           strncmp(self->token.text, word, self->token.length) == 0;
 }
 
 static bt_status fail_expected(const parser *self, const char *what)
 {
-    if (!self->length)
+    if (!self->token.length)
         return bt_text_fail(self->text, self->text->number, self->error,
                             "the file ends too soon; expected %s", what);
     return bt_text_fail(self->text, self->text->number, self->error, "found '%s', but expected %s",
-                        bt_text_excerpt(self->token, self->length).text, what);
+                        bt_text_excerpt(self->token.text, self->token.length).text, what);
 }
 
 static bt_status expect(parser *self, const char *word, const char *what)
@@ -81,13 +78,14 @@ static bt_status allow(parser *self, const char *word)
 
 static bt_status read_number(parser *self, int64_t *number)
 {
-    if (!self->length || strspn(self->token, "0123456789") != self->length)
+    if (!bt_token_is_made_of(self->token, "0123456789"))
         return fail_expected(self, "a whole number, 0 or more");
-    *number = strtoll(self->token, NULL, 10);
+    *number = self->token.cell;
     if (*number > BT_QUEENS_MAX)
         return bt_text_fail(self->text, self->text->number, self->error,
                             "%s is too large; a board has at most %d rows",
-                            bt_text_excerpt(self->token, self->length).text, BT_QUEENS_MAX);
+                            bt_text_excerpt(self->token.text, self->token.length).text,
+                            BT_QUEENS_MAX);
     return advance(self);
 }
 
@@ -125,7 +123,6 @@ static name find_name(const parser *self)
 
 static bt_status read_statement(parser *self)
 {
-    self->title &= find_name(self) == N;
     BT_TRY(allow(self, "letting"));
     name found = find_name(self);
     if (found == NAMES)
@@ -138,7 +135,8 @@ static bt_status read_statement(parser *self)
     read->line = self->text->number;
     BT_TRY(advance(self));
     BT_TRY(is(self, "be") ? advance(self) : expect(self, "=", "="));
-    return found <= NUMDIAGS ? read_number(self, &read->number) : read_pairs(self, read);
+    BT_TRY(found <= NUMDIAGS ? read_number(self, &read->number) : read_pairs(self, read));
+    return allow(self, ";");
 }
 
 static bt_status place_pairs(const parser *self, name which, bt_queens *board)
@@ -198,6 +196,9 @@ static bt_status build(const parser *self, const bt_queens_format *format, bt_qu
     if (!size->line)
         return bt_text_fail(self->text, 1, self->error,
                             "the size is missing; add a line such as 'letting n = 8'");
+    if (size->number > BT_QUEENS_MAX)
+        return bt_text_fail(self->text, size->line, self->error,
+                            "n is too large; a board has at most %d rows", BT_QUEENS_MAX);
     if (size->number > BT_QUEENS_SEARCH_MAX &&
         (self->statements[BLOCKS].length || self->statements[DIAGS].length))
         return bt_text_fail(self->text, size->line, self->error,
@@ -211,23 +212,18 @@ static bt_status build(const parser *self, const bt_queens_format *format, bt_qu
 static bt_status parse(parser *self, const bt_queens_format *format, bt_queens **board)
 {
     BT_TRY(advance(self));
-    while (self->length) {
+    while (self->token.length)
         BT_TRY(read_statement(self));
-        if (self->title && self->length && !is(self, "letting") && find_name(self) == NAMES) {
-            if (self->text->number > self->statements[N].line)
-                bt_text_repeat(self->text);
-            return BT_OK;
-        }
-    }
     return build(self, format, board);
 }
 
-bt_status bt_param_read(bt_text *text, const bt_queens_format *format, bt_queens **board,
-                        int64_t *size, bt_error *error)
+bt_status bt_param_read(bt_scanner *scanner, const bt_queens_format *format, bt_queens **board,
+                        bt_error *error)
 {
-    parser self = {.text = text, .error = error, .token = "", .title = true};
+    parser self = {&scanner->text, error,
+                   .token = before_line(scanner->at_param ? scanner->text.line : (char[]){""})};
+    self.statements[N] = (statement){scanner->size_line, .number = scanner->stated_size};
     bt_status status = parse(&self, format, board);
-    *size = self.statements[N].number;
     for (name which = N; which < NAMES; which++)
         free(self.statements[which].pairs);
     return status;

@@ -1,27 +1,24 @@
 /* Works out which form a file has, and hands out its boards.
  *
- * It looks ahead as far as one grid could reach. If those records are no grid, each is a board of
- * its own and the rest of the file streams through, however long it is. */
+ * It looks ahead as far as one grid could reach, and the first form that fits those records reads
+ * the next board. Once that is a row, the rest of the file streams through, however long it is. */
 #include "queens/read/forms.h"
 
 #include "base/array.h"
 #include "base/reserved.h"
-#include "queens/read/scanner.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* The rows beyond a square that labels and padding may add. */
 enum { SPARE_ROWS = 1024 };
 
+static const bt_board_form *const FORMS[] = {&BT_FORM_COORDINATES, &BT_FORM_COLUMN, &BT_FORM_GRID,
+                                             &BT_FORM_ROW};
+
 struct bt_queens_reader {
-    bt_scanner scanner;
-    bt_queens_format format;
-    bt_record *ahead;
-    size_t ahead_length, ahead_capacity;
+    bt_lookahead input;
     bool streaming, any_board;
-    int64_t stated_size; /* from a title such as "n = 8"; -1 if none */
 };
 
 bt_status bt_queens_reader_new(FILE *file, const char *name, const bt_queens_format *format,
@@ -32,137 +29,103 @@ bt_status bt_queens_reader_new(FILE *file, const char *name, const bt_queens_for
     *reader = malloc(sizeof **reader);
     if (!*reader)
         return bt_fail_memory(error);
-    **reader = (bt_queens_reader){.scanner.text = bt_text_open(file, name),
-                                  .format = format ? *format : (bt_queens_format){0},
-                                  .stated_size = -1};
+    **reader = (bt_queens_reader){
+        .input = {bt_scanner_open(file, name), .format = format ? *format : (bt_queens_format){0}}};
     return BT_OK;
-}
-
-static void drop(bt_queens_reader *self, size_t count)
-{
-    if (!count)
-        return;
-    for (size_t i = 0; i < count; i++)
-        free(self->ahead[i].cells);
-    self->ahead_length -= count;
-    memmove(self->ahead, self->ahead + count, self->ahead_length * sizeof *self->ahead);
 }
 
 void bt_queens_reader_free(bt_queens_reader *reader)
 {
-    if (!reader)
-        return;
-    drop(reader, reader->ahead_length);
-    free(reader->ahead);
-    bt_scanner_close(&reader->scanner);
+    if (reader)
+        bt_lookahead_close(&reader->input);
     free(reader);
 }
 
-/* Makes record `at` available. BT_END if the file has none. */
-static bt_status peek(bt_queens_reader *self, size_t at, bt_error *error)
-{
-    while (self->ahead_length <= at) {
-        BT_TRY(BT_RESERVE(self->ahead, self->ahead_capacity, at + 1, error));
-        BT_TRY(bt_scanner_next(&self->scanner, &self->ahead[self->ahead_length], error));
-        self->ahead_length++;
-    }
-    return BT_OK;
-}
-
 /* Counts the records that could make up one grid. After a square, a blank line ends it. */
-static bt_status gather(bt_queens_reader *self, size_t *count, bt_error *error)
+static bt_status gather(bt_lookahead *input, size_t *count, bt_error *error)
 {
-    size_t width = self->ahead[0].length;
+    BT_TRY(bt_lookahead_peek(input, 0, error));
+    size_t width = input->records->length;
     size_t most = width > BT_QUEENS_SEARCH_MAX + 1 ? 2 : width + SPARE_ROWS;
-    for (*count = 1; *count < most && self->ahead[0].runs < 2; ++*count) {
-        bt_status status = peek(self, *count, error);
+    for (*count = 1; *count < most && input->records->runs < 2; ++*count) {
+        bt_status status = bt_lookahead_peek(input, *count, error);
         if (status != BT_OK)
             return status == BT_END ? BT_OK : status;
-        if (*count == width && width > 1 && self->ahead[*count].after_blank &&
-            !bt_record_is_gaps(&self->ahead[*count]) && bt_grid_recognise(self->ahead, *count))
+        const bt_record *next = &input->records[*count];
+        if (*count == width && width > 1 && next->after_blank && !bt_record_is_gaps(next) &&
+            BT_FORM_GRID.fits(input, *count))
             break;
     }
     return BT_OK;
 }
 
-/* One cell a line, as a spreadsheet's column is saved. Rows of 0s and 1s are a grid instead. */
-static bool is_column(const bt_record *rows, size_t count)
+/* Names such as c1, c2, c3 or V1 head the columns of a table, unless squares follow them. */
+static bool is_heading(const bt_record *first, const bt_record *next)
 {
-    bool plain_cell = false;
-    for (const bt_record *row = rows; row < rows + count; row++) {
-        if ((row->length > 1 && row->number < 0) ||
-            bt_record_count(row, BT_CELL_BLOCKED, BT_CELL_QUEEN))
+    for (size_t i = 0; i < first->length; i++)
+        if (!bt_cell_is_square(first->cells[i]) || (first->cells[i] - first->cells[0]) % BT_FILES)
             return false;
-        plain_cell |= row->length == 1 || bt_record_count(row, 2, 9);
-    }
-    return count > 1 && plain_cell && !bt_row_is_compact(rows, 1);
+    return first->length && next->length && !bt_cell_is_square(next->cells[0]);
 }
 
-static bt_status collect_column(bt_queens_reader *self, bt_record *column, bt_error *error)
+/* Lines of dashes are rows if that makes a grid, or if there is nothing else. BT_END if not. */
+static bt_status read_with_rules(bt_queens_reader *self, size_t count, bt_queens **board,
+                                 bt_error *error)
 {
-    bt_status status;
-    for (; (status = peek(self, 0, error)) == BT_OK; drop(self, 1)) {
-        bt_record *row = self->ahead;
-        bt_row_join_digits(row);
-        if (row->length > 1 || column->length == BT_QUEENS_MAX)
-            return bt_text_fail(&self->scanner.text, row->line, error,
-                                "the lines above hold one column each; do the same here, for at "
-                                "most %d rows",
-                                BT_QUEENS_MAX);
-        if (row->after_blank && column->length)
-            return bt_text_fail(&self->scanner.text, row->line - 1, error,
-                                "with one column a line, a gap could be an empty row; write . "
-                                "there, or remove the line");
-        BT_TRY(BT_RESERVE(column->cells, column->capacity, column->length + 1, error));
-        column->cells[column->length++] = row->length ? row->cells[0] : BT_CELL_FREE;
-    }
-    return status == BT_END ? BT_OK : status;
+    bt_lookahead *input = &self->input;
+    if (count == 1 && !self->any_board)
+        return BT_FORM_ROW.read(input, count, board, error);
+    bt_status status = BT_FORM_GRID.fits(input, count)
+                           ? BT_FORM_GRID.read(input, count, board, error)
+                           : BT_BAD_INPUT;
+    if (status != BT_BAD_INPUT)
+        return status;
+    bt_queens_free(*board);
+    *board = NULL;
+    bt_lookahead_drop_rules(input);
+    return BT_END;
 }
 
-static bt_status read_column(bt_queens_reader *self, bt_queens **board, bt_error *error)
+static bt_status skip_gaps(bt_lookahead *input, bt_error *error)
 {
-    bt_record column = {.line = self->ahead[0].line, .number = -1};
-    bt_status status = collect_column(self, &column, error);
-    if (status == BT_OK)
-        status = bt_row_read(&column, &self->scanner.text, &self->format, board, error);
-    free(column.cells);
-    return status;
-}
-
-static bt_status read_row(bt_queens_reader *self, bt_queens **board, uint64_t *line,
-                          bt_error *error)
-{
-    for (;; drop(self, 1)) {
-        BT_TRY(peek(self, 0, error));
-        if (!self->ahead->length || !bt_record_is_gaps(self->ahead))
-            break;
+    for (;; bt_lookahead_drop(input, 1)) {
+        BT_TRY(bt_lookahead_peek(input, 0, error));
+        if (!input->records->length || !bt_record_is_gaps(input->records))
+            return BT_OK;
     }
-    *line = self->ahead->line;
-    bt_status status = bt_row_read(self->ahead, &self->scanner.text, &self->format, board, error);
-    drop(self, 1);
-    return status;
 }
 
-static bt_status read_cells(bt_queens_reader *self, bt_queens **board, uint64_t *line,
+/* `first` gets the record where the board starts, without its cells. */
+static bt_status read_cells(bt_queens_reader *self, bt_queens **board, bt_record *first,
                             bt_error *error)
 {
-    BT_TRY(peek(self, 0, error));
-    *line = self->ahead->line;
-    if (self->format.some_diagonals)
-        return bt_text_fail(&self->scanner.text, *line, error,
+    bt_lookahead *input = &self->input;
+    size_t count = 1, rules = 0;
+    BT_TRY(self->streaming ? skip_gaps(input, error) : gather(input, &count, error));
+    *first = *input->records;
+    if (input->format.some_diagonals)
+        return bt_text_fail(&input->scanner.text, first->line, error,
                             "--diagonals needs a CSPLib file with diags; leave it out");
-    if (self->streaming)
-        return read_row(self, board, line, error);
-    size_t count;
-    BT_TRY(gather(self, &count, error));
-    if (is_column(self->ahead, count))
-        return read_column(self, board, error);
-    self->streaming = !bt_grid_recognise(self->ahead, count);
-    if (self->streaming)
-        return read_row(self, board, line, error);
-    bt_status status = bt_grid_read(self->ahead, count, &self->scanner.text, board, error);
-    drop(self, count);
-    return status;
+    for (size_t i = 0; i < count; i++)
+        rules += input->records[i].is_rule;
+    bt_status status = rules ? read_with_rules(self, count, board, error) : BT_END;
+    if (status != BT_END)
+        return status;
+    if (rules)
+        BT_TRY(gather(input, &count, error));
+    if (!self->any_board && count > 1 && is_heading(input->records, input->records + 1)) {
+        bt_lookahead_drop(input, 1);
+        BT_TRY(gather(input, &count, error));
+    }
+    const bt_board_form *const *form = self->streaming ? &FORMS[BT_LENGTH(FORMS) - 1] : FORMS;
+    while (!(*form)->fits(input, count))
+        form++;
+    if (*form != &BT_FORM_GRID && !input->without_rules)
+        bt_lookahead_drop_rules(input);
+    if ((self->streaming = *form == &BT_FORM_ROW))
+        BT_TRY(skip_gaps(input, error));
+    *first = *input->records;
+    return (*form)->read(input, count, board, error);
 }
 
 static bt_status fail_no_board(const bt_scanner *scanner, bt_error *error)
@@ -174,25 +137,25 @@ static bt_status fail_no_board(const bt_scanner *scanner, bt_error *error)
                                             : "there is no board here");
 }
 
+/* A size with no title after it is a CSPLib file too. */
 static bt_status read_board(bt_queens_reader *self, bt_queens **board, uint64_t *line,
                             bt_error *error)
 {
-    bt_scanner *scanner = &self->scanner;
-    bt_status status;
-    while ((status = read_cells(self, board, line, error)) == BT_END && scanner->at_param) {
-        scanner->at_param = false;
-        *line = scanner->text.number;
-        BT_TRY(bt_param_read(&scanner->text, &self->format, board, &self->stated_size, error));
-        if (*board)
-            return BT_OK;
+    bt_scanner *scanner = &self->input.scanner;
+    bt_record first = {.stated_size = -1};
+    bt_status status = read_cells(self, board, &first, error);
+    *line = first.line;
+    if (status == BT_END && !self->any_board) {
+        if (!scanner->at_param && scanner->size_line <= scanner->title_line)
+            return fail_no_board(scanner, error);
+        *line = scanner->size_line ? scanner->size_line : scanner->text.number;
+        return bt_param_read(scanner, &self->input.format, board, error);
     }
-    if (status == BT_END && !self->any_board)
-        return fail_no_board(scanner, error);
-    if (status == BT_OK && self->stated_size >= 0 && self->stated_size != bt_queens_size(*board))
+    if (status == BT_OK && first.stated_size >= 0 && first.stated_size != bt_queens_size(*board))
         return bt_text_fail(&scanner->text, *line, error,
-                            "this board has %d rows, but n = %" PRId64 " stands above it; write . "
+                            "this board has %d rows, but n = %d stands above it; write . "
                             "for each empty row, or correct n",
-                            bt_queens_size(*board), self->stated_size);
+                            bt_queens_size(*board), first.stated_size);
     return status;
 }
 
@@ -217,7 +180,7 @@ static bt_status read_only_board(bt_queens_reader *self, bt_queens **board, bt_e
     bt_status status = bt_queens_reader_next(self, &second, &line, error);
     bt_queens_free(second);
     if (status == BT_OK)
-        return bt_text_fail(&self->scanner.text, line, error,
+        return bt_text_fail(&self->input.scanner.text, line, error,
                             "a second board starts here; keep one board to a file, with a row of "
                             "columns on one line (only check reads several)");
     return status == BT_END ? BT_OK : status;
@@ -229,7 +192,7 @@ static bt_status read_one(FILE *file, const char *name, bool numbered,
     bt_queens_reader *reader;
     *board = NULL;
     BT_TRY(bt_queens_reader_new(file, name, format, &reader, error));
-    reader->scanner.text.numbered = numbered;
+    reader->input.scanner.text.numbered = numbered;
     bt_status status = read_only_board(reader, board, error);
     bt_queens_reader_free(reader);
     if (status != BT_OK) {

@@ -1,170 +1,150 @@
-/* Cuts text into fields at a separator, fields into words at spaces, and words into cells. */
+/* Turns tokens into cells. A field between two separators may hold several words, or none. */
 #include "queens/read/record.h"
 
 #include "base/array.h"
 
 #include <backtrack/queens.h>
 
+#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-
-#define PADDING " \t\v\f\"'\xa0"
-
-enum { NOT_A_CELL = -5 };
 
 typedef struct parser {
     bt_record *record;
     const bt_text *text;
     bt_error *error;
     size_t words;
-    bool lone; /* one word and no separator: its digits may be cells of their own */
+    char separator; /* or 0 */
 } parser;
 
-static bt_status add(parser *self, int32_t cell)
+static bt_status add(parser *self, int32_t cell, bt_token word)
 {
     bt_record *record = self->record;
     if (record->length == BT_QUEENS_MAX)
         return bt_text_fail(self->text, record->line, self->error, "a board has at most %d rows",
                             BT_QUEENS_MAX);
+    if (cell < BT_CELL_GAP && !*record->stranger.text)
+        record->stranger = bt_text_excerpt(word.text, word.length);
     BT_TRY(BT_RESERVE(record->cells, record->capacity, record->length + 1, self->error));
     record->cells[record->length++] = cell;
     return BT_OK;
 }
 
-static int32_t character_cell(char c)
+static bt_status fail_word(const bt_text *text, uint64_t line, const char *word, bt_error *error)
 {
-    if (c >= '0' && c <= '9')
-        return c - '0';
-    if (c == 'Q' || c == 'q')
-        return BT_CELL_QUEEN;
-    if (c == '.' || c == '_' || c == '-')
-        return BT_CELL_FREE;
-    return c == '#' ? BT_CELL_BLOCKED : NOT_A_CELL;
+    return bt_text_fail(
+        text, line, error, "cannot read '%s'; %s", word,
+        strcmp(word, "-1") == 0
+            ? "add --base 0 if the columns count from 0, or write . for an empty row"
+            : "write a column number, or Q for a queen, . for a free square or an "
+              "empty row, and # for a blocked square");
 }
 
-static bool is_digit(char c)
+bt_status bt_record_refuse_strangers(const bt_record *records, size_t count, const bt_text *text,
+                                     bt_error *error)
 {
-    return c >= '0' && c <= '9';
+    for (const bt_record *at = records; at < records + count; at++)
+        if (*at->stranger.text)
+            return fail_word(text, at->line, at->stranger.text, error);
+    return BT_OK;
 }
 
-/* Too large a value saturates. */
-static int64_t append_digit(int64_t value, char digit)
+static bt_status add_run(parser *self, bt_token word)
 {
-    return value > BT_QUEENS_MAX ? value : 10 * value + (digit - '0');
-}
-
-/* A whole number, also as arrays and data frames write one: 12. or 12.0 or 1.20e+01. */
-static int32_t number_cell(const char *word, size_t length)
-{
-    const char *at = word, *fraction = "";
-    int64_t value = 0, exponent = 0;
-    for (; is_digit(*at); at++)
-        value = append_digit(value, *at);
-    if (*at == '.')
-        for (fraction = ++at; is_digit(*at);)
-            at++;
-    if ((*at == 'e' || *at == 'E') && at[1] == '+' && is_digit(at[2]))
-        for (at += 2; is_digit(*at) && exponent < 10; at++)
-            exponent = append_digit(exponent, *at);
-    for (; exponent; exponent--)
-        value = is_digit(*fraction) ? append_digit(value, *fraction++) : append_digit(value, '0');
-    bool whole = !is_digit(fraction[strspn(fraction, "0")]);
-    return is_digit(*word) && whole && at == word + length ? (int32_t)value : NOT_A_CELL;
-}
-
-static int32_t word_cell(const char *word, size_t length)
-{
-    static const struct {
-        const char *word;
-        int32_t cell;
-    } WORDS[] = {{"null", BT_CELL_FREE},
-                 {"none", BT_CELL_FREE},
-                 {"nil", BT_CELL_FREE},
-                 {"false", BT_CELL_FREE},
-                 {"true", BT_CELL_QUEEN}};
-    int32_t cell = length == 1 ? character_cell(*word) : number_cell(word, length);
-    for (size_t i = 0; cell == NOT_A_CELL && i < BT_LENGTH(WORDS); i++)
-        if (strlen(WORDS[i].word) == length && strncasecmp(word, WORDS[i].word, length) == 0)
-            cell = WORDS[i].cell;
-    return cell;
-}
-
-static bt_status fail_word(const parser *self, const char *word, size_t length)
-{
-    return bt_text_fail(self->text, self->record->line, self->error,
-                        "cannot read '%s'; write a column number, or Q for a queen, . for a free "
-                        "square or an empty row, and # for a blocked square",
-                        bt_text_excerpt(word, length).text);
-}
-
-static bt_status add_run(parser *self, const char *word, size_t length)
-{
-    bool negative = *word == '-' && length > 1 && word[1] > '0' && word[1] <= '9' && length < 4;
-    for (size_t i = 0; i < length; i++) {
-        if (negative || character_cell(word[i]) == NOT_A_CELL)
-            return fail_word(self, word, length);
-        BT_TRY(add(self, character_cell(word[i])));
-    }
+    for (bt_token rest = word; rest.length;)
+        BT_TRY(add(self, bt_token_take_character(&rest), word));
     self->record->runs++;
     return BT_OK;
 }
 
-static bt_status add_word(parser *self, const char *word, size_t length)
+/* A number is that many free squares, unless the ranks are written out in zeros and ones. */
+static bt_status add_fen(parser *self, bt_token word)
 {
-    int32_t cell = word_cell(word, length);
-    if (self->lone && cell >= 0 && length > 1 && !memchr(word, '+', length)) {
-        self->record->number = cell;
-        return add_run(self, word, length);
+    bt_record *record = self->record;
+    bool binary = *word.text == '0' || memmem(word.text, word.length, "/0", 2);
+    record->runs = 1;
+    for (size_t at = 0; at < word.length; at++)
+        record->runs += word.text[at] == '/';
+    size_t size = record->runs, rank = 1;
+    for (bt_token rest = word;
+         rest.length && record->length <= rank * size && size <= BT_QUEENS_SEARCH_MAX;) {
+        char *end = (char *)rest.text;
+        size_t free_squares = !binary && *end >= '1' && *end <= '9' ? strtoul(end, &end, 10) : 0;
+        for (size_t i = 0; i < bt_min(free_squares, size + 1); i++)
+            BT_TRY(add(self, BT_CELL_FREE, word));
+        rest = (bt_token){.text = end, .length = (size_t)(word.text + word.length - end)};
+        if (!free_squares && *end == '/' && record->length != rank++ * size)
+            break;
+        int32_t cell = free_squares ? BT_CELL_MARK : bt_token_take_character(&rest);
+        BT_TRY(cell > BT_CELL_MARK ? add(self, cell, word) : BT_OK);
     }
-    if (cell > BT_QUEENS_MAX)
+    if (rank == size && record->length == size * size && size <= BT_QUEENS_SEARCH_MAX)
+        return BT_OK;
+    return bt_text_fail(self->text, record->line, self->error,
+                        "'%s' has %zu ranks between slashes; give each of them %zu squares",
+                        bt_text_excerpt(word.text, word.length).text, size, size);
+}
+
+/* A lone word has a cell a character, and so have n words of n characters. */
+static bool is_run(const parser *self, bt_token word)
+{
+    bt_marks marks = {0};
+    if (word.length == 1 || (word.cell > BT_CELL_MARK && !bt_cell_is_square(word.cell)) ||
+        (*word.text == '-' && word.text[1] > '0' && word.text[1] <= '9' && word.length < 4))
+        return false;
+    if (bt_token_is_made_of(word, "0123456789Qq._-#") &&
+        (self->words == 1 || self->words == word.length))
+        return !bt_cell_is_square(word.cell);
+    while (word.length && !marks.others)
+        bt_marks_add(&marks, bt_token_take_character(&word));
+    return bt_marks_single(&marks) >= 0 &&
+           (self->words == 1 || self->words == marks.counts[0] + marks.counts[1]);
+}
+
+static bt_status add_word(parser *self, bt_token word)
+{
+    if (self->words == 1 && !self->separator && word.cell >= 0 && word.length > 1 &&
+        !memchr(word.text, '+', word.length)) {
+        self->record->number = word.cell;
+        return add_run(self, word);
+    }
+    if (word.cell > BT_QUEENS_MAX)
         return bt_text_fail(self->text, self->record->line, self->error,
                             "column %s is past the largest board, of %d",
-                            bt_text_excerpt(word, length).text, BT_QUEENS_MAX);
-    if (cell != NOT_A_CELL)
-        return add(self, cell);
-    if (self->words == 1 || self->words == length) /* n strings of n cells are a whole grid */
-        return add_run(self, word, length);
-    return fail_word(self, word, length);
+                            bt_text_excerpt(word.text, word.length).text, BT_QUEENS_MAX);
+    return is_run(self, word) ? add_run(self, word) : add(self, word.cell, word);
 }
 
-static size_t count_words(const char *at, const char *breaks)
+/* The first separator is the only one, and so is the colon of `1: 3`. Tabs separate fields only
+ * where spaces do not separate words. */
+static void survey(parser *self, bt_token first)
 {
-    size_t words = 0;
-    for (; *(at += strspn(at, breaks)); words++)
-        at += strcspn(at, breaks);
-    return words;
+    bool tabs = false, spaces = false;
+    bt_token_kind last = BT_TOKEN_END;
+    for (bt_token at = first; at.kind != BT_TOKEN_END; last = at.kind, at = bt_token_next(at)) {
+        self->words += at.kind == BT_TOKEN_WORD;
+        tabs |= at.kind == BT_TOKEN_TAB;
+        spaces |= at.kind == BT_TOKEN_WORD && last == BT_TOKEN_WORD;
+        if (!self->separator && (at.kind == BT_TOKEN_SEPARATOR || *at.text == ':'))
+            self->separator = *at.text;
+    }
+    if ((self->separator == ':' && self->words != 2) || !self->separator)
+        self->separator = tabs && !spaces ? '\t' : 0;
 }
 
-/* Tabs separate fields only where spaces do not separate words. 0 if nothing does. */
-static char find_separator(const char *source)
+static bt_status add_fields(parser *self, bt_token at)
 {
-    const char *found = strpbrk(source, ",;|");
-    if (found)
-        return *found;
-    if (!strchr(source, '\t'))
-        return 0;
-    size_t fields = 0;
-    for (const char *at = source; *(at += strspn(at, PADDING)); fields++)
-        at += strcspn(at, "\t");
-    return fields == count_words(source, PADDING) ? '\t' : 0;
-}
-
-static bt_status add_fields(parser *self, const char *at, char separator, const char *breaks)
-{
-    for (bool filled = false;;) {
-        if (*at == separator || !*at) {
-            if (!filled && separator)
-                BT_TRY(add(self, BT_CELL_GAP));
-            if (!*at++)
+    for (bool filled = false;; at = bt_token_next(at)) {
+        if (at.kind == BT_TOKEN_END || *at.text == self->separator) {
+            if (!filled && self->separator)
+                BT_TRY(add(self, BT_CELL_GAP, at));
+            if (at.kind == BT_TOKEN_END)
                 return BT_OK;
             filled = false;
-        } else if (strchr(PADDING, *at)) {
-            at++;
-        } else {
-            size_t length = strcspn(at, breaks);
-            BT_TRY(add_word(self, at, length));
-            at += length;
+        } else if (at.kind == BT_TOKEN_WORD) {
+            BT_TRY(add_word(self, at));
             filled = true;
+        } else if (at.kind != BT_TOKEN_TAB) {
+            BT_TRY(add(self, BT_CELL_MARK, at));
         }
     }
 }
@@ -183,15 +163,19 @@ static void trim_frame(bt_record *record, char separator, bool in_list)
 bt_status bt_record_parse(bt_record *record, const char *source, bool in_list, const bt_text *text,
                           bt_error *error)
 {
-    char separator = find_separator(source), breaks[sizeof PADDING + 1] = PADDING;
-    breaks[sizeof PADDING - 1] = separator;
-    size_t words = count_words(source, breaks);
-    parser self = {record, text, error, words, words == 1 && !separator};
+    parser self = {record, text, .error = error};
+    bt_token first = bt_token_first(source);
     record->number = -1;
-    BT_TRY(add_fields(&self, source, separator, breaks));
-    trim_frame(record, separator, in_list);
-    if (record->runs && words > 1 && record->length != record->runs * record->runs)
-        return fail_word(&self, source, strlen(source));
+    survey(&self, first);
+    if (bt_token_is_fen(first) &&
+        (self.words == 1 || bt_token_is_among(bt_token_next_visible(first), " w b ")))
+        return add_fen(&self, first);
+    BT_TRY(add_fields(&self, first));
+    trim_frame(record, self.separator, in_list);
+    record->is_rule =
+        !in_list && self.words == 1 && first.length > 2 && bt_token_is_made_of(first, "-+_");
+    if (record->runs && self.words > 1 && record->length != record->runs * record->runs)
+        return fail_word(text, record->line, bt_text_excerpt(source, strlen(source)).text, error);
     return BT_OK;
 }
 

@@ -8,9 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define OPENERS "[({"
-#define CLOSERS "])}"
-#define PUNCTUATION " \t,;\"'"
+bt_scanner bt_scanner_open(FILE *file, const char *name)
+{
+    return (bt_scanner){.text = bt_text_open(file, name), .stated_size = -1};
+}
 
 void bt_scanner_close(bt_scanner *scanner)
 {
@@ -22,14 +23,17 @@ static bt_status make_record(bt_scanner *self, const char *source, bool in_list,
                              bt_error *error)
 {
     *record = (bt_record){.line = in_list ? self->list_line : self->text.number,
-                          .after_blank = self->after_blank};
+                          .after_blank = self->after_blank,
+                          .stated_size = self->stated_size};
+    self->shares_line = self->record_line == record->line;
+    self->record_line = record->line;
     self->after_blank = false;
     bt_status status = bt_record_parse(record, source, in_list, &self->text, error);
     if (status != BT_OK) {
         free(record->cells);
         *record = (bt_record){.number = -1};
     }
-    self->any_cells |= !bt_record_is_gaps(record);
+    self->any_cells |= !bt_record_is_gaps(record) && !record->is_rule;
     return status;
 }
 
@@ -48,25 +52,28 @@ static bt_status collect(bt_scanner *self, const char *start, size_t length, bt_
 
 static bt_status drop_punctuation(bt_scanner *self, bt_error *error)
 {
-    const char *stray = self->list + strspn(self->list, PUNCTUATION);
+    bt_token stray = bt_token_first(self->list);
+    while (stray.kind == BT_TOKEN_SEPARATOR && *stray.text != '|')
+        stray = bt_token_next(stray);
     self->list_length = 0;
-    if (!*stray)
+    if (stray.kind == BT_TOKEN_END)
         return BT_OK;
     return bt_text_fail(&self->text, self->text.number, error,
                         "'%s' stands outside the rows' brackets; give each row a pair of its own",
-                        bt_text_excerpt(stray, strcspn(stray, PUNCTUATION)).text);
+                        bt_text_excerpt(stray.text, stray.length).text);
 }
 
 /* Passes one bracket, or reaches the end of the line. `*closed` says that a list is complete. */
 static bt_status scan_lists(bt_scanner *self, bool *closed, bt_error *error)
 {
-    size_t length = strcspn(self->rest, OPENERS CLOSERS);
-    char bracket = self->rest[length];
-    BT_TRY(collect(self, self->rest, length, error));
-    self->rest = bracket ? self->rest + length + 1 : NULL;
-    bool opens = bracket && strchr(OPENERS, bracket), closes = bracket && !opens;
+    bt_token end = bt_token_first(self->rest);
+    while (end.kind != BT_TOKEN_END && end.kind != BT_TOKEN_OPEN && end.kind != BT_TOKEN_CLOSE)
+        end = bt_token_next(end);
+    bool opens = end.kind == BT_TOKEN_OPEN, closes = end.kind == BT_TOKEN_CLOSE;
+    BT_TRY(collect(self, self->rest, (size_t)(end.text - self->rest), error));
+    self->rest = opens || closes ? end.text + 1 : NULL;
     *closed = closes && self->innermost;
-    if (!bracket && self->innermost)
+    if (!self->rest && self->innermost)
         return BT_OK;
     self->innermost = opens;
     if (opens) {
@@ -95,30 +102,37 @@ static bt_status next_line(bt_scanner *self, bt_error *error)
         return bt_text_fail(&self->text, self->text.number, error,
                             "the text ends inside a list; close it with ]");
     BT_TRY(status);
-    const char *cells = self->text.line;
     bt_text_simplify(self->text.line);
-    bt_line_kind kind = self->depth ? BT_LINE_CELLS : bt_line_classify(cells, &cells);
+    if (self->depth) {
+        self->rest = self->text.line;
+        return BT_OK;
+    }
+    bt_line line = bt_line_classify(self->text.line);
     bool above = !self->any_cells;
-    if (kind == BT_LINE_PARAM && above) {
-        bt_text_repeat(&self->text);
+    if (above && (line.kind == BT_LINE_PARAM || (line.size >= 0 && self->size_line))) {
         self->at_param = true;
         return BT_END;
     }
-    if (kind == BT_LINE_TITLE && above && self->text.numbered) {
+    if (line.size >= 0) {
+        self->stated_size = line.size;
+        self->size_line = self->text.number;
+    }
+    self->after_blank |= self->shares_line; /* a line of several lists is a board */
+    if (line.kind == BT_LINE_TITLE && (above || line.is_caption) && self->text.numbered) {
         self->title_line = self->text.number;
         self->title_length = strlen(self->text.line);
-    } else if (kind == BT_LINE_BLANK || kind == BT_LINE_ORNAMENT) {
+        self->after_blank |= !above;
+    } else if (line.kind == BT_LINE_ORNAMENT) {
         self->after_blank = true;
     } else if (!underlines_title(self)) {
-        self->rest = cells;
+        self->rest = line.cells;
     }
     return BT_OK;
 }
 
 static bool opens_list(const char *cells)
 {
-    cells += strspn(cells, " \t\"'");
-    return *cells && strchr(OPENERS, *cells);
+    return bt_token_first(cells + strspn(cells, " \t")).kind == BT_TOKEN_OPEN;
 }
 
 bt_status bt_scanner_next(bt_scanner *scanner, bt_record *record, bt_error *error)

@@ -2,7 +2,6 @@
 #include "queens/read/forms.h"
 
 #include "base/reserved.h"
-#include "queens/read/scanner.h"
 
 #include <stdlib.h>
 
@@ -29,7 +28,7 @@ bt_status bt_queens_start(bt_queens *board, const char *text, const char *name,
     FILE *file = bt_text_stream(text);
     if (!file)
         return bt_fail_memory(error);
-    bt_scanner scanner = {.text = bt_text_open(file, name)};
+    bt_scanner scanner = bt_scanner_open(file, name);
     scanner.text.numbered = false;
     bt_record row = {.number = -1}, second = {0};
     bt_status status = give_only_record(&scanner, &row, &second,

@@ -1,0 +1,38 @@
+/* One attempt to read a cover file, in one of its forms. */
+#ifndef BT_COVER_READ_FORMS_H
+#define BT_COVER_READ_FORMS_H
+
+#include "cover/instance.h"
+#include "cover/read/statements.h"
+
+typedef struct bt_cover_reading {
+    bt_statements input;
+    bt_cover *cover;
+    uint64_t items_line; /* 0 until the items have been read */
+    bool in_secondary;
+    bt_cover_use *uses; /* of the option that is being read */
+    size_t use_count, uses_capacity;
+    struct bt_dropped_option {
+        uint64_t line;
+        size_t number;
+    } * dropped;
+    size_t dropped_count, dropped_capacity;
+
+    /* Of a matrix. */
+    uint64_t sizes[2];
+    size_t size_count;
+    bool has_header, has_labels;
+} bt_cover_reading;
+
+/* Each takes a statement, whose first word has been cut off. Its messages name no line. */
+typedef bt_status bt_cover_statement_read(bt_cover_reading *self, char *word, bt_error *error);
+bt_cover_statement_read bt_cover_read_dlx, bt_cover_read_matrix;
+
+/* After the last statement. */
+bt_status bt_cover_check_sizes(const bt_cover_reading *self, bt_error *error);
+
+/* For the forms. The second adds the uses so far as an option. */
+bt_status bt_cover_reading_use(bt_cover_reading *self, bt_cover_use use, bt_error *error);
+bt_status bt_cover_reading_end_option(bt_cover_reading *self, bt_error *error);
+
+#endif

@@ -1,0 +1,130 @@
+/* A matrix of 0s and 1s, with a column for each item and a row for each option. Above it may stand
+ * its size, or the items' names. Under names, each row may start with a label that has none. */
+#include "cover/read/forms.h"
+
+#include "base/array.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct row {
+    char **words;
+    size_t length, capacity;
+    size_t cells; /* one word such as 0110 has several */
+} row;
+
+static bool is_made_of(const char *word, const char *characters)
+{
+    return *word && !word[strspn(word, characters)];
+}
+
+/* Also as a program writes a float or a truth value. -1 for anything else. */
+static int bit_of(const char *word)
+{
+    if ((*word == '0' || *word == '1') &&
+        (!word[1] || (word[1] == '.' && !word[2 + strspn(word + 2, "0")])))
+        return *word - '0';
+    return strcasecmp(word, "true") == 0 ? 1 : strcasecmp(word, "false") == 0 ? 0 : -1;
+}
+
+static int cell_at(const row *self, size_t at)
+{
+    return self->cells > self->length ? self->words[0][at] - '0' : bit_of(self->words[at]);
+}
+
+static bool is_binary(const row *self)
+{
+    for (size_t at = 0; at < self->cells; at++)
+        if (cell_at(self, at) < 0)
+            return false;
+    return true;
+}
+
+static bt_status number_items(bt_cover_reading *self, size_t count, bt_error *error)
+{
+    for (size_t item = 1; item <= count; item++) {
+        char name[24];
+        snprintf(name, sizeof name, "%zu", item);
+        BT_TRY(bt_cover_add_primary(self->cover, name, 1, 1, NULL, error));
+    }
+    return BT_OK;
+}
+
+static bt_status read_row(bt_cover_reading *self, const row *cells, bt_error *error)
+{
+    size_t items = bt_cover_item_count(self->cover);
+    if (!self->cover->option_count && self->has_header)
+        self->has_labels = cells->length == items + 1;
+    if (cells->cells != items + self->has_labels)
+        return bt_fail(error, BT_BAD_INPUT,
+                       "this row has %zu cells, but the matrix has %zu columns",
+                       cells->cells - self->has_labels, items);
+    for (size_t at = self->has_labels; at < cells->cells; at++) {
+        if (cell_at(cells, at) < 0)
+            return bt_fail(error, BT_BAD_INPUT, "'%s' is no cell of a matrix; write 0 or 1",
+                           bt_text_quote(cells->words[at]).text);
+        if (cell_at(cells, at))
+            BT_TRY(
+                bt_cover_reading_use(self, (bt_cover_use){.item = at - self->has_labels}, error));
+    }
+    return bt_cover_reading_end_option(self, error);
+}
+
+static bt_status read_statement(bt_cover_reading *self, const row *cells, bt_error *error)
+{
+    if (self->items_line)
+        return read_row(self, cells, error);
+    if (!self->size_count && !is_binary(cells) && cells->length <= 2 &&
+        is_made_of(cells->words[0], "0123456789") &&
+        is_made_of(cells->words[cells->length - 1], "0123456789")) {
+        for (; self->size_count < cells->length; self->size_count++)
+            self->sizes[self->size_count] = strtoull(cells->words[self->size_count], NULL, 10);
+        return BT_OK;
+    }
+    self->items_line = self->input.text->number;
+    self->has_header = !is_binary(cells);
+    if (!self->has_header) {
+        BT_TRY(number_items(self, cells->cells, error));
+        return read_row(self, cells, error);
+    }
+    for (size_t at = 0; at < cells->length; at++) {
+        if (strcmp(cells->words[at], "|") == 0)
+            self->in_secondary = true;
+        else
+            BT_TRY(self->in_secondary
+                       ? bt_cover_add_secondary(self->cover, cells->words[at], NULL, error)
+                       : bt_cover_add_primary(self->cover, cells->words[at], 1, 1, NULL, error));
+    }
+    return BT_OK;
+}
+
+bt_status bt_cover_read_matrix(bt_cover_reading *self, char *word, bt_error *error)
+{
+    row cells = {0};
+    bt_status status = BT_OK;
+    for (; word && status == BT_OK; word = bt_statements_word(&self->input))
+        if ((status = bt_array_grow((void *)&cells.words, &cells.capacity, cells.length + 1,
+                                    sizeof word, error)) == BT_OK)
+            cells.words[cells.length++] = word;
+    if (status == BT_OK && cells.length) {
+        bool is_run = cells.length == 1 && is_made_of(cells.words[0], "01");
+        cells.cells = is_run ? strlen(cells.words[0]) : cells.length;
+        status = read_statement(self, &cells, error);
+    }
+    free((void *)cells.words);
+    return status;
+}
+
+/* Either number may come first. */
+bt_status bt_cover_check_sizes(const bt_cover_reading *self, bt_error *error)
+{
+    uint64_t rows = self->cover->option_count, columns = bt_cover_item_count(self->cover);
+    const uint64_t *given = self->sizes;
+    bool alone = self->size_count == 1;
+    if (!self->size_count || (given[0] == columns && (alone || given[1] == rows)) ||
+        (given[0] == rows && (alone || given[1] == columns)))
+        return BT_OK;
+    return bt_fail(error, BT_BAD_INPUT,
+                   "the matrix has %zu rows and %zu columns, which is not the size above it",
+                   (size_t)rows, (size_t)columns);
+}

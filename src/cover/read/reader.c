@@ -1,0 +1,134 @@
+/* Names may hold almost any character, so a file that Knuth's grammar accepts is read by that. Only
+ * one that it refuses is read again, in each of the other forms in turn. If they all refuse it, the
+ * message is that of the form that read furthest. */
+#include "cover/read/forms.h"
+
+#include "base/array.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { FREE = BT_SLASH_COMMENTS | BT_LOOSE };
+
+static const struct form {
+    unsigned syntax;
+    bt_cover_statement_read *read;
+} FORMS[] = {
+    {0, bt_cover_read_dlx},
+    {BT_SLASH_COMMENTS, bt_cover_read_dlx},
+    {FREE, bt_cover_read_dlx},
+    {FREE | BT_HASH_LINES, bt_cover_read_dlx},
+    {FREE | BT_HASH_LINES | BT_ANGLES, bt_cover_read_dlx},
+    {FREE | BT_COMMAS | BT_HASH_LINES | BT_MATRIX, bt_cover_read_matrix},
+    {FREE | BT_COMMAS | BT_HASH_LINES | BT_MATRIX | BT_SPACED_NAMES, bt_cover_read_matrix},
+    {FREE | BT_COMMAS | BT_SPACED_NAMES, bt_cover_read_dlx},
+    {FREE | BT_COMMAS, bt_cover_read_dlx},
+};
+
+bt_status bt_cover_reading_use(bt_cover_reading *self, bt_cover_use use, bt_error *error)
+{
+    BT_TRY(BT_RESERVE(self->uses, self->uses_capacity, self->use_count + 1, error));
+    self->uses[self->use_count++] = use;
+    return BT_OK;
+}
+
+bt_status bt_cover_reading_end_option(bt_cover_reading *self, bt_error *error)
+{
+    BT_TRY(bt_cover_add_option(self->cover, self->uses, self->use_count, error));
+    self->use_count = 0;
+    if (bt_cover_is_usable(self->cover, self->cover->option_count - 1))
+        return BT_OK;
+    BT_TRY(BT_RESERVE(self->dropped, self->dropped_capacity, self->dropped_count + 1, error));
+    self->dropped[self->dropped_count++] =
+        (struct bt_dropped_option){self->input.text->number, self->cover->option_count};
+    return BT_OK;
+}
+
+static void close_reading(bt_cover_reading *self)
+{
+    bt_statements_close(&self->input);
+    bt_cover_free(self->cover);
+    free(self->uses);
+    free(self->dropped);
+}
+
+static bt_status read_form(bt_cover_reading *self, const struct form *form, bt_error *error)
+{
+    const bt_text *text = self->input.text;
+    bt_error reason;
+    bt_status status, outcome = BT_OK;
+    BT_TRY(bt_cover_new(&self->cover, error));
+    while (outcome == BT_OK && (status = bt_statements_next(&self->input, error)) != BT_END) {
+        BT_TRY(status);
+        char *word = bt_statements_word(&self->input);
+        outcome = word ? form->read(self, word, &reason) : BT_OK;
+    }
+    if (outcome == BT_OK && !self->items_line)
+        outcome = bt_fail(&reason, BT_BAD_INPUT,
+                          "there are no items; list them on the first line that is not empty or a "
+                          "comment, and then give an option a line");
+    if (outcome == BT_OK)
+        outcome = bt_cover_check_sizes(self, &reason);
+    if (outcome == BT_BAD_INPUT)
+        return bt_text_fail(text, text->number, error, "%s", reason.message);
+    return outcome == BT_OK ? BT_OK : bt_fail(error, outcome, "%s", reason.message);
+}
+
+/* An item // that no option uses is the start of a comment. */
+static bool has_comment_as_items(const bt_cover *cover)
+{
+    for (size_t item = 0; item < bt_cover_item_count(cover); item++) {
+        const char *name = bt_cover_item_name(cover, item);
+        if (strncmp(name, "//", 2) == 0)
+            return !cover->items[item].stamp && (!name[2] || cover->items[item].primary);
+    }
+    return false;
+}
+
+static void tell_dropped(const bt_cover_reading *self, bt_cover_warning *warn, void *context)
+{
+    for (size_t i = 0; warn && i < self->dropped_count; i++) {
+        bt_error warning;
+        bt_text_fail(self->input.text, self->dropped[i].line, &warning,
+                     "warning: option %zu has no primary item, and is dropped",
+                     self->dropped[i].number);
+        warn(context, warning.message);
+    }
+}
+
+static bt_status read_any_form(bt_text *text, bt_cover_warning *warn, void *context,
+                               bt_cover **cover, bt_error *error)
+{
+    uint64_t furthest = 0;
+    for (const struct form *form = FORMS; form < FORMS + BT_LENGTH(FORMS); form++) {
+        bt_cover_reading self = {.input = {text, .syntax = form->syntax}};
+        bt_error reason;
+        BT_TRY(form > FORMS ? bt_text_rewind(text, error) : BT_OK);
+        bt_status status = read_form(&self, form, &reason);
+        if (status == BT_OK && (form > FORMS || !has_comment_as_items(self.cover))) {
+            tell_dropped(&self, warn, context);
+            *cover = self.cover;
+            self.cover = NULL;
+        }
+        close_reading(&self);
+        bool final = *cover || (status != BT_OK && status != BT_BAD_INPUT) || text->failed;
+        if (status != BT_OK && (final || text->number + 1 > furthest)) {
+            furthest = text->number + 1;
+            bt_fail(error, status, "%s", reason.message);
+        }
+        if (final)
+            return status;
+    }
+    return BT_BAD_INPUT;
+}
+
+bt_status bt_cover_read(FILE *file, const char *name, bt_cover_warning *warn, void *context,
+                        bt_cover **cover, bt_error *error)
+{
+    bt_text text = bt_text_open(file, name);
+    *cover = NULL;
+    bt_text_allow_rewind(&text);
+    bt_status status = read_any_form(&text, warn, context, cover, error);
+    bt_text_close(&text);
+    return status;
+}
