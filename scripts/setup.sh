@@ -71,7 +71,7 @@ prepare_tests() {
     fi
     local packages=(g++ libcmocka-dev python3-pytest libsimde-dev tmux ncurses-term graphviz
         libopenmpi-dev openmpi-bin opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd oclgrind
-        git dpkg-dev file mandoc zsh fish)
+        git dpkg-dev file mandoc zsh fish lua5.4 locales)
     [ "$(uname -m)" != x86_64 ] || packages+=(qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
     # Ubuntu has no Chromium but a snap, so there the page's tests are skipped.
     grep -q '^ID=ubuntu' /etc/os-release || packages+=(chromium chromium-driver python3-selenium)

@@ -38,6 +38,10 @@ foreach(kernel portable avx2 avx512 neon)
 endforeach()
 
 if(NOT APPLE)
+  add_library(mock_system MODULE c/mock_system.c)
+  target_link_libraries(mock_system PRIVATE ${CMAKE_DL_LIBS})
+  set_target_properties(mock_system PROPERTIES C_VISIBILITY_PRESET default)
+
   add_command(backtrack-scarce c/scarcity.c ../src/cli/main.c ../src/cluster/alone.c)
   foreach(call malloc calloc realloc aligned_alloc mmap strdup realpath fopen fmemopen
                asprintf pthread_create)

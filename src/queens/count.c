@@ -117,6 +117,16 @@ bt_status bt_queens_method_run(bt_queens_method *method, const bt_dispatch *disp
     return bt_pool_count(&job, dispatch, settings, sum, error);
 }
 
+bt_status bt_queens_divide_by_symmetries(bt_count *total, uint32_t divisor, bt_error *error)
+{
+    if (bt_count_divide(total, divisor))
+        return bt_fail(error, BT_SYSTEM_ERROR,
+                       "the solutions that the %u symmetries fix do not add up to a multiple of "
+                       "that; this is a fault in backtrack or in the hardware",
+                       divisor);
+    return BT_OK;
+}
+
 bt_status bt_queens_method_count(bt_queens_method *method, const bt_settings *settings,
                                  bt_count *total, bt_error *error)
 {
@@ -129,11 +139,7 @@ bt_status bt_queens_method_count(bt_queens_method *method, const bt_settings *se
     if (__builtin_mul_overflow(settings->limit, method->divisor, &scaled.limit))
         scaled.limit = 0;
     BT_TRY(bt_queens_method_run(method, NULL, &scaled, total, error));
-    if (bt_count_divide(total, method->divisor))
-        return bt_fail(error, BT_SYSTEM_ERROR,
-                       "the solutions that the %u symmetries fix do not add up to a multiple of "
-                       "that; this is a fault in backtrack or in the hardware",
-                       method->divisor);
+    BT_TRY(bt_queens_divide_by_symmetries(total, method->divisor, error));
     return settings->limit && bt_count_clipped(total) >= settings->limit ? BT_LIMIT_REACHED : BT_OK;
 }
 

@@ -46,6 +46,9 @@ unsigned bt_queens_method_workers(const bt_queens_method *method, unsigned threa
 bt_status bt_queens_method_run(bt_queens_method *method, const bt_dispatch *dispatch,
                                const bt_settings *settings, bt_count *sum, bt_error *error);
 
+/* Burnside's lemma leaves no remainder, so one is a failure. */
+bt_status bt_queens_divide_by_symmetries(bt_count *total, uint32_t divisor, bt_error *error);
+
 bt_status bt_queens_method_count(bt_queens_method *method, const bt_settings *settings,
                                  bt_count *total, bt_error *error);
 

@@ -45,6 +45,8 @@ static bt_status apply(void *state, bt_choice next, bt_verdict *verdict, bt_erro
 {
     (void)error;
     walker *self = state;
+    assert_int_equal(verdict->conflict, 0);
+    verdict->conflict = next < 0 && self->depth;
     if ((verdict->legal = next >= 0)) {
         self->paid[self->depth + 1] = self->paid[self->depth] + self->map->price[next];
         self->path[++self->depth] = (int)next;

@@ -3,6 +3,7 @@
 
 #include "boards.h"
 #include "known.h"
+#include "queens/count.h"
 #include "queens/turns.h"
 
 static uint64_t count_with(const bt_queens *board, bt_queens_options options, bt_run *run,
@@ -278,9 +279,21 @@ TEST(what_is_off_the_board_or_past_a_limit_is_refused)
     bt_queens_free(board);
 }
 
+TEST(a_sum_that_the_symmetries_do_not_divide_is_an_error)
+{
+    bt_count *total = bt_count_new();
+    for (uint64_t sum = 96; sum < 104; sum++) {
+        bt_count_set(total, sum);
+        assert_int_equal(bt_queens_divide_by_symmetries(total, 8, NULL),
+                         sum % 8 ? BT_SYSTEM_ERROR : BT_OK);
+    }
+    bt_count_free(total);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_sum_that_the_symmetries_do_not_divide_is_an_error),
         cmocka_unit_test(empty_boards_have_the_published_counts),
         cmocka_unit_test(random_boards_match_the_brute_force_and_the_plain_engine),
         cmocka_unit_test(the_completions_of_each_first_queen_add_up_to_the_whole),

@@ -104,6 +104,97 @@ TEST(grids)
     ALL("../..", "00\n00", "..\n..", ",\n,");
 }
 
+TEST(labels_comments_and_rules)
+{
+    ALL(FULL, "q = [2, 4, 1, 3]", "q = 2 4 1 3", "1. 2 4 1 3", "1) [2, 4, 1, 3]", "[1] 2 4 1 3",
+        "n = 4;\nq = [2, 4, 1, 3];\n----------\n==========\n", "n = 4; q = [2, 4, 1, 3];",
+        "2 4 1 3 // by hand", "2 4 1 3 # by hand", "% by MiniZinc\n2 4 1 3", "Solution: 2413",
+        "[\n [\".Q..\", // first\n  \"...Q\",\n  \"Q...\",\n  \"..Q.\"]\n]",
+        "2 4 1 3\n\n1 solution found\nTime: 0.1 s", "----\n.Q..\n...Q\nQ...\n..Q.\n----",
+        "---------\n| |Q| | |\n---------\n| | | |Q|\n---------\n|Q| | | |\n---\n| | |Q| |\n",
+        "1. . Q . .\n2. . . . Q\n3. Q . . .\n4. . . Q .", "c1,c2,c3,c4\n2,4,1,3", "V1\n2\n4\n1\n3",
+        "row 1,row 2,row 3,row 4\n2,4,1,3", "Date: 2026-05-01 12:30:45\n2 4 1 3",
+        "Seed: 1234\n2 4 1 3", "\"x\"\n2\n4\n1\n3");
+    ALL(".Q../..../..../....", "-Q--\n----\n----\n----",
+        "false,true,false,false\n0,0,0,0\n....\n....");
+    ALL("..../.Q../..../....", "None\n2\n.\n.", "None,2,None,None", "n = 4\n(2, 2)", "n = 4\nb3");
+    ALL("../..", "n = 2;", "% size\nn = 2; % even\n");
+}
+
+TEST(places_of_queens)
+{
+    ALL(FULL, "[(1, 2), (2, 4), (3, 1), (4, 3)]", "(3,1) (1,2) (4,3) (2,4)", "1 2\n2 4\n3 1\n4 3",
+        "row,column\n1,2\n2,4\n3,1\n4,3", "2: 4\n1: 2\n3: 1\n4: 3", "b4 d3 a2 c1",
+        "Qa2, Qb4, Qc1, Qd3", "B4\nD3\nA2\nC1", "1Q2/3Q/Q3/2Q1", "1Q2/3Q/Q3/2Q1 w - - 0 1",
+        "FEN: 1Q2/3Q/Q3/2Q1", FULL, "0100/0001/1000/0010");
+    const char *from_zero[] = {"[[0, 1], [1, 3], [2, 0], [3, 2]]", "[1, -1, -1, 2]",
+                               "1\n-1\n-1\n2"};
+    for (size_t i = 0; i < 3; i++)
+        assert_bytes(from_zero[i], strlen(from_zero[i]), &(bt_queens_format){.from_zero = true},
+                     i ? ".Q../..../..../..Q." : FULL);
+}
+
+TEST(any_two_marks_make_a_grid)
+{
+    const char *const marks[] = {"X", "o",      "*",      "+", "@", "%", "$",
+                                 "~", "\u25a0", "\u25a1", "a", ".", "-"};
+    const char *const separators[] = {"", " ", ",", "\t"};
+    for (size_t trial = 0; trial < 11 * 13 * 4; trial++) {
+        const char *queen = marks[trial % 11], *empty = marks[trial / 11 % 13];
+        char text[200] = "", *end = text;
+        for (const char *at = FULL; *at && trial % 11 != trial / 11 % 13; at++)
+            end = stpcpy(stpcpy(end, *at == '/' || end == text || at[-1] == '/'
+                                         ? ""
+                                         : separators[trial / 143]),
+                         *at == '/'   ? "\n"
+                         : *at == 'Q' ? queen
+                                      : empty);
+        if (*text)
+            ALL(FULL, text);
+    }
+    ALL(FULL, "no yes no no\nno no no yes\nyes no no no\nno no yes no", ",X,,\n,,,X\nX,,,\n,,X,",
+        "xQxx\nxxxQ\nQxxx\nxxQx", "[\".X..\", \"...X\", \"X...\", \"..X.\"]");
+}
+
+/* The pictures of a file's boards, each followed by a space. */
+static const char *read_all(const char *text)
+{
+    static char pictures[400];
+    FILE *file = fmemopen((void *)text, strlen(text), "r");
+    bt_queens_reader *reader;
+    bt_error error = {""};
+    bt_status status = bt_queens_reader_new(file, "b.txt", NULL, &reader, &error);
+    char *end = pictures;
+    uint64_t line;
+    for (bt_queens *board; status == BT_OK; bt_queens_free(board))
+        if ((status = bt_queens_reader_next(reader, &board, &line, &error)) == BT_OK)
+            end += sprintf(end, "%s ", picture(board));
+    bt_queens_reader_free(reader);
+    fclose(file);
+    if (status != BT_END)
+        fail_msg("%s\nwas refused: %s", text, error.message);
+    return pictures;
+}
+
+TEST(several_boards)
+{
+    const char *const texts[] = {
+        "cols = [2, 4, 1, 3];\n----------\ncols = [3, 1, 4, 2];\n----------\n==========\n",
+        "1. 2 4 1 3\n2. 3 1 4 2\n",
+        "2 4 1 3\n3 1 4 2\n\n2 solutions found\n",
+        "Solution 1\n.Q..\n...Q\nQ...\n..Q.\nSolution 2\n..Q.\nQ...\n...Q\n.Q..\nTotal: 2",
+        ".X..\n...X\nX...\n..X.\n----\n..X.\nX...\n...X\n.X..\n",
+        "(1,2) (2,4) (3,1) (4,3)\n(1,3) (2,1) (3,4) (4,2)\n",
+        "[(1,2), (2,4), (3,1), (4,3)]\n[(1,3), (2,1), (3,4), (4,2)]\n",
+        "b4 d3 a2 c1\nc4 a3 d2 b1\n",
+        "1Q2/3Q/Q3/2Q1\n2Q1/Q3/3Q/1Q2\n",
+    };
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
+        assert_string_equal(read_all(texts[i]), FULL " ..Q./Q.../...Q/.Q.. ");
+    assert_string_equal(read_all("None,None,1,3\n2,4,1,3"), "..../..../Q.../..Q. " FULL " ");
+    assert_string_equal(read_all("Solution 1: 2 4 1 3\nSolution 2: 2 1"), FULL " .Q/Q. ");
+}
+
 TEST(csplib_files)
 {
     ALL(".Q./.../...", "letting n = 3\nletting init = [[0, 1]]\n", "init=[[0,1],] n=3",
@@ -151,6 +242,14 @@ TEST(bad_files_get_the_line_and_the_cure)
         {"#REF!,4,1,3\n2,4,1,3", "b.txt:1:", "'#REF!'"},
         {"2 4 NA NA\n2 4 1 3", "b.txt:1:", "'NA'"},
         {"1 1 two six\n2 4 1 3", "b.txt:1:", "'two'"},
+        {"empty,empty,1,3\n2,4,1,3", "b.txt:1:", "'empty'"},
+        {"two,4,1,three\n2,4,1,3", "b.txt:1:", "'two'"},
+        {"[[0, 1], [1, 3], [2, 0], [3, 2]]", "b.txt:1:", "--base 0"},
+        {"(1, 5) (2, 7)", "b.txt:1:", "n = 8"},
+        {"1Q2/3Q/Q4/2Q1", "b.txt:1:", "4 ranks"},
+        {".X..\n.XX.\nX...\n..X.", "b.txt:1:", "'.X..'"},
+        {"n = 4\nn = 5", "b.txt:2:", "already"},
+        {"n = 4\nthe queens are missing", "b.txt:2:", "title"},
         {"NA\n2\n4\n1\n3", "b.txt:1:", "'NA'"},
         {"XX..\n....\n....\n....", "b.txt:1:", "'XX..'"},
         {"2\n\n1\n3", "b.txt:2:", "empty row"},
@@ -226,6 +325,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rows_of_columns),
         cmocka_unit_test(grids),
+        cmocka_unit_test(labels_comments_and_rules),
+        cmocka_unit_test(places_of_queens),
+        cmocka_unit_test(any_two_marks_make_a_grid),
+        cmocka_unit_test(several_boards),
         cmocka_unit_test(csplib_files),
         cmocka_unit_test(columns_may_count_from_zero),
         cmocka_unit_test(every_marked_encoding_gives_the_same_board),

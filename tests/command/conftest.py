@@ -1,15 +1,41 @@
+import os
 import shutil
 
 import pytest
 from browser import launch
 from page import Page
-from support import SANITIZED
+from support import BUILD, SANITIZED
 from terminal import Terminal
 
 
 def pytest_runtest_setup(item):
     if SANITIZED and item.get_closest_marker("plain_build"):
         pytest.skip("needs a build without sanitizers")
+
+
+@pytest.fixture
+def script(tmp_path):
+    """Writes a script whose Nth function is on line N + 2."""
+
+    def write(rules, before="", **changes):
+        fields = "".join(f"{name} = {code},\n" for name, code in {**rules, **changes}.items())
+        (tmp_path / "s.lua").write_text(f"{before}\nreturn {{\n{fields}}}\n")
+        return tmp_path / "s.lua"
+
+    return write
+
+
+@pytest.fixture
+def in_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def mock_system():
+    """The environment in which tests/c/mock_system.c stands before libc."""
+    if SANITIZED:
+        pytest.skip("needs a build without sanitizers")
+    return {**os.environ, "LD_PRELOAD": str(BUILD / "tests" / "libmock_system.so")}
 
 
 @pytest.fixture

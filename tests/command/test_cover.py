@@ -49,6 +49,66 @@ def test_the_format(text, solutions):
     assert sorted(" ".join(map(str, options)) for options in found) == sorted(solutions)
 
 
+FORMS = {
+    "slashes": "// two ways\na b c\na b\nc // alone\na\nb c\n",
+    "slashes on the items": "a b c // the days\na b\nc\na\nb c\n",
+    "slashes above, as items": "// a b c\na b c\na b\nc\na\nb c\n",
+    "hashes": "# two ways\na b c # the days\n#more\na b\nc\na\nb c\n",
+    "continued": "a b \\\nc\na b\nc\na\nb \\\n c\n",
+    "joined bar": "a b c |s t\na b s\nc t\na\nb c\n",
+    "bar joined on both sides": "a b c|s\na b s\nc\na\nb c\n",
+    "bracket bounds": "a[1:1] b c[1:1]\na b\nc\na\nb c\n",
+    "angles": "< a b c >\n[ s ]\na b s:1;\nc s:1; a;\nb\nc;\n",
+    "angles alone": "<a b c> a b; c; a; b c;",
+    "commas": "a,b,c\r\na,b,\r\nc,,\r\na,,\r\nb,c,\r\n",
+    "names with spaces": 'Mon am; "Mon, pm"; Tue\nMon am;"Mon, pm"\nTue\nMon am\n"Mon, pm";Tue\n',
+    "commas in options": "a, b c\na, b\nc\na\nb c\n",
+    "matrix": "1,1,0\n0,0,1\n1,0,0\n0,1,1\n",
+    "matrix of runs": "110\n001\n100\n011\n",
+    "matrix of lists": "[[1., 1., 0.],\n [0., 0., 1.],\n [1., 0., 0.],\n [0., 1., 1.]]\n",
+    "matrix with its size": "4 3\n1 1 0\n0 0 1\n1 0 0\n0 1 1\n",
+    "matrix with names": "a\tb\tc\n1\t1\t0\n0\t0\t1\n1\t0\t0\n0\t1\t1\n",
+    "data frame": ",a,b,c\n0,1,1,0\n1,0,0,1\n2,1,0,0\n3,0,1,1\n",
+}
+
+
+@pytest.mark.parametrize("text", FORMS.values(), ids=FORMS)
+def test_other_forms_from_a_pipe_and_from_a_file(text, tmp_path):
+    (tmp_path / "c.txt").write_text(text, encoding="utf-16")
+    for listed in cover("list", text), answer("list", "cover", tmp_path / "c.txt"):
+        assert sorted(listed.splitlines()) == ["1 2", "3 4"]
+
+
+@pytest.mark.parametrize(
+    ("text", "total"),
+    [
+        ("a // b\na //\nb\na b\n", 1),
+        ("a # b\na\nb\n", 0),
+        ("1,0 0,1\n1,0\n0,1\n1,0 0,1\n", 2),
+        ("1 0\n0 1\n", 1),
+        ("< a >\n< a\n>\n", 1),
+        ("a \\\na \\\n\\\na\n", 2),
+        ("x[1] #1 // note\nx[1]\n#1\n", 1),
+        ("a[1:2] b\na\na b\nb\n", 3),
+    ],
+)
+def test_a_name_may_look_like_the_mark_of_another_form(text, total):
+    assert cover("count", text) == f"{total}\n"
+
+
+def test_an_empty_row_of_a_matrix_keeps_its_number():
+    listed = cover("list", "3\n1 1 0\n0 0 0\n0 0 1\n1 0 0\n0 1 1\n")
+    assert sorted(listed.splitlines()) == ["1 3", "4 5"]
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_one_item_with_very_many_options_and_colours(threads):
+    listed = cover("list", "a\n" * 50001, "--threads", threads)
+    assert sorted(map(int, listed.split())) == list(range(1, 50001))
+    text = "a b | s\n" + "".join(f"a s:{i}\nb s:{i // 2}\n" for i in range(9000)) + "b\n"
+    assert cover("count", text, "--threads", threads) == "18000\n"
+
+
 def test_an_option_without_a_primary_item_keeps_its_number():
     done = run("list", "cover", "-", stdin="a | s\ns\n| note\na\n")
     assert done.stdout == "2\n"
@@ -62,10 +122,19 @@ def test_an_option_without_a_primary_item_keeps_its_number():
         ("| only\n| notes\n", ":2: there are no items"),
         ("a b\na\nb c\n", ":3: there is no item 'c'; correct it, or add it to the items on line 1"),
         ("\na b a\n", ":2: the item 'a' is listed twice"),
+        ("a b a\na b\n", ":1: the item 'a' is listed twice"),
+        ("// note\na b\na\nc\n", ":4: there is no item 'c'"),
+        ("a b // c\na\nb c\n", ":3: there is no item 'c'"),
+        ("a,b\na\nb,c\n", ":3: there is no item 'c'"),
+        ("1 1 0\n0 1\n", ":2: this row has 2 cells"),
+        ("1 1 0\n0 2 1\n", ":2: '2' is no cell"),
+        ("7 3\n1 1 0\n0 0 1\n", "not the size above it"),
+        ("< a b >\na;\nb\n", "end each option with ;"),
+        ("a \\\nb\na\nb \\\n", "cut short"),
         ("a | a\n", ":1: the item 'a' is listed twice"),
         ("a | s\na s:1 s:1\n", ":2: the option has the item 's' twice"),
         ("3:2|a\n", ":1: the bounds of 'a' are reversed; write the lower first, as in 2:3|a"),
-        *[(f"{item}\n", "is no item") for item in ("a|b", "2:|a", "-1|a", "2|", "1:2:3|a", "a |b")],
+        *[(f"{item}\n", "is no item") for item in ("2:|a", "-1|a", "2|", "1:2:3|a")],
         ("a:red\n", "colours belong in the options"),
         ("a | 2|s\n", "cannot have bounds"),
         ("a | s | t\n", "a second lone |"),
@@ -221,3 +290,11 @@ def test_polyominoes():
     )
     assert example("polyomino", text="###\n\nL\nLL\n").returncode == 1
     assert "only 2" in example("polyomino", text="###\n\ndd\n").stderr
+
+
+@pytest.mark.parametrize("form", ["Grid 01\n{grid}", "# easy\n{line} 1.2\n", "{line},{line}\n"])
+def test_a_sudoku_may_have_a_title_or_a_rating(form):
+    line = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79"
+    grid = "".join(line[at : at + 9] + "\n" for at in range(0, 81, 9))
+    program = BUILD / "examples" / "sudoku"
+    assert tool(program, input=form.format(grid=grid, line=line) * 2) == tool(program, line) * 2

@@ -123,3 +123,52 @@ def test_an_unfinished_run_keeps_the_earlier_file(tmp_path):
     assert path.read_text() == "2 4 1 3\n"
     assert "answer.txt.partial" in done.stderr
     assert (tmp_path / "answer.txt.partial").read_text().endswith("\n")
+
+
+@pytest.mark.parametrize("line", ["count cover -", "count queens -", "solve connect4 --positions -"])
+def test_the_time_limit_holds_while_input_is_silent_or_endless(line):
+    with start(*line.split(), "--time-limit", 0.2, stdin=subprocess.PIPE) as process:
+        assert process.wait(timeout=PATIENCE) == 3
+    with subprocess.Popen(["yes", ""], stdout=subprocess.PIPE) as endless:
+        with start(*line.split(), "--time-limit", 0.2, stdin=endless.stdout) as process:
+            assert process.wait(timeout=PATIENCE) == 3
+        endless.kill()
+
+
+@pytest.mark.plain_build
+@pytest.mark.parametrize("line", ["list queens 18", "solve queens 10000000", "trace queens 12"])
+def test_the_time_limit_holds_while_nobody_reads(line):
+    with start(*line.split(), "--time-limit", 0.3) as process:
+        assert process.wait(timeout=PATIENCE) == 3
+
+
+def test_waiting_for_a_person_does_not_count():
+    with start("play", "tictactoe", "--time-limit", 0.5, stdin=subprocess.PIPE) as process:
+        with pytest.raises(subprocess.TimeoutExpired):
+            process.wait(timeout=1.6)
+        assert "o plays" in process.communicate("b2 quit\n", timeout=PATIENCE)[0]
+        assert process.returncode == 0
+
+
+def test_the_time_limit_holds_when_the_date_is_set_back(mock_system):
+    ahead = {**mock_system, "MOCK_DATE_AHEAD": "1"}
+    assert "time limit" in run("count", "queens", 24, "--time-limit", 0.2, status=3, env=ahead).stderr
+
+
+@pytest.mark.parametrize("hierarchy", ["cpu", "cpu,cpuacct"])
+def test_a_cpu_quota_of_cgroup_v1(mock_system, tmp_path, hierarchy):
+    group = tmp_path / "sys/fs/cgroup" / hierarchy / "job"
+    group.mkdir(parents=True)
+    (group / "cpu.cfs_quota_us").write_text("50000\n")
+    (group / "cpu.cfs_period_us").write_text("100000\n")
+    (tmp_path / "proc/self").mkdir(parents=True)
+    (tmp_path / "proc/self/cgroup").write_text("5:cpuset:/\n4:cpu,cpuacct:/job/step\n")
+    printed = answer("info", "--json", env={**mock_system, "MOCK_ROOT": str(tmp_path)})
+    assert json.loads(printed)["threads"] == 1
+
+
+@pytest.mark.plain_build
+def test_fewer_threads_start_in_a_small_address_space():
+    cap = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_AS, (10**9, 10**9))}
+    for _ in range(5):
+        assert len(answer("list", "queens", 10, "--threads", 64, **cap).splitlines()) == 724

@@ -265,3 +265,40 @@ def test_play_shows_progress_and_can_be_interrupted():
     assert b"--position 5 --side first" in read_until(ours, b"interrupted")
     os.close(ours)
     os.close(theirs)
+
+
+def test_connect4_from_zero_and_as_a_board():
+    game = ["solve", "connect4", "5x5", "--threads", 1, "--each-move"]
+    usual = answer(*game, "--position", "33243322")
+    assert usual.startswith("loss 16 ")
+    for board in "...../..o../.ox../.xo../.xxo./x", "...../..O../.OX../.XO../.XXO.":
+        assert answer(*game, "--position", board) == usual
+    shifted = answer(*game, "--position", "22132211", "--base", 0).splitlines()[1:]
+    assert [f"{int(line[0]) + 1}{line[1:]}" for line in shifted] == usual.splitlines()[1:]
+    assert "--base 0" in refusal(*game, "--position", "20")
+    assert "does not apply" in refusal("solve", "tictactoe", "--base", 0)
+
+
+@pytest.mark.parametrize(
+    ("board", "cause"),
+    [("x../.../o..", "nothing under it"), (".../.../xx.", "take turns"), (".../x../o..", "no order")],
+)
+def test_an_impossible_board_of_connect4(board, cause):
+    assert cause in refusal("solve", "connect4", "3x3", "--position", board)
+
+
+@pytest.mark.parametrize("line", ["3,3,2,4,3,3,2,2", "3 3 2 4 3 3 2 2", '"3";"3";"2";"4";3;3;2;2'])
+def test_separated_moves_are_not_taken_for_the_first(line):
+    assert "write 33243322" in refusal("solve", "connect4", "5x5", "--positions", "-", stdin=line)
+
+
+def test_tictactoe_with_either_player_first_and_in_plain_forms():
+    lines = answer("list", "tictactoe").splitlines()
+    positions, values = zip(*(line.split(" ", 1) for line in lines), strict=True)
+    swapped = [position.translate(str.maketrans("xo", "ox")) for position in positions]
+    plain = [position[:-2].replace("/", "") for position in positions]
+    cells = [",".join(board.replace(".", "b")) for board in plain]
+    for words in swapped, plain, cells, [position[:-2].upper() for position in positions]:
+        solved = answer("solve", "tictactoe", "--positions", "-", stdin="\n".join(words))
+        assert tuple(line.split(" ", 1)[1] for line in solved.splitlines()) == values
+    assert answer("count", "tictactoe", "--position", ".../.../.../o") == "5478\n"

@@ -45,9 +45,9 @@ SUBJECTS = {
 }
 each_subject = pytest.mark.parametrize(("subject", "total"), SUBJECTS.values(), ids=SUBJECTS)
 
-# Sums of 1 and 2. The environment can spoil one solution without the fingerprint's seeing it.
+# Sums of 1 and 2. A command's exit status can spoil one solution without the ledger's seeing it.
 SUMS = """
-local spoilt = os.getenv("SPOILT")
+local spoilt = os.execute('test -n "$SPOILT"')
 return {
   start = function() return { left = tonumber(arg[1]), terms = 0 } end,
   choices = function(s) return s.left > 1 and { 1, 2 } or s.left > 0 and { 1 } or {} end,
@@ -57,9 +57,7 @@ return {
 """
 
 
-@pytest.fixture(autouse=True)
-def in_a_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("in_a_folder")
 
 
 @pytest.fixture
@@ -245,6 +243,12 @@ def test_a_seed_repeats_the_sample(sums):
     assert outcomes == [outcome(seed) for seed in range(10)]
 
 
+def test_the_largest_seed_is_printed_whole(book):
+    count(["queens", 8], "--ledger", book)
+    printed = answer("verify", "queens", 8, "--ledger", book, "--seed", 2**64 - 1, "--json")
+    assert json.loads(printed)["seed"] == 2**64 - 1
+
+
 def test_verify_takes_a_kernel_that_did_not_count(book):
     count(["queens", 12], "--ledger", book, "--kernel", "portable")
     usable = [k["name"] for k in json.loads(answer("info", "--json"))["kernels"] if k["usable"]]
@@ -368,7 +372,7 @@ def test_a_script_that_fails_leaves_no_result_of_its_failure(book, tmp_path):
 @pytest.mark.parametrize(
     ("statement", "message"),
     [
-        ("PRAGMA user_version = 2", "newer format 2"),
+        ("PRAGMA user_version = 3", "newer format 3"),
         ("PRAGMA application_id = 7", "not a ledger"),
         ("UPDATE problem SET units = units - 1", "damaged"),
         ("UPDATE results SET unit = 99999 WHERE unit = 1", "damaged"),

@@ -38,6 +38,10 @@ FILES = {
     "long.lua": GAME.format("return position < 100000 and { 1 } or {}"),
     "bushy.lua": GAME.format(MANY.format(4097)),
     "deep.dlx": "\n".join([" ".join(items := [f"i{k}" for k in range(50000)]), *items]),
+    "two-levels.lua": PROBLEM.format("if depth == 2 then return {} end " + MANY.format(2000), 2),
+    "doubling.lua": PROBLEM.format("return depth < 1e5 and { 1, 2 } or {}", 10**5).replace(
+        "solved", "key = function(depth) return depth end, solved"
+    ),
     "blocked.param": "n = 4097 blocks = [[1, 1]]",
     "huge.param": "n = 100000001 init = []",
 }
@@ -139,3 +143,10 @@ def test_depth_needs_no_call_stack(line, start, folder):
 )
 def test_a_broad_stack_keeps_to_the_budget(line, folder):
     assert "budget ran out at depth" in capped(f"{line} --time-limit 60", 3, folder).stderr
+
+
+def test_large_counts_and_the_cut_keep_to_the_budget(folder):
+    line = "count two-levels.lua --units 3000000 --shard 0/1000 --memory 4M"
+    assert "memory budget" in capped(line, 3, folder).stderr
+    printed = capped("count doubling.lua --memory 256M --time-limit 60", 0, folder).stdout
+    assert int(printed[-30:]) == pow(2, 10**5, 10**29)

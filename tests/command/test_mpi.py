@@ -3,8 +3,10 @@
 import json
 import os
 import signal
+import subprocess
 
 import pytest
+from lua import BITS, at_the_rare_leaf
 from support import (
     COMMAND,
     HAS_MPI,
@@ -22,12 +24,7 @@ from support import (
 )
 from test_ledger import SUMS, each_subject
 
-pytestmark = pytest.mark.skipif(not HAS_MPI, reason="needs MPI, and a build without sanitizers")
-
-
-@pytest.fixture(autouse=True)
-def in_a_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = [pytest.mark.skipif(not HAS_MPI, reason="needs MPI, and a build without sanitizers"), pytest.mark.usefixtures("in_a_folder")]
 
 
 def on_ranks(ranks, *arguments, status=0):
@@ -130,3 +127,20 @@ def test_the_same_command_finishes_after_a_rank_dies(rank, number, tmp_path):
 
 def test_it_runs_without_a_launcher():
     assert tool(MPI_COMMAND, "count", "queens", 8, env={**os.environ, **MPI_ENVIRONMENT}) == "92\n"
+
+
+def test_the_launcher_of_another_mpi_is_found_out():
+    foreign = {**os.environ, **MPI_ENVIRONMENT, "PMI_SIZE": "3"}
+    done = subprocess.run(
+        [MPI_COMMAND, "count", "queens", "8"], env=foreign, capture_output=True, text=True, timeout=PATIENCE
+    )
+    assert (done.returncode, done.stdout) == (2, "") and "MPI sees only one" in done.stderr
+
+
+def test_ranks_whose_scripts_read_other_input_count_nothing(script):
+    line = ["count", script(BITS, "local n = os.getenv('N')", solved=at_the_rare_leaf("n == '1'"))]
+    second = [":", "-n", 1, "env", "N=1", MPI_COMMAND, *line]
+    printed, remarks = on_ranks(1, *line, *second, status=2)
+    assert printed == "" and "the variable N" in remarks
+    by_rank = script(BITS, solved=at_the_rare_leaf("#os.getenv('OMPI_COMM_WORLD_RANK') == 1"))
+    assert "number of its rank" in on_ranks(2, "count", by_rank, status=2)[1]

@@ -6,35 +6,8 @@ import math
 import signal
 
 import pytest
+from lua import GAME, PROBLEM, returning
 from support import HOSTILE, answer, refusal, run, start, svg_text, trace
-
-PROBLEM = {
-    "start": "function() return 0 end",
-    "choices": "function(n) return n < 3 and {1, 2} or {} end",
-    "apply": "function(n, c) return n + c end",
-    "solved": "function(n) return n == 3 end",
-}
-GAME = {
-    "start": "function() return 5 end",
-    "moves": "function(n) return n > 1 and {1, 2} or n > 0 and {1} or {} end",
-    "apply": "function(n, m) return n - m end",
-}
-
-
-@pytest.fixture
-def script(tmp_path):
-    """Writes a script whose Nth function is on line N + 2."""
-
-    def write(rules, before="", **changes):
-        fields = "".join(f"{name} = {code},\n" for name, code in {**rules, **changes}.items())
-        (tmp_path / "s.lua").write_text(f"{before}\nreturn {{\n{fields}}}\n")
-        return tmp_path / "s.lua"
-
-    return write
-
-
-def returning(value):
-    return f"function() return {value} end"
 
 
 @pytest.mark.parametrize(
@@ -137,7 +110,6 @@ PERMUTATIONS = {
     "undo": "function(s, w) s[w] = true end",
     "solved": "function(s) return next(s) == nil end",
 }
-# Tables as keys come in the order of their addresses, which differs between interpreters.
 SHUFFLED = """local words, order = io.read('a'), {}
 for w in words:gmatch('%a+') do order[{}] = w end"""
 
@@ -325,3 +297,43 @@ def test_a_bad_position_is_refused(script):
         "solve", script(GAME, parse=returning("nil, 'too big'")), "--position", 9
     )
     assert answer("solve", script(GAME), "--position", 4) == "win 3 1\n"
+
+
+def test_a_spreadsheet_shows_every_cell_as_text(script):
+    texts = r"""{'=1+1', '@SUM(1)', '+x', '-2+3', '\t=1', '\27[31m', 'a,b', '-5', -7}"""
+    file = script(PROBLEM, choices=f"function(n) return n == 0 and {texts} or {{}} end", apply=returning(3))
+    listed = answer("list", file, "--format", "csv", "--threads", 1)
+    assert [cell for (cell,) in csv.reader(listed.splitlines())] == [
+        *["'=1+1", "'@SUM(1)", "'+x", "'-2+3", "'\t=1"],
+        *["?[31m", "a,b", "-5", "-7"],
+    ]
+
+
+def test_a_scripts_error_cannot_drive_the_terminal(script):
+    assert "\x1b" not in refusal("count", script(PROBLEM, r"error('\27[2J')"))
+
+
+@pytest.mark.parametrize("form", ["text", "csv"])
+def test_every_listed_position_reads_back(script, form):
+    texts = r"""{'###', '#', '"a', 'a"b', "'", 'a;b', 'a,b', ',', '=1', '-', '-x', '', '\27'}"""
+    file = script(
+        {},
+        f"local texts = {texts}",
+        start=returning("'start'"),
+        moves="function(p) local l = {} for i = 1, p == 'start' and #texts or 0 do l[i] = i end return l end",
+        apply="function(_, i) return texts[i] end",
+    )
+    listed = answer("list", file, "--format", form)
+    assert len(listed.splitlines()) == 14
+    assert answer("solve", file, "--positions", "-", "--format", form, stdin=listed) == listed
+
+
+def test_ever_larger_positions_and_ever_cheaper_solutions(script):
+    heaps = range(1, 3001)
+    lines = answer("solve", script(GAME), "--positions", "-", stdin="\n".join(map(str, heaps)))
+    assert lines.splitlines() == [
+        f"{n} win {n // 3 * 2 + 1}" if n % 3 else f"{n} loss {n // 3 * 2}" for n in heaps
+    ]
+    chain = "function(n) return n < 20000 and {1} or {} end"
+    file = script(PROBLEM, choices=chain, solved=returning("true"), cost="function(n) return -n end")
+    assert json.loads(answer("solve", file, "--json"))["solution"] == [1] * 20000

@@ -95,3 +95,11 @@ def test_a_terminal_that_cannot_draw_is_told_the_cure(terminal):
     terminal.watch("queens 4", before="TERM=dumb")
     terminal.wait("set TERM")
     terminal.assert_restored(2)
+
+
+def test_a_terminal_of_direct_colours_gets_more_than_blue(terminal):
+    terminal.watch("queens 4", before="TERM=xterm-direct")
+    terminal.wait("step 0,")
+    screen = terminal.tmux("capture-pane", "-p", "-e")
+    grounds = re.findall(r"48[;:]2[;:]+(\d+)[;:](\d+)[;:](\d+)", screen)
+    assert len({(red, green) for red, green, _ in grounds}) >= 2

@@ -8,9 +8,9 @@
 typedef struct bt_cover_reading {
     bt_statements input;
     bt_cover *cover;
-    uint64_t items_line; /* 0 until the items have been read */
-    bool in_secondary;
-    bt_cover_use *uses; /* of the option that is being read */
+    uint64_t items_line;           /* 0 until the items have been read */
+    bool in_secondary, has_commas; /* of the items */
+    bt_cover_use *uses;            /* of the option that is being read */
     size_t use_count, uses_capacity;
     struct bt_dropped_option {
         uint64_t line;

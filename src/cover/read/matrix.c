@@ -90,6 +90,8 @@ static bt_status read_statement(bt_cover_reading *self, const row *cells, bt_err
     for (size_t at = 0; at < cells->length; at++) {
         if (strcmp(cells->words[at], "|") == 0)
             self->in_secondary = true;
+        else if (strpbrk(cells->words[at], ":|"))
+            return bt_fail(error, BT_BAD_INPUT, "the name of a column has a : or a |");
         else
             BT_TRY(self->in_secondary
                        ? bt_cover_add_secondary(self->cover, cells->words[at], NULL, error)

@@ -60,6 +60,7 @@ static bt_status read_form(bt_cover_reading *self, const struct form *form, bt_e
     BT_TRY(bt_cover_new(&self->cover, error));
     while (outcome == BT_OK && (status = bt_statements_next(&self->input, error)) != BT_END) {
         BT_TRY(status);
+        self->has_commas |= !self->items_line && strpbrk(self->input.rest, ",;");
         char *word = bt_statements_word(&self->input);
         outcome = word ? form->read(self, word, &reason) : BT_OK;
     }
@@ -85,6 +86,17 @@ static bool has_comment_as_items(const bt_cover *cover)
     return false;
 }
 
+/* Whether the file shows any sign of being in this form. */
+static bool is_plausible(const bt_cover_reading *self)
+{
+    unsigned syntax = self->input.syntax;
+    if (syntax & BT_MATRIX)
+        return self->cover->option_count;
+    if (syntax & BT_ANGLES)
+        return self->input.part != BT_BEFORE_ITEMS;
+    return !(syntax & BT_COMMAS) || self->has_commas;
+}
+
 static void tell_dropped(const bt_cover_reading *self, bt_cover_warning *warn, void *context)
 {
     for (size_t i = 0; warn && i < self->dropped_count; i++) {
@@ -105,18 +117,19 @@ static bt_status read_any_form(bt_text *text, bt_cover_warning *warn, void *cont
         bt_error reason;
         BT_TRY(form > FORMS ? bt_text_rewind(text, error) : BT_OK);
         bt_status status = read_form(&self, form, &reason);
-        if (status == BT_OK && (form > FORMS || !has_comment_as_items(self.cover))) {
+        bool fatal = (status != BT_OK && status != BT_BAD_INPUT) || text->failed;
+        bool plausible = fatal || is_plausible(&self);
+        if (status == BT_OK && plausible && (form > FORMS || !has_comment_as_items(self.cover))) {
             tell_dropped(&self, warn, context);
             *cover = self.cover;
             self.cover = NULL;
         }
         close_reading(&self);
-        bool final = *cover || (status != BT_OK && status != BT_BAD_INPUT) || text->failed;
-        if (status != BT_OK && (final || text->number + 1 > furthest)) {
+        if (status != BT_OK && plausible && (fatal || text->number >= furthest)) {
             furthest = text->number + 1;
             bt_fail(error, status, "%s", reason.message);
         }
-        if (final)
+        if (fatal || *cover)
             return status;
     }
     return BT_BAD_INPUT;

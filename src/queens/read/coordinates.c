@@ -100,4 +100,4 @@ static bt_status read(bt_lookahead *input, size_t count, bt_queens **board, bt_e
     return status;
 }
 
-const bt_board_form BT_FORM_COORDINATES = {fits, read};
+const bt_board_form bt_form_coordinates = {fits, read};

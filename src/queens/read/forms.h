@@ -12,7 +12,7 @@ typedef struct bt_board_form {
     bt_status (*read)(bt_lookahead *input, size_t count, bt_queens **board, bt_error *error);
 } bt_board_form;
 
-extern const bt_board_form BT_FORM_COORDINATES, BT_FORM_COLUMN, BT_FORM_GRID, BT_FORM_ROW;
+extern const bt_board_form bt_form_coordinates, bt_form_column, bt_form_grid, bt_form_row;
 
 /* A row of columns, for the first rows of a board that exists. It may change the record. */
 bt_status bt_row_give(bt_record *row, const bt_text *text, const bt_queens_format *format,

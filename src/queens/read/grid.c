@@ -305,4 +305,4 @@ static bt_status read(bt_lookahead *input, size_t count, bt_queens **board, bt_e
     return status;
 }
 
-const bt_board_form BT_FORM_GRID = {fits, read};
+const bt_board_form bt_form_grid = {fits, read};

@@ -13,8 +13,8 @@
 /* The rows beyond a square that labels and padding may add. */
 enum { SPARE_ROWS = 1024 };
 
-static const bt_board_form *const FORMS[] = {&BT_FORM_COORDINATES, &BT_FORM_COLUMN, &BT_FORM_GRID,
-                                             &BT_FORM_ROW};
+static const bt_board_form *const FORMS[] = {&bt_form_coordinates, &bt_form_column, &bt_form_grid,
+                                             &bt_form_row};
 
 struct bt_queens_reader {
     bt_lookahead input;
@@ -53,7 +53,7 @@ static bt_status gather(bt_lookahead *input, size_t *count, bt_error *error)
             return status == BT_END ? BT_OK : status;
         const bt_record *next = &input->records[*count];
         if (*count == width && width > 1 && next->after_blank && !bt_record_is_gaps(next) &&
-            BT_FORM_GRID.fits(input, *count))
+            bt_form_grid.fits(input, *count))
             break;
     }
     return BT_OK;
@@ -74,9 +74,9 @@ static bt_status read_with_rules(bt_queens_reader *self, size_t count, bt_queens
 {
     bt_lookahead *input = &self->input;
     if (count == 1 && !self->any_board)
-        return BT_FORM_ROW.read(input, count, board, error);
-    bt_status status = BT_FORM_GRID.fits(input, count)
-                           ? BT_FORM_GRID.read(input, count, board, error)
+        return bt_form_row.read(input, count, board, error);
+    bt_status status = bt_form_grid.fits(input, count)
+                           ? bt_form_grid.read(input, count, board, error)
                            : BT_BAD_INPUT;
     if (status != BT_BAD_INPUT)
         return status;
@@ -120,9 +120,9 @@ static bt_status read_cells(bt_queens_reader *self, bt_queens **board, bt_record
     const bt_board_form *const *form = self->streaming ? &FORMS[BT_LENGTH(FORMS) - 1] : FORMS;
     while (!(*form)->fits(input, count))
         form++;
-    if (*form != &BT_FORM_GRID && !input->without_rules)
+    if (*form != &bt_form_grid && !input->without_rules)
         bt_lookahead_drop_rules(input);
-    if ((self->streaming = *form == &BT_FORM_ROW))
+    if ((self->streaming = *form == &bt_form_row))
         BT_TRY(skip_gaps(input, error));
     *first = *input->records;
     return (*form)->read(input, count, board, error);

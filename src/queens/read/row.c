@@ -130,7 +130,7 @@ static bt_status read_row(bt_lookahead *input, size_t count, bt_queens **board, 
     return status;
 }
 
-const bt_board_form BT_FORM_ROW = {fits_row, read_row};
+const bt_board_form bt_form_row = {fits_row, read_row};
 
 /* --- One cell a line, as a spreadsheet's column is saved --- */
 
@@ -183,4 +183,4 @@ static bt_status read_column(bt_lookahead *input, size_t count, bt_queens **boar
     return status;
 }
 
-const bt_board_form BT_FORM_COLUMN = {fits_column, read_column};
+const bt_board_form bt_form_column = {fits_column, read_column};

@@ -158,7 +158,7 @@ bt_token bt_token_first(const char *text)
     if (token.length != 1 || (*token.text != '#' && *token.text != '%' && *token.text != '$'))
         return token;
     bt_token next = cut(token.text + 1);
-    bool comments = next.length > 2 && next.cell <= BT_CELL_MARK && is_letter(*next.text);
+    bool comments = next.length > 1 && next.cell <= BT_CELL_MARK && is_letter(*next.text);
     return comments ? (bt_token){BT_TOKEN_END, BT_CELL_MARK, token.text, 0} : token;
 }
 
