@@ -254,6 +254,9 @@ static bt_line classify(const char *text)
 
 bt_line bt_line_classify(const char *text)
 {
+    if (*text >= '0' && *text <= '9' &&
+        !*skip(text, "0123456789 ,")) /* as `list` writes millions */
+        return (bt_line){BT_LINE_CELLS, false, text, -1};
     bt_line line = classify(text);
     bt_token name = bt_token_first(skip(text, "\t "));
     bt_token size = bt_token_next_visible(bt_token_next_visible(name));

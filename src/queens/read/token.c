@@ -133,10 +133,10 @@ static bool continues_word(const char *at)
     if (is_digit(*at) || (*at & 0x80 && at[-1] & 0x80) ||
         (*at == ':' && is_digit(at[-1]) && is_digit(at[1])))
         return true;
-    return kind_of(*at) == BT_TOKEN_WORD && !is_padding(*at) && strncmp(at, "//", 2) != 0;
+    return !is_padding(*at) && kind_of(*at) == BT_TOKEN_WORD && (*at != '/' || at[1] != '/');
 }
 
-static bt_token cut(const char *at)
+static inline bt_token cut(const char *at)
 {
     while (is_padding(*at))
         at++;
@@ -145,7 +145,13 @@ static bt_token cut(const char *at)
     token.length = token.kind != BT_TOKEN_END;
     if (token.kind != BT_TOKEN_WORD)
         return token;
-    while (continues_word(at + token.length))
+    int64_t number = 0;
+    for (token.length = 0; is_digit(at[token.length]); token.length++)
+        number = append_digit(number, at[token.length]);
+    token.cell = (int32_t)number;
+    if (token.length && !continues_word(at + token.length))
+        return token;
+    for (token.length = 1; continues_word(at + token.length);)
         token.length++;
     token.cell = cell_of(token);
     return token;
