@@ -20,7 +20,7 @@ install(EXPORT backtrack-targets NAMESPACE backtrack:: DESTINATION ${package_dir
 install(FILES cmake/backtrack-config.cmake ${made}/backtrack-config-version.cmake DESTINATION ${package_dir})
 install(FILES ${made}/backtrack.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS PATTERN CMakeLists.txt EXCLUDE)
 
 if(TARGET manual)
