@@ -166,7 +166,7 @@ void output_numbers(output *self, const bt_choice *numbers, size_t count, int sh
     for (size_t i = 0; i < count; i++) {
         if (out > line + sizeof line - 32) {
             fwrite_unlocked(line, 1, (size_t)(out - line), self->file);
-            out = end = line;
+            out = line;
             errno = ECANCELED;
             if (++pieces % PIECES_PER_POLL == 0 &&
                 !note(self, bt_run_poll(self->run, NULL) == BT_OK))

@@ -171,7 +171,7 @@ bt_status scribe_start(ledger *into, const ledger_run *record, bt_inputs *inputs
     scribe *self = malloc(sizeof *self);
     if (!self)
         return bt_fail_memory(error);
-    *self = (scribe){.main = {into},
+    *self = (scribe){.main = {.book = into},
                      .pending_name = ledger_file_beside(into->file.name, LEDGER_PENDING),
                      *record,
                      inputs,

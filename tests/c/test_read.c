@@ -124,9 +124,10 @@ TEST(labels_comments_and_rules)
 TEST(places_of_queens)
 {
     ALL(FULL, "[(1, 2), (2, 4), (3, 1), (4, 3)]", "(3,1) (1,2) (4,3) (2,4)", "1 2\n2 4\n3 1\n4 3",
-        "row,column\n1,2\n2,4\n3,1\n4,3", "2: 4\n1: 2\n3: 1\n4: 3", "b4 d3 a2 c1",
-        "Qa2, Qb4, Qc1, Qd3", "B4\nD3\nA2\nC1", "1Q2/3Q/Q3/2Q1", "1Q2/3Q/Q3/2Q1 w - - 0 1",
-        "FEN: 1Q2/3Q/Q3/2Q1", FULL, "0100/0001/1000/0010");
+        "row,column\n1,2\n2,4\n3,1\n4,3", ",,\n1,2,\n\n2,4,\n3,1,\n4,3,\n,,",
+        "2: 4\n1: 2\n3: 1\n4: 3", "b4 d3 a2 c1", "Qa2, Qb4, Qc1, Qd3", "B4\nD3\nA2\nC1",
+        "1Q2/3Q/Q3/2Q1", "1Q2/3Q/Q3/2Q1 w - - 0 1", "FEN: 1Q2/3Q/Q3/2Q1", FULL,
+        "0100/0001/1000/0010");
     const char *from_zero[] = {"[[0, 1], [1, 3], [2, 0], [3, 2]]", "[1, -1, -1, 2]",
                                "1\n-1\n-1\n2"};
     for (size_t i = 0; i < 3; i++)

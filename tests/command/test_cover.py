@@ -128,6 +128,8 @@ def test_an_option_without_a_primary_item_keeps_its_number():
         ("a,b\na\nb,c\n", ":3: there is no item 'c'"),
         ("1 1 0\n0 1\n", ":2: this row has 2 cells"),
         ("1 1 0\n0 2 1\n", ":2: '2' is no cell"),
+        ("a,b\n#REF!,1\n1,0\n", ":2: "),
+        ("a,b,c\nNaN,1,0\n", ":2: 'NaN' is no cell"),
         ("7 3\n1 1 0\n0 0 1\n", "not the size above it"),
         ("< a b >\na;\nb\n", "end each option with ;"),
         ("a \\\nb\na\nb \\\n", "cut short"),

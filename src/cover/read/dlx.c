@@ -116,7 +116,7 @@ static bt_status read_use(const bt_cover_reading *self, char *word, bt_cover_use
 bt_status bt_cover_read_dlx(bt_cover_reading *self, char *word, bt_error *error)
 {
     bool is_option = self->items_line;
-    for (bt_cover_use use; word; word = bt_statements_word(&self->input)) {
+    for (bt_cover_use use = {0}; word; word = bt_statements_word(&self->input)) {
         BT_TRY(is_option ? read_use(self, word, &use, error) : read_word(self, word, error));
         BT_TRY(is_option ? bt_cover_reading_use(self, use, error) : BT_OK);
     }

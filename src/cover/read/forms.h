@@ -21,7 +21,7 @@ typedef struct bt_cover_reading {
     /* Of a matrix. */
     uint64_t sizes[2];
     size_t size_count;
-    bool has_header, has_labels;
+    bool has_header, has_labels, has_bits;
 } bt_cover_reading;
 
 /* Each takes a statement, whose first word has been cut off. Its messages name no line. */

@@ -21,9 +21,10 @@ static bool is_made_of(const char *word, const char *characters)
 /* Also as a program writes a float or a truth value. -1 for anything else. */
 static int bit_of(const char *word)
 {
-    if ((*word == '0' || *word == '1') &&
-        (!word[1] || (word[1] == '.' && !word[2 + strspn(word + 2, "0")])))
-        return *word - '0';
+    bool is_zero = word[0] == '0';
+    if ((is_zero || word[0] == '1') &&
+        (!word[1] || (strchr(".eE", word[1]) && is_made_of(word + 1, ".eE+0"))))
+        return !is_zero;
     return strcasecmp(word, "true") == 0 ? 1 : strcasecmp(word, "false") == 0 ? 0 : -1;
 }
 
@@ -52,7 +53,10 @@ static bt_status number_items(bt_cover_reading *self, size_t count, bt_error *er
 
 static bt_status read_row(bt_cover_reading *self, const row *cells, bt_error *error)
 {
-    size_t items = bt_cover_item_count(self->cover);
+    size_t items = bt_cover_item_count(self->cover), bits = 0;
+    for (size_t at = 0; at < cells->cells; at++)
+        bits += cell_at(cells, at) >= 0;
+    self->has_bits |= 2 * bits > cells->cells;
     if (!self->cover->option_count && self->has_header)
         self->has_labels = cells->length == items + 1;
     if (cells->cells != items + self->has_labels)

@@ -91,7 +91,7 @@ static bool is_plausible(const bt_cover_reading *self)
 {
     unsigned syntax = self->input.syntax;
     if (syntax & BT_MATRIX)
-        return self->cover->option_count;
+        return self->has_bits || self->cover->option_count;
     if (syntax & BT_ANGLES)
         return self->input.part != BT_BEFORE_ITEMS;
     return !(syntax & BT_COMMAS) || self->has_commas;
@@ -124,9 +124,10 @@ static bt_status read_any_form(bt_text *text, bt_cover_warning *warn, void *cont
             *cover = self.cover;
             self.cover = NULL;
         }
+        uint64_t reach = 2 * text->number + 1 + self.has_bits;
         close_reading(&self);
-        if (status != BT_OK && plausible && (fatal || text->number >= furthest)) {
-            furthest = text->number + 1;
+        if (status != BT_OK && plausible && (fatal || reach > furthest)) {
+            furthest = reach;
             bt_fail(error, status, "%s", reason.message);
         }
         if (fatal || *cover)

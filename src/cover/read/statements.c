@@ -76,16 +76,19 @@ char *bt_statements_word(bt_statements *self)
 
 /* --- Lines --- */
 
-/* A # that is joined to a word may be part of a name, such as #1. */
+/* A # that is joined to a word may be part of a name, such as #1, or be a spreadsheet's #REF!. */
 static bool starts_comment(const bt_statements *self, const char *word, size_t length, bool first)
 {
     if (self->syntax & BT_SLASH_COMMENTS && strncmp(word, "//", 2) == 0)
         return true;
     if (!(self->syntax & BT_LOOSE))
         return false;
-    if (self->syntax & BT_HASH_LINES && first && *word == '#' && isalpha((unsigned char)word[1]))
+    if (self->syntax & BT_HASH_LINES && first && *word == '#' && isalpha((unsigned char)word[1]) &&
+        strcspn(word, "!?/,") >= length)
         return true;
-    return (*word == '#' && strspn(word, "#") == length) || (first && length == 1 && *word == '%');
+    return (*word == '#' && strspn(word, "#") == length) ||
+           (first && ((length == 1 && *word == '%') || strncmp(word, "```", 3) == 0 ||
+                      strncmp(word, "sep=", 4) == 0));
 }
 
 static bt_status next_line(bt_statements *self, bt_error *error)

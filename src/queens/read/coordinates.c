@@ -11,11 +11,14 @@ typedef struct places {
         int32_t row, column; /* from 1; a square's row counts from the bottom */
     } * items;
     size_t length, capacity;
+    size_t span; /* the least size of a board that holds the first `measured` */
+    size_t measured;
 } places;
 
 static bool is_pair(const bt_record *record)
 {
-    return record->length == 2 && !record->runs && bt_record_count(record, 0, INT32_MAX) == 2;
+    return record->length >= 2 && !record->runs && record->cells[0] >= 0 && record->cells[1] >= 0 &&
+           bt_record_count(record, BT_CELL_GAP, BT_CELL_GAP) == record->length - 2;
 }
 
 static bool is_squares(const bt_record *record)
@@ -24,15 +27,19 @@ static bool is_squares(const bt_record *record)
            bt_record_count(record, BT_CELL_MARK + 1, BT_CELL_SQUARE) == record->length;
 }
 
-/* Pairs of small numbers are the rows of a grid, or boards of two rows. */
+/* Pairs of small numbers are the rows of a grid, or boards of as many rows as they have cells. */
 static bool fits(const bt_lookahead *input, size_t count)
 {
     const bt_record *first = input->records;
     bool large = false;
     size_t pairs = 0;
-    for (; pairs < count && is_pair(&first[pairs]); pairs++)
-        large |= bt_record_count(&first[pairs], 3 - input->format.from_zero, INT32_MAX) > 0;
-    return is_squares(first) || (pairs > 1 && large) || (pairs && first->stated_size > 2);
+    for (const bt_record *at = first; at < first + count && (is_pair(at) || bt_record_is_gaps(at));
+         at++) {
+        pairs += is_pair(at);
+        large |= bt_record_count(at, (int32_t)at->length + !input->format.from_zero, INT32_MAX) > 0;
+    }
+    return is_squares(first) || (pairs > 1 && large) ||
+           (pairs && first->stated_size > (int32_t)first->length);
 }
 
 static bt_status add_places(places *self, const bt_record *record, int shift, bt_error *error)
@@ -48,21 +55,33 @@ static bt_status add_places(places *self, const bt_record *record, int shift, bt
     return BT_OK;
 }
 
-/* A line of several squares is a board. Otherwise a blank line ends one. */
+static bool is_full(places *self)
+{
+    for (; self->measured < self->length; self->measured++) {
+        struct place at = self->items[self->measured];
+        self->span = bt_max(self->span, bt_max((size_t)at.row, (size_t)at.column));
+    }
+    return self->length && self->span <= self->length;
+}
+
+/* A line of several squares is a board. Otherwise a blank line ends one that could end there. */
 static bt_status collect(bt_lookahead *input, places *found, bt_error *error)
 {
     bool squares = is_squares(input->records), whole = squares && input->records->length > 1;
     bt_status status;
     do {
-        if (!(squares ? is_squares : is_pair)(input->records) || found->length >= BT_QUEENS_MAX) {
-            BT_TRY(bt_record_refuse_strangers(input->records, 1, &input->scanner.text, error));
-            return bt_text_fail(&input->scanner.text, input->records->line, error,
+        const bt_record *next = input->records;
+        if ((squares ? is_squares : is_pair)(next) && found->length < BT_QUEENS_MAX) {
+            BT_TRY(add_places(found, next, input->format.from_zero, error));
+        } else if (!bt_record_is_gaps(next)) {
+            BT_TRY(bt_record_refuse_strangers(next, 1, &input->scanner.text, error));
+            return bt_text_fail(&input->scanner.text, next->line, error,
                                 "the lines above give a queen's place each; do the same here");
         }
-        BT_TRY(add_places(found, input->records, input->format.from_zero, error));
         bt_lookahead_drop(input, 1);
     } while (!whole && (status = bt_lookahead_peek(input, 0, error)) == BT_OK &&
-             !input->records->after_blank);
+             !(input->records->after_blank && !bt_record_is_gaps(input->records) &&
+               (input->records->stated_size >= 0 || is_full(found))));
     return whole || status == BT_END ? BT_OK : status;
 }
 

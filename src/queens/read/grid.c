@@ -6,6 +6,7 @@
 
 #include "base/array.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 /* Rows first..end-1 of the records, from column `left` on. */
@@ -243,11 +244,12 @@ static bool find_marks(const rank *ranks, int size, int32_t *queen)
     return true;
 }
 
-static bt_status fill(bt_queens *board, const rank *ranks, const int32_t *queen,
+static bt_status fill(bt_queens *board, const rank *ranks, int size, const int32_t *queen,
                       const bt_text *text, bt_error *error)
 {
-    for (int at = 0; at < board->size * board->size; at++) {
-        int row = at / board->size, column = at % board->size;
+    for (int at = 0; at < size * size; at++) {
+        int row = at / size, column = at % size;
+        assert(ranks[row].cells);
         int32_t cell = ranks[row].cells[column];
         if (queen)
             cell = cell == *queen;
@@ -299,7 +301,7 @@ static bt_status read(bt_lookahead *input, size_t count, bt_queens **board, bt_e
     if (strange && (status != BT_OK || !find_marks(ranks, size, &queen)))
         status = BT_BAD_INPUT;
     if (status == BT_OK && (status = bt_queens_new(size, board, error)) == BT_OK)
-        status = fill(*board, ranks, strange ? &queen : NULL, text, error);
+        status = fill(*board, ranks, size, strange ? &queen : NULL, text, error);
     free(ranks);
     bt_lookahead_drop(input, status == BT_OK ? count : 0);
     return status;

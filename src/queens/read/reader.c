@@ -13,8 +13,9 @@
 /* The rows beyond a square that labels and padding may add. */
 enum { SPARE_ROWS = 1024 };
 
+/* Whatever fits none of these is a row. */
 static const bt_board_form *const FORMS[] = {&bt_form_coordinates, &bt_form_column, &bt_form_grid,
-                                             &bt_form_row};
+                                             NULL};
 
 struct bt_queens_reader {
     bt_lookahead input;
@@ -86,6 +87,14 @@ static bt_status read_with_rules(bt_queens_reader *self, size_t count, bt_queens
     return BT_END;
 }
 
+static const bt_board_form *find_form(const bt_lookahead *input, size_t count)
+{
+    for (const bt_board_form *const *form = FORMS; *form; form++)
+        if ((*form)->fits(input, count))
+            return *form;
+    return &bt_form_row;
+}
+
 static bt_status skip_gaps(bt_lookahead *input, bt_error *error)
 {
     for (;; bt_lookahead_drop(input, 1)) {
@@ -117,15 +126,13 @@ static bt_status read_cells(bt_queens_reader *self, bt_queens **board, bt_record
         bt_lookahead_drop(input, 1);
         BT_TRY(gather(input, &count, error));
     }
-    const bt_board_form *const *form = self->streaming ? &FORMS[BT_LENGTH(FORMS) - 1] : FORMS;
-    while (!(*form)->fits(input, count))
-        form++;
-    if (*form != &bt_form_grid && !input->without_rules)
+    const bt_board_form *form = self->streaming ? &bt_form_row : find_form(input, count);
+    if (form != &bt_form_grid && !input->without_rules)
         bt_lookahead_drop_rules(input);
-    if ((self->streaming = *form == &bt_form_row))
+    if ((self->streaming = form == &bt_form_row))
         BT_TRY(skip_gaps(input, error));
     *first = *input->records;
-    return (*form)->read(input, count, board, error);
+    return form->read(input, count, board, error);
 }
 
 static bt_status fail_no_board(const bt_scanner *scanner, bt_error *error)

@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 /* 57142863 can be a row of columns, but 12 is more likely a size and 1000 is not a placement. */
@@ -71,6 +72,7 @@ bt_status bt_row_give(bt_record *row, const bt_text *text, const bt_queens_forma
 static bt_status settle_ends(bt_record *row, const bt_text *text, int base, bt_error *error)
 {
     size_t first = 0, end = row->length;
+    assert(row->cells || !end);
     while (end && row->cells[end - 1] == BT_CELL_GAP)
         end--;
     while (first < end && row->cells[first] == BT_CELL_GAP)
@@ -115,12 +117,6 @@ static bt_status read_record(bt_record *row, const bt_text *text, const bt_queen
     return bt_row_give(row, text, format, *board, error);
 }
 
-static bool fits_row(const bt_lookahead *input, size_t count)
-{
-    (void)input, (void)count;
-    return true;
-}
-
 static bt_status read_row(bt_lookahead *input, size_t count, bt_queens **board, bt_error *error)
 {
     (void)count;
@@ -130,7 +126,7 @@ static bt_status read_row(bt_lookahead *input, size_t count, bt_queens **board, 
     return status;
 }
 
-const bt_board_form bt_form_row = {fits_row, read_row};
+const bt_board_form bt_form_row = {.read = read_row};
 
 /* --- One cell a line, as a spreadsheet's column is saved --- */
 
@@ -177,7 +173,7 @@ static bt_status read_column(bt_lookahead *input, size_t count, bt_queens **boar
     (void)count;
     bt_record column = {.line = input->records->line, .number = -1};
     bt_status status = collect_column(input, &column, error);
-    if (status == BT_OK)
+    if (status == BT_OK && column.cells)
         status = read_record(&column, &input->scanner.text, &input->format, board, error);
     free(column.cells);
     return status;
