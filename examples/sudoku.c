@@ -3,7 +3,7 @@
  *     sudoku PUZZLE...        or puzzles on standard input
  *
  * A puzzle is 81 cells, row by row: a digit, or . or 0 for an empty one. Blanks, commas and the
- * lines of a grid are passed over. So are a title above a puzzle, and a rating or other note after
+ * lines of a grid are passed over. So are a title above a puzzle, and a label or a rating beside
  * 81 cells in one word. */
 #include <backtrack/cover.h>
 
@@ -16,6 +16,7 @@ typedef struct puzzle {
     int cells[CELLS], filled;
     int placements[9 * CELLS], options; /* by option: nine times its cell, and its digit from 0 */
     int solutions;
+    bool titled;
 } puzzle;
 
 /* Each cell has one digit, and each row, column and box has each digit once. */
@@ -102,27 +103,43 @@ static int end_line(puzzle *self, bool last, int worst)
         *self = (puzzle){0};
         return status > worst ? status : worst;
     }
-    if (!self->filled || (!last && self->filled % 9 == 0 && self->filled < CELLS))
+    if ((!self->filled && !(last && self->titled)) ||
+        (!last && self->filled % 9 == 0 && self->filled < CELLS))
         return worst;
     return fprintf(stderr, "sudoku: a puzzle has 81 cells, and this one stops at %d\n",
                    self->filled),
            2;
 }
 
-/* It starts with # or with a word, which a row with a slip in it does not. */
+static const char CELL_MARKS[] = ".0123456789";
+
+/* A row with a slip in it starts with a cell, or has nearly nine. */
 static bool is_title(const char *text)
 {
-    size_t letters = strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ");
-    return *text == '#' || (letters > 2 && strspn(text, "xXoO") < letters);
+    size_t cells = 0;
+    for (const char *at = text; *at; at++)
+        cells += strchr(CELL_MARKS, *at) != NULL;
+    return *text == '#' || (!strchr("|+-\r\n.0123456789", *text) && cells < 7);
+}
+
+/* The first word of just 81 cells, or NULL. */
+static const char *find_puzzle(const char *text)
+{
+    for (const char *at = text; *(at += strcspn(at, CELL_MARKS)); at += strspn(at, CELL_MARKS))
+        if (strspn(at, CELL_MARKS) == CELLS)
+            return at;
+    return NULL;
 }
 
 static int read_line(puzzle *self, const char *text, bool last, int worst)
 {
     text += strspn(text, " \t\xef\xbb\xbf");
-    if (!self->filled && !last && is_title(text))
+    if (!self->filled && !last && is_title(text)) {
+        self->titled |= *text != '#';
         return worst;
-    bool noted = strspn(text, ".0123456789") == CELLS && strchr(" \t,;#", text[CELLS]);
-    for (const char *end = text + (noted ? CELLS : strlen(text)); text < end && worst < 2; text++) {
+    }
+    const char *word = find_puzzle(text), *end = word ? word + CELLS : text + strlen(text);
+    for (text = word ? word : text; text < end && worst < 2; text++) {
         if (self->filled == CELLS && strchr(".0123456789", *text))
             return fprintf(stderr, "sudoku: a puzzle has 81 cells, and this one has more\n"), 2;
         worst = take(self, *text, worst);

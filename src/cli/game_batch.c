@@ -17,6 +17,8 @@ typedef struct batch {
     bt_word *position;
     input source;
     uint64_t done, total; /* the total is 0 for a pipe */
+    bool has_warned;
+    char joined[BT_TEXT_SIZE];
 } batch;
 
 /* A cell of CSV, without the ' that keeps one from being a formula. */
@@ -76,22 +78,47 @@ static bt_status solve_one(batch *self, const char *typed, bt_error *error)
     return bt_game_fault(task->instance, error);
 }
 
-/* Two digits may be a position and its score. */
-static bt_status refuse_separated_moves(const char *line, bt_error *error)
+/* Two digits may be a position and its score, so they get only a warning. */
+static bt_status check_separated_moves(batch *self, const char *line, bt_error *error)
 {
-    static const char SEPARATORS[] = " \t,;\"'";
+    static const char SEPARATORS[] = " \t,;\"'->.";
     char moves[64];
     size_t count = 0;
-    for (line += strspn(line, SEPARATORS);
+    for (line += strspn(line, " \t\"'");
          count < sizeof moves && *line >= '0' && *line <= '9' && strchr(SEPARATORS, line[1]);
          line += strspn(line, SEPARATORS))
         moves[count++] = *line++;
-    if (count < 3)
-        return BT_OK;
-    return bt_fail(error, BT_BAD_INPUT,
-                   "these look like moves with separators between them, but only the first word "
-                   "is the position; write %.*s",
-                   (int)count, moves);
+    bt_status status = bt_fail(error, BT_BAD_INPUT,
+                               "these look like moves with separators between them, but only the "
+                               "first word is the position; write %.*s",
+                               (int)count, moves);
+    if (count == 2 && !self->has_warned)
+        output_remark("warning: %s: %s", self->source.name, error->message);
+    self->has_warned |= count == 2;
+    return count > 2 ? status : BT_OK;
+}
+
+/* Joins the squares of a board, or a board and its turn, that stand in cells of their own. */
+static bool join_board(batch *self, const char *line)
+{
+    static const char SEPARATORS[] = " \t,;\"'";
+    char *end = self->joined;
+    size_t cells = 0, first_length = 0;
+    for (size_t length; *(line += strspn(line, SEPARATORS)); line += length, cells++) {
+        length = strcspn(line, SEPARATORS);
+        first_length = cells ? first_length : length;
+        bool belongs = !cells ? strchr("xXoO._-b", *line) && (length < 3 || line[length - 2] != '/')
+                       : first_length > 1 ? cells == 1 && length == 1 && strchr("xXoO", *line)
+                                          : length == 1 && strchr("xXoO._-b", *line);
+        if (!belongs || end + length + 2 > self->joined + sizeof self->joined)
+            break;
+        end += sprintf(end, "%s%.*s",
+                       !cells             ? ""
+                       : first_length > 1 ? "/"
+                                          : ",",
+                       (int)length, line);
+    }
+    return cells > 1;
 }
 
 /* A position of a user's game may hold anything but white space, so the first word is tried as it
@@ -99,8 +126,13 @@ static bt_status refuse_separated_moves(const char *line, bt_error *error)
 static bt_status read_position(batch *self, char *text, const char **word, bt_error *error)
 {
     const bt_game *game = self->task->instance;
-    if (self->task->subject->positions_are_moves)
-        BT_TRY(refuse_separated_moves(text, error));
+    const subject *kind = self->task->subject;
+    if (kind->positions_are_boards)
+        bt_text_simplify(text);
+    if (kind->positions_are_moves)
+        BT_TRY(check_separated_moves(self, text, error));
+    if (kind->positions_are_boards && join_board(self, text))
+        return position_parse(game, *word = self->joined, self->position, error);
     char *start = text + strspn(text, " \t\v\f"), *end = start + strcspn(start, " \t\v\f"),
          after = *end;
     *end = '\0';

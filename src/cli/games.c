@@ -88,6 +88,7 @@ const subject CONNECT4 = {GAME,
                           "7x6 by default, up to 9x7; a position is the columns played, like 4453",
                           open_connect4,
                           .close = close_game,
+                          .positions_are_boards = true,
                           .positions_are_moves = true,
                           .options = WITH(BASE)};
 const subject TICTACTOE = {
@@ -96,7 +97,12 @@ const subject TICTACTOE = {
     "[WxH [K]]",
     "K in a line, 3x3 and 3 by default, up to 8x8; a position is like x.o/.x./.../o",
     open_tictactoe,
-    .close = close_game};
-const subject DODGEM = {GAME,        "dodgem",
-                        "N",         "cars cross an N by N board; a position is like x../x../.oo/x",
-                        open_dodgem, .close = close_game};
+    .close = close_game,
+    .positions_are_boards = true};
+const subject DODGEM = {GAME,
+                        "dodgem",
+                        "N",
+                        "cars cross an N by N board; a position is like x../x../.oo/x",
+                        open_dodgem,
+                        .close = close_game,
+                        .positions_are_boards = true};

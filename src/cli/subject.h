@@ -28,8 +28,9 @@ typedef struct subject {
     const struct subject *(*resolve)(void *instance);
     bool unruly; /* its rules may never return */
 
-    bool positions_are_moves; /* a position's text is a digit for each move played */
-    unsigned options;         /* that it offers, of those that not every subject has */
+    bool positions_are_boards; /* or may be, of x and o */
+    bool positions_are_moves;  /* a position's text is a digit for each move played */
+    unsigned options;          /* that it offers, of those that not every subject has */
 
     /* A game's instance is a bt_game, and the rest is for problems alone. */
 

@@ -114,20 +114,26 @@ TEST(labels_comments_and_rules)
         "---------\n| |Q| | |\n---------\n| | | |Q|\n---------\n|Q| | | |\n---\n| | |Q| |\n",
         "1. . Q . .\n2. . . . Q\n3. Q . . .\n4. . . Q .", "c1,c2,c3,c4\n2,4,1,3", "V1\n2\n4\n1\n3",
         "row 1,row 2,row 3,row 4\n2,4,1,3", "Date: 2026-05-01 12:30:45\n2 4 1 3",
-        "Seed: 1234\n2 4 1 3", "\"x\"\n2\n4\n1\n3");
-    ALL(".Q../..../..../....", "-Q--\n----\n----\n----",
-        "false,true,false,false\n0,0,0,0\n....\n....");
+        "Seed: 1234\n2 4 1 3", "Score: 1 2\n2 4 1 3", "VIII\n2 4 1 3",
+        "Empty\n.Q..\n...Q\nQ...\n..Q.", "n = 3\nNo solution\nn = 4\n2 4 1 3", "n = 4: 2 4 1 3",
+        "Qs = [2, 4, 1, 3].", "c(2, 4, 1, 3)", "array([2, 4, 1, 3], dtype=int32)",
+        "q = array1d(1..4, [2, 4, 1, 3]);", "2 4 1 3 # a solution",
+        " --- --- --- ---\n| |Q| | |\n| | | |Q|\n|Q| | | |\n| | |Q| |\n --- --- --- ---",
+        "\"x\"\n2\n4\n1\n3");
+    ALL(".Q../..../..../....", "-Q--\n----\n----\n----", "2. . . .",
+        "- Q - -\n- - - -\n- - - -\n- - - -", "false,true,false,false\n0,0,0,0\n....\n....");
     ALL("..../.Q../..../....", "None\n2\n.\n.", "None,2,None,None", "n = 4\n(2, 2)", "n = 4\nb3");
-    ALL("../..", "n = 2;", "% size\nn = 2; % even\n");
+    ALL("../..", "n = 2;", "int: n = 2; /* size */", "% size\nn = 2; % even\n");
 }
 
 TEST(places_of_queens)
 {
     ALL(FULL, "[(1, 2), (2, 4), (3, 1), (4, 3)]", "(3,1) (1,2) (4,3) (2,4)", "1 2\n2 4\n3 1\n4 3",
         "row,column\n1,2\n2,4\n3,1\n4,3", ",,\n1,2,\n\n2,4,\n3,1,\n4,3,\n,,",
-        "2: 4\n1: 2\n3: 1\n4: 3", "b4 d3 a2 c1", "Qa2, Qb4, Qc1, Qd3", "B4\nD3\nA2\nC1",
-        "1Q2/3Q/Q3/2Q1", "1Q2/3Q/Q3/2Q1 w - - 0 1", "FEN: 1Q2/3Q/Q3/2Q1", FULL,
-        "0100/0001/1000/0010");
+        "2: 4\n1: 2\n3: 1\n4: 3", "b4 d3 a2 c1", "1. b4 d3 a2 c1", "col,row\n2,1\n4,2\n1,3\n3,4",
+        "queen(1,2) queen(2,4) queen(3,1) queen(4,3)", "Row 1: 2\nRow 2: 4\nRow 3: 1\nRow 4: 3",
+        "Qa2, Qb4, Qc1, Qd3", "B4\nD3\nA2\nC1", "1Q2/3Q/Q3/2Q1", "1Q2/3Q/Q3/2Q1 w - - 0 1",
+        "FEN: 1Q2/3Q/Q3/2Q1", FULL, "0100/0001/1000/0010");
     const char *from_zero[] = {"[[0, 1], [1, 3], [2, 0], [3, 2]]", "[1, -1, -1, 2]",
                                "1\n-1\n-1\n2"};
     for (size_t i = 0; i < 3; i++)
@@ -182,6 +188,8 @@ TEST(several_boards)
     const char *const texts[] = {
         "cols = [2, 4, 1, 3];\n----------\ncols = [3, 1, 4, 2];\n----------\n==========\n",
         "1. 2 4 1 3\n2. 3 1 4 2\n",
+        "2 4 1 3\n- - - - - - - -\n--\nSolution B\n3 1 4 2\n",
+        "n=4 [2,4,1,3]\nn=4 [3,1,4,2]\n",
         "2 4 1 3\n3 1 4 2\n\n2 solutions found\n",
         "Solution 1\n.Q..\n...Q\nQ...\n..Q.\nSolution 2\n..Q.\nQ...\n...Q\n.Q..\nTotal: 2",
         ".X..\n...X\nX...\n..X.\n----\n..X.\nX...\n...X\n.X..\n",
@@ -251,6 +259,15 @@ TEST(bad_files_get_the_line_and_the_cure)
         {".X..\n.XX.\nX...\n..X.", "b.txt:1:", "'.X..'"},
         {"n = 4\nn = 5", "b.txt:2:", "already"},
         {"n = 4\nthe queens are missing", "b.txt:2:", "title"},
+        {"n = 8\nblocked:\n1 1", "b.txt:2:", "blocked squares"},
+        {"n = 8\nforbidden = [(1,1)]", "b.txt:2:", "'forbidden'"},
+        {"n = 8\nblocked: a1 b3\nqueens: c5 d7", "b.txt:2:", "'blocked'"},
+        {"Case 1: 2 4 1 3\nCase 2: 1 x x 3", "b.txt:2:", "'x'"},
+        {"Solution 1: 2413\nSolution 2: 1-2-3-4", "b.txt:2:", ""},
+        {"a1 b2 c3 d\na2 b4 c1 d3", "b.txt:1:", "'a1'"},
+        {"first = 3;\nn = 8;", "b.txt:1:", "'first'"},
+        {"#REF!\n2\n.\n.", "b.txt:1:", "'#REF!'"},
+        {"---\n2\n.\n.", "b.txt:1:", "empty row"},
         {"NA\n2\n4\n1\n3", "b.txt:1:", "'NA'"},
         {"XX..\n....\n....\n....", "b.txt:1:", "'XX..'"},
         {"2\n\n1\n3", "b.txt:2:", "empty row"},

@@ -64,6 +64,17 @@ FORMS = {
     "names with spaces": 'Mon am; "Mon, pm"; Tue\nMon am;"Mon, pm"\nTue\nMon am\n"Mon, pm";Tue\n',
     "commas in options": "a, b c\na, b\nc\na\nb c\n",
     "matrix": "1,1,0\n0,0,1\n1,0,0\n0,1,1\n",
+    "hash words": "a b c #days\na b # one\nc\na\nb c\n",
+    "continued by the bar": "a b c \\\n| s\na b s\nc\na\nb c\n",
+    "matrix with empty cells": "1,1,\n,,1\n1,,\n,1,1\n",
+    "matrix with padding": ",,,\n1,1,0,\n0,0,1,\n1,0,0,\n0,1,1,\n",
+    "matrix on one line": "A = [[1, 1, 0], [0, 0, 1], [1, 0, 0], [0, 1, 1]]",
+    "matrix of MATLAB": "[1 1 0; 0 0 1\n1 0 0; 0 1 1];",
+    "matrix of numpy": "array([[1, 1, 0],\n [0, 0, 1],\n [1, 0, 0],\n [0, 1, 1]])",
+    "matrix of JSON": json.dumps([[1, 1, 0], [0, 0, 1], [1, 0, 0], [0, 1, 1]], indent=1),
+    "matrix of R": '"","a","b","c"\n"1",1,1,0\n"2",0,0,1\n"3",1,0,0\n"4",0,1,1\n',
+    "matrix with labels": "name,a,b,c\nA,1,1,\nB,,,1\nC,1,,\nD,,1,1\n",
+    "matrix of ten columns": "10\n1 1 1 1 1 1 1 1 1 0\n0 0 0 0 0 0 0 0 0 1\n1000000000\n0111111111\n",
     "matrix of runs": "110\n001\n100\n011\n",
     "matrix of lists": "[[1., 1., 0.],\n [0., 0., 1.],\n [1., 0., 0.],\n [0., 1., 1.]]\n",
     "matrix with its size": "4 3\n1 1 0\n0 0 1\n1 0 0\n0 1 1\n",
@@ -128,8 +139,12 @@ def test_an_option_without_a_primary_item_keeps_its_number():
         ("a,b\na\nb,c\n", ":3: there is no item 'c'"),
         ("1 1 0\n0 1\n", ":2: this row has 2 cells"),
         ("1 1 0\n0 2 1\n", ":2: '2' is no cell"),
-        ("a,b\n#REF!,1\n1,0\n", ":2: "),
-        ("a,b,c\nNaN,1,0\n", ":2: 'NaN' is no cell"),
+        ("a,b\n#REF!,1\n1,0\n", "first column"),
+        ("a,b,c\n1,NaN,0\n", ":2: 'NaN' is no cell"),
+        ("a,b,c\nNaN,1,0\n0,0,1\n", ":3: the first column has words"),
+        ("1,0,NA\n0,1,1\n1,1,1\n", ":1: 'NA' is no cell"),
+        ("My matrix\n1 1 0\n1 0 1\n", ":2: this row has 3 cells"),
+        ("1,1,\n,1,\n", "last cell of every row"),
         ("7 3\n1 1 0\n0 0 1\n", "not the size above it"),
         ("< a b >\na;\nb\n", "end each option with ;"),
         ("a \\\nb\na\nb \\\n", "cut short"),
@@ -294,7 +309,7 @@ def test_polyominoes():
     assert "only 2" in example("polyomino", text="###\n\ndd\n").stderr
 
 
-@pytest.mark.parametrize("form", ["Grid 01\n{grid}", "# easy\n{line} 1.2\n", "{line},{line}\n"])
+@pytest.mark.parametrize("form", ["Grid 01\n{grid}", "# easy\n{line} 1.2\n", "{line},{line}\n", "easy,{line}\n", "No. 1\n{grid}"])
 def test_a_sudoku_may_have_a_title_or_a_rating(form):
     line = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79"
     grid = "".join(line[at : at + 9] + "\n" for at in range(0, 81, 9))

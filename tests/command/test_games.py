@@ -302,3 +302,18 @@ def test_tictactoe_with_either_player_first_and_in_plain_forms():
         solved = answer("solve", "tictactoe", "--positions", "-", stdin="\n".join(words))
         assert tuple(line.split(" ", 1)[1] for line in solved.splitlines()) == values
     assert answer("count", "tictactoe", "--position", ".../.../.../o") == "5478\n"
+
+
+@pytest.mark.parametrize(
+    ("line", "outcome"),
+    [
+        ("xx./o../..o o", "win 5"),
+        ('"xx./o../..o","o"', "win 5"),
+        ("xx./o../..o,o,win", "win 5"),
+        ("xx./o../..o/x o", "win 1"),
+        ("x,x,x,x,o,o,x,o,o,positive", "loss 0"),
+        ("x, b, b, b, o, b, b, b, x", "draw -"),
+    ],
+)
+def test_a_board_or_its_turn_in_cells_of_their_own(line, outcome):
+    assert answer("solve", "tictactoe", "--positions", "-", stdin=line).endswith(f" {outcome}\n")

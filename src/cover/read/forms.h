@@ -21,7 +21,9 @@ typedef struct bt_cover_reading {
     /* Of a matrix. */
     uint64_t sizes[2];
     size_t size_count;
-    bool has_header, has_labels, has_bits;
+    bool has_header, has_corner, has_bits;
+    enum { BT_NO_LABELS, BT_LABELS, BT_HEADED_LABELS } labels;
+    bool fills_last_column;
 } bt_cover_reading;
 
 /* Each takes a statement, whose first word has been cut off. Its messages name no line. */

@@ -1,5 +1,6 @@
 /* A matrix of 0s and 1s, with a column for each item and a row for each option. Above it may stand
- * its size, or the items' names. Under names, each row may start with a label that has none. */
+ * its size, or the items' names. Under names, each row may start with a label. An empty cell is 0.
+ */
 #include "cover/read/forms.h"
 
 #include "base/array.h"
@@ -22,6 +23,8 @@ static bool is_made_of(const char *word, const char *characters)
 static int bit_of(const char *word)
 {
     bool is_zero = word[0] == '0';
+    if (!*word)
+        return 0;
     if ((is_zero || word[0] == '1') &&
         (!word[1] || (strchr(".eE", word[1]) && is_made_of(word + 1, ".eE+0"))))
         return !is_zero;
@@ -51,57 +54,114 @@ static bt_status number_items(bt_cover_reading *self, size_t count, bt_error *er
     return BT_OK;
 }
 
-static bt_status read_row(bt_cover_reading *self, const row *cells, bt_error *error)
+/* Labels under a name are told by being no cells, and that name is then an item that needs no use.
+ */
+static void find_labels(bt_cover_reading *self, const row *cells)
 {
-    size_t items = bt_cover_item_count(self->cover), bits = 0;
+    size_t items = bt_cover_item_count(self->cover);
+    bool named = cell_at(cells, 0) < 0;
+    if (cells->length > items && (self->has_corner || (named && *cells->words[items]))) {
+        self->labels = BT_LABELS;
+    } else if (named && items > 1) {
+        self->labels = BT_HEADED_LABELS;
+        self->cover->items->least = 0;
+    }
+}
+
+static bt_status read_row(bt_cover_reading *self, row *cells, bt_error *error)
+{
+    size_t bits = 0;
     for (size_t at = 0; at < cells->cells; at++)
-        bits += cell_at(cells, at) >= 0;
+        bits += cell_at(cells, at) >= 0 && (cells->cells > cells->length || *cells->words[at]);
     self->has_bits |= 2 * bits > cells->cells;
     if (!self->cover->option_count && self->has_header)
-        self->has_labels = cells->length == items + 1;
-    if (cells->cells != items + self->has_labels)
+        find_labels(self, cells);
+    size_t shift = self->labels == BT_LABELS, width = bt_cover_item_count(self->cover) + shift;
+    while (cells->cells > width && cells->cells == cells->length &&
+           !*cells->words[cells->length - 1])
+        cells->cells = --cells->length;
+    if (cells->cells != width)
         return bt_fail(error, BT_BAD_INPUT,
                        "this row has %zu cells, but the matrix has %zu columns",
-                       cells->cells - self->has_labels, items);
-    for (size_t at = self->has_labels; at < cells->cells; at++) {
+                       cells->cells - shift, width - shift);
+    if (self->labels == BT_HEADED_LABELS && cell_at(cells, 0) >= 0)
+        return bt_fail(
+            error, BT_BAD_INPUT,
+            "the first column has words above, and a cell here; write 0 or 1 throughout");
+    self->fills_last_column |= self->has_header || *cells->words[cells->length - 1];
+    for (size_t at = self->labels != BT_NO_LABELS; at < width; at++) {
         if (cell_at(cells, at) < 0)
             return bt_fail(error, BT_BAD_INPUT, "'%s' is no cell of a matrix; write 0 or 1",
                            bt_text_quote(cells->words[at]).text);
         if (cell_at(cells, at))
-            BT_TRY(
-                bt_cover_reading_use(self, (bt_cover_use){.item = at - self->has_labels}, error));
+            BT_TRY(bt_cover_reading_use(self, (bt_cover_use){.item = at - shift}, error));
     }
     return bt_cover_reading_end_option(self, error);
 }
 
-static bt_status read_statement(bt_cover_reading *self, const row *cells, bt_error *error)
+static bool is_size(const bt_cover_reading *self, const row *cells)
 {
+    return !self->size_count && (self->input.syntax & BT_SIZE_FIRST || !is_binary(cells)) &&
+           cells->length <= 2 && is_made_of(cells->words[0], "0123456789") &&
+           is_made_of(cells->words[cells->length - 1], "0123456789");
+}
+
+/* A line with a cell in it is a row with a slip, unless it numbers the columns. */
+static bool is_header(const row *cells)
+{
+    size_t corner = !*cells->words[0];
+    bool counts = cells->length > 2 + corner, has_cell = false;
+    for (size_t at = corner; at < cells->length; at++) {
+        const char *word = cells->words[at];
+        has_cell |= *word && bit_of(word) >= 0;
+        counts &=
+            is_made_of(word, "0123456789") &&
+            strtoull(word, NULL, 10) == strtoull(cells->words[corner], NULL, 10) + at - corner;
+    }
+    return !is_binary(cells) && (counts || !has_cell);
+}
+
+static bt_status read_header(bt_cover_reading *self, const row *cells, bt_error *error)
+{
+    self->has_header = true;
+    self->has_corner = !*cells->words[0];
+    for (char **word = cells->words; word < cells->words + cells->length; word++) {
+        if (strcmp(*word, "|") == 0)
+            self->in_secondary = true;
+        else if (strpbrk(*word, ":|="))
+            return bt_fail(error, BT_BAD_INPUT, "the name of a column has a :, a | or a =");
+        else if (**word)
+            BT_TRY(self->in_secondary
+                       ? bt_cover_add_secondary(self->cover, *word, NULL, error)
+                       : bt_cover_add_primary(self->cover, *word, 1, 1, NULL, error));
+    }
+    return BT_OK;
+}
+
+static bt_status read_statement(bt_cover_reading *self, row *cells, bt_error *error)
+{
+    size_t filled = cells->length;
+    bool has_zero = false;
+    while (filled && !*cells->words[filled - 1])
+        filled--;
+    for (size_t at = 0; at < filled; at++)
+        has_zero |= *cells->words[at] && bit_of(cells->words[at]) == 0;
     if (self->items_line)
         return read_row(self, cells, error);
-    if (!self->size_count && !is_binary(cells) && cells->length <= 2 &&
-        is_made_of(cells->words[0], "0123456789") &&
-        is_made_of(cells->words[cells->length - 1], "0123456789")) {
+    if (!filled)
+        return BT_OK;
+    if (is_size(self, cells)) {
         for (; self->size_count < cells->length; self->size_count++)
             self->sizes[self->size_count] = strtoull(cells->words[self->size_count], NULL, 10);
         return BT_OK;
     }
     self->items_line = self->input.text->number;
-    self->has_header = !is_binary(cells);
-    if (!self->has_header) {
-        BT_TRY(number_items(self, cells->cells, error));
-        return read_row(self, cells, error);
-    }
-    for (size_t at = 0; at < cells->length; at++) {
-        if (strcmp(cells->words[at], "|") == 0)
-            self->in_secondary = true;
-        else if (strpbrk(cells->words[at], ":|"))
-            return bt_fail(error, BT_BAD_INPUT, "the name of a column has a : or a |");
-        else
-            BT_TRY(self->in_secondary
-                       ? bt_cover_add_secondary(self->cover, cells->words[at], NULL, error)
-                       : bt_cover_add_primary(self->cover, cells->words[at], 1, 1, NULL, error));
-    }
-    return BT_OK;
+    if (is_header(cells))
+        return read_header(self, cells, error);
+    /* Where zeros are written, empty cells at the end are padding. */
+    BT_TRY(number_items(self, has_zero && cells->cells == cells->length ? filled : cells->cells,
+                        error));
+    return read_row(self, cells, error);
 }
 
 bt_status bt_cover_read_matrix(bt_cover_reading *self, char *word, bt_error *error)
@@ -127,6 +187,9 @@ bt_status bt_cover_check_sizes(const bt_cover_reading *self, bt_error *error)
     uint64_t rows = self->cover->option_count, columns = bt_cover_item_count(self->cover);
     const uint64_t *given = self->sizes;
     bool alone = self->size_count == 1;
+    if (self->input.syntax & BT_MATRIX && rows && !self->fills_last_column)
+        return bt_fail(error, BT_BAD_INPUT,
+                       "the last cell of every row is empty; remove the separator, or write 0");
     if (!self->size_count || (given[0] == columns && (alone || given[1] == rows)) ||
         (given[0] == rows && (alone || given[1] == columns)))
         return BT_OK;

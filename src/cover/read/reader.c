@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FREE = BT_SLASH_COMMENTS | BT_LOOSE };
+enum { FREE = BT_SLASH_COMMENTS | BT_LOOSE, MATRIX = FREE | BT_HASH_WORDS | BT_COMMAS | BT_MATRIX };
 
 static const struct form {
     unsigned syntax;
@@ -17,10 +17,11 @@ static const struct form {
     {0, bt_cover_read_dlx},
     {BT_SLASH_COMMENTS, bt_cover_read_dlx},
     {FREE, bt_cover_read_dlx},
-    {FREE | BT_HASH_LINES, bt_cover_read_dlx},
-    {FREE | BT_HASH_LINES | BT_ANGLES, bt_cover_read_dlx},
-    {FREE | BT_COMMAS | BT_HASH_LINES | BT_MATRIX, bt_cover_read_matrix},
-    {FREE | BT_COMMAS | BT_HASH_LINES | BT_MATRIX | BT_SPACED_NAMES, bt_cover_read_matrix},
+    {FREE | BT_HASH_WORDS, bt_cover_read_dlx},
+    {FREE | BT_HASH_WORDS | BT_ANGLES, bt_cover_read_dlx},
+    {MATRIX, bt_cover_read_matrix},
+    {MATRIX | BT_SPACED_NAMES, bt_cover_read_matrix},
+    {MATRIX | BT_SIZE_FIRST, bt_cover_read_matrix},
     {FREE | BT_COMMAS | BT_SPACED_NAMES, bt_cover_read_dlx},
     {FREE | BT_COMMAS, bt_cover_read_dlx},
 };
@@ -75,13 +76,15 @@ static bt_status read_form(bt_cover_reading *self, const struct form *form, bt_e
     return outcome == BT_OK ? BT_OK : bt_fail(error, outcome, "%s", reason.message);
 }
 
-/* An item // that no option uses is the start of a comment. */
-static bool has_comment_as_items(const bt_cover *cover)
+/* An item // that no option uses is the start of a comment, which a later form will skip. So is a
+ * # with a word, in a file that Knuth's grammar refuses. */
+static bool has_comment_as_items(const bt_cover *cover, unsigned syntax)
 {
-    for (size_t item = 0; item < bt_cover_item_count(cover); item++) {
+    const char *mark = !syntax ? "//" : syntax == FREE ? "#" : NULL;
+    for (size_t item = 0; mark && item < bt_cover_item_count(cover); item++) {
         const char *name = bt_cover_item_name(cover, item);
-        if (strncmp(name, "//", 2) == 0)
-            return !cover->items[item].stamp && (!name[2] || cover->items[item].primary);
+        if (strncmp(name, mark, strlen(mark)) == 0)
+            return !cover->items[item].stamp && (!name[strlen(mark)] || cover->items[item].primary);
     }
     return false;
 }
@@ -119,12 +122,12 @@ static bt_status read_any_form(bt_text *text, bt_cover_warning *warn, void *cont
         bt_status status = read_form(&self, form, &reason);
         bool fatal = (status != BT_OK && status != BT_BAD_INPUT) || text->failed;
         bool plausible = fatal || is_plausible(&self);
-        if (status == BT_OK && plausible && (form > FORMS || !has_comment_as_items(self.cover))) {
+        if (status == BT_OK && plausible && !has_comment_as_items(self.cover, form->syntax)) {
             tell_dropped(&self, warn, context);
             *cover = self.cover;
             self.cover = NULL;
         }
-        uint64_t reach = 2 * text->number + 1 + self.has_bits;
+        uint64_t reach = 1 + 2 * (text->number + self.has_bits) + self.has_bits;
         close_reading(&self);
         if (status != BT_OK && plausible && (fatal || reach > furthest)) {
             furthest = reach;

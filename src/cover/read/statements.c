@@ -50,18 +50,29 @@ static char *end_of_words(char *at)
 
 static char *next_field(bt_statements *self)
 {
-    const char *separators = self->syntax & BT_MATRIX ? ",;[](){}" : ",;";
     char *word = skip_blanks(self->rest);
-    while (*word && strchr(separators, *word))
-        word = skip_blanks(word + 1);
+    for (; *word == ',' || *word == ';'; word = skip_blanks(word + 1)) {
+        if (self->field_is_due && self->syntax & BT_MATRIX) {
+            self->rest = word + 1;
+            return "";
+        }
+        self->field_is_due = true;
+    }
+    if (!*word) {
+        bool is_empty_cell = self->field_is_due && self->syntax & BT_MATRIX;
+        self->field_is_due = false;
+        self->rest = word;
+        return is_empty_cell ? "" : NULL;
+    }
     char *quote = *word == '"' ? strchr(word + 1, '"') : NULL, *end = quote ? quote : word;
-    while (!quote && *end && !strchr(separators, *end) &&
+    while (!quote && *end && *end != ',' && *end != ';' &&
            (self->syntax & BT_SPACED_NAMES || !blank_length(end)))
         end++;
+    self->field_is_due = *end == ',' || *end == ';';
     self->rest = end + bt_max(blank_length(end), *end != '\0');
     *end = '\0';
     *end_of_words(word) = '\0';
-    return *word ? word + (quote != NULL) : NULL;
+    return word + (quote != NULL);
 }
 
 char *bt_statements_word(bt_statements *self)
@@ -83,7 +94,7 @@ static bool starts_comment(const bt_statements *self, const char *word, size_t l
         return true;
     if (!(self->syntax & BT_LOOSE))
         return false;
-    if (self->syntax & BT_HASH_LINES && first && *word == '#' && isalpha((unsigned char)word[1]) &&
+    if (self->syntax & BT_HASH_WORDS && *word == '#' && isalpha((unsigned char)word[1]) &&
         strcspn(word, "!?/,") >= length)
         return true;
     return (*word == '#' && strspn(word, "#") == length) ||
@@ -95,7 +106,7 @@ static bt_status next_line(bt_statements *self, bt_error *error)
 {
     BT_TRY(bt_text_next(self->text, error));
     char *first = skip_blanks(self->text->line);
-    if (*first == '|')
+    if (*first == '|' && !(self->length && !(self->syntax & BT_ANGLES)))
         *first = '\0';
     for (char *word = first, *end; self->syntax && *word; word = skip_blanks(end)) {
         end = end_of_word(word);
@@ -177,12 +188,51 @@ static bt_status next_between_angles(bt_statements *self, bt_error *error)
     }
 }
 
+/* Past a label such as `A =` or `array(`. */
+static const char *matrix_start(const bt_statements *self)
+{
+    const char *bracket = strpbrk(self->rest, "[{");
+    size_t label = bracket ? (size_t)(bracket - self->rest) : 0;
+    return !self->depth && strcspn(self->rest, "=(") < label ? bracket : self->rest;
+}
+
+/* Within brackets, a row ends at a bracket, a semicolon, or the end of a line without a comma. */
+static bt_status next_row(bt_statements *self, bt_error *error)
+{
+    bool bracketed = self->depth || self->unread;
+    for (bool goes_on = true; goes_on;) {
+        if (!self->unread) {
+            BT_TRY(next_line(self, error));
+            self->unread = matrix_start(self);
+        }
+        bool is_plain = !bracketed && !strchr("[{(", *self->unread);
+        const char *end = self->unread + strcspn(self->unread, is_plain ? "" : "[{()}];");
+        BT_TRY(join(self, self->unread, (size_t)(end - self->unread), error));
+        self->unread = *end ? end + 1 : NULL;
+        bracketed |= *end != '\0';
+        self->depth += *end && strchr("[{(", *end);
+        self->depth -= *end && self->depth && strchr(")}]", *end);
+        char *last = end_of_words(self->joined);
+        bool has_comma = last > self->joined && last[-1] == ',';
+        goes_on = !*end && self->depth && has_comma;
+        if (bracketed && has_comma && !goes_on)
+            last[-1] = '\0';
+    }
+    char *first = skip_blanks(self->joined);
+    if (bracketed && *first == ',')
+        *first = ' ';
+    return BT_OK;
+}
+
 bt_status bt_statements_next(bt_statements *self, bt_error *error)
 {
     if (!(self->syntax & BT_LOOSE))
         return next_line(self, error);
     self->length = 0;
-    BT_TRY((self->syntax & BT_ANGLES ? next_between_angles : next_continued)(self, error));
-    self->rest = self->joined;
+    BT_TRY((self->syntax & BT_ANGLES   ? next_between_angles
+            : self->syntax & BT_MATRIX ? next_row
+                                       : next_continued)(self, error));
+    self->rest = skip_blanks(self->joined);
+    self->field_is_due = *self->rest;
     return BT_OK;
 }

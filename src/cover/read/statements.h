@@ -12,8 +12,9 @@ enum {
     BT_ANGLES = 4,         /* < primary > [ secondary ], and a ; after each option */
     BT_COMMAS = 8,         /* commas or semicolons part the words, which may be quoted */
     BT_SPACED_NAMES = 16,  /* and blanks do not */
-    BT_HASH_LINES = 32,    /* a line that starts with # is a comment, though # may start a name */
-    BT_MATRIX = 64,        /* rows of 0s and 1s, perhaps in brackets */
+    BT_HASH_WORDS = 32,    /* # starts a comment even if a word is joined to it */
+    BT_MATRIX = 64,        /* rows of 0s and 1s, perhaps in brackets; a word may be empty */
+    BT_SIZE_FIRST = 128,   /* the first line is a size, even if it is made of 0s and 1s */
 };
 
 typedef struct bt_statements {
@@ -23,7 +24,9 @@ typedef struct bt_statements {
 
     char *joined; /* a statement that is not just one line */
     size_t length, capacity;
-    const char *unread; /* of the line, with BT_ANGLES */
+    const char *unread; /* of the line, with BT_ANGLES or BT_MATRIX */
+    size_t depth;       /* of a matrix's brackets */
+    bool field_is_due;  /* a separator or the start of the statement awaits its word */
     enum { BT_BEFORE_ITEMS, BT_IN_PRIMARY, BT_AFTER_PRIMARY, BT_IN_SECONDARY, BT_IN_OPTIONS } part;
 } bt_statements;
 

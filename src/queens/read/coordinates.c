@@ -42,12 +42,14 @@ static bool fits(const bt_lookahead *input, size_t count)
            (pairs && first->stated_size > (int32_t)first->length);
 }
 
-static bt_status add_places(places *self, const bt_record *record, int shift, bt_error *error)
+static bt_status add_places(places *self, const bt_record *record, const bt_lookahead *input,
+                            bt_error *error)
 {
+    int shift = input->format.from_zero, row = input->scanner.columns_first;
     BT_TRY(BT_RESERVE(self->items, self->capacity, self->length + record->length, error));
     if (is_pair(record))
         self->items[self->length++] =
-            (struct place){record->cells[0] + shift, record->cells[1] + shift};
+            (struct place){record->cells[row] + shift, record->cells[!row] + shift};
     else
         for (const int32_t *cell = record->cells; cell < record->cells + record->length; cell++)
             self->items[self->length++] = (struct place){(BT_CELL_SQUARE - *cell) / BT_FILES,
@@ -72,7 +74,7 @@ static bt_status collect(bt_lookahead *input, places *found, bt_error *error)
     do {
         const bt_record *next = input->records;
         if ((squares ? is_squares : is_pair)(next) && found->length < BT_QUEENS_MAX) {
-            BT_TRY(add_places(found, next, input->format.from_zero, error));
+            BT_TRY(add_places(found, next, input, error));
         } else if (!bt_record_is_gaps(next)) {
             BT_TRY(bt_record_refuse_strangers(next, 1, &input->scanner.text, error));
             return bt_text_fail(&input->scanner.text, next->line, error,
@@ -109,6 +111,10 @@ static bt_status read(bt_lookahead *input, size_t count, bt_queens **board, bt_e
     bt_record first = *input->records;
     bool squares = is_squares(&first);
     places found = {0};
+    if (input->scanner.blocks_line && input->scanner.blocks_line < first.line)
+        return bt_text_fail(&input->scanner.text, input->scanner.blocks_line, error,
+                            "the places below would be read as queens; for blocked squares, write "
+                            "blocks = [[row, column], ...], or # in a grid");
     bt_status status = collect(input, &found, error);
     if (status == BT_OK)
         status = bt_queens_new(first.stated_size >= 0 ? first.stated_size : (int64_t)found.length,

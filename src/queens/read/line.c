@@ -7,9 +7,13 @@
 #include <string.h>
 
 /* What people and programs write in place of a cell. */
-static const char STAND_INS[] = " na n/a nan <na> #n/a undefined missing unknown empty blank ";
-static const char BOARD_NAMES[] = " solution board placement arrangement configuration answer ";
-static const char OTHER_CAPTIONS[] = " solutions boards placements arrangements queens puzzle case "
+static const char STAND_INS[] =
+    " na n/a nan <na> #n/a undefined missing unknown empty blank free nothing undef \\n ";
+static const char BLOCK_NAMES[] =
+    " block blocks blocked forbidden excluded banned holes obstacles walls ";
+static const char BOARD_NAMES[] =
+    " solution board placement arrangement configuration answer case ";
+static const char OTHER_CAPTIONS[] = " solutions boards placements arrangements queens puzzle "
                                      "result results total count found time elapsed seconds ";
 
 typedef struct census {
@@ -23,7 +27,7 @@ typedef struct census {
     bt_marks marks; /* of the words */
     bt_marks names; /* of the lettered ones */
     bool prose;     /* two letters in a row */
-    bool captions, separated, has_digit;
+    bool names_blocks, captions, separated, has_digit;
     bool spaced; /* two words have only a space or a colon between them */
 } census;
 
@@ -42,6 +46,11 @@ static const char *skip(const char *text, const char *characters)
     return text + strspn(text, characters);
 }
 
+static bool is_spreadsheet_error(bt_token word)
+{
+    return *word.text == '#' && strchr("!?", word.text[word.length - 1]);
+}
+
 static void count_letters(census *self, bt_token word)
 {
     size_t before = self->letters;
@@ -55,8 +64,9 @@ static void count_letters(census *self, bt_token word)
     if (self->letters == before)
         return;
     self->lettered++;
-    self->stand_ins +=
-        bt_token_is_among(word, STAND_INS) || bt_token_is_made_of(word, "XxOoQq._-#");
+    self->names_blocks |= bt_token_is_among(word, BLOCK_NAMES);
+    self->stand_ins += is_spreadsheet_error(word) || bt_token_is_among(word, STAND_INS) ||
+                       bt_token_is_made_of(word, "XxOoQq._-#");
     self->captions |=
         bt_token_is_among(word, BOARD_NAMES) || bt_token_is_among(word, OTHER_CAPTIONS);
     bt_marks_add(&self->names, word.cell);
@@ -117,7 +127,8 @@ static bool is_comment(const census *self)
     if (*text == '#')
         return self->prose && 2 * self->lettered >= self->words && self->stand_ins < self->lettered;
     return *text == '$' || *text == '%' || strncmp(text, "//", 2) == 0 ||
-           strncmp(text, "```", 3) == 0 || (self->prose && text[strlen(text) - 1] == ':');
+           strncmp(text, "/*", 2) == 0 || strncmp(text, "```", 3) == 0 ||
+           (self->prose && text[strlen(text) - 1] == ':');
 }
 
 /* "a b c d", as above or below a chess diagram. */
@@ -153,6 +164,11 @@ static bool could_be_row(const census *self)
         (self->words == 3 && strstr(self->text, " x ")) || strcmp(self->text, "\"x\"") == 0;
     bool fits =
         self->words >= 4 && self->largest <= self->words && !(self->separated && self->spaced);
+    bool is_assignment = self->text[strlen(self->text) - 1] == ';' && strchr(self->text, '=');
+    if (is_assignment ||
+        (self->squares > 1 && 2 * self->squares >= self->words && !self->separated) ||
+        (self->names_blocks && (self->squares || strpbrk(self->text, "[("))))
+        return true;
     return self->words > 2 * self->lettered + 1 || self->leading > 1 ||
            (self->stand_ins == self->lettered && !names_x) ||
            (fits && (!self->names.counts[1] || (self->separated && self->numbers > 1)));
@@ -195,9 +211,15 @@ static const char *after_ordinal(const char *text)
         return next.kind == BT_TOKEN_WORD || first.kind != BT_TOKEN_OPEN ? next.text : NULL;
     if (last.text != first.text || (next.kind != BT_TOKEN_WORD && next.kind != BT_TOKEN_OPEN))
         return NULL;
-    for (bt_token at = next; at.kind != BT_TOKEN_END; at = bt_token_next(at))
+    bool are_marks = true; /* as in a row of a grid, which has its own way with labels */
+    for (bt_token at = next; at.kind != BT_TOKEN_END; at = bt_token_next(at)) {
         if (at.cell >= 0 && memchr(at.text, '.', at.length))
             return NULL;
+        are_marks &= at.kind != BT_TOKEN_OPEN &&
+                     (at.kind != BT_TOKEN_WORD || (at.length == 1 && at.cell < 2));
+    }
+    if (are_marks)
+        return NULL;
     return last.text + last.length + (last.text[last.length] == '\t');
 }
 
@@ -208,11 +230,20 @@ static bool is_labelled_board(const char *text, bool named)
     census rest = take_census(text);
     bt_token word = bt_token_first(text);
     if (rest.words == 1)
-        return (bt_token_is_fen(word) && strpbrk(text, "Qq")) ||
-               (named && word.length >= 4 && bt_token_is_made_of(word, "123456789"));
-    return rest.words > 1 && (rest.words > 2 || rest.marks.counts[1]) &&
-           (named || rest.words > 3 || rest.largest <= rest.words) &&
-           (!rest.strangers || (named && could_be_row(&rest)));
+        return (bt_token_is_fen(word) && strpbrk(text, "Qq")) || (named && rest.squares) ||
+               (named && word.length >= 4 && rest.letters < 2);
+    if (named && (rest.words > 2 || rest.marks.counts[1]))
+        return !rest.strangers || could_be_row(&rest);
+    return !rest.strangers &&
+           (rest.words > 3 || rest.squares || (rest.words == 3 && rest.largest <= 3));
+}
+
+/* `c(2, 4, 1, 3)` or `queen(1,2)`. */
+static bool is_term(bt_token name)
+{
+    bt_token open = bt_token_next(name), number = bt_token_next(open);
+    return name.kind == BT_TOKEN_WORD && name.text[name.length] == '(' && number.cell >= 0 &&
+           *bt_token_next(number).text == ',';
 }
 
 /* `board = [...`, `array([...` or `Solution: 2 4 1 3`. */
@@ -220,12 +251,21 @@ static const char *after_label(const char *text)
 {
     const char *last = NULL;
     bool labelled = false, named = false;
+    bt_token first = bt_token_first(text), second = bt_token_next(first);
+    if (is_term(first))
+        return second.text;
+    if (bt_token_is_among(first, " row ") && second.cell >= 0 &&
+        *bt_token_next(second).text == ':' && take_census(second.text).words == 2)
+        return second.text;
     if (*text == '[' || strcasestr(text, "block") ||
         (*text == '{' && memchr(text, ',', strcspn(text, "["))))
         return NULL; /* the label changes the meaning, or follows other fields */
     for (bt_token at = bt_token_first(text); at.kind != BT_TOKEN_END; at = bt_token_next(at)) {
         labelled |= at.kind == BT_TOKEN_WORD;
-        named |= at.cell <= BT_CELL_MARK && bt_token_is_among(at, BOARD_NAMES);
+        named |= at.cell <= BT_CELL_MARK &&
+                 (bt_token_is_among(at, BOARD_NAMES) || bt_token_is_among(at, " queen "));
+        if (bt_token_is_among(at, " array1d "))
+            return strchr(at.text, '[');
         if (!labelled || (at.kind != BT_TOKEN_EQUALS && *at.text != '('))
             continue;
         bt_token next = bt_token_next_visible(at);
@@ -239,16 +279,26 @@ static const char *after_label(const char *text)
 static bt_line classify(const char *text)
 {
     census found = take_census(text);
-    bt_line line = {BT_LINE_CELLS, found.captions && (found.has_digit || found.numbers), text, -1};
+    bt_token first = bt_token_first(text);
+    bool is_caption = found.captions && (found.has_digit || found.numbers);
+    if (bt_token_is_among(first, BOARD_NAMES))
+        is_caption = (is_caption || found.words == 2) && !strpbrk(text, ":=");
+    bt_line line = {BT_LINE_CELLS,
+                    is_caption,
+                    text,
+                    -1,
+                    found.names_blocks,
+                    found.words == 2 && bt_token_is_among(first, " col column x ")};
     if (!*found.text)
         line.kind = strchr(text, '\t') ? BT_LINE_CELLS : BT_LINE_ORNAMENT;
     for (size_t i = BT_LENGTH(KINDS); i--;)
         line.kind = *found.text && KINDS[i].fits(&found) ? KINDS[i].kind : line.kind;
     if (line.kind == BT_LINE_ORNAMENT || line.kind == BT_LINE_PARAM)
         return line;
-    const char *cells = strpbrk(text, "=:(") ? after_label(found.text) : NULL;
+    const char *cells =
+        strpbrk(text, "=:(") && !found.names_blocks ? after_label(found.text) : NULL;
     if (cells || (line.kind == BT_LINE_CELLS && (cells = after_ordinal(text))))
-        line = (bt_line){*cells ? BT_LINE_CELLS : BT_LINE_ORNAMENT, false, cells, -1};
+        line = (bt_line){*cells ? BT_LINE_CELLS : BT_LINE_ORNAMENT, false, cells, .size = -1};
     return line;
 }
 
@@ -256,18 +306,20 @@ bt_line bt_line_classify(const char *text)
 {
     if (*text >= '0' && *text <= '9' &&
         !*skip(text, "0123456789 ,")) /* as `list` writes millions */
-        return (bt_line){BT_LINE_CELLS, false, text, -1};
+        return (bt_line){BT_LINE_CELLS, false, text, .size = -1};
+    text += strncmp(text, "int: n", 6) == 0 ? 5 : 0; /* as MiniZinc declares it */
     bt_line line = classify(text);
     bt_token name = bt_token_first(skip(text, "\t "));
     bt_token size = bt_token_next_visible(bt_token_next_visible(name));
     if (line.kind != BT_LINE_PARAM || !bt_token_is_among(name, " n ") ||
         !bt_token_is_made_of(size, "0123456789"))
         return line;
-    const char *after = skip(size.text + size.length, " \t;");
+    const char *after = skip(size.text + size.length, " \t;:");
     bt_line rest = classify(after);
     if (rest.kind == BT_LINE_PARAM)
         return line;
-    if (rest.kind == BT_LINE_CELLS && rest.cells == after)
+    if (rest.kind == BT_LINE_CELLS && rest.cells == after && take_census(after).words < 3 &&
+        *after != '[')
         rest.kind = BT_LINE_TITLE;
     rest.size = size.cell;
     rest.is_caption = true;

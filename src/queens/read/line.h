@@ -16,6 +16,8 @@ typedef struct bt_line {
     bool is_caption;   /* a title that numbers or counts boards, and may stand anywhere */
     const char *cells; /* where they start, past any label such as "board =" or "1." */
     int32_t size;      /* if it starts with "n = 8", and otherwise -1; `kind` is of the rest */
+    bool names_blocks; /* it has a word such as "blocked" */
+    bool heads_columns_first; /* as "column,row" does */
 } bt_line;
 
 bt_line bt_line_classify(const char *text);

@@ -7,6 +7,7 @@
 #include "base/array.h"
 #include "base/reserved.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -60,9 +61,16 @@ static bt_status gather(bt_lookahead *input, size_t *count, bt_error *error)
     return BT_OK;
 }
 
-/* Names such as c1, c2, c3 or V1 head the columns of a table, unless squares follow them. */
+/* Names such as c1, c2, c3 or V1 head the columns of a table, unless squares follow them. A word
+ * such as Empty or VIII is no cell above rows of several others. */
 static bool is_heading(const bt_record *first, const bt_record *next)
 {
+    bt_token word = bt_token_first(first->stranger.text);
+    if (word.length > 3 && (first->length == 1 || first->runs == 1) &&
+        isupper((unsigned char)*word.text) && !strpbrk(word.text, "._-#/") &&
+        !*next->stranger.text && next->length > 1 &&
+        (next->number < 0 || bt_record_count(next, 0, 1) == next->length))
+        return true;
     for (size_t i = 0; i < first->length; i++)
         if (!bt_cell_is_square(first->cells[i]) || (first->cells[i] - first->cells[0]) % BT_FILES)
             return false;
@@ -111,6 +119,10 @@ static bt_status read_cells(bt_queens_reader *self, bt_queens **board, bt_record
     bt_lookahead *input = &self->input;
     size_t count = 1, rules = 0;
     BT_TRY(self->streaming ? skip_gaps(input, error) : gather(input, &count, error));
+    if (!self->any_board && count > 1 && is_heading(input->records, input->records + 1)) {
+        bt_lookahead_drop(input, 1);
+        BT_TRY(gather(input, &count, error));
+    }
     *first = *input->records;
     if (input->format.some_diagonals)
         return bt_text_fail(&input->scanner.text, first->line, error,
@@ -122,11 +134,11 @@ static bt_status read_cells(bt_queens_reader *self, bt_queens **board, bt_record
         return status;
     if (rules)
         BT_TRY(gather(input, &count, error));
-    if (!self->any_board && count > 1 && is_heading(input->records, input->records + 1)) {
-        bt_lookahead_drop(input, 1);
-        BT_TRY(gather(input, &count, error));
-    }
     const bt_board_form *form = self->streaming ? &bt_form_row : find_form(input, count);
+    if (form == &bt_form_column && rules && !input->scanner.title_line)
+        return bt_text_fail(&input->scanner.text, first->line, error,
+                            "with one column a line, a line of dashes could be an empty row; write "
+                            ". there, or remove the line");
     if (form != &bt_form_grid && !input->without_rules)
         bt_lookahead_drop_rules(input);
     if ((self->streaming = form == &bt_form_row))

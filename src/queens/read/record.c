@@ -172,8 +172,12 @@ bt_status bt_record_parse(bt_record *record, const char *source, bool in_list, c
         return add_fen(&self, first);
     BT_TRY(add_fields(&self, first));
     trim_frame(record, self.separator, in_list);
-    record->is_rule =
-        !in_list && self.words == 1 && first.length > 2 && bt_token_is_made_of(first, "-+_");
+    const char *dashes = source + strspn(source, " ");
+    record->is_rule = !in_list && !self.separator &&
+                      (self.words == 1 ? first.length > 1 && bt_token_is_made_of(first, "-+_")
+                                       : self.words > 2 && !dashes[strspn(dashes, "- ")]);
+    if (record->is_rule && self.words > 1)
+        record->runs = 0;
     if (record->runs && self.words > 1 && record->length != record->runs * record->runs)
         return fail_word(text, record->line, bt_text_excerpt(source, strlen(source)).text, error);
     return BT_OK;

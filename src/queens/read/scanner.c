@@ -50,13 +50,18 @@ static bt_status collect(bt_scanner *self, const char *start, size_t length, bt_
     return BT_OK;
 }
 
-static bt_status drop_punctuation(bt_scanner *self, bt_error *error)
+/* The name of a term, a full stop and the type of an array count as that. */
+static bt_status drop_punctuation(bt_scanner *self, bt_token end, bt_error *error)
 {
     bt_token stray = bt_token_first(self->list);
     while (stray.kind == BT_TOKEN_SEPARATOR && *stray.text != '|')
         stray = bt_token_next(stray);
     self->list_length = 0;
-    if (stray.kind == BT_TOKEN_END)
+    bool is_name = *end.text == '(' && bt_token_is_among(stray, " q queen ") &&
+                   bt_token_next(stray).kind == BT_TOKEN_END;
+    if (stray.kind == BT_TOKEN_END || is_name || bt_token_is_among(stray, " dtype ") ||
+        (!self->depth && *stray.text == '.' && stray.length == 1 &&
+         bt_token_next(stray).kind == BT_TOKEN_END))
         return BT_OK;
     return bt_text_fail(&self->text, self->text.number, error,
                         "'%s' stands outside the rows' brackets; give each row a pair of its own",
@@ -82,7 +87,7 @@ static bt_status scan_lists(bt_scanner *self, bool *closed, bt_error *error)
     } else if (closes && self->depth && !--self->depth) {
         self->after_blank |= !*closed; /* a list of lists ends a board, as a blank line does */
     }
-    return *closed ? BT_OK : drop_punctuation(self, error);
+    return *closed ? BT_OK : drop_punctuation(self, end, error);
 }
 
 /* Dashes as long as the title above them are its underline, not a row of free squares. */
@@ -109,10 +114,13 @@ static bt_status next_line(bt_scanner *self, bt_error *error)
     }
     bt_line line = bt_line_classify(self->text.line);
     bool above = !self->any_cells;
-    if (above && (line.kind == BT_LINE_PARAM || (line.size >= 0 && self->size_line))) {
+    if (above && (line.kind == BT_LINE_PARAM || (line.size >= 0 && line.kind == BT_LINE_ORNAMENT &&
+                                                 self->size_line > self->title_line))) {
         self->at_param = true;
         return BT_END;
     }
+    self->blocks_line = line.names_blocks ? self->text.number : self->blocks_line;
+    self->columns_first |= line.kind == BT_LINE_TITLE && line.heads_columns_first;
     if (line.size >= 0) {
         self->stated_size = line.size;
         self->size_line = self->text.number;

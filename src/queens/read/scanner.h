@@ -9,7 +9,8 @@ typedef struct bt_scanner {
     bool at_param;       /* BT_END came from a CSPLib statement, which starts the line of `text` */
     uint64_t title_line; /* the last line skipped as a title */
     int32_t stated_size; /* by the last line such as "n = 8", and otherwise -1 */
-    uint64_t size_line;
+    uint64_t size_line, blocks_line;
+    bool columns_first; /* in a pair, by a title */
 
     const char *rest; /* what is left of the current line, or NULL */
     char *list;       /* the text of the innermost list so far */

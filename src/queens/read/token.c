@@ -140,8 +140,8 @@ static inline bt_token cut(const char *at)
 {
     while (is_padding(*at))
         at++;
-    bt_token token = {*at == '/' && at[1] == '/' ? BT_TOKEN_END : kind_of(*at), BT_CELL_MARK, at,
-                      0};
+    bt_token token = {*at == '/' && (at[1] == '/' || at[1] == '*') ? BT_TOKEN_END : kind_of(*at),
+                      BT_CELL_MARK, at, 0};
     token.length = token.kind != BT_TOKEN_END;
     if (token.kind != BT_TOKEN_WORD)
         return token;
@@ -164,7 +164,10 @@ bt_token bt_token_first(const char *text)
     if (token.length != 1 || (*token.text != '#' && *token.text != '%' && *token.text != '$'))
         return token;
     bt_token next = cut(token.text + 1);
-    bool comments = next.length > 1 && next.cell <= BT_CELL_MARK && is_letter(*next.text);
+    if (next.length == 1 && is_letter(*next.text))
+        next = cut(next.text + 1);
+    bool comments =
+        next.length > 1 && next.cell <= BT_CELL_MARK && is_letter(next.text[next.length - 1]);
     return comments ? (bt_token){BT_TOKEN_END, BT_CELL_MARK, token.text, 0} : token;
 }
 
