@@ -8,6 +8,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 /* Shards leave gaps all through the units, so few of those are worth telling. */
 enum { GAPS_IN_TEXT = 8, UNIT_GAPS_IN_JSON = 10, GAPS_IN_JSON = 1000 };
@@ -170,7 +171,7 @@ static void write_text(const standing *self, output *out)
     const tally *known = &self->known;
     output_print(out, "subject  %s\n", self->book->problem.subject);
     if (is_complete(self))
-        output_print(out, "count    %s\n", self->digits);
+        output_print(out, "count    %s%s\n", self->digits, known->unchecked ? " (unchecked)" : "");
     else
         output_print(out, "count    unfinished%s%s\n", self->digits ? "; at least " : "",
                      self->digits ? self->digits : "");
@@ -193,6 +194,9 @@ static bt_status write_standing(errand *task, ledger *book, bt_error *error)
 {
     standing self = {.book = book};
     bt_status status = find_standing(&self, task->run, error);
+    if (access(ledger_file_beside(book->file.name, LEDGER_PENDING).text, F_OK) == 0)
+        output_remark("more results are in %s" LEDGER_PENDING ", which count and merge take in",
+                      book->file.name);
     if (status == BT_OK)
         (task->out.format == OUTPUT_JSON ? write_json : write_text)(&self, &task->out);
     tally_close(&self.known);

@@ -73,9 +73,10 @@ static bt_status copy_input(void *context, const bt_input *input, bt_error *erro
                    self->from.file.name, input->name);
 }
 
-static bt_status copy_ledger(merger *self, const char **first, bt_error *error)
+static bt_status copy_open_ledger(merger *self, const char *name, const char **first,
+                                  bt_error *error)
 {
-    bt_status status = ledger_open(&self->from, self->names[self->at], false, error);
+    bt_status status = ledger_open(&self->from, name, false, error);
     if (status != BT_OK)
         return self->from.blank ? BT_OK : status;
     if (self->into->blank) {
@@ -94,6 +95,21 @@ static bt_status copy_ledger(merger *self, const char **first, bt_error *error)
     return ledger_each_run(&self->from, copy_run, self, error);
 }
 
+/* With any results that are pending beside it. */
+static bt_status copy_ledger(merger *self, const char **first, bt_error *error)
+{
+    const char *name = self->names[self->at];
+    ledger_path pending = ledger_file_beside(name, LEDGER_PENDING);
+    bt_status status = copy_open_ledger(self, name, first, error);
+    bool is_running = self->from.file.held;
+    ledger_close(&self->from);
+    if (status != BT_OK || is_running || access(pending.text, F_OK) != 0)
+        return status;
+    status = copy_open_ledger(self, pending.text, first, error);
+    ledger_close(&self->from);
+    return status;
+}
+
 static bt_status check_result(void *context, const ledger_result *result, bt_error *error)
 {
     return result->altered ? ledger_fail_altered(context, result->unit, error) : BT_OK;
@@ -109,9 +125,7 @@ bt_status ledger_merge(ledger *into, char *const *names, size_t count, const bt_
     for (; self.at < count; self.at++) {
         if (is_target(&self, names[self.at]))
             continue;
-        bt_status status = copy_ledger(&self, &first, error);
-        ledger_close(&self.from);
-        BT_TRY(status);
+        BT_TRY(copy_ledger(&self, &first, error));
     }
     if (into->blank)
         return bt_fail(error, BT_BAD_INPUT,

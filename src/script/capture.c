@@ -28,33 +28,37 @@ static bt_status copy(capture *self, FILE *from, const bt_run *run, bt_error *er
     return BT_OK;
 }
 
-static bt_status fill(capture *self, const bt_run *run, bt_error *error)
+static bt_status fill(capture *self, capture_source source, const bt_run *run, bt_error *error)
 {
     if ((self->descriptor = memfd_create("capture", MFD_CLOEXEC)) < 0)
         return bt_fail(error, BT_SYSTEM_ERROR, "cannot keep what %s gives: %s", self->source,
                        strerror(errno));
     snprintf(self->file, sizeof self->file, "/dev/fd/%d", self->descriptor);
-    /* NOLINTNEXTLINE(cert-env33-c): the script has asked for the shell. */
-    FILE *from = self->turn ? popen(self->source, "re") : fopen(self->source, "re");
+    /* NOLINTBEGIN(cert-env33-c): the script has asked for the shell. */
+    if (source.kind == CAPTURE_STATUS)
+        return (self->exit_status = system(self->source)) == -1 ? BT_END : BT_OK;
+    FILE *from =
+        source.kind == CAPTURE_OUTPUT ? popen(self->source, "re") : fopen(self->source, "re");
+    /* NOLINTEND(cert-env33-c) */
     if (!from)
         return BT_END;
     bt_status status = copy(self, from, run, error);
-    self->exit_status = self->turn ? pclose(from) : fclose(from);
+    self->exit_status = source.kind == CAPTURE_OUTPUT ? pclose(from) : fclose(from);
     return status;
 }
 
-bt_status capture_get(capture **list, const char *source, unsigned turn, bt_account *memory,
-                      const bt_run *run, const capture **found, bt_error *error)
+bt_status capture_get(capture **list, capture_source source, bt_account *memory, const bt_run *run,
+                      const capture **found, bt_error *error)
 {
     for (*found = *list; *found; *found = (*found)->next)
-        if ((*found)->turn == turn && strcmp((*found)->source, source) == 0)
+        if ((*found)->turn == source.turn && strcmp((*found)->source, source.text) == 0)
             return BT_OK;
-    capture *self = malloc(sizeof *self + strlen(source) + 1);
+    capture *self = malloc(sizeof *self + strlen(source.text) + 1);
     if (!self)
         return bt_fail_memory(error);
-    *self = (capture){.memory = memory, .turn = turn};
-    stpcpy(self->source, source);
-    bt_status status = fill(self, run, error);
+    *self = (capture){.memory = memory, .turn = source.turn};
+    stpcpy(self->source, source.text);
+    bt_status status = fill(self, source, run, error);
     if (status != BT_OK) {
         capture_free_all(self);
         return status;

@@ -7,6 +7,12 @@
 
 #include <backtrack/run.h>
 
+typedef struct capture_source {
+    enum { CAPTURE_PIPE, CAPTURE_OUTPUT, CAPTURE_STATUS } kind; /* the last takes no output */
+    const char *text; /* the pipe's name, or the command */
+    unsigned turn;    /* a command's place among those of a setup */
+} capture_source;
+
 typedef struct capture {
     struct capture *next;
     char file[32]; /* opening this name reads it from the start */
@@ -14,14 +20,14 @@ typedef struct capture {
     int exit_status; /* of a command, as pclose gives it */
     bt_account *memory;
     size_t bytes;
-    unsigned turn; /* 0 for a pipe; otherwise this command's place among those of a setup */
-    char source[]; /* the pipe's name, or the command */
+    unsigned turn;
+    char source[];
 } capture;
 
 /* Finds it in the list, or else reads it to its end and adds it. BT_END if the source cannot be
  * opened. For one thread at a time. */
-bt_status capture_get(capture **list, const char *source, unsigned turn, bt_account *memory,
-                      const bt_run *run, const capture **found, bt_error *error);
+bt_status capture_get(capture **list, capture_source source, bt_account *memory, const bt_run *run,
+                      const capture **found, bt_error *error);
 void capture_free_all(capture *list);
 
 #endif

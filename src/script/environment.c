@@ -63,7 +63,7 @@ static int keep_locale(lua_State *lua)
     return 1;
 }
 
-/* A twin writes only the files of its setup, which it may read back. */
+/* The temporary files of a twin's setup are written, since it may read them back. */
 static int write_in_twin(lua_State *lua)
 {
     if (interpreter_of(lua)->started)
@@ -131,6 +131,7 @@ void environment_open(interpreter *self)
     quicksort_open(lua);
     nondeterminism_open(lua);
     reading_open(lua);
+    commands_open(lua);
     set_arguments(lua, self->script);
     set_path(lua, self->script->own.argv[0]);
     if (!(self->input = standard_input_open(self)))

@@ -9,25 +9,45 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static const char FILE_KIND[] = "file", BESIDE_KIND[] = "script's file",
-                  VARIABLE_KIND[] = "variable";
+static const char FILE_KIND[] = "file", VARIABLE_KIND[] = "variable";
 static const char STANDARD_KIND[] = "standard", STANDARD_NAME[] = "input";
 
-static bt_status record(script *shared, const char *kind, const char *which, bt_fingerprint print,
-                        const char *path, bt_error *error)
+static char *spell_path(const interpreter *reader)
 {
-    char *name;
-    if (asprintf(&name, "%s %s", kind, which) < 0)
-        return bt_fail_memory(error);
-    bt_status status =
-        bt_inputs_add(&shared->inputs, (bt_input){name, bt_digest_hex(print).text, path}, error);
-    if (status == BT_END)
-        status = bt_fail(error, BT_BAD_INPUT,
-                         "%s has read the %s twice, and it was not the same; a count needs input "
-                         "that stays as it is",
-                         shared->own.argv[0], name);
-    free(name);
+    enum { CHOICE_BYTES = 22 };
+    size_t length = reader ? reader->depth + reader->trying : 0;
+    char *path = calloc(length + 1, CHOICE_BYTES), *end = path;
+    for (size_t i = 0; path && i < length; i++)
+        end += sprintf(end, "%" PRId64 " ", i < reader->depth ? reader->path[i] : reader->tried);
+    return path;
+}
+
+/* BT_END if it was something else before. */
+static bt_status add(script *shared, const interpreter *reader, const char *kind, const char *which,
+                     bt_fingerprint print, bt_error *error)
+{
+    char *name, *path = spell_path(reader);
+    bool made = path && asprintf(&name, "%s %s", kind, which) >= 0;
+    bt_status status = made
+                           ? bt_inputs_add(&shared->inputs,
+                                           (bt_input){name, bt_digest_hex(print).text, path}, error)
+                           : bt_fail_memory(error);
+    if (made)
+        free(name);
+    free(path);
     return status;
+}
+
+static bt_status record(script *shared, const interpreter *reader, const char *kind,
+                        const char *which, bt_fingerprint print, bt_error *error)
+{
+    bt_status status = add(shared, reader, kind, which, print, error);
+    if (status != BT_END)
+        return status;
+    return bt_fail(error, BT_BAD_INPUT,
+                   "%s has read the %s %s twice, and it was not the same; a count needs input that "
+                   "stays as it is",
+                   shared->own.argv[0], kind, which);
 }
 
 static bt_status digest_file(const char *name, bt_fingerprint *print, bt_error *error)
@@ -37,15 +57,19 @@ static bt_status digest_file(const char *name, bt_fingerprint *print, bt_error *
     return sources_digest_file(name, print, error);
 }
 
-/* A file in the script's folder is named from there, so that the folder may move. */
-bt_status input_record_file(script *shared, const char *name, bt_error *error)
+/* A file in the script's folder is named from there, so that the folder may move. One in the
+ * working folder may then have the same name. */
+bt_status input_record_file(script *shared, const interpreter *reader, const char *name,
+                            bt_error *error)
 {
     bt_fingerprint print;
     size_t folder = sources_folder_length(shared->own.argv[0]);
-    bool beside = strncmp(name, shared->own.argv[0], folder) == 0 && folder;
     BT_TRY(digest_file(name, &print, error));
-    return record(shared, beside ? BESIDE_KIND : FILE_KIND, beside ? name + folder : name, print,
-                  "", error);
+    name += strncmp(name, shared->own.argv[0], folder) == 0 ? folder : 0;
+    bt_status status = add(shared, reader, FILE_KIND, name, print, error);
+    return status == BT_END
+               ? record(shared, reader, folder ? "second file" : FILE_KIND, name, print, error)
+               : status;
 }
 
 bt_status input_record_variable(script *shared, const char *name, bt_error *error)
@@ -55,7 +79,7 @@ bt_status input_record_variable(script *shared, const char *name, bt_error *erro
     if (value)
         bt_digest_text(&print, value);
     print.words[0] += value != NULL;
-    return record(shared, VARIABLE_KIND, name, print, "", error);
+    return record(shared, NULL, VARIABLE_KIND, name, print, error);
 }
 
 bt_status input_record_standard_input(script *shared, bt_error *error)
@@ -63,21 +87,7 @@ bt_status input_record_standard_input(script *shared, bt_error *error)
     bt_fingerprint print = {0};
     BT_TRY(standard_input_finish(shared, error));
     bt_digest_bytes(&print, shared->standard_input.bytes, shared->standard_input.length);
-    return record(shared, STANDARD_KIND, STANDARD_NAME, print, "", error);
-}
-
-static bt_status record_with_path(interpreter *self, const char *kind, const char *which,
-                                  bt_fingerprint print, bt_error *error)
-{
-    enum { CHOICE_BYTES = 22 };
-    char *path = calloc(self->depth + 2, CHOICE_BYTES), *end = path;
-    if (!path)
-        return bt_fail_memory(error);
-    for (size_t i = 0; i < self->depth + self->trying; i++)
-        end += sprintf(end, "%" PRId64 " ", i < self->depth ? self->path[i] : self->tried);
-    bt_status status = record(self->script, kind, which, print, path, error);
-    free(path);
-    return status;
+    return record(shared, NULL, STANDARD_KIND, STANDARD_NAME, print, error);
 }
 
 bt_status input_record_command(interpreter *self, const capture *output, bt_error *error)
@@ -86,7 +96,7 @@ bt_status input_record_command(interpreter *self, const capture *output, bt_erro
     bt_digest_text(&name, output->source);
     BT_TRY(digest_file(output->file, &print, error));
     bt_digest_word(&print, (uint64_t)output->exit_status);
-    return record_with_path(self, "output of command", bt_digest_hex(name).text, print, error);
+    return record(self->script, self, "outcome of command", bt_digest_hex(name).text, print, error);
 }
 
 bt_status input_record_module(interpreter *self, const char *name, const char *file,
@@ -94,7 +104,7 @@ bt_status input_record_module(interpreter *self, const char *name, const char *f
 {
     bt_fingerprint print;
     BT_TRY(digest_file(file, &print, error));
-    return record_with_path(self, "module", name, print, error);
+    return record(self->script, self, "module", name, print, error);
 }
 
 /* --- Reading again --- */
@@ -140,30 +150,33 @@ static const char *name_within(const bt_input *input, const char *kind)
     return fits ? input->name + length + 1 : NULL;
 }
 
-static bt_status record_file_as(script *shared, const char *kind, const char *name, size_t folder,
-                                bt_error *error)
+/* For a file that the replay did not come to. It may lie in either folder. */
+static bt_status record_unread_file(script *shared, const bt_input *input, const char *name,
+                                    bt_error *error)
 {
-    char *whole;
+    char *beside;
     bt_fingerprint print;
-    if (asprintf(&whole, "%.*s%s", (int)folder, shared->own.argv[0], name) < 0)
+    const char *home = shared->own.argv[0];
+    if (asprintf(&beside, "%.*s%s", (int)sources_folder_length(home), home, name) < 0)
         return bt_fail_memory(error);
-    bt_status status = digest_file(whole, &print, error);
-    free(whole);
-    return status == BT_OK ? record(shared, kind, name, print, "", error) : status;
+    bt_status status = digest_file(beside, &print, error);
+    free(beside);
+    if (status == BT_OK && strcmp(bt_digest_hex(print).text, input->digest) != 0)
+        status = digest_file(name, &print, error);
+    if (status == BT_OK)
+        status = add(shared, NULL, FILE_KIND, name, print, error);
+    return status == BT_END ? BT_OK : status;
 }
 
 bt_status input_record_again(void *shared, const bt_input *input, bt_error *error)
 {
     script *self = shared;
     const char *name;
-    if ((name = name_within(input, FILE_KIND)))
-        return record_file_as(self, FILE_KIND, name, 0, error);
-    if ((name = name_within(input, BESIDE_KIND)))
-        return record_file_as(self, BESIDE_KIND, name, sources_folder_length(self->own.argv[0]),
-                              error);
     if ((name = name_within(input, VARIABLE_KIND)))
         return input_record_variable(self, name, error);
     if (name_within(input, STANDARD_KIND))
         return input_record_standard_input(self, error);
-    return replay(self, input->path, error);
+    BT_TRY(replay(self, input->path, error));
+    return (name = name_within(input, FILE_KIND)) ? record_unread_file(self, input, name, error)
+                                                  : BT_OK;
 }

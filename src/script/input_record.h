@@ -5,7 +5,9 @@
 
 #include "script/interpreter.h"
 
-bt_status input_record_file(script *shared, const char *name, bt_error *error);
+/* `reader` is NULL for a file that was read before the fingerprint was taken. */
+bt_status input_record_file(script *shared, const interpreter *reader, const char *name,
+                            bt_error *error);
 bt_status input_record_variable(script *shared, const char *name, bt_error *error);
 bt_status input_record_standard_input(script *shared, bt_error *error);
 

@@ -202,7 +202,7 @@ static bool start(interpreter *self)
             return false;
         lua_replace(self->lua, STATE);
     }
-    self->objects = (uint64_t)++self->script->interpreters << 44;
+    self->objects = ALLOCATOR_LATE * ++self->script->interpreters;
     if (self->is_twin)
         environment_seed(self->lua, -1);
     return self->started = true;

@@ -34,6 +34,9 @@ typedef struct interpreter {
     const char *suspicion; /* what the script has used that calls for a twin, or NULL */
     struct interpreter *twin;
     bool is_twin;
+    uint64_t seed, setup_draws; /* digests of the last seed, and of those of its setup's draws */
+    size_t clock_readings;
+    int exit_status; /* of the last os.execute, its own or its original's */
 
     size_t credit;    /* taken from the script's memory, and not yet used */
     size_t debt;      /* used between calls, and not yet taken */

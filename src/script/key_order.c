@@ -7,12 +7,15 @@
 
 #include "base/array.h"
 #include "script/allocator.h"
+#include "script/emptiness.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 /* Both functions have the table and the last key here. */
-enum { TABLE = 1, LAST = 2, FEW_KEYS = 12 };
+enum { TABLE = 1, LAST = 2, FEW_KEYS = 12, LONG_LIST = 64 };
+
+static const char NEXT[] = "backtrack.next";
 
 typedef struct key {
     enum { NONE, POSITIVE, NUMBER, STRING, BOOLEAN, OBJECT } rank;
@@ -38,6 +41,18 @@ typedef struct traversal {
     key keys[];
 } traversal;
 
+/* Which of two objects a search made first may depend on what else the thread has searched. So a
+ * twin takes them the other way round. */
+static key object_key(lua_State *lua, int index)
+{
+    interpreter *self = interpreter_of(lua);
+    uint64_t serial = allocator_serial(lua, index);
+    if (serial < ALLOCATOR_LATE || !self->script->is_replicated)
+        return (key){OBJECT, .whole = serial};
+    interpreter_suspect(self, "the order of tables as keys");
+    return (key){OBJECT, .whole = self->is_twin ? ~serial : serial};
+}
+
 static key key_at(lua_State *lua, int index)
 {
     key made = {.rank = STRING};
@@ -55,7 +70,7 @@ static key key_at(lua_State *lua, int index)
     case LUA_TBOOLEAN:
         return (key){BOOLEAN, .whole = (uint64_t)lua_toboolean(lua, index)};
     default:
-        return (key){OBJECT, .whole = allocator_serial(lua, index)};
+        return object_key(lua, index);
     }
 }
 
@@ -86,6 +101,8 @@ static survey survey_keys(lua_State *lua)
     key last = {.rank = NONE};
     for (lua_pushnil(lua); lua_next(lua, TABLE); made.count++) {
         lua_pop(lua, 1);
+        if (!made.sorted && !made.native)
+            continue;
         key next = key_at(lua, -1);
         made.sorted = made.sorted && compare(&last, &next) < 0;
         made.native &= next.rank != STRING && next.rank != OBJECT;
@@ -161,6 +178,12 @@ static int pairs(lua_State *lua)
 {
     if (!lua_istable(lua, TABLE) || luaL_getmetafield(lua, TABLE, "__pairs") != LUA_TNIL)
         return library_call_original(lua);
+    if (lua_rawlen(lua, TABLE) >= LONG_LIST) { /* the loop may end long before the list does */
+        lua_getfield(lua, LUA_REGISTRYINDEX, NEXT);
+        lua_pushvalue(lua, TABLE);
+        lua_pushnil(lua);
+        return 3;
+    }
     survey found = survey_keys(lua);
     if (found.sorted || found.native)
         return library_call_original(lua);
@@ -197,6 +220,22 @@ static bool push_successor_in_list(lua_State *lua, key last)
            lua_rawgeti(lua, TABLE, (lua_Integer)last.whole + 1) != LUA_TNIL;
 }
 
+/* Where the script asks only whether there is a key, any will do but `false`. */
+static bool push_any_key(lua_State *lua)
+{
+    lua_settop(lua, LAST);
+    lua_pushnil(lua);
+    return lua_next(lua, TABLE) && lua_toboolean(lua, -2) && emptiness_is_tested(lua);
+}
+
+/* A scan finds the first key, or the one after a list, or any in a small table. */
+static bool push_successor(lua_State *lua, key last)
+{
+    bool is_once = !last.rank || (last.rank == POSITIVE && last.whole == lua_rawlen(lua, TABLE));
+    return push_successor_in_list(lua, last) || scan(lua, last, FEW_KEYS) ||
+           (!last.rank && push_any_key(lua)) || (is_once && scan(lua, last, SIZE_MAX));
+}
+
 /* Its upvalue holds each table's traversal. One lasts until the table's first key is asked for
  * again, and never from one call of the rules to the next. */
 static int next(lua_State *lua)
@@ -212,8 +251,8 @@ static int next(lua_State *lua)
         known->call = 0;
     if (known && known->call == self->calls)
         return step(lua, LAST + 1);
-    if (!self->script->setting.keeps_lua_order &&
-        (push_successor_in_list(lua, last) || scan(lua, last, last.rank ? FEW_KEYS : SIZE_MAX)))
+    if (self->script->setting.keeps_lua_order ? !last.rank && push_any_key(lua)
+                                              : push_successor(lua, last))
         return lua_isnil(lua, -1) ? 1 : 2;
     lua_settop(lua, LAST);
     push_traversal(lua, survey_keys(lua));
@@ -232,5 +271,7 @@ void key_order_open(lua_State *lua)
     lua_setfield(lua, -2, "__mode");
     lua_setmetatable(lua, -2);
     lua_pushcclosure(lua, next, 1);
+    lua_pushvalue(lua, -1);
+    lua_setfield(lua, LUA_REGISTRYINDEX, NEXT);
     lua_setglobal(lua, "next");
 }

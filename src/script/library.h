@@ -40,5 +40,9 @@ void object_names_open(lua_State *lua);
 void quicksort_open(lua_State *lua);
 void nondeterminism_open(lua_State *lua);
 void reading_open(lua_State *lua);
+void commands_open(lua_State *lua);
+
+/* Fails if the answer would replace this file. */
+bt_status reading_spare_from_output(const script *shared, const char *name, bt_error *error);
 
 #endif

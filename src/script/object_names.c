@@ -10,6 +10,8 @@
 static void name_object(lua_State *lua, int index)
 {
     int type = lua_type(lua, index), top = lua_gettop(lua);
+    if (type == LUA_TUSERDATA)
+        interpreter_suspect(interpreter_of(lua), "an address");
     if ((type == LUA_TTABLE || type == LUA_TFUNCTION || type == LUA_TTHREAD) &&
         luaL_getmetafield(lua, index, "__tostring") == LUA_TNIL) {
         bool named = luaL_getmetafield(lua, index, "__name") == LUA_TSTRING;

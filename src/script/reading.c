@@ -1,4 +1,4 @@
-/* The functions by which a script reads files, commands and the environment. Every interpreter gets
+/* The functions by which a script reads files and the environment. Every interpreter gets
  * the same from them, or the run fails; and what they give is recorded for ledgers and clusters. */
 #include "script/library.h"
 
@@ -6,10 +6,9 @@
 #include "base/file.h"
 #include "script/input_record.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
-static bt_status spare_from_output(const script *shared, const char *name, bt_error *error)
+bt_status reading_spare_from_output(const script *shared, const char *name, bt_error *error)
 {
     if (!bt_file_is_same(shared->setting.output, name))
         return BT_OK;
@@ -35,7 +34,7 @@ static bt_status note_version(interpreter *self, const char *name, const struct 
     if (age == FILE_CHANGED || age == FILE_WRITTEN)
         interpreter_suspect(self, "a file that the script changes");
     if (shared->fingerprinted)
-        return age == FILE_UNSEEN ? input_record_file(shared, name, error) : BT_OK;
+        return age == FILE_UNSEEN ? input_record_file(shared, self, name, error) : BT_OK;
     return self->is_twin || sources_add(&shared->read, name) ? BT_OK : bt_fail_memory(error);
 }
 
@@ -50,15 +49,23 @@ static bt_status note_file(interpreter *self, const char **name, bool writing, b
     BT_TRY(note_version(self, *name, S_ISREG(kind) ? &status : &(struct stat){0}, writing, error));
     if (writing)
         return BT_OK;
-    BT_TRY(spare_from_output(shared, *name, error));
+    BT_TRY(reading_spare_from_output(shared, *name, error));
     if (S_ISCHR(kind) && strcmp(*name, "/dev/null") != 0)
         interpreter_suspect(self, "a device");
     if (!S_ISFIFO(kind))
         return BT_OK;
-    bt_status outcome =
-        capture_get(&shared->captures, *name, 0, &shared->memory, shared->run, &kept, error);
+    bt_status outcome = capture_get(&shared->captures, (capture_source){CAPTURE_PIPE, *name, 0},
+                                    &shared->memory, shared->run, &kept, error);
     *name = outcome == BT_OK ? kept->file : *name;
     return outcome == BT_END ? BT_OK : outcome;
+}
+
+/* A twin changes no file but those that os.tmpname has given it. */
+static bool may_change(lua_State *lua, const char *name)
+{
+    bool is_own = lua_getfield(lua, LUA_REGISTRYINDEX, name) == LUA_TBOOLEAN;
+    lua_pop(lua, 1);
+    return is_own || !interpreter_of(lua)->is_twin;
 }
 
 static void note_file_at(lua_State *lua, int index, bool writing)
@@ -72,7 +79,7 @@ static void note_file_at(lua_State *lua, int index, bool writing)
     bt_status status = note_file(self, &opened, writing, &error);
     pthread_mutex_unlock(&self->script->reading_lock);
     library_check(lua, status, &error);
-    if (writing && self->is_twin && self->started)
+    if (writing && !may_change(lua, name))
         opened = "/dev/null";
     if (opened != name) {
         lua_pushstring(lua, opened);
@@ -116,7 +123,7 @@ static int os_remove(lua_State *lua)
 {
     interpreter *self = interpreter_of(lua);
     self->script->has_run_commands = true;
-    if (!self->is_twin || !self->started)
+    if (may_change(lua, luaL_checkstring(lua, 1)))
         return library_call_original(lua);
     lua_pushboolean(lua, true);
     return 1;
@@ -127,8 +134,11 @@ static int os_rename(lua_State *lua)
 {
     if (!lua_rawequal(lua, 1, 2))
         return os_remove(lua);
-    lua_pushvalue(lua, 1);
-    note_file_at(lua, lua_gettop(lua), false);
+    interpreter *self = interpreter_of(lua);
+    const char *name = luaL_checkstring(lua, 1);
+    bt_error error;
+    if (self->script->setting.by_units && !self->is_twin)
+        library_check(lua, input_record_file(self->script, self, name, &error), &error);
     return library_call_original(lua);
 }
 
@@ -151,6 +161,21 @@ static int search_for_module(lua_State *lua)
     return 2;
 }
 
+static int package_searchpath(lua_State *lua)
+{
+    interpreter *self = interpreter_of(lua);
+    bt_error error;
+    int results = library_call_original(lua), first = lua_gettop(lua) - results + 1;
+    if (!self->script->setting.by_units || self->is_twin)
+        return results;
+    const char *wanted =
+        lua_pushfstring(lua, "%s in %s", lua_tostring(lua, 1), lua_tostring(lua, 2));
+    library_check(lua, input_record_module(self, wanted, luaL_optstring(lua, first, ""), &error),
+                  &error);
+    lua_pop(lua, 1);
+    return results;
+}
+
 static void note_modules(lua_State *lua)
 {
     lua_getglobal(lua, "package");
@@ -163,83 +188,6 @@ static void note_modules(lua_State *lua)
         lua_rawseti(lua, -2, i);
     }
     lua_pop(lua, 2);
-}
-
-/* --- Commands --- */
-
-/* Which files a command reads cannot be seen, so each of its words is taken for one. */
-static void note_command(lua_State *lua, const char *command)
-{
-    script *shared = interpreter_of(lua)->script;
-    bt_error error;
-    shared->has_run_commands = true;
-    for (size_t length; shared->setting.output && *command; command += bt_max(length, 1)) {
-        bool quoted = strchr("'\"", *command);
-        length = quoted ? strcspn(command + 1, (char[]){*command, 0}) + 1
-                        : strcspn(command, " \t\n'\"<>|;&()=");
-        const char *word = lua_pushlstring(lua, command + quoted, length - quoted);
-        library_check(lua, spare_from_output(shared, word, &error), &error);
-        lua_pop(lua, 1);
-        length += quoted && command[length];
-    }
-}
-
-static int os_execute(lua_State *lua)
-{
-    note_command(lua, luaL_optstring(lua, 1, ""));
-    return library_call_original(lua);
-}
-
-typedef struct command_stream {
-    luaL_Stream stream;
-    int exit_status;
-} command_stream;
-
-static int close_command(lua_State *lua)
-{
-    const command_stream *self = lua_touserdata(lua, 1);
-    fclose(self->stream.f);
-    errno = 0;
-    return luaL_execresult(lua, self->exit_status);
-}
-
-/* A command of the setup runs once for all interpreters. A later one runs each time. */
-static bt_status open_command(interpreter *self, const char *command, command_stream *into,
-                              bt_error *error)
-{
-    script *shared = self->script;
-    capture *own = NULL;
-    const capture *output;
-    if (!self->started)
-        pthread_mutex_lock(&shared->reading_lock);
-    bt_status status = capture_get(self->started ? &own : &shared->captures, command,
-                                   self->started ? 1 : ++self->commands, &shared->memory,
-                                   shared->run, &output, error);
-    if (!self->started)
-        pthread_mutex_unlock(&shared->reading_lock);
-    if (status == BT_OK && !self->is_twin)
-        status = input_record_command(self, output, error);
-    if (status == BT_OK && (into->stream.f = fopen(output->file, "re")))
-        *into = (command_stream){{into->stream.f, close_command}, output->exit_status};
-    capture_free_all(own);
-    if (status == BT_END || (status == BT_OK && !into->stream.f))
-        return bt_fail(error, BT_SYSTEM_ERROR, "cannot run %s: %s", command, strerror(errno));
-    return status;
-}
-
-static int io_popen(lua_State *lua)
-{
-    interpreter *self = interpreter_of(lua);
-    const char *command = luaL_checkstring(lua, 1);
-    bt_error error;
-    note_command(lua, command);
-    if (strcmp(luaL_optstring(lua, 2, "r"), "r") != 0 || !self->script->is_replicated)
-        return library_call_original(lua);
-    command_stream *made = lua_newuserdatauv(lua, sizeof *made, 0);
-    *made = (command_stream){0};
-    luaL_setmetatable(lua, LUA_FILEHANDLE);
-    library_check(lua, open_command(self, command, made, &error), &error);
-    return 1;
 }
 
 /* --- The environment --- */
@@ -272,10 +220,11 @@ void reading_open(lua_State *lua)
         const char *table, *name;
         lua_CFunction replacement;
     } REPLACED[] = {
-        {"io", "open", io_open},      {"io", "lines", read_file},    {"io", "input", read_file},
-        {"io", "output", write_file}, {"_G", "dofile", load_file},   {"_G", "loadfile", load_file},
-        {"os", "remove", os_remove},  {"os", "rename", os_rename},   {"io", "popen", io_popen},
-        {"os", "getenv", os_getenv},  {"os", "execute", os_execute},
+        {"io", "open", io_open},     {"io", "lines", read_file},
+        {"io", "input", read_file},  {"io", "output", write_file},
+        {"_G", "dofile", load_file}, {"_G", "loadfile", load_file},
+        {"os", "remove", os_remove}, {"os", "rename", os_rename},
+        {"os", "getenv", os_getenv}, {"package", "searchpath", package_searchpath},
     };
     for (size_t i = 0; i < BT_LENGTH(REPLACED); i++)
         library_replace(lua, REPLACED[i].table, REPLACED[i].name, REPLACED[i].replacement);

@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "base/digest.h"
 #include "base/text.h"
+#include "script/emptiness.h"
 #include "script/input_record.h"
 #include "script/standard_input.h"
 
@@ -74,6 +75,7 @@ static void close_script(own_rules *own)
     file_versions_close(&self->versions);
     capture_free_all(self->captures);
     free(self->source);
+    free(self->tests_emptiness);
     free(self->standard_input.bytes);
     free(self);
 }
@@ -88,7 +90,7 @@ static bt_status digest_script(own_rules *own, bt_fingerprint *print, bt_error *
     BT_TRY(sources_digest(&self->read, own->argv[0], print, error));
     self->fingerprinted = true;
     for (size_t i = 0; i < self->read.count; i++)
-        BT_TRY(input_record_file(self, self->read.names[i], error));
+        BT_TRY(input_record_file(self, NULL, self->read.names[i], error));
     return BT_OK;
 }
 
@@ -102,6 +104,7 @@ static bt_status read_lines(script *self, bt_text *text, bt_error *error)
         memcpy(self->source + self->source_length, text->line, length);
         self->source_length += length;
         self->source[self->source_length++] = '\n';
+        self->line_count++;
     }
 }
 
@@ -182,6 +185,7 @@ bt_status script_open(int argc, char **argv, rules_setting setting, bt_run *run,
     if (!(self->symbols = symbols_new(&self->memory)))
         return bt_fail_memory(error);
     BT_TRY(read_source(self, error));
+    BT_TRY(emptiness_mark_lines(self, error));
     interpreter *lua = script_borrow(self);
     if (lua) {
         describe(self, lua);

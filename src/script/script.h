@@ -42,6 +42,10 @@ typedef struct script {
     _Atomic bt_status failure;
     atomic_uint interpreters; /* that have been started */
 
+    _Atomic double clock_readings[64];
+    bool *tests_emptiness; /* by line: see emptiness.h */
+    size_t line_count;
+
     bt_inputs inputs;
     atomic_bool fingerprinted, has_run_commands;
     pthread_mutex_t reading_lock; /* guards these four, and may be held while a pipe is silent */

@@ -51,6 +51,12 @@ static bool make_twin(interpreter *self)
     interpreter *twin = self->twin = interpreter_new(self->script, true);
     if (!twin)
         return false;
+    if (self->setup_draws != twin->setup_draws)
+        return interpreter_blame(self, START,
+                                 "the script would draw other random numbers on each thread and in "
+                                 "each run, since its seed depends on %s; fix the seed, or use "
+                                 "--threads 1 and no units",
+                                 self->suspicion);
     if (self->script->own.is_game && hash_value(self->lua, STATE) != hash_value(twin->lua, STATE))
         return disagree(self, START);
     while (twin->depth < self->depth) {
@@ -79,6 +85,7 @@ bool twin_repeat(interpreter *self, function called, int64_t position, int64_t s
     if (!self->twin && !make_twin(self))
         return false;
     interpreter *twin = self->twin;
+    twin->exit_status = self->exit_status;
     bool is_game = self->script->own.is_game, applies = called == APPLY && !is_game;
     if (!(is_game   ? call_in_game(twin, called, position, step)
           : applies ? path_ask_about(twin, APPLY, step, 2)

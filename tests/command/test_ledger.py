@@ -45,14 +45,14 @@ SUBJECTS = {
 }
 each_subject = pytest.mark.parametrize(("subject", "total"), SUBJECTS.values(), ids=SUBJECTS)
 
-# Sums of 1 and 2. A command's exit status can spoil one solution without the ledger's seeing it.
+# Sums of 1 and 2. A late command's exit status can spoil one solution without the ledger's seeing it.
 SUMS = """
-local spoilt = os.execute('test -n "$SPOILT"')
+local function spoilt() return os.execute('test -n "$SPOILT"') end
 return {
   start = function() return { left = tonumber(arg[1]), terms = 0 } end,
   choices = function(s) return s.left > 1 and { 1, 2 } or s.left > 0 and { 1 } or {} end,
   apply = function(s, term) return { left = s.left - term, terms = s.terms + 1 } end,
-  solved = function(s) return s.left == 0 and not (spoilt and s.terms == tonumber(arg[1])) end,
+  solved = function(s) return s.left == 0 and not (s.terms == tonumber(arg[1]) and spoilt()) end,
 }
 """
 
@@ -363,7 +363,7 @@ def test_the_children_of_a_wide_node_share_units(book, tmp_path):
 
 
 def test_a_script_that_fails_leaves_no_result_of_its_failure(book, tmp_path):
-    (tmp_path / "sums.lua").write_text(SUMS.replace("arg[1])) end", "arg[1]) and error('no')) end"))
+    (tmp_path / "sums.lua").write_text(SUMS.replace("spoilt()) end", "spoilt() and error('no')) end"))
     line = ["count", "sums.lua", 26, "--units", 8, "--ledger", book]
     assert "sums.lua:7: no" in refusal(*line, env={**os.environ, "SPOILT": "1"})
     assert answer(*line) == "196418\n"

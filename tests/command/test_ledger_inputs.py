@@ -20,6 +20,7 @@ READINGS = {
     "module": "require('n')",
     "existence": "io.open('one') and 1",
     "existence by renaming": "os.rename('one', 'one') and 1",
+    "search path": "package.searchpath('one', '?') and 1",
     "variable": "tonumber(os.getenv('N'))",
     "absent variable": "os.getenv('ONE') and 1",
     "command": "io.popen('cat n.txt'):read('n')",
@@ -54,6 +55,25 @@ def test_other_input_is_refused(script, reading, late):
     assert "differs" in refusal("merge", "all.db", "a.db", "b.db")
     answer("merge", "copy.db", "a.db")
     assert "another problem" in refusal("count", file, "--ledger", "copy.db", **given(0))
+
+
+def test_the_exit_status_of_a_setups_command_is_input(script):
+    file = script(BITS, "local one = os.execute('test -e one')", solved=at_the_rare_leaf("one == true"))
+    assert answer("count", file, "--ledger", "a.db", **given(1)) == "1\n"
+    assert "another problem" in refusal("count", file, "--ledger", "a.db", **given(0))
+
+
+@pytest.mark.parametrize("late", [False, True], ids=["early", "late"])
+def test_a_file_is_one_input_however_the_script_is_named(script, late, tmp_path):
+    reading = "io.open(arg[0]:match('^(.-)[^/]*$') .. 'n.txt'):read('n') == 1"
+    script(BITS, "" if late else f"local _ = {reading}", solved=at_the_rare_leaf(reading))
+    assert answer("count", "s.lua", "--ledger", "a.db", **given(1)) == "1\n"
+    elsewhere = ["count", tmp_path / "s.lua", "--ledger"]
+    assert answer(*elsewhere, tmp_path / "a.db", cwd="/") == "1\n"
+    given(0)
+    assert answer(*elsewhere, tmp_path / "b.db", cwd="/") == "0\n"
+    assert "another problem" in refusal(*elsewhere, tmp_path / "a.db", cwd="/")
+    assert "b.db" in refusal("merge", "all.db", "a.db", "b.db")
 
 
 def test_a_ledger_holds_no_secret_and_its_folder_may_move(tmp_path):

@@ -119,6 +119,37 @@ def test_a_seed_from_the_clock_is_found_out(script, seed):
     assert answer("count", script(SUBSETS, before), "--threads", 1)
 
 
+def test_a_seed_from_the_clock_is_an_error_even_if_the_draws_agree(script):
+    file = script(PROBLEM, "math.randomseed() local _ = math.random(1)")
+    assert "fix the seed" in refusal("count", file, "--threads", 2)
+    shuffled = "function(n) local c = math.random(2) return n < 3 and {c, 3 - c} or {} end"
+    file = script(PROBLEM, "math.randomseed(os.time())", choices=shuffled)
+    assert answer("count", file, "--threads", 2) == "3\n"
+
+
+def test_rules_may_not_depend_on_the_order_of_tables_that_a_search_made(script):
+    first = "function(n) return n == 3 and next({[node(1)] = 1, [node(2)] = 2})[1] == 1 end"
+    before = "local made = {} local function node(i) made[i] = made[i] or {i} return made[i] end"
+    assert "order of tables" in refusal("count", script(PROBLEM, before, solved=first), "--threads", 2)
+
+
+def test_a_twin_leaves_no_trace(script, tmp_path):
+    before = "local log = io.open('log', 'w') log:setvbuf('no') log:write(os.date('%Y'), '\\n')"
+    acts = at_the_rare_leaf("log:write('found\\n') and os.execute('echo found >> echoed')")
+    assert answer("count", script(BITS, before, solved=acts), "--threads", 1, "--units", 4) == "1\n"
+    assert (tmp_path / "log").read_text().split()[1:] == ["found"]
+    assert (tmp_path / "echoed").read_text() == "found\n"
+
+
+def test_a_test_for_emptiness_does_not_disturb_the_order(script):
+    code = """local t, list = {}, {} for i = 100, 199 do t['k' .. i], list[i - 99] = i, i end list.z = 0
+      print(next(t) == nil, not next(t), next(t) ~= nil, next({[false] = 1}) == nil)
+      if next(t) then print((next(t))) end
+      local alias = next print(next(t) ~= nil and (alias(t)))
+      local last for k in pairs(list) do last = k end print(last)"""
+    assert printed(script, code).split() == ["false", "false", "true", "false", "k100", "k100", "z"]
+
+
 def test_the_clock_may_be_read_for_other_ends(script, tmp_path):
     before = "local began, log = os.clock(), io.open('log', 'a') log:setvbuf('no')"
     file = script(BITS, before, solved=at_the_rare_leaf("log:write(os.clock() - began, '\\n') ~= nil"))
