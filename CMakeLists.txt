@@ -29,8 +29,9 @@ add_compile_options(${BACKTRACK_WARNINGS} -fno-semantic-interposition -fno-plt)
 # Units are cut by arithmetic that must round in the same way on every machine.
 add_compile_options(-ffp-contract=off)
 add_compile_definitions(_GNU_SOURCE)
+# Assertions are on under sanitizers, and off in a release.
 if(BACKTRACK_SANITIZE)
-  add_compile_options(-fsanitize=${BACKTRACK_SANITIZE} -fno-sanitize-recover=all -g)
+  add_compile_options(-fsanitize=${BACKTRACK_SANITIZE} -fno-sanitize-recover=all -g1 -O1 -UNDEBUG)
   add_link_options(-fsanitize=${BACKTRACK_SANITIZE})
 endif()
 if(BACKTRACK_FUZZ)

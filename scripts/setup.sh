@@ -69,7 +69,7 @@ prepare_tests() {
         can_test || name_packages
         return
     fi
-    local packages=(g++ libcmocka-dev python3-pytest libsimde-dev tmux ncurses-term graphviz
+    local packages=(g++ libcmocka-dev python3-pytest python3-pytest-xdist libsimde-dev tmux ncurses-term graphviz
         libopenmpi-dev openmpi-bin opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd oclgrind
         git dpkg-dev file mandoc zsh fish lua5.4 locales)
     [ "$(uname -m)" != x86_64 ] || packages+=(qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
@@ -95,4 +95,19 @@ cpus() { nproc 2>/dev/null || getconf _NPROCESSORS_ONLN; }
 quietly() {
     local log
     log=$("$@" 2>&1 </dev/null) || { echo "$log" >&2 && return 2; }
+}
+
+# Usage: build_tests FOLDER [CMAKE_OPTION...]
+build_tests() {
+    quietly cmake -S "$root" -B "$1" -DBACKTRACK_TESTS=ON "${@:2}"
+    quietly cmake --build "$1" --parallel "$(cpus)"
+}
+
+# Usage: run_pytest BUILD_FOLDER [PYTEST_OPTION...]
+# Many tests wait for a time limit or a lock, so there is one worker more than there are cores.
+run_pytest() {
+    local python workers=()
+    python=$(python_with_pytest)
+    ! "$python" -c 'import xdist' 2>/dev/null || workers=(-n $(($(cpus) + 1)))
+    (cd "$root" && BACKTRACK_BUILD=$1 "$python" -m pytest -q "${workers[@]}" "${@:2}")
 }

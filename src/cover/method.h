@@ -21,6 +21,7 @@ typedef enum bt_cover_memo {
 typedef struct bt_cover_method {
     bt_cover_engine engine;
     bt_cover_memo memo;
+    uint64_t *tries; /* optional: gets the number of options tried */
 } bt_cover_method;
 
 bt_status bt_cover_count_by(const bt_cover *cover, bt_cover_method method, bt_run *run,

@@ -169,6 +169,8 @@ static bt_status search(hunt *self, const bt_cover *cover, bt_count *total, bt_e
     pthread_mutex_init(&self->lock, NULL);
     bt_status status = set_out(self, cover, total, error);
     pthread_mutex_destroy(&self->lock);
+    if (self->method.tries)
+        *self->method.tries = self->tries;
     bt_forecast_close(&self->forecast);
     bt_memo_free(self->memo);
     bt_cover_index_close(&self->index);

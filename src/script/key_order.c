@@ -6,6 +6,7 @@
 #include "script/library.h"
 
 #include "base/array.h"
+#include "base/hash.h"
 #include "script/allocator.h"
 #include "script/emptiness.h"
 
@@ -42,7 +43,7 @@ typedef struct traversal {
 } traversal;
 
 /* Which of two objects a search made first may depend on what else the thread has searched. So a
- * twin takes them the other way round. */
+ * twin takes them in another order in each call. */
 static key object_key(lua_State *lua, int index)
 {
     interpreter *self = interpreter_of(lua);
@@ -50,7 +51,8 @@ static key object_key(lua_State *lua, int index)
     if (serial < ALLOCATOR_LATE || !self->script->is_replicated)
         return (key){OBJECT, .whole = serial};
     interpreter_suspect(self, "the order of tables as keys");
-    return (key){OBJECT, .whole = self->is_twin ? ~serial : serial};
+    return (key){OBJECT,
+                 .whole = self->is_twin ? bt_hash_word(serial ^ self->calls << 20) : serial};
 }
 
 static key key_at(lua_State *lua, int index)

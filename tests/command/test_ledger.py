@@ -505,6 +505,17 @@ def test_a_kept_ledger_resumes(name, subject, total, tmp_path):
     assert count(words, "--ledger", book) == f"{total}\n"
 
 
+@pytest.mark.parametrize("size", [12, 16])
+@pytest.mark.parametrize(("side", "scheme"), [("joined", "half-boards 1"), ("searched", "tightest lines 1")])
+def test_boards_one_square_apart_keep_their_two_schemes(side, scheme, size, tmp_path):
+    shutil.copytree(KEPT.with_name("format-1-threshold"), tmp_path, dirs_exist_ok=True)
+    board, book = ["queens", f"{side}-{size}.txt"], f"{side}-{size}.db"
+    total = len(answer("list", *board).splitlines())
+    for ledger in book, "new.db":
+        assert count(board, "--units", 24, "--ledger", ledger) == f"{total}\n"
+        assert standing(ledger)["scheme"] == scheme
+
+
 @pytest.mark.parametrize("size", [22, 27, 28, 30])
 def test_a_kept_ledger_of_a_large_board_is_accepted(size, book):
     shutil.copy(KEPT / f"queens-{size}.db", book)

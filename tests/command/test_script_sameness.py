@@ -128,9 +128,9 @@ def test_a_seed_from_the_clock_is_an_error_even_if_the_draws_agree(script):
 
 
 def test_rules_may_not_depend_on_the_order_of_tables_that_a_search_made(script):
-    first = "function(n) return n == 3 and next({[node(1)] = 1, [node(2)] = 2})[1] == 1 end"
+    first = "function(n) return next({[node(1)] = 1, [node(2)] = 2})[1] == 1 end"
     before = "local made = {} local function node(i) made[i] = made[i] or {i} return made[i] end"
-    assert "order of tables" in refusal("count", script(PROBLEM, before, solved=first), "--threads", 2)
+    assert "order of tables" in refusal("count", script(BITS, before, solved=first), "--threads", 2)
 
 
 def test_a_twin_leaves_no_trace(script, tmp_path):
