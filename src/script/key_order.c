@@ -217,7 +217,7 @@ static bool scan(lua_State *lua, key last, size_t most)
 
 static bool push_successor_in_list(lua_State *lua, key last)
 {
-    lua_pushinteger(lua, (lua_Integer)(last.whole + 1));
+    lua_pushinteger(lua, (lua_Integer)(last.whole % LUA_MAXINTEGER) + 1);
     return last.rank <= POSITIVE && last.whole < LUA_MAXINTEGER &&
            lua_rawgeti(lua, TABLE, (lua_Integer)last.whole + 1) != LUA_TNIL;
 }

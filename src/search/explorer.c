@@ -8,6 +8,7 @@
 #include "base/count.h"
 #include "base/machine.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -393,6 +394,7 @@ static bt_status load(bt_explorer *self, const bt_task *task, cursor *place, bt_
         BT_TRY(load_level(self, &at, place, error));
         if (at == task->items + task->length)
             return BT_OK;
+        assert(place->top);
         place->top->next = place->next + 1;
         BT_TRY(make_again(self, self->stack.depth - 1, error));
         BT_TRY(begin_node(self, &node, error));

@@ -181,7 +181,8 @@ static void check_all_methods(const bt_cover *cover, unsigned turn, tally expect
 {
     for (unsigned engine = 0; engine <= BT_COVER_RESTLESS; engine++)
         for (unsigned memo = 0; memo <= BT_COVER_FULL_MEMO; memo++)
-            check_method(cover, (bt_cover_method){engine, memo}, 1 + turn++ % 5, expected);
+            check_method(cover, (bt_cover_method){.engine = engine, .memo = memo}, 1 + turn++ % 5,
+                         expected);
     bt_units *cuts[2];
     for (int i = 0; i < 2; i++)
         OK(bt_cover_units(cover, 1 + 7 * turn % 50, NULL, &cuts[i], NULL));
@@ -246,6 +247,34 @@ TEST(instances_with_ranges_and_colours)
     check_recipe(16, 3, 280, 14, 12, 3);
 }
 
+/* A change to the branching, the memo's policy or the choice of engine shows here. */
+TEST(one_thread_tries_a_known_number_of_options)
+{
+    static instance made;
+    static const struct {
+        recipe how;
+        uint64_t tries;
+    } PINNED[] = {{{40, 0, 200, 8, 0, 30}, 65953},
+                  {{20, 6, 190, 12, 0, 25}, 10247},
+                  {{14, 4, 100, 8, 25, 30}, 1065}};
+    bt_run *run = run_on(1);
+    bt_count *total = bt_count_new();
+    bt_run_set_memory(run, 64 << 20);
+    for (size_t i = 0; i < sizeof PINNED / sizeof *PINNED; i++) {
+        make_instance(&made, PINNED[i].how, &(bt_random){i});
+        bt_cover *cover = build(&made);
+        for (bt_cover_engine engine = BT_COVER_ANY_ENGINE; engine <= BT_COVER_LISTS; engine++) {
+            uint64_t tries;
+            OK(bt_cover_count_by(cover, (bt_cover_method){.engine = engine, .tries = &tries}, run,
+                                 total, NULL));
+            assert_int_equal(tries, PINNED[i].tries);
+        }
+        bt_cover_free(cover);
+    }
+    bt_count_free(total);
+    bt_run_free(run);
+}
+
 TEST(a_failed_call_changes_nothing)
 {
     bt_cover *cover;
@@ -277,6 +306,7 @@ int main(void)
         cmocka_unit_test(plain_instances_of_every_width),
         cmocka_unit_test(instances_with_colours),
         cmocka_unit_test(instances_with_ranges_and_colours),
+        cmocka_unit_test(one_thread_tries_a_known_number_of_options),
         cmocka_unit_test(a_failed_call_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

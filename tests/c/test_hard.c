@@ -58,6 +58,23 @@ TEST(empty_boards_have_the_published_counts)
     }
 }
 
+/* A change to the branching, the restarts or the use of the bound shows here. */
+TEST(one_thread_visits_a_known_number_of_nodes)
+{
+    static const uint64_t PINNED[] = {11478, 202706, 5514, 2181};
+    for (int i = 0; i < 4; i++) {
+        bt_queens *board =
+            i ? random_board(&(bt_random){(uint64_t)i}, 10 + 10 * i, 14) : empty_board(10);
+        bt_grid grid;
+        bt_hunt hunt = {.grid = &grid};
+        OK(bt_grid_open(&grid, board, &(bt_settings){0}, NULL));
+        OK(bt_hunt_run(&hunt, &(bt_settings){.threads = 1}, NULL, NULL));
+        assert_int_equal(hunt.nodes, PINNED[i]);
+        bt_grid_close(&grid);
+        bt_queens_free(board);
+    }
+}
+
 /* Two solutions and a few more squares are open, so the brute force can cope with many rows. */
 TEST(a_line_may_take_several_words)
 {
@@ -162,6 +179,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_boards_agree_with_the_brute_force),
         cmocka_unit_test(empty_boards_have_the_published_counts),
+        cmocka_unit_test(one_thread_visits_a_known_number_of_nodes),
         cmocka_unit_test(a_line_may_take_several_words),
         cmocka_unit_test(the_bound_refutes_only_boards_without_a_solution),
         cmocka_unit_test(the_bound_sees_that_15_rows_do_not_fit_14_columns),

@@ -251,23 +251,6 @@ TEST(bad_files_get_the_line_and_the_cure)
         {"#REF!,4,1,3\n2,4,1,3", "b.txt:1:", "'#REF!'"},
         {"2 4 NA NA\n2 4 1 3", "b.txt:1:", "'NA'"},
         {"1 1 two six\n2 4 1 3", "b.txt:1:", "'two'"},
-        {"empty,empty,1,3\n2,4,1,3", "b.txt:1:", "'empty'"},
-        {"two,4,1,three\n2,4,1,3", "b.txt:1:", "'two'"},
-        {"[[0, 1], [1, 3], [2, 0], [3, 2]]", "b.txt:1:", "--base 0"},
-        {"(1, 5) (2, 7)", "b.txt:1:", "n = 8"},
-        {"1Q2/3Q/Q4/2Q1", "b.txt:1:", "4 ranks"},
-        {".X..\n.XX.\nX...\n..X.", "b.txt:1:", "'.X..'"},
-        {"n = 4\nn = 5", "b.txt:2:", "already"},
-        {"n = 4\nthe queens are missing", "b.txt:2:", "title"},
-        {"n = 8\nblocked:\n1 1", "b.txt:2:", "blocked squares"},
-        {"n = 8\nforbidden = [(1,1)]", "b.txt:2:", "'forbidden'"},
-        {"n = 8\nblocked: a1 b3\nqueens: c5 d7", "b.txt:2:", "'blocked'"},
-        {"Case 1: 2 4 1 3\nCase 2: 1 x x 3", "b.txt:2:", "'x'"},
-        {"Solution 1: 2413\nSolution 2: 1-2-3-4", "b.txt:2:", ""},
-        {"a1 b2 c3 d\na2 b4 c1 d3", "b.txt:1:", "'a1'"},
-        {"first = 3;\nn = 8;", "b.txt:1:", "'first'"},
-        {"#REF!\n2\n.\n.", "b.txt:1:", "'#REF!'"},
-        {"---\n2\n.\n.", "b.txt:1:", "empty row"},
         {"NA\n2\n4\n1\n3", "b.txt:1:", "'NA'"},
         {"XX..\n....\n....\n....", "b.txt:1:", "'XX..'"},
         {"2\n\n1\n3", "b.txt:2:", "empty row"},
@@ -314,6 +297,31 @@ TEST(bad_files_get_the_line_and_the_cure)
         assert_refused(cases[i][0], strlen(cases[i][0]), cases[i][1], cases[i][2]);
 }
 
+TEST(what_could_be_data_is_never_skipped)
+{
+    const char *const cases[][3] = {
+        {"empty,empty,1,3\n2,4,1,3", "b.txt:1:", "'empty'"},
+        {"two,4,1,three\n2,4,1,3", "b.txt:1:", "'two'"},
+        {"[[0, 1], [1, 3], [2, 0], [3, 2]]", "b.txt:1:", "--base 0"},
+        {"(1, 5) (2, 7)", "b.txt:1:", "n = 8"},
+        {"1Q2/3Q/Q4/2Q1", "b.txt:1:", "4 ranks"},
+        {".X..\n.XX.\nX...\n..X.", "b.txt:1:", "'.X..'"},
+        {"n = 4\nn = 5", "b.txt:2:", "already"},
+        {"n = 4\nthe queens are missing", "b.txt:2:", "title"},
+        {"n = 8\nblocked:\n1 1", "b.txt:2:", "blocked squares"},
+        {"n = 8\nforbidden = [(1,1)]", "b.txt:2:", "'forbidden'"},
+        {"n = 8\nblocked: a1 b3\nqueens: c5 d7", "b.txt:2:", "'blocked'"},
+        {"Case 1: 2 4 1 3\nCase 2: 1 x x 3", "b.txt:2:", "'x'"},
+        {"Solution 1: 2413\nSolution 2: 1-2-3-4", "b.txt:2:", ""},
+        {"a1 b2 c3 d\na2 b4 c1 d3", "b.txt:1:", "'a1'"},
+        {"first = 3;\nn = 8;", "b.txt:1:", "'first'"},
+        {"#REF!\n2\n.\n.", "b.txt:1:", "'#REF!'"},
+        {"---\n2\n.\n.", "b.txt:1:", "empty row"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+        assert_refused(cases[i][0], strlen(cases[i][0]), cases[i][1], cases[i][2]);
+}
+
 TEST(any_jumble_gives_a_board_or_a_message)
 {
     const char *const pieces[] = {"Q", ".", "#",  "0",    "1",        "2",        "3",    "10",
@@ -351,6 +359,7 @@ int main(void)
         cmocka_unit_test(columns_may_count_from_zero),
         cmocka_unit_test(every_marked_encoding_gives_the_same_board),
         cmocka_unit_test(bad_files_get_the_line_and_the_cure),
+        cmocka_unit_test(what_could_be_data_is_never_skipped),
         cmocka_unit_test(any_jumble_gives_a_board_or_a_message),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
