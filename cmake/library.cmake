@@ -2,7 +2,8 @@
 pkg_check_modules(GMP REQUIRED IMPORTED_TARGET gmp)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS
-     src/base/*.c src/search/*.c src/run/*.c src/queens/*.c src/cover/*.c src/game/*.c)
+     src/base/*.c src/search/*.c src/run/*.c src/estimate/*.c src/parallel/*.c
+     src/queens/*.c src/cover/*.c src/game/*.c)
 add_library(core OBJECT ${library_sources} src/device/device.c join_source.c)
 target_include_directories(core PUBLIC include src)
 target_link_libraries(core PUBLIC Threads::Threads PkgConfig::GMP ${CMAKE_DL_LIBS})
@@ -27,7 +28,7 @@ if(BACKTRACK_OPENCL AND OpenCL_INCLUDE_DIR)
   target_include_directories(core SYSTEM PRIVATE ${OpenCL_INCLUDE_DIR})
 else()
   message(STATUS "Building without OpenCL, so without --gpu")
-  set(device_sources src/device/absent.c)
+  set(device_sources src/device/no_opencl.c)
 endif()
 target_sources(core PRIVATE ${device_sources})
 

@@ -256,8 +256,8 @@ BT_INLINE void branch(bt_seeker *self, bt_cover_frame *frame, node at, pick pick
     const uint64_t *among = frame->masks + (sated ? self->matrix.lines : (uint32_t)picked) * words;
     uint64_t *live = how.ranged ? at + words + item_width(how, &self->matrix) : at;
     node child = live + words + (how.ranged ? 0 : item_width(how, &self->matrix));
-    if (self->recall.work >= self->attend_at)
-        bt_seeker_attend(self, depth);
+    if (self->recall.work >= self->poll_at)
+        bt_seeker_poll(self, depth);
     for (size_t i = 0; how.ranged && i < words; i++)
         live[i] = at[i];
     self->bit_levels[depth] = (bt_bit_level){frame, at, among, 0};

@@ -139,7 +139,7 @@ bt_status bt_recall_enter(bt_recall *recall, bt_node_class *kind, size_t effort,
     struct bt_pending *node = &recall->pending[recall->depth + 1];
     node->key = recall->key_start;
     bt_count_set(node->solutions, 0);
-    bt_status known = recall->memo ? bt_memo_recall(recall->memo, key_from(recall, node->key),
+    bt_status known = recall->memo ? bt_memo_lookup(recall->memo, key_from(recall, node->key),
                                                     node->solutions, error)
                                    : BT_END;
     keep_account(recall, kind, effort, known == BT_OK);

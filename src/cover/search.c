@@ -1,11 +1,11 @@
-/* Gives each thread of a crew a seeker, and gathers what they find. */
+/* Gives each thread of a scheduler a seeker, and gathers what they find. */
 #include "cover/seeker.h"
 
 #include "base/array.h"
 #include "base/digest.h"
-#include "run/estimate.h"
-#include "run/forecast.h"
-#include "run/quota.h"
+#include "estimate/estimate.h"
+#include "estimate/live_estimate.h"
+#include "run/solution_sink.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,13 +20,13 @@ typedef struct hunt {
 
     bt_cover_index index;
     bt_memo *memo;
-    bt_account memory;
+    bt_memory_budget memory;
     size_t matrix_memory;
-    bt_forecast forecast;
+    bt_live_estimate live_estimate;
     _Atomic uint64_t tries, hits;
 
-    pthread_mutex_t lock; /* guards the quota */
-    bt_quota quota;       /* without a visit, it counts */
+    pthread_mutex_t lock;  /* guards the sink */
+    bt_solution_sink sink; /* without a visit, it counts */
 } hunt;
 
 typedef struct hunter {
@@ -36,14 +36,14 @@ typedef struct hunter {
     bt_choices batch; /* solutions, each after its length */
 } hunter;
 
-static bt_status hand_in(hunter *self, uint64_t unlisted, bt_error *error)
+static bt_status submit(hunter *self, uint64_t unlisted, bt_error *error)
 {
     hunt *shared = self->shared;
     const bt_choice *items = self->batch.items;
     pthread_mutex_lock(&shared->lock);
-    bt_status status = bt_quota_add(&shared->quota, unlisted, error);
+    bt_status status = bt_solution_sink_add(&shared->sink, unlisted, error);
     for (size_t at = 0; at < self->batch.length && status == BT_OK; at += 1 + (size_t)items[at])
-        status = bt_quota_list(&shared->quota, items + at + 1, (size_t)items[at], error);
+        status = bt_solution_sink_list(&shared->sink, items + at + 1, (size_t)items[at], error);
     pthread_mutex_unlock(&shared->lock);
     self->batch.length = 0;
     return status;
@@ -58,19 +58,19 @@ static bt_status found(void *context, const bt_choice *options, size_t count, bt
     memcpy(batch->items + batch->length + 1, options, count * sizeof *options);
     batch->length += count + 1;
     return batch->length < BATCH_NUMBERS && !self->shared->settings.limit ? BT_OK
-                                                                          : hand_in(self, 0, error);
+                                                                          : submit(self, 0, error);
 }
 
-static bt_status attend(void *context, bt_error *error)
+static bt_status poll(void *context, bt_error *error)
 {
     hunter *self = context;
     bt_seeker *seeker = &self->seeker;
     uint64_t unlisted =
-        self->shared->quota.visit || !self->shared->settings.limit ? 0 : seeker->recall.untold;
+        self->shared->sink.visit || !self->shared->settings.limit ? 0 : seeker->recall.untold;
     self->shared->tries += seeker->tries;
     seeker->tries = seeker->recall.untold = 0;
     if (self->batch.length || unlisted)
-        BT_TRY(hand_in(self, unlisted, error));
+        BT_TRY(submit(self, unlisted, error));
     if (*self->hand->stop)
         return BT_CANCELLED;
     if (self->shared->method.engine != BT_COVER_RESTLESS &&
@@ -89,13 +89,13 @@ static bt_status open_hunter(void *context, bt_hand *hand, void **scratch, bt_er
     self->shared = shared;
     self->hand = hand;
     BT_TRY(bt_recall_open(&self->seeker.recall, shared->memo, shared->method.memo,
-                          shared->quota.visit, error));
+                          shared->sink.visit, error));
     bt_seeker_host host = {self,
                            shared->method.engine,
                            &shared->memory,
                            shared->matrix_memory,
-                           attend,
-                           shared->quota.visit ? found : NULL};
+                           poll,
+                           shared->sink.visit ? found : NULL};
     return bt_seeker_open(&self->seeker, &shared->index, host, error);
 }
 
@@ -127,7 +127,8 @@ static void report(void *context, const bt_progress *of_the_pool)
     hunt *self = context;
     bt_progress progress = {self->tries, BT_UNITS_UNKNOWN, 0, of_the_pool->seconds};
     if (!self->settings.limit && !self->frontier)
-        progress.share = bt_forecast_share(&self->forecast, progress.units_done, progress.seconds);
+        progress.share =
+            bt_live_estimate_share(&self->live_estimate, progress.units_done, progress.seconds);
     self->settings.report(self->settings.report_context, &progress);
 }
 
@@ -164,14 +165,14 @@ static bt_status set_out(hunt *self, const bt_cover *cover, bt_count *total, bt_
 
 static bt_status search(hunt *self, const bt_cover *cover, bt_count *total, bt_error *error)
 {
-    self->forecast.problem = bt_cover_problem(cover);
-    self->quota.limit = self->settings.limit;
+    self->live_estimate.problem = bt_cover_problem(cover);
+    self->sink.limit = self->settings.limit;
     pthread_mutex_init(&self->lock, NULL);
     bt_status status = set_out(self, cover, total, error);
     pthread_mutex_destroy(&self->lock);
     if (self->method.tries)
         *self->method.tries = self->tries;
-    bt_forecast_close(&self->forecast);
+    bt_live_estimate_close(&self->live_estimate);
     bt_memo_free(self->memo);
     bt_cover_index_close(&self->index);
     return bt_settings_conclude(&self->settings, status, total);
@@ -230,7 +231,7 @@ bt_status bt_cover_units(const bt_cover *cover, uint64_t wanted, bt_run *run, bt
 bt_status bt_cover_list_by(const bt_cover *cover, bt_cover_method method, bt_run *run,
                            bt_solution_visit *visit, void *context, bt_error *error)
 {
-    hunt self = {method, bt_run_settings(run), .quota = {.visit = visit, .context = context}};
+    hunt self = {method, bt_run_settings(run), .sink = {.visit = visit, .context = context}};
     return search(&self, cover, NULL, error);
 }
 
@@ -251,7 +252,7 @@ static bool keep(void *context, const bt_choice *options, size_t count)
 
 bt_status bt_cover_solve(const bt_cover *cover, bt_run *run, bt_solution *solution, bt_error *error)
 {
-    hunt self = {.settings = bt_run_settings(run), .quota = {.visit = keep, .context = solution}};
+    hunt self = {.settings = bt_run_settings(run), .sink = {.visit = keep, .context = solution}};
     self.settings.limit = 1;
     *solution = (bt_solution){0};
     bt_status status = search(&self, cover, NULL, error);
@@ -261,12 +262,12 @@ bt_status bt_cover_solve(const bt_cover *cover, bt_run *run, bt_solution *soluti
 }
 
 static bt_status try_counting(const bt_problem *problem, const bt_settings *settings,
-                              bt_trial *trial, bt_error *error)
+                              bt_pilot_run *pilot, bt_error *error)
 {
     hunt self = {.settings = *settings};
-    bt_status status = search(&self, problem->rules, trial->solutions, error);
-    trial->tries = self.tries;
-    trial->remembers = self.hits > 0;
+    bt_status status = search(&self, problem->rules, pilot->solutions, error);
+    pilot->tries = self.tries;
+    pilot->remembers = self.hits > 0;
     return status;
 }
 

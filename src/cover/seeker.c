@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 enum {
-    WORK_PER_ATTENTION = 40000,
+    WORK_PER_POLL = 40000,
     NODE_WORK = 100,
     WORK_PER_DEATH = 20,
     RESTLESS_OPTIONS = 150,
@@ -56,25 +56,24 @@ bool bt_seeker_check(bt_seeker *seeker, bt_status status)
     return seeker->status == BT_OK;
 }
 
-static bt_status attend(bt_seeker *self)
+static bt_status poll(bt_seeker *self)
 {
     size_t bytes = self->list_capacity * sizeof(bt_list_level) + bt_recall_bytes(&self->recall);
-    if (bytes > self->bytes && !bt_account_take(self->host.memory, bytes - self->bytes))
+    if (bytes > self->bytes && !bt_memory_budget_take(self->host.memory, bytes - self->bytes))
         return bt_fail(self->error, BT_OUT_OF_MEMORY, "the memory budget ran out at depth %zu",
                        self->list_depth);
     self->bytes = bt_max(self->bytes, bytes);
     BT_TRY(bt_recall_settle(&self->recall, self->error));
-    return self->host.attend(self->host.context, self->error);
+    return self->host.poll(self->host.context, self->error);
 }
 
-void bt_seeker_attend(bt_seeker *seeker, size_t bit_depth)
+void bt_seeker_poll(bt_seeker *seeker, size_t bit_depth)
 {
-    seeker->attend_at =
-        seeker->recall.work +
-        (seeker->host.engine == BT_COVER_RESTLESS ? RESTLESS_WORK : WORK_PER_ATTENTION);
+    seeker->poll_at = seeker->recall.work +
+                      (seeker->host.engine == BT_COVER_RESTLESS ? RESTLESS_WORK : WORK_PER_POLL);
     seeker->bit_depth = bit_depth;
     if (seeker->status == BT_OK)
-        bt_seeker_check(seeker, attend(seeker));
+        bt_seeker_check(seeker, poll(seeker));
 }
 
 /* --- Entering a node --- */
@@ -256,8 +255,8 @@ static void search(bt_seeker *self)
         self->tries++;
         self->recall.work +=
             NODE_WORK + WORK_PER_DEATH * (self->state.trail_length - top->excluded);
-        if (self->recall.work >= self->attend_at)
-            bt_seeker_attend(self, 0);
+        if (self->recall.work >= self->poll_at)
+            bt_seeker_poll(self, 0);
         if (alive && self->status == BT_OK)
             enter(self);
     }
@@ -286,7 +285,7 @@ bt_status bt_seeker_run(bt_seeker *seeker, const bt_task *task, bt_count *total,
     bt_cover_revive(state, trail);
     for (size_t i = 0; i < seeker->chosen.length; i++)
         bt_cover_unchoose(state, (uint32_t)seeker->chosen.items[i] - 1);
-    bt_seeker_attend(seeker, 0);
+    bt_seeker_poll(seeker, 0);
     BT_TRY(seeker->status);
     BT_TRY(bt_count_add(total, seeker->recall.pending->solutions, error));
     bt_count_set(seeker->recall.pending->solutions, 0);

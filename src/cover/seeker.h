@@ -8,11 +8,11 @@
 #ifndef BT_COVER_SEEKER_H
 #define BT_COVER_SEEKER_H
 
-#include "base/account.h"
+#include "base/memory_budget.h"
 #include "cover/bisection.h"
 #include "cover/frame.h"
 #include "cover/recall.h"
-#include "run/crew.h"
+#include "parallel/work_sharing.h"
 
 /* A node that is searched by lists. */
 typedef struct bt_list_level {
@@ -43,17 +43,17 @@ typedef struct bt_seeker bt_seeker;
 typedef struct bt_seeker_host {
     void *context;
     bt_cover_engine engine;
-    bt_account *memory;
+    bt_memory_budget *memory;
     size_t matrix_memory;
     /* Called many times a millisecond. It may split the search, and take `recall.untold`. */
-    bt_status (*attend)(void *context, bt_error *error);
+    bt_status (*poll)(void *context, bt_error *error);
     /* Optional. The options are ascending. */
     bt_status (*found)(void *context, const bt_choice *options, size_t count, bt_error *error);
 } bt_seeker_host;
 
 struct bt_seeker {
     bt_recall recall;
-    uint64_t tries, attend_at;
+    uint64_t tries, poll_at;
     /* Nodes at a lesser depth are done with. A failure makes both the largest value. */
     size_t bit_floor, list_floor;
     bt_status status;
@@ -93,14 +93,14 @@ static inline size_t bt_seeker_replay_levels(const bt_seeker *seeker)
     return seeker->list_depth + (seeker->task->length + seeker->state.trail_length) / 16;
 }
 
-/* For `attend`. The task stays empty if there is nothing to give. */
+/* For `poll`. The task stays empty if there is nothing to give. */
 bt_status bt_seeker_split(bt_seeker *seeker, bt_task *task, bt_error *error);
 
 /* --- Between its parts. Each keeps a failure in `status`. --- */
 
 /* False after a failure. */
 bool bt_seeker_check(bt_seeker *seeker, bt_status status);
-void bt_seeker_attend(bt_seeker *seeker, size_t bit_depth);
+void bt_seeker_poll(bt_seeker *seeker, size_t bit_depth);
 void bt_seeker_report(bt_seeker *seeker, size_t bit_depth);
 /* Searches all that lies under the state, whose matrix has been built. */
 void bt_seeker_search_matrix(bt_seeker *seeker);

@@ -32,46 +32,48 @@ bt_status bt_device_list_fill(bt_device_list *list, bt_error *error);
 
 /* --- Programs --- */
 
-enum { BT_PROGRAM_KERNELS_MAX = 8, BT_LANE_BUFFERS = 6 };
+enum { BT_PROGRAM_KERNELS_MAX = 8, BT_QUEUE_BUFFERS = 6 };
 
 /* Every kernel takes all the buffers, and then two numbers. */
-typedef struct bt_recipe {
+typedef struct bt_program_spec {
     const char *source;
     char options[128];
     struct {
         const char *name; /* NULL past the last */
         size_t group;
     } kernels[BT_PROGRAM_KERNELS_MAX];
-} bt_recipe;
+} bt_program_spec;
 
 typedef struct bt_program bt_program;
 
 /* BT_END, with a message, if a kernel's groups are too large for the device. */
-bt_status bt_program_new(const bt_device *device, const bt_recipe *recipe, bt_program **program,
+bt_status bt_program_new(const bt_device *device, const bt_program_spec *spec, bt_program **program,
                          bt_error *error);
 void bt_program_free(bt_program *program);
 
-/* --- Lanes --- */
+/* --- Queues --- */
 
 /* One thread's buffers and queue of commands. The commands run in order, and none is known to have
- * run, or to have let go of the host's memory, before a wait. Lanes run beside each other. */
-typedef struct bt_lane bt_lane;
+ * run, or to have let go of the host's memory, before a wait. Queues run beside each other. */
+typedef struct bt_queue bt_queue;
 
-bt_status bt_lane_new(const bt_program *program, bt_lane **lane, bt_error *error);
+bt_status bt_queue_new(const bt_program *program, bt_queue **queue, bt_error *error);
 /* Waits for what is under way. */
-void bt_lane_free(bt_lane *lane);
+void bt_queue_free(bt_queue *queue);
 
 /* Makes a buffer hold at least `bytes` and at most `limit`. If it grows, its content is lost. */
-bt_status bt_lane_reserve(bt_lane *lane, int buffer, size_t bytes, size_t limit, bt_error *error);
+bt_status bt_queue_reserve(bt_queue *queue, int buffer, size_t bytes, size_t limit,
+                           bt_error *error);
 
 /* Each is for the start of a buffer. Sizes are multiples of 4, and not 0. */
-bt_status bt_lane_clear(bt_lane *lane, int buffer, size_t bytes, bt_error *error);
-bt_status bt_lane_write(bt_lane *lane, int buffer, const void *from, size_t bytes, bt_error *error);
-bt_status bt_lane_read(bt_lane *lane, int buffer, void *into, size_t bytes, bt_error *error);
-
-bt_status bt_lane_launch(bt_lane *lane, int kernel, size_t groups, const uint32_t numbers[2],
+bt_status bt_queue_clear(bt_queue *queue, int buffer, size_t bytes, bt_error *error);
+bt_status bt_queue_write(bt_queue *queue, int buffer, const void *from, size_t bytes,
                          bt_error *error);
-bt_status bt_lane_wait(bt_lane *lane, bt_error *error);
+bt_status bt_queue_read(bt_queue *queue, int buffer, void *into, size_t bytes, bt_error *error);
+
+bt_status bt_queue_launch(bt_queue *queue, int kernel, size_t groups, const uint32_t numbers[2],
+                          bt_error *error);
+bt_status bt_queue_wait(bt_queue *queue, bt_error *error);
 
 /* Writes "device 0 (its name) " and then `what`, and returns `status`. */
 bt_status bt_device_fail(const bt_device *device, bt_status status, const char *what,

@@ -10,7 +10,7 @@
 
 #include <stdlib.h>
 
-enum { STEPS_PER_BEAT = 1 << 14 };
+enum { STEPS_PER_POLL = 1 << 14 };
 
 enum { ENDS, PARENTS, QUEUE, EXITS, ARRAYS };
 
@@ -33,13 +33,13 @@ typedef struct analysis {
 } analysis;
 
 /* Each of the three passes over the positions stands for a third of what is left to do. */
-static bt_status beat(const analysis *self, int pass, size_t step, bt_error *error)
+static bt_status poll_progress(const analysis *self, int pass, size_t step, bt_error *error)
 {
-    bt_pulse *pulse = self->census->pulse;
-    if (step % STEPS_PER_BEAT)
+    bt_progress_tracker *progress = self->census->progress;
+    if (step % STEPS_PER_POLL)
         return BT_OK;
-    pulse->share = 0.7 + 0.1 * (pass + (double)step / self->census->count);
-    return bt_pulse_beat(pulse, error);
+    progress->share = 0.7 + 0.1 * (pass + (double)step / self->census->count);
+    return bt_progress_poll(progress, error);
 }
 
 static bt_status count_parents(analysis *self, size_t *exits, bt_error *error)
@@ -47,8 +47,8 @@ static bt_status count_parents(analysis *self, size_t *exits, bt_error *error)
     const bt_census *census = self->census;
     memset(self->ends, 0, self->bytes[ENDS]);
     for (size_t edge = 0; edge < census->edge_count; edge++) {
-        if (edge % STEPS_PER_BEAT == 0)
-            BT_TRY(bt_pulse_beat(census->pulse, error));
+        if (edge % STEPS_PER_POLL == 0)
+            BT_TRY(bt_progress_poll(census->progress, error));
         if (census->edges[edge] / 2 < self->first)
             ++*exits;
         else
@@ -86,7 +86,7 @@ static bt_status reverse_edges(analysis *self, bt_error *error)
                             (exits + 1) * sizeof *self->exits, error));
     const bt_edge *edge = census->edges;
     for (uint32_t number = self->first; number < count; number++) {
-        BT_TRY(beat(self, 0, number, error));
+        BT_TRY(poll_progress(self, 0, number, error));
         for (const bt_edge *end = edge + census->degrees[number]; edge < end; edge++)
             reverse_edge(self, number, *edge);
     }
@@ -113,7 +113,7 @@ static bt_status settle_finished(analysis *self, bt_error *error)
         BT_TRY(bt_census_resize(census, &made->scores, &made->scores_bytes,
                                 self->first ? bytes + bytes / 8 : bytes, error));
     for (uint32_t number = self->first; number < count; number++) {
-        BT_TRY(beat(self, 1, number, error));
+        BT_TRY(poll_progress(self, 1, number, error));
         bt_value result = census->degrees[number] ? BT_DRAW : BT_UNDECIDED;
         if (result == BT_UNDECIDED && game->result)
             result = game->result(game->rules, bt_census_position(census, number));
@@ -141,7 +141,7 @@ static bt_status spread_back(analysis *self, bt_error *error)
             known++;
             continue;
         }
-        BT_TRY(beat(self, 2, next, error));
+        BT_TRY(poll_progress(self, 2, next, error));
         uint32_t child = self->queue[next++], place = child - self->first;
         for (size_t at = place ? self->ends[place - 1] : 0; at < self->ends[place]; at++)
             tell_parent(self, self->parents[at], scores[child]);
@@ -149,22 +149,22 @@ static bt_status spread_back(analysis *self, bt_error *error)
     return BT_OK;
 }
 
-static bt_status analyse(analysis *self, const bt_word *root, size_t most, bt_pulse *pulse,
-                         bt_error *error)
+static bt_status analyse(analysis *self, const bt_word *root, size_t most,
+                         bt_progress_tracker *progress, bt_error *error)
 {
     self->census->with_edges = true;
-    BT_TRY(bt_census_extend(self->census, root, most, pulse, error));
+    BT_TRY(bt_census_extend(self->census, root, most, progress, error));
     BT_TRY(reverse_edges(self, error));
     BT_TRY(settle_finished(self, error));
     return spread_back(self, error);
 }
 
 bt_status bt_backward_extend(bt_backward *backward, const bt_word *root, size_t most,
-                             bt_pulse *pulse, bt_error *error)
+                             bt_progress_tracker *progress, bt_error *error)
 {
     bt_census *census = &backward->census;
     analysis self = {.census = census, .result = backward, .first = census->count};
-    bt_status status = analyse(&self, root, most, pulse, error);
+    bt_status status = analyse(&self, root, most, progress, error);
     backward->peak_bytes = census->bytes;
     for (size_t i = 0; i < ARRAYS; i++)
         census->bytes -= self.bytes[i];
@@ -172,17 +172,17 @@ bt_status bt_backward_extend(bt_backward *backward, const bt_word *root, size_t 
     free(self.parents);
     free(self.queue);
     free(self.exits);
-    census->pulse = NULL;
+    census->progress = NULL;
     if (status != BT_OK)
         bt_backward_close(backward);
     return status;
 }
 
-bt_status bt_backward_analyse(bt_backward *backward, const bt_word *root, bt_pulse *pulse,
-                              bt_error *error)
+bt_status bt_backward_analyse(bt_backward *backward, const bt_word *root,
+                              bt_progress_tracker *progress, bt_error *error)
 {
     bt_backward_close(backward);
-    return bt_backward_extend(backward, root, SIZE_MAX, pulse, error);
+    return bt_backward_extend(backward, root, SIZE_MAX, progress, error);
 }
 
 void bt_backward_close(bt_backward *backward)

@@ -13,12 +13,12 @@ typedef struct bt_backward {
 } bt_backward;
 
 /* Replaces whatever it held. */
-bt_status bt_backward_analyse(bt_backward *backward, const bt_word *root, bt_pulse *pulse,
-                              bt_error *error);
+bt_status bt_backward_analyse(bt_backward *backward, const bt_word *root,
+                              bt_progress_tracker *progress, bt_error *error);
 /* Adds the positions under another root to an analysis that is whole, in time that goes with their
  * number. BT_END if that makes over `most`. After any failure it holds nothing. */
 bt_status bt_backward_extend(bt_backward *backward, const bt_word *root, size_t most,
-                             bt_pulse *pulse, bt_error *error);
+                             bt_progress_tracker *progress, bt_error *error);
 void bt_backward_close(bt_backward *backward);
 
 bool bt_backward_find(const bt_backward *backward, const bt_word *position, bt_score *score);

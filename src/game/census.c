@@ -12,7 +12,7 @@ enum { SLICE = 1024, FIRST_STRIDE = 32, MOVES_PER_ROUND = 1 << 19, MOST_POSITION
 
 static bt_status charge(bt_census *self, size_t old, size_t wanted, bt_error *error)
 {
-    if (wanted > old && self->bytes - old + wanted > self->pulse->settings.memory)
+    if (wanted > old && self->bytes - old + wanted > self->progress->settings.memory)
         return bt_fail(error, BT_OUT_OF_MEMORY,
                        "the memory budget ran out after %u positions, which is not all; a later "
                        "position or a smaller board needs less",
@@ -110,7 +110,7 @@ static bt_status rebuild_slots(bt_census *self, size_t slot_count, bt_error *err
             slot = next_slot(self, slot);
         atomic_store_explicit(&self->slots[slot], number + 1, memory_order_relaxed);
         if (number % (64 * SLICE) == 0)
-            BT_TRY(bt_pulse_beat(self->pulse, error));
+            BT_TRY(bt_progress_poll(self->progress, error));
     }
     return BT_OK;
 }
@@ -193,27 +193,28 @@ static bt_status do_round(wave *now, bt_error *error)
     bt_census *self = now->census;
     size_t slices = (now->end - now->first + SLICE - 1) / SLICE;
     BT_TRY(make_room(now, error));
-    BT_TRY(slices > 1 ? bt_pulse_spread(self->pulse, slices, expand_slice, now, error)
+    BT_TRY(slices > 1 ? bt_parallel_for(self->progress, slices, expand_slice, now, error)
                       : expand_slice(now, 0, NULL, error));
     if (now->needed)
         return BT_OK;
     if (self->with_edges)
         pack_edges(now);
-    self->pulse->done += now->end - now->first;
-    return bt_pulse_beat(self->pulse, error);
+    self->progress->done += now->end - now->first;
+    return bt_progress_poll(self->progress, error);
 }
 
-bt_status bt_census_take(bt_census *census, const bt_word *root, bt_pulse *pulse, bt_error *error)
+bt_status bt_census_take(bt_census *census, const bt_word *root, bt_progress_tracker *progress,
+                         bt_error *error)
 {
-    return bt_census_extend(census, root, SIZE_MAX, pulse, error);
+    return bt_census_extend(census, root, SIZE_MAX, progress, error);
 }
 
-bt_status bt_census_extend(bt_census *census, const bt_word *root, size_t most, bt_pulse *pulse,
-                           bt_error *error)
+bt_status bt_census_extend(bt_census *census, const bt_word *root, size_t most,
+                           bt_progress_tracker *progress, bt_error *error)
 {
     const bt_game *game = census->game;
-    census->pulse = pulse;
-    size_t affordable = pulse->settings.memory / 16 / (game->words * sizeof(bt_word) + 16);
+    census->progress = progress;
+    size_t affordable = progress->settings.memory / 16 / (game->words * sizeof(bt_word) + 16);
     wave now = {census, census->count, census->count,
                 .stride = bt_min(game->most_moves, FIRST_STRIDE)};
     census->edge_count = 0;

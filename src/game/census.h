@@ -4,7 +4,7 @@
 #define BT_GAME_CENSUS_H
 
 #include "game/game.h"
-#include "run/pulse.h"
+#include "run/progress.h"
 
 /* An edge is a position's number, doubled, plus one if the same player moves again. */
 typedef uint32_t bt_edge;
@@ -14,8 +14,8 @@ typedef struct bt_census {
     const bt_game *game;
     bool with_edges;
 
-    bt_pulse *pulse;
-    size_t bytes; /* in use, against the pulse's memory */
+    bt_progress_tracker *progress;
+    size_t bytes; /* in use, against the progress tracker's memory */
     _Atomic uint32_t count;
     bt_word *positions;
     _Atomic uint32_t *slots; /* a hash table of numbers, each plus one */
@@ -26,11 +26,12 @@ typedef struct bt_census {
 } bt_census;
 
 /* The root is position 0. The caller closes the census, even on failure. */
-bt_status bt_census_take(bt_census *census, const bt_word *root, bt_pulse *pulse, bt_error *error);
+bt_status bt_census_take(bt_census *census, const bt_word *root, bt_progress_tracker *progress,
+                         bt_error *error);
 /* Adds what can be reached from another root. The edges are then those of the new positions alone.
  * BT_END if there are over `most` positions in all. */
-bt_status bt_census_extend(bt_census *census, const bt_word *root, size_t most, bt_pulse *pulse,
-                           bt_error *error);
+bt_status bt_census_extend(bt_census *census, const bt_word *root, size_t most,
+                           bt_progress_tracker *progress, bt_error *error);
 void bt_census_close(bt_census *census);
 
 bool bt_census_find(const bt_census *census, const bt_word *position, uint32_t *number);

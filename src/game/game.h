@@ -3,7 +3,7 @@
 #define BT_GAME_GAME_H
 
 #include "base/fail.h"
-#include "run/pulse.h"
+#include "run/progress.h"
 
 #include <backtrack/solver.h>
 
@@ -37,11 +37,12 @@ static inline size_t bt_game_key_words(const bt_game *game)
     return game->hints.key ? game->hints.key_words : game->words;
 }
 
-static inline void bt_game_pulse_start(const bt_game *game, bt_pulse *pulse, const bt_run *run)
+static inline void bt_game_progress_start(const bt_game *game, bt_progress_tracker *progress,
+                                          const bt_run *run)
 {
-    bt_pulse_start(pulse, run);
-    pulse->fault = game->fault;
-    pulse->rules = game->rules;
+    bt_progress_start(progress, run);
+    progress->fault = game->fault;
+    progress->rules = game->rules;
 }
 
 /* Whether it has the functions and sizes that it needs. */

@@ -3,29 +3,29 @@
 #include "game/backward.h"
 #include "game/ranked.h"
 #include "game/sweep.h"
-#include "run/quota.h"
+#include "run/solution_sink.h"
 
 #include <stdlib.h>
 
-enum { POSITIONS_PER_BEAT = 4096, SMALL_BYTES = 8 << 20, SMALL_EFFORT = 100000 };
+enum { POSITIONS_PER_POLL = 4096, SMALL_BYTES = 8 << 20, SMALL_EFFORT = 100000 };
 
-static bt_status count_by_census(const bt_game *game, const bt_word *root, bt_pulse *pulse,
-                                 uint64_t *count, bt_error *error)
+static bt_status count_by_census(const bt_game *game, const bt_word *root,
+                                 bt_progress_tracker *progress, uint64_t *count, bt_error *error)
 {
     bt_census census = {.game = game};
-    bt_status status = bt_census_take(&census, root, pulse, error);
+    bt_status status = bt_census_take(&census, root, progress, error);
     *count = census.count;
     bt_census_close(&census);
     return status;
 }
 
-static bt_status visit_all(const bt_backward *done, bt_pulse *pulse, bt_position_visit *visit,
-                           void *context, bt_error *error)
+static bt_status visit_all(const bt_backward *done, bt_progress_tracker *progress,
+                           bt_position_visit *visit, void *context, bt_error *error)
 {
     for (uint32_t number = 0, count = done->census.count; number < count; number++) {
-        if (number % POSITIONS_PER_BEAT == 0) {
-            pulse->share = 0.5 + 0.5 * number / count;
-            BT_TRY(bt_pulse_beat(pulse, error));
+        if (number % POSITIONS_PER_POLL == 0) {
+            progress->share = 0.5 + 0.5 * number / count;
+            BT_TRY(bt_progress_poll(progress, error));
         }
         if (!visit(context, bt_census_position(&done->census, number),
                    bt_score_outcome(done->scores[number], false)))
@@ -34,12 +34,13 @@ static bt_status visit_all(const bt_backward *done, bt_pulse *pulse, bt_position
     return BT_OK;
 }
 
-static bt_status list_by_census(const bt_game *game, const bt_word *root, bt_pulse *pulse,
-                                bt_position_visit *visit, void *context, bt_error *error)
+static bt_status list_by_census(const bt_game *game, const bt_word *root,
+                                bt_progress_tracker *progress, bt_position_visit *visit,
+                                void *context, bt_error *error)
 {
     bt_backward backward = {.census.game = game};
-    BT_TRY(bt_backward_analyse(&backward, root, pulse, error));
-    bt_status status = visit_all(&backward, pulse, visit, context, error);
+    BT_TRY(bt_backward_analyse(&backward, root, progress, error));
+    bt_status status = visit_all(&backward, progress, visit, context, error);
     bt_backward_close(&backward);
     return status;
 }
@@ -59,17 +60,18 @@ static bt_status survey(const bt_game *game, const bt_word *position, bt_run *ru
 {
     bt_word *root = NULL;
     BT_TRY(bt_game_root(game, position, &root, error));
-    bt_pulse pulse;
-    bt_game_pulse_start(game, &pulse, run);
+    bt_progress_tracker progress;
+    bt_game_progress_start(game, &progress, run);
     bt_status status;
-    if (sweep_pays(game, root, visit, pulse.settings.memory))
-        status = game->hints.sweep->survey(game->rules, root, &pulse, visit, context, count, error);
-    else if (bt_ranked_fits(game, root, visit, pulse.settings.memory))
-        status = bt_ranked_survey(game, root, &pulse, visit, context, count, error);
+    if (sweep_pays(game, root, visit, progress.settings.memory))
+        status =
+            game->hints.sweep->survey(game->rules, root, &progress, visit, context, count, error);
+    else if (bt_ranked_fits(game, root, visit, progress.settings.memory))
+        status = bt_ranked_survey(game, root, &progress, visit, context, count, error);
     else if (visit)
-        status = list_by_census(game, root, &pulse, visit, context, error);
+        status = list_by_census(game, root, &progress, visit, context, error);
     else
-        status = count_by_census(game, root, &pulse, count, error);
+        status = count_by_census(game, root, &progress, count, error);
     free(root);
     BT_TRY(bt_game_fault(game, error));
     return status;
@@ -87,14 +89,14 @@ bt_status bt_game_count(const bt_game *game, const bt_word *position, bt_run *ru
 typedef struct listing {
     bt_position_visit *visit;
     void *context;
-    bt_quota quota;
+    bt_solution_sink quota;
 } listing;
 
 static bool pass_on(void *context, const bt_word *position, bt_outcome outcome)
 {
     listing *self = context;
     return self->visit(self->context, position, outcome) &&
-           bt_quota_add(&self->quota, 1, NULL) == BT_OK;
+           bt_solution_sink_add(&self->quota, 1, NULL) == BT_OK;
 }
 
 bt_status bt_game_list(const bt_game *game, const bt_word *position, bt_run *run,

@@ -3,16 +3,16 @@
 #include "game/ranked.h"
 
 #include "base/bits.h"
-#include "run/quota.h"
+#include "run/solution_sink.h"
 
 #include <stdlib.h>
 
 /* A score is kept in 16 bits. */
-enum { SMALL_WON = INT16_MAX, SHIFT = BT_WON - SMALL_WON, WORDS_PER_BEAT = 1 << 10 };
+enum { SMALL_WON = INT16_MAX, SHIFT = BT_WON - SMALL_WON, WORDS_PER_POLL = 1 << 10 };
 
 typedef struct survey {
     const bt_game *game;
-    bt_pulse *pulse;
+    bt_progress_tracker *progress;
     bt_position_visit *visit;
     void *context;
     uint64_t base, span; /* the arrays start at the root's rank */
@@ -45,13 +45,13 @@ static uint64_t child_place(const survey *self, size_t child)
            self->base;
 }
 
-static bt_status beat(survey *self, uint64_t word, bool down, bt_error *error)
+static bt_status poll_progress(survey *self, uint64_t word, bool down, bt_error *error)
 {
-    if (word % WORDS_PER_BEAT)
+    if (word % WORDS_PER_POLL)
         return BT_OK;
     double share = 64.0 * (double)word / (double)self->span;
-    self->pulse->share = !self->visit ? share : down ? 1 - 0.7 * share : 0.3 * share;
-    return bt_pulse_beat(self->pulse, error);
+    self->progress->share = !self->visit ? share : down ? 1 - 0.7 * share : 0.3 * share;
+    return bt_progress_poll(self->progress, error);
 }
 
 static bt_status mark_children(survey *self, uint64_t place, bt_error *error)
@@ -70,7 +70,7 @@ static bt_status mark(survey *self, uint64_t *count, bt_error *error)
 {
     self->reached[0] = 1;
     for (uint64_t word = 0; word <= self->span / 64; word++) {
-        BT_TRY(beat(self, word, false, error));
+        BT_TRY(poll_progress(self, word, false, error));
         for (uint64_t done = 0, rest; (rest = self->reached[word] & ~done); done |= rest & -rest)
             BT_TRY(mark_children(self, 64 * word + (uint64_t)bt_bits_first(rest), error));
         *count += (uint64_t)bt_bits_count(self->reached[word]);
@@ -94,7 +94,7 @@ static bool score(survey *self, uint64_t place)
 static bt_status score_all(survey *self, bt_error *error)
 {
     for (uint64_t word = self->span / 64 + 1; word--;) {
-        BT_TRY(beat(self, word, true, error));
+        BT_TRY(poll_progress(self, word, true, error));
         for (uint64_t rest = self->reached[word], bit; rest; rest ^= UINT64_C(1) << bit) {
             bit = 63 - (uint64_t)__builtin_clzll(rest);
             if (!score(self, 64 * word + bit))
@@ -116,12 +116,12 @@ static bt_status run_survey(survey *self, uint64_t *count, bt_error *error)
     return self->visit ? score_all(self, error) : BT_OK;
 }
 
-bt_status bt_ranked_survey(const bt_game *game, const bt_word *root, bt_pulse *pulse,
+bt_status bt_ranked_survey(const bt_game *game, const bt_word *root, bt_progress_tracker *progress,
                            bt_position_visit *visit, void *context, uint64_t *count,
                            bt_error *error)
 {
     uint64_t base = game->hints.rank(game->rules, root);
-    survey self = {game, pulse, visit, context, base, game->hints.ranks - base, .reached = NULL};
+    survey self = {game, progress, visit, context, base, game->hints.ranks - base, .reached = NULL};
     *count = 0;
     bt_status status = run_survey(&self, count, error);
     free(self.reached);

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 
 enum {
-    NODES_PER_BEAT = 2048,
-    NODES_ALONE = 4 * NODES_PER_BEAT, /* a shorter probe does not repay starting threads */
+    NODES_PER_POLL = 2048,
+    NODES_ALONE = 4 * NODES_PER_POLL, /* a shorter probe does not repay starting threads */
     OPEN_ENDED_PLIES = 256,           /* how far to look in a game without a horizon */
     QUICK_END_NODES = 20000,
     LEAST_TABLE_BYTES = 64 << 10,
@@ -18,10 +18,10 @@ bool bt_game_search_is_complete(const bt_game *game, const bt_word *position)
     return game->hints.horizon && game->hints.horizon(game->rules, position) < BT_PROBE_PLIES;
 }
 
-void bt_game_search_begin(bt_game_search *search, bt_pulse *pulse, uint64_t effort)
+void bt_game_search_begin(bt_game_search *search, bt_progress_tracker *progress, uint64_t effort)
 {
-    search->pulse = pulse;
-    search->give_up_at = pulse->done + bt_min(effort, UINT64_MAX / 2);
+    search->progress = progress;
+    search->give_up_at = progress->done + bt_min(effort, UINT64_MAX / 2);
     search->table.age++;
 }
 
@@ -36,10 +36,10 @@ void bt_game_search_close(bt_game_search *search)
 static bt_status prepare(bt_game_search *self, size_t depth, bt_error *error)
 {
     const bt_game *game = self->game;
-    size_t memory = self->pulse->settings.memory, stack = bt_probe_bytes(game, depth);
+    size_t memory = self->progress->settings.memory, stack = bt_probe_bytes(game, depth);
     if (memory < stack + LEAST_TABLE_BYTES)
         return bt_fail_budget(error, stack + LEAST_TABLE_BYTES);
-    size_t helpers = bt_min(self->pulse->settings.threads, memory / 4 / stack);
+    size_t helpers = bt_min(self->progress->settings.threads, memory / 4 / stack);
     self->threads = helpers > 1 ? (unsigned)helpers : 0;
     self->table_budget = memory - stack * (1 + self->threads);
     if (bt_table_bytes(&self->table) > self->table_budget)
@@ -51,20 +51,21 @@ static bt_status prepare(bt_game_search *self, size_t depth, bt_error *error)
     if (!self->probe)
         return bt_fail_memory(error);
     self->table.key_words = bt_game_key_words(game);
-    return self->table.memory ? BT_OK
-                              : bt_table_grow(&self->table, self->table_budget, self->pulse, error);
+    return self->table.memory
+               ? BT_OK
+               : bt_table_grow(&self->table, self->table_budget, self->progress, error);
 }
 
 static bool table_is_crowded(const bt_game_search *self)
 {
     size_t entries = self->table.buckets * bt_table_ways(self->table.key_words);
-    return self->pulse->done > entries + entries / 2 &&
+    return self->progress->done > entries + entries / 2 &&
            bt_table_can_grow(&self->table, self->table_budget);
 }
 
 static bool must_pause(const bt_game_search *self, uint64_t until)
 {
-    return self->pulse->done >= until || table_is_crowded(self);
+    return self->progress->done >= until || table_is_crowded(self);
 }
 
 /* One question, as its threads see it. */
@@ -84,18 +85,18 @@ static bt_status pursue(question *asked, bt_probe *probe, const bt_worker *worke
     bt_game_search *self = asked->search;
     uint64_t until = asked->until;
     if (!worker && self->threads)
-        until = bt_min(until, self->pulse->done + NODES_ALONE);
+        until = bt_min(until, self->progress->done + NODES_ALONE);
     bt_probe_start(probe, &self->table, asked->claims, asked->position, asked->target);
     while (!asked->answered && !must_pause(self, until)) {
-        uint64_t nodes = NODES_PER_BEAT;
+        uint64_t nodes = NODES_PER_POLL;
         bt_finding found;
         bt_status status = bt_probe_advance(probe, &nodes, &found, error);
-        self->pulse->done += nodes;
+        self->progress->done += nodes;
         if (status == BT_OK && !atomic_exchange(&asked->answered, true))
             asked->found = found;
         if (status != BT_END)
             return status;
-        BT_TRY(!worker                     ? bt_pulse_beat(self->pulse, error)
+        BT_TRY(!worker                     ? bt_progress_poll(self->progress, error)
                : bt_worker_stopped(worker) ? BT_CANCELLED
                                            : BT_OK);
     }
@@ -117,7 +118,7 @@ static bt_status pursue_together(question *asked, bt_error *error)
     _Atomic uint32_t claims[BT_PROBE_CLAIMS] = {0};
     asked->claims = claims;
     bt_status status =
-        bt_pulse_spread(asked->search->pulse, asked->search->threads, help, asked, error);
+        bt_parallel_for(asked->search->progress, asked->search->threads, help, asked, error);
     asked->claims = NULL;
     return status;
 }
@@ -129,10 +130,10 @@ static bt_status ask(bt_game_search *self, const bt_word *position, bt_score tar
 {
     question asked = {self, position, target, bt_min(until, self->give_up_at), .answered = false};
     while (!asked.answered) {
-        if (self->pulse->done >= asked.until)
+        if (self->progress->done >= asked.until)
             return BT_END;
         if (table_is_crowded(self))
-            BT_TRY(bt_table_grow(&self->table, self->table_budget, self->pulse, error));
+            BT_TRY(bt_table_grow(&self->table, self->table_budget, self->progress, error));
         BT_TRY(pursue(&asked, self->probe, NULL, error));
         if (!asked.answered && self->threads && !must_pause(self, asked.until))
             BT_TRY(pursue_together(&asked, error));
@@ -186,7 +187,7 @@ static bool is_decisive(const bracket *known)
 /* A quick end is far cheaper to find with a short look than with a full one. */
 static bt_status look_for_quick_end(bt_game_search *self, bracket *known, bt_error *error)
 {
-    uint64_t until = known->complete ? self->pulse->done + QUICK_END_NODES : UINT64_MAX;
+    uint64_t until = known->complete ? self->progress->done + QUICK_END_NODES : UINT64_MAX;
     int most = known->complete ? known->horizon / 2 : known->horizon;
     for (int plies = 6; plies <= most && !is_decisive(known); plies += 4)
         BT_TRY(look_ahead(self, known, plies, until, error));

@@ -11,8 +11,8 @@ typedef struct bt_game_search {
     bt_probe *probe; /* the calling thread's */
     size_t depth;    /* that it has room for */
 
-    bt_pulse *pulse;
-    uint64_t give_up_at; /* in the pulse's count */
+    bt_progress_tracker *progress;
+    uint64_t give_up_at; /* in the progress tracker's count */
     size_t table_budget;
     unsigned threads;
 } bt_game_search;
@@ -21,7 +21,7 @@ typedef struct bt_game_search {
 bool bt_game_search_is_complete(const bt_game *game, const bt_word *position);
 
 /* Begins a question. Its searches give up with BT_END after `effort` positions in all. */
-void bt_game_search_begin(bt_game_search *search, bt_pulse *pulse, uint64_t effort);
+void bt_game_search_begin(bt_game_search *search, bt_progress_tracker *progress, uint64_t effort);
 
 /* For a position that has a move. With `value_only`, just the sign of the bound is exact. Where the
  * search is not complete, it finds short wins and losses, and otherwise gives up. */

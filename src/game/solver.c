@@ -26,7 +26,7 @@ struct bt_solver {
 
     bt_method method;
     bt_question question;
-    bt_pulse pulse;
+    bt_progress_tracker progress;
     bool scored_each; /* or else just `found` is known */
     bt_finding found;
 };
@@ -98,13 +98,13 @@ static bt_status search_child(bt_solver *self, size_t index, bt_error *error)
 static bt_status by_search(bt_solver *self, uint64_t effort, bt_error *error)
 {
     bt_backward_close(&self->backward);
-    bt_game_search_begin(&self->search, &self->pulse, effort);
+    bt_game_search_begin(&self->search, &self->progress, effort);
     self->scored_each = self->question.each_move;
     if (!self->scored_each)
         return bt_game_search_score(&self->search, self->root, self->question.value_only,
                                     &self->found, error);
     for (size_t i = 0; i < self->children.count; i++) {
-        self->pulse.share = (double)i / (double)self->children.count;
+        self->progress.share = (double)i / (double)self->children.count;
         BT_TRY(search_child(self, i, error));
     }
     return BT_OK;
@@ -123,15 +123,15 @@ static bool recall(bt_solver *self)
  * the rest. It gets about as much room as they took, so trying it can only double the work. */
 static bt_status analyse_whole_game(bt_solver *self, bt_error *error)
 {
-    size_t memory = self->pulse.settings.memory;
+    size_t memory = self->progress.settings.memory;
     if (self->analysed_bytes <= 2 * self->tried_bytes)
         return BT_OK;
     self->tried_bytes = self->analysed_bytes;
     bt_word *start = NULL;
     BT_TRY(bt_game_root(&self->game, NULL, &start, error));
-    self->pulse.settings.memory = bt_min(memory, self->analysed_bytes);
-    bt_status status = bt_backward_analyse(&self->backward, start, &self->pulse, error);
-    self->pulse.settings.memory = memory;
+    self->progress.settings.memory = bt_min(memory, self->analysed_bytes);
+    bt_status status = bt_backward_analyse(&self->backward, start, &self->progress, error);
+    self->progress.settings.memory = memory;
     free(start);
     return status == BT_OUT_OF_MEMORY ? BT_OK : status;
 }
@@ -141,19 +141,20 @@ static bt_status analyse_whole_game(bt_solver *self, bt_error *error)
 static bt_status by_extension(bt_solver *self, bt_error *error)
 {
     size_t most = 2 * (size_t)self->backward.census.count + QUICK_EFFORT / 100;
-    bt_status status = bt_backward_extend(&self->backward, self->root, most, &self->pulse, error);
+    bt_status status =
+        bt_backward_extend(&self->backward, self->root, most, &self->progress, error);
     return status == BT_OUT_OF_MEMORY || (status == BT_OK && !recall(self)) ? BT_END : status;
 }
 
 static bt_status by_backward(bt_solver *self, bt_error *error)
 {
     bt_game_search_close(&self->search);
-    self->pulse.share = 0;
+    self->progress.share = 0;
     if (self->method == BT_METHOD_ANY)
         BT_TRY(analyse_whole_game(self, error));
     if (recall(self))
         return BT_OK;
-    BT_TRY(bt_backward_analyse(&self->backward, self->root, &self->pulse, error));
+    BT_TRY(bt_backward_analyse(&self->backward, self->root, &self->progress, error));
     self->analysed_bytes += self->backward.peak_bytes;
     return recall(self) ? BT_OK
                         : bt_fail(error, BT_BAD_INPUT, "the game's moves differ from call to call");
@@ -161,7 +162,7 @@ static bt_status by_backward(bt_solver *self, bt_error *error)
 
 static bt_status by_sweep(bt_solver *self, bt_sweep_cost cost, bt_error *error)
 {
-    size_t memory = self->pulse.settings.memory;
+    size_t memory = self->progress.settings.memory;
     if (cost.bytes > memory)
         return bt_fail(error, BT_OUT_OF_MEMORY, "this position needs a memory budget of %zuM%s",
                        (cost.bytes >> 20) + 1,
@@ -171,7 +172,7 @@ static bt_status by_sweep(bt_solver *self, bt_sweep_cost cost, bt_error *error)
         bt_game_search_close(&self->search);
     self->scored_each = true;
     return self->game.hints.sweep->score(self->game.rules, self->root, &self->children,
-                                         self->question.value_only, &self->pulse, self->scores,
+                                         self->question.value_only, &self->progress, self->scores,
                                          error);
 }
 
@@ -179,7 +180,7 @@ static bt_status by_search_or_sweep(bt_solver *self, bt_error *error)
 {
     bt_sweep_cost cost =
         self->game.hints.sweep->cost(self->game.rules, self->root, self->question.value_only);
-    bool fits = cost.bytes <= self->pulse.settings.memory;
+    bool fits = cost.bytes <= self->progress.settings.memory;
     if (self->method == BT_METHOD_SWEEP)
         return by_sweep(self, cost, error);
     uint64_t effort = fits ? bt_max(cost.effort / SWEEP_FRACTION, QUICK_EFFORT) : LAST_EFFORT;
@@ -230,8 +231,8 @@ bt_status bt_solver_solve(bt_solver *solver, const bt_word *position, const bt_q
     *answer = (bt_answer){.outcome = {BT_UNDECIDED, -1}};
     BT_TRY(BT_CHECK_RESERVED(bt_question, question, error));
     solver->question = question ? *question : (bt_question){0};
-    bt_game_pulse_start(game, &solver->pulse, run);
-    BT_TRY(bt_pulse_beat(&solver->pulse, error));
+    bt_game_progress_start(game, &solver->progress, run);
+    BT_TRY(bt_progress_poll(&solver->progress, error));
     if (position)
         bt_words_copy(solver->root, position, game->words);
     else
@@ -248,6 +249,6 @@ bt_status bt_solver_solve(bt_solver *solver, const bt_word *position, const bt_q
                           solver->found.move,
                           solver->question.each_move ? solver->children.count : 0,
                           solver->question.each_move ? solver->moves : NULL,
-                          .visited = solver->pulse.done};
+                          .visited = solver->progress.done};
     return BT_OK;
 }

@@ -4,7 +4,7 @@
 #define BT_GAME_SWEEP_H
 
 #include "game/game.h"
-#include "run/pulse.h"
+#include "run/progress.h"
 
 typedef struct bt_sweep_cost {
     size_t bytes;
@@ -12,15 +12,16 @@ typedef struct bt_sweep_cost {
 } bt_sweep_cost;
 
 /* As bt_ranked_survey. */
-typedef bt_status bt_sweep_survey(const void *rules, const bt_word *root, bt_pulse *pulse,
-                                  bt_position_visit *visit, void *context, uint64_t *count,
-                                  bt_error *error);
+typedef bt_status bt_sweep_survey(const void *rules, const bt_word *root,
+                                  bt_progress_tracker *progress, bt_position_visit *visit,
+                                  void *context, uint64_t *count, bt_error *error);
 
 struct bt_game_sweep {
     bt_sweep_cost (*cost)(const void *rules, const bt_word *root, bool value_only);
     /* Scores the children of `root`. With `value_only`, just their signs are exact. */
     bt_status (*score)(const void *rules, const bt_word *root, const bt_children *children,
-                       bool value_only, bt_pulse *pulse, bt_score *scores, bt_error *error);
+                       bool value_only, bt_progress_tracker *progress, bt_score *scores,
+                       bt_error *error);
     size_t (*survey_bytes)(const void *rules, bool listing);
     bt_sweep_survey *survey;
 };

@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { FIRST_BYTES = 4 << 20, GROWTH = 4, BUCKETS_PER_BEAT = 1 << 14 };
+enum { FIRST_BYTES = 4 << 20, GROWTH = 4, BUCKETS_PER_POLL = 1 << 14 };
 
 static size_t next_bytes(const bt_table *table, size_t budget)
 {
@@ -40,29 +40,30 @@ static void move_bucket(bt_bucket *bucket, const bt_table *to, bt_word *key)
     }
 }
 
-static bt_status move_entries(const bt_table *from, const bt_table *to, bt_pulse *pulse,
-                              bt_error *error)
+static bt_status move_entries(const bt_table *from, const bt_table *to,
+                              bt_progress_tracker *progress, bt_error *error)
 {
     bt_word *key = calloc(from->key_words, sizeof *key);
     bt_status status = key ? BT_OK : bt_fail_memory(error);
     for (size_t i = 0; i < from->buckets && status == BT_OK; i++) {
         move_bucket((bt_bucket *)(from->memory + i * bt_table_bucket_bytes(from->key_words)), to,
                     key);
-        if (i % BUCKETS_PER_BEAT == 0)
-            status = bt_pulse_beat(pulse, error);
+        if (i % BUCKETS_PER_POLL == 0)
+            status = bt_progress_poll(progress, error);
     }
     free(key);
     return status;
 }
 
-bt_status bt_table_grow(bt_table *table, size_t budget, bt_pulse *pulse, bt_error *error)
+bt_status bt_table_grow(bt_table *table, size_t budget, bt_progress_tracker *progress,
+                        bt_error *error)
 {
     bt_table grown = *table;
     grown.buckets = bt_max(next_bytes(table, budget) / bt_table_bucket_bytes(table->key_words), 1);
     grown.memory = bt_pages_new(bt_table_bytes(&grown));
     if (!grown.memory)
         return bt_fail_memory(error);
-    bt_status status = move_entries(table, &grown, pulse, error);
+    bt_status status = move_entries(table, &grown, progress, error);
     bt_table_close(table);
     *table = grown;
     return status;

@@ -7,7 +7,7 @@
 #define BT_GAME_TABLE_H
 
 #include "game/game.h"
-#include "run/pulse.h"
+#include "run/progress.h"
 
 /* A stored score is at most this many plies from the end. */
 enum { BT_TABLE_PLIES = 4000 };
@@ -23,7 +23,8 @@ typedef struct bt_table {
 } bt_table;
 
 /* Its key_words must be set, and the rest zero. */
-bt_status bt_table_grow(bt_table *table, size_t budget, bt_pulse *pulse, bt_error *error);
+bt_status bt_table_grow(bt_table *table, size_t budget, bt_progress_tracker *progress,
+                        bt_error *error);
 /* Whether growing within the budget would gain much. */
 bool bt_table_can_grow(const bt_table *table, size_t budget);
 void bt_table_close(bt_table *table);

@@ -4,7 +4,7 @@
 
 #include "base/array.h"
 #include "base/machine.h"
-#include "run/pool.h"
+#include "run/thread_pool.h"
 
 #include <stdlib.h>
 #include <string.h>

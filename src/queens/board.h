@@ -9,7 +9,7 @@
 enum { BT_MASK_SIZE = 32 };
 
 /* How often a pass over a huge board looks at the clock. */
-enum { BT_ROWS_PER_BEAT = 1 << 20 };
+enum { BT_ROWS_PER_POLL = 1 << 20 };
 
 struct bt_queens {
     int size;

@@ -81,7 +81,7 @@ bt_status bt_queens_confirm(const bt_queens *board, const bt_choice *columns, co
            (!board->given[row] || board->given[row] == columns[row]) &&
            !bt_queens_blocked(board, row + 1, (int)columns[row]) &&
            take_lines(taken, board->size, row, (int)columns[row] - 1))
-        if (++row % BT_ROWS_PER_BEAT == 0)
+        if (++row % BT_ROWS_PER_POLL == 0)
             status = bt_run_poll(run, error);
     free(taken);
     if (row == board->size || status != BT_OK)

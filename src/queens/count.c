@@ -37,12 +37,12 @@ static bt_status add_fixed(bt_queens_method *self, int turn, uint64_t wanted,
 {
     if (!(self->facts.group.members >> turn & 1))
         return BT_OK;
-    size_t at = self->chain.length++;
+    size_t at = self->sequence.length++;
     self->turns[at] = (bt_turns){self->facts.squares, turn};
-    self->turn_trees[at] = (bt_tree){.problem = bt_turns_problem(&self->turns[at])};
-    self->chain.links[at].doubled = turn == BT_QUARTER_TURN;
-    return bt_tree_cut(&self->tree_jobs[at], &self->turn_trees[at], (wanted + 15) / 16, settings,
-                       &self->chain.links[at].job, error);
+    self->turn_trees[at] = (bt_depth_split){.problem = bt_turns_problem(&self->turns[at])};
+    self->sequence.jobs[at].doubled = turn == BT_QUARTER_TURN;
+    return bt_depth_split_cut(&self->tree_jobs[at], &self->turn_trees[at], (wanted + 15) / 16,
+                              settings, &self->sequence.jobs[at].job, error);
 }
 
 /* Burnside's lemma: the classes are the mean number of solutions that a symmetry fixes. A
@@ -50,12 +50,12 @@ static bt_status add_fixed(bt_queens_method *self, int turn, uint64_t wanted,
 bt_status bt_queens_method_cut(bt_queens_method *method, uint64_t wanted,
                                const bt_settings *settings, bt_error *error)
 {
-    method->chain = (bt_chain){0};
+    method->sequence = (bt_job_sequence){0};
     method->divisor = (uint32_t)bt_bits_count(method->facts.group.members);
     if (!method->join)
         return BT_OK;
     bt_join_cut(method->join, settings->limit ? UINT64_MAX : wanted);
-    method->chain.links[method->chain.length++].job = bt_join_job(method->join);
+    method->sequence.jobs[method->sequence.length++].job = bt_join_job(method->join);
     BT_TRY(add_fixed(method, BT_HALF_TURN, wanted, settings, error));
     return add_fixed(method, BT_QUARTER_TURN, wanted, settings, error);
 }
@@ -110,7 +110,7 @@ unsigned bt_queens_method_workers(const bt_queens_method *method, unsigned threa
 bt_status bt_queens_method_run(bt_queens_method *method, const bt_dispatch *dispatch,
                                const bt_settings *settings, bt_count *sum, bt_error *error)
 {
-    bt_job job = bt_chain_job(&method->chain);
+    bt_job job = bt_job_sequence_job(&method->sequence);
     size_t needed = job.least_memory * bt_settings_threads(settings);
     if (bt_queens_method_workers(method, 0) && needed > bt_settings_memory(settings))
         return bt_fail_budget(error, needed);

@@ -2,12 +2,12 @@
 #ifndef BT_QUEENS_COUNT_H
 #define BT_QUEENS_COUNT_H
 
+#include "parallel/depth_split.h"
 #include "queens/hard/hunt.h"
+#include "queens/job_sequence.h"
 #include "queens/join/job.h"
 #include "queens/list.h"
 #include "queens/turns.h"
-#include "run/chain.h"
-#include "run/tree.h"
 
 /* It points into itself, so it must stay where it was filled in. */
 typedef struct bt_queens_method {
@@ -18,11 +18,11 @@ typedef struct bt_queens_method {
     bool with_cpus;
 
     /* Once it has been cut. */
-    bt_chain chain;
+    bt_job_sequence sequence;
     uint32_t divisor;
-    bt_turns turns[BT_CHAIN_MAX];
-    bt_tree turn_trees[BT_CHAIN_MAX];
-    bt_tree_job tree_jobs[BT_CHAIN_MAX];
+    bt_turns turns[BT_JOB_SEQUENCE_MAX];
+    bt_depth_split turn_trees[BT_JOB_SEQUENCE_MAX];
+    bt_depth_split_job tree_jobs[BT_JOB_SEQUENCE_MAX];
 } bt_queens_method;
 
 /* Refuses an empty board that is too large to count. */
@@ -34,7 +34,7 @@ bt_status bt_queens_method_open(bt_queens_method *method, const bt_queens *board
                                 bt_error *error);
 void bt_queens_method_close(bt_queens_method *method);
 
-/* For a board that is not hunted: makes the chain, whose sum is the count times the divisor.
+/* For a board that is not hunted: makes the sequence, whose sum is the count times the divisor.
  * `wanted` is as in units.h. */
 bt_status bt_queens_method_cut(bt_queens_method *method, uint64_t wanted,
                                const bt_settings *settings, bt_error *error);
@@ -42,7 +42,7 @@ bt_status bt_queens_method_cut(bt_queens_method *method, uint64_t wanted,
 /* How many workers it takes, where `threads` is the run's setting. */
 unsigned bt_queens_method_workers(const bt_queens_method *method, unsigned threads);
 
-/* Counts units of the chain, on as many workers as the settings have threads. */
+/* Counts units of the sequence, on as many workers as the settings have threads. */
 bt_status bt_queens_method_run(bt_queens_method *method, const bt_dispatch *dispatch,
                                const bt_settings *settings, bt_count *sum, bt_error *error);
 

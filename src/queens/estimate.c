@@ -3,10 +3,10 @@
 #include "base/fail.h"
 #include "base/machine.h"
 #include "base/reserved.h"
+#include "estimate/unit_timing.h"
 #include "queens/count.h"
 #include "queens/hard/position.h"
 #include "queens/probe.h"
-#include "run/sample.h"
 
 #include <stdlib.h>
 
@@ -18,7 +18,7 @@ static const double GROWTH = 2.33;
 /* The part of the time that goes to random units. */
 static const double SAMPLING_SHARE = 0.7;
 
-/* What a trial found. Unless it is of the board itself, its error is unknown. */
+/* What a pilot run found. Unless it is of the board itself, its error is unknown. */
 typedef struct pace {
     bool extrapolated;
     bt_guess seconds;
@@ -64,15 +64,15 @@ static bt_status time_smaller_join(const bt_join *like, bt_settings settings, pa
     return status;
 }
 
-static bt_status time_join(bt_join *join, const bt_schedule *schedule, pace *found, bt_error *error)
+static bt_status time_join(bt_join *join, const bt_estimate_budget *budget, pace *found,
+                           bt_error *error)
 {
-    bool by_the_clock = !schedule->probing.probes && !schedule->probing.tries;
-    bt_settings settings =
-        bt_schedule_trial(schedule, by_the_clock ? SAMPLING_SHARE * schedule->probes.time_limit /
-                                                       schedule->trial_seconds
-                                                 : 0.9);
+    bool by_the_clock = !budget->probing.probes && !budget->probing.tries;
+    bt_settings settings = bt_estimate_budget_pilot(
+        budget,
+        by_the_clock ? SAMPLING_SHARE * budget->probes.time_limit / budget->pilot_seconds : 0.9);
     bt_status status =
-        time_units(join, schedule->probing.seed, MOST_SAMPLES, &settings, &found->seconds, error);
+        time_units(join, budget->probing.seed, MOST_SAMPLES, &settings, &found->seconds, error);
     settings.time_limit = 0;
     return status == BT_OUT_OF_TIME ? time_smaller_join(join, settings, found, error) : status;
 }
@@ -89,17 +89,17 @@ static bt_status time_hunt(const bt_hunt *hunt, pace *found, bt_error *error)
     return BT_OK;
 }
 
-static bt_status take_pace(bt_queens_method *method, const bt_schedule *schedule, pace *found,
+static bt_status take_pace(bt_queens_method *method, const bt_estimate_budget *budget, pace *found,
                            bt_error *error)
 {
     double seconds;
-    bt_settings settings = bt_schedule_trial(schedule, method->join ? 0.1 : 1);
+    bt_settings settings = bt_estimate_budget_pilot(budget, method->join ? 0.1 : 1);
     bt_status status = time_count(method, &settings, &seconds, error);
     *found = (pace){false, {.mean = bt_magnitude_of(seconds)}};
     if (status != BT_OUT_OF_TIME)
         return status;
     if (method->join)
-        return time_join(method->join, schedule, found, error);
+        return time_join(method->join, budget, found, error);
     return method->hunt.grid ? time_hunt(&method->hunt, found, error) : BT_OK;
 }
 
@@ -110,20 +110,20 @@ bt_status bt_queens_estimate(const bt_queens *board, const bt_queens_options *op
     *estimate = (bt_estimate){0};
     BT_TRY(BT_CHECK_RESERVED(bt_queens_options, options, error));
     bt_queens_options on_cpus = {.kernel = options ? options->kernel : NULL};
-    bt_schedule schedule = bt_schedule_of(probing, run);
+    bt_estimate_budget budget = bt_estimate_budget_of(probing, run);
     bt_queens_method method;
     pace found = {0};
-    bt_status status = bt_queens_method_open(&method, board, &on_cpus, &schedule.probes, error);
+    bt_status status = bt_queens_method_open(&method, board, &on_cpus, &budget.probes, error);
     if (status == BT_OK)
-        status = take_pace(&method, &schedule, &found, error);
+        status = take_pace(&method, &budget, &found, error);
     bt_queens_method_close(&method);
     BT_TRY(status);
     /* A smaller board is counted to its end, and must not leave the probes without time. */
-    double least = bt_machine_seconds() + schedule.probes.time_limit / 4;
-    schedule.probes.deadline = schedule.probes.deadline > least ? schedule.probes.deadline : least;
-    bt_survey survey;
-    bt_survey_method probes = bt_queens_survey_method(board);
-    BT_TRY(bt_survey_take(&probes, &schedule, &survey, estimate, error));
+    double least = bt_machine_seconds() + budget.probes.time_limit / 4;
+    budget.probes.deadline = budget.probes.deadline > least ? budget.probes.deadline : least;
+    bt_probe_totals totals;
+    bt_probe_method probes = bt_queens_probe_method(board);
+    BT_TRY(bt_probes_run(&probes, &budget, &totals, estimate, error));
     estimate->seconds = found.seconds;
     estimate->extrapolated = found.extrapolated;
     if (estimate->extrapolated)

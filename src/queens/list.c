@@ -9,7 +9,7 @@
 #include "queens/walk.h"
 
 /* About a millisecond of walking: long beside the cost of taking a unit, and short enough that a
- * relay slot holds its solutions. */
+ * reorder buffer slot holds its solutions. */
 enum { NODES_PER_UNIT = 1 << 18 };
 
 /* A walk of so few nodes is over at once. Look-ahead is the surer way to so few solutions. */
@@ -85,7 +85,7 @@ bt_status bt_queens_list(const bt_queens *board, const bt_queens_options *option
         BT_TRY(is_walked(board, &facts.squares, settings.limit, &walked, error));
     if (!walked)
         return bt_ahead_list(board, classes, false, &settings, visit, context, error);
-    bt_tree tree = {bt_queens_problem(board), bt_walk_shortcut(&facts.squares),
-                    walk_cut(&facts.squares), classes ? bt_group_is_least : NULL, classes};
-    return bt_tree_list(&tree, &settings, visit, context, error);
+    bt_depth_split tree = {bt_queens_problem(board), bt_walk_engine(&facts.squares),
+                           walk_cut(&facts.squares), classes ? bt_group_is_least : NULL, classes};
+    return bt_depth_split_list(&tree, &settings, visit, context, error);
 }

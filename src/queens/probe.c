@@ -249,8 +249,7 @@ static bt_status open_prober(const void *context, const bt_worker *worker, void 
     return bt_queens_doomed(board, &self->doomed, error);
 }
 
-bt_survey_method bt_queens_survey_method(const bt_queens *board)
+bt_probe_method bt_queens_probe_method(const bt_queens *board)
 {
-    return (bt_survey_method){board, 2 * field_bytes(board->size), open_prober, close_prober,
-                              probe};
+    return (bt_probe_method){board, 2 * field_bytes(board->size), open_prober, close_prober, probe};
 }

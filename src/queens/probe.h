@@ -3,10 +3,10 @@
 #ifndef BT_QUEENS_PROBE_H
 #define BT_QUEENS_PROBE_H
 
+#include "estimate/parallel_probes.h"
 #include "queens/board.h"
-#include "run/survey.h"
 
 /* For a board that can be searched. `board` must outlive the method. */
-bt_survey_method bt_queens_survey_method(const bt_queens *board);
+bt_probe_method bt_queens_probe_method(const bt_queens *board);
 
 #endif

@@ -14,14 +14,14 @@ enum {
      * complete search takes that long just to set out. */
     FEWEST_TRIES = 1000,
     MOST_TRIES = 20000,
-    TRIES_PER_BEAT = 1 << 16,
+    TRIES_PER_POLL = 1 << 16,
 };
 
 typedef struct scatterer {
     const bt_queens *board;
     bt_choice *columns; /* by row, from 1; 0 for none yet */
     bt_random random;
-    bt_pulse *pulse;
+    bt_progress_tracker *progress;
     uint64_t tries, most_tries, beat_at;
     uint64_t *taken;      /* the set of diagonals: the rising ones, and then the falling */
     int32_t *free, *rows; /* the columns without a queen; the rows without a given one */
@@ -102,7 +102,7 @@ static bool take_free_column(scatterer *self, int row)
 /* Returns the row that is left over now. If no column is safe, some other queen makes way. */
 static int take_used_column(scatterer *self, int row)
 {
-    for (size_t i = 0; i < bt_min(4 * (size_t)self->row_count, TRIES_PER_BEAT); i++) {
+    for (size_t i = 0; i < bt_min(4 * (size_t)self->row_count, TRIES_PER_POLL); i++) {
         int other = self->rows[bt_random_below(&self->random, self->row_count)];
         bt_choice column = self->columns[other];
         if (column && is_safe(self, row, column)) {
@@ -126,10 +126,10 @@ static bt_status keep_time(scatterer *self, bt_error *error)
         return BT_END;
     if (self->tries < self->beat_at)
         return BT_OK;
-    self->beat_at = self->tries + TRIES_PER_BEAT;
-    self->pulse->done = self->tries;
-    self->pulse->share = 1 - (double)self->free_count / self->row_count;
-    return bt_pulse_beat(self->pulse, error);
+    self->beat_at = self->tries + TRIES_PER_POLL;
+    self->progress->done = self->tries;
+    self->progress->share = 1 - (double)self->free_count / self->row_count;
+    return bt_progress_poll(self->progress, error);
 }
 
 /* `row` is left at the one that it was busy with. */
@@ -160,18 +160,18 @@ static bool is_hemmed_in(scatterer *self, int row)
     return true;
 }
 
-bt_status bt_queens_scatter(const bt_queens *board, uint64_t seed, bt_pulse *pulse,
+bt_status bt_queens_scatter(const bt_queens *board, uint64_t seed, bt_progress_tracker *progress,
                             bt_choice *columns, bt_scattering *outcome, bt_error *error)
 {
     size_t size = (size_t)board->size, open = size - (size_t)board->queens, words = size / 16 + 1;
     size_t bytes =
         words * sizeof(uint64_t) + (size + open) * sizeof(int32_t) + size * sizeof *columns;
-    if (bytes > pulse->settings.memory)
+    if (bytes > progress->settings.memory)
         return bt_fail_budget(error, bytes);
     scatterer self = {board,
                       columns,
                       {seed},
-                      pulse,
+                      progress,
                       .most_tries = open * bt_min(bt_max(open, FEWEST_TRIES), MOST_TRIES),
                       .taken = calloc(words, sizeof(uint64_t)),
                       calloc(size + 1, sizeof(int32_t)),

@@ -4,7 +4,7 @@
 #define BT_QUEENS_SCATTER_H
 
 #include "queens/board.h"
-#include "run/pulse.h"
+#include "run/progress.h"
 
 typedef enum bt_scattering {
     BT_SCATTERED,
@@ -13,7 +13,7 @@ typedef enum bt_scattering {
 } bt_scattering;
 
 /* For a board that is not doomed. */
-bt_status bt_queens_scatter(const bt_queens *board, uint64_t seed, bt_pulse *pulse,
+bt_status bt_queens_scatter(const bt_queens *board, uint64_t seed, bt_progress_tracker *progress,
                             bt_choice *columns, bt_scattering *outcome, bt_error *error);
 
 #endif

@@ -18,7 +18,7 @@ typedef struct stairs {
 } stairs;
 
 /* The even columns and then the odd ones. Two remainders of the size need a few queens moved. */
-static bt_status construct(int size, bt_pulse *pulse, bt_choice *out, bt_error *error)
+static bt_status construct(int size, bt_progress_tracker *progress, bt_choice *out, bt_error *error)
 {
     const stairs *flight = size % 6 == 2
                                ? (stairs[]){{2, size}, {3, 3}, {1, 1}, {7, size}, {5, 5}, {0}}
@@ -26,8 +26,8 @@ static bt_status construct(int size, bt_pulse *pulse, bt_choice *out, bt_error *
                                            : (stairs[]){{2, size}, {1, size}, {0}};
     for (; flight->first; flight++)
         for (int column = flight->first; column <= flight->last; column += 2) {
-            if (++pulse->done % BT_ROWS_PER_BEAT == 0)
-                BT_TRY(bt_pulse_beat(pulse, error));
+            if (++progress->done % BT_ROWS_PER_POLL == 0)
+                BT_TRY(bt_progress_poll(progress, error));
             *out++ = column;
         }
     return BT_OK;
@@ -67,22 +67,22 @@ static bt_status hunt_one(const bt_queens *board, uint64_t seed, bt_settings set
 static bt_status find(const bt_queens *board, const bt_queens_options *options, bt_run *run,
                       bt_choice *columns, bt_error *error)
 {
-    bt_pulse pulse;
+    bt_progress_tracker progress;
     bt_scattering outcome;
     bool doomed = false;
-    bt_pulse_start(&pulse, run);
+    bt_progress_start(&progress, run);
     if (bt_queens_is_empty(board) && !options->seeded) {
         if (board->size <= FIRST_SOLUTION_MAX)
-            return find_first(board, pulse.settings, columns, error);
-        return construct(board->size, &pulse, columns, error);
+            return find_first(board, progress.settings, columns, error);
+        return construct(board->size, &progress, columns, error);
     }
     BT_TRY(bt_queens_doomed(board, &doomed, error));
     if (doomed)
         return BT_END;
-    BT_TRY(bt_queens_scatter(board, options->seed, &pulse, columns, &outcome, error));
+    BT_TRY(bt_queens_scatter(board, options->seed, &progress, columns, &outcome, error));
     if (outcome != BT_STUCK)
         return outcome == BT_SCATTERED ? BT_OK : BT_END;
-    return hunt_one(board, options->seed, pulse.settings, columns, error);
+    return hunt_one(board, options->seed, progress.settings, columns, error);
 }
 
 bt_status bt_queens_solve(const bt_queens *board, const bt_queens_options *options, bt_run *run,

@@ -3,9 +3,9 @@
 
 #include "base/digest.h"
 #include "base/fail.h"
+#include "parallel/reference_count.h"
 #include "queens/count.h"
 #include "queens/hard/position.h"
-#include "run/recount.h"
 
 #include <stdlib.h>
 
@@ -46,8 +46,9 @@ static bt_status count_subtrees(bt_units *units, size_t engine, const bt_dispatc
     hunt->frontier = (const bt_frontier *)self->subtrees;
     hunt->dispatch = dispatch;
     hunt->seed = engine << 32;
-    return engine && !hunt->group ? bt_recount(hunt->frontier, NULL, dispatch, settings, sum, error)
-                                  : bt_hunt_run(hunt, settings, sum, error);
+    return engine && !hunt->group
+               ? bt_reference_count(hunt->frontier, NULL, dispatch, settings, sum, error)
+               : bt_hunt_run(hunt, settings, sum, error);
 }
 
 /* A kernel that is named does the checking too. */
@@ -94,8 +95,8 @@ static bt_status cut_joins(board_units *self, const char *kernel, uint64_t wante
 {
     bt_queens_method *method = &self->method;
     BT_TRY(bt_queens_method_cut(method, wanted, settings, error));
-    self->units = (bt_units){bt_chain_job(&method->chain).units, method->divisor, "half-boards 1",
-                             .count = count_joins, close_units};
+    self->units = (bt_units){bt_job_sequence_job(&method->sequence).units, method->divisor,
+                             "half-boards 1", .count = count_joins, close_units};
     name_kernels(&self->units, kernel);
     if (method->join && bt_join_feeders(method->join))
         name_devices(self);

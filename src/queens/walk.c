@@ -63,7 +63,7 @@ static inline void expand(batch *restrict from, batch *restrict to, const uint32
 
 /* In the last row one column is left, so each placement there is one solution. */
 static bt_status put_solutions(batch *rows, size_t first, size_t size, bt_choice *columns,
-                               bt_outlet *outlet)
+                               bt_subtree_worker *worker)
 {
     for (batch *last = &rows[size - 1]; last->next < last->length; last->next++) {
         size_t at = last->next;
@@ -75,7 +75,7 @@ static bt_status put_solutions(batch *rows, size_t first, size_t size, bt_choice
             columns[row - 1] = bt_bits_first(below ^ above) + 1;
             below = above;
         }
-        BT_TRY(bt_outlet_put(outlet, columns, size));
+        BT_TRY(bt_subtree_worker_put(worker, columns, size));
     }
     return BT_OK;
 }
@@ -92,21 +92,21 @@ static void seed(batch *first, const bt_choice *prefix, size_t length, uint32_t 
 }
 
 static bt_status explore(const void *context, void *scratch, const bt_choice *prefix, size_t first,
-                         bt_outlet *outlet)
+                         bt_subtree_worker *worker)
 {
     const bt_squares *squares = context;
     size_t size = (size_t)squares->size;
     if (first == size)
-        return bt_outlet_put(outlet, prefix, size);
+        return bt_subtree_worker_put(worker, prefix, size);
     batch *rows = scratch;
     bt_choice columns[BT_MASK_SIZE];
     memcpy(columns, prefix, first * sizeof *prefix);
     seed(&rows[first], prefix, first, squares->open[first]);
     for (size_t row = first, turns = 1;; turns++) {
         if (turns % BATCHES_PER_POLL == 0)
-            BT_TRY(bt_outlet_poll(outlet));
+            BT_TRY(bt_subtree_worker_poll(worker));
         if (row == size - 1)
-            BT_TRY(put_solutions(rows, first, size, columns, outlet));
+            BT_TRY(put_solutions(rows, first, size, columns, worker));
         if (rows[row].next < rows[row].length) {
             if (row + 2 < size)
                 expand(&rows[row], &rows[row + 1], &squares->open[row + 1], 1);
@@ -119,9 +119,9 @@ static bt_status explore(const void *context, void *scratch, const bt_choice *pr
     }
 }
 
-bt_shortcut bt_walk_shortcut(const bt_squares *squares)
+bt_subtree_engine bt_walk_engine(const bt_squares *squares)
 {
-    return (bt_shortcut){squares, sizeof(batch) * BT_MASK_SIZE, explore};
+    return (bt_subtree_engine){squares, sizeof(batch) * BT_MASK_SIZE, explore};
 }
 
 /* One random path, which stands for the product of the choices that it passed (Knuth, 1975). */

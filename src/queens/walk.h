@@ -2,11 +2,11 @@
 #ifndef BT_QUEENS_WALK_H
 #define BT_QUEENS_WALK_H
 
+#include "parallel/depth_split.h"
 #include "queens/board.h"
-#include "run/tree.h"
 
-/* `squares` must outlive the shortcut. */
-bt_shortcut bt_walk_shortcut(const bt_squares *squares);
+/* `squares` must outlive the subtree engine. */
+bt_subtree_engine bt_walk_engine(const bt_squares *squares);
 
 /* The estimated number of legal placements of the first 0, 1, ... rows. The probes are seeded and
  * use integers only, so the result depends on the board alone. Each saturates at 2^52. */

@@ -12,7 +12,7 @@ enum { CREDIT_BYTES = 16 << 10, ALLOCATION_BYTES = 16 };
 
 static bool borrow(interpreter *self, size_t bytes)
 {
-    bool granted = bt_account_take(&self->script->memory, bytes);
+    bool granted = bt_memory_budget_take(&self->script->memory, bytes);
     self->credit += granted ? bytes : 0;
     return granted;
 }
@@ -35,7 +35,7 @@ static void refund(interpreter *self, size_t bytes)
     self->credit += bytes;
     if (self->credit < self->debt + 16 * CREDIT_BYTES)
         return;
-    bt_account_return(&self->script->memory, self->credit - self->debt - 8 * CREDIT_BYTES);
+    bt_memory_budget_return(&self->script->memory, self->credit - self->debt - 8 * CREDIT_BYTES);
     self->credit = self->debt + 8 * CREDIT_BYTES;
 }
 

@@ -17,7 +17,7 @@ static bt_status copy(capture *self, FILE *from, const bt_run *run, bt_error *er
         if (length < 0)
             return bt_fail(error, BT_SYSTEM_ERROR, "cannot read %s: %s", self->source,
                            strerror(errno));
-        if (!bt_account_take(self->memory, (size_t)length))
+        if (!bt_memory_budget_take(self->memory, (size_t)length))
             return bt_fail(error, BT_OUT_OF_MEMORY, "what %s gives does not fit the memory budget",
                            self->source);
         self->bytes += (size_t)length;
@@ -47,8 +47,8 @@ static bt_status fill(capture *self, capture_source source, const bt_run *run, b
     return status;
 }
 
-bt_status capture_get(capture **list, capture_source source, bt_account *memory, const bt_run *run,
-                      const capture **found, bt_error *error)
+bt_status capture_get(capture **list, capture_source source, bt_memory_budget *memory,
+                      const bt_run *run, const capture **found, bt_error *error)
 {
     for (*found = *list; *found; *found = (*found)->next)
         if ((*found)->turn == source.turn && strcmp((*found)->source, source.text) == 0)
@@ -74,7 +74,7 @@ void capture_free_all(capture *list)
         next = list->next;
         if (list->descriptor >= 0)
             close(list->descriptor);
-        bt_account_return(list->memory, list->bytes);
+        bt_memory_budget_return(list->memory, list->bytes);
         free(list);
     }
 }

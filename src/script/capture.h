@@ -3,7 +3,7 @@
 #ifndef BT_SCRIPT_CAPTURE_H
 #define BT_SCRIPT_CAPTURE_H
 
-#include "base/account.h"
+#include "base/memory_budget.h"
 
 #include <backtrack/run.h>
 
@@ -18,7 +18,7 @@ typedef struct capture {
     char file[32]; /* opening this name reads it from the start */
     int descriptor;
     int exit_status; /* of a command, as pclose gives it */
-    bt_account *memory;
+    bt_memory_budget *memory;
     size_t bytes;
     unsigned turn;
     char source[];
@@ -26,8 +26,8 @@ typedef struct capture {
 
 /* Finds it in the list, or else reads it to its end and adds it. BT_END if the source cannot be
  * opened. For one thread at a time. */
-bt_status capture_get(capture **list, capture_source source, bt_account *memory, const bt_run *run,
-                      const capture **found, bt_error *error);
+bt_status capture_get(capture **list, capture_source source, bt_memory_budget *memory,
+                      const bt_run *run, const capture **found, bt_error *error);
 void capture_free_all(capture *list);
 
 #endif

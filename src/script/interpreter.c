@@ -234,7 +234,7 @@ static void free_one(interpreter *self)
         fclose(self->input);
     if (self->discarded)
         fclose(self->discarded);
-    bt_account_return(&self->script->memory, self->credit - bt_min(self->debt, self->credit));
+    bt_memory_budget_return(&self->script->memory, self->credit - bt_min(self->debt, self->credit));
     free(self->key);
     free(self->moves.items);
     free(self->path);

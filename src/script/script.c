@@ -128,7 +128,7 @@ static void share_memory(script *self, bt_run *run)
     bool needs_tables = self->own.is_game || self->own.problem.key;
     size_t wanted = self->budget / (needs_tables ? 2 : 4), left = self->memory.left;
     size_t taken = bt_min(wanted, left);
-    bt_account_take(&self->memory, taken);
+    bt_memory_budget_take(&self->memory, taken);
     self->budget -= taken;
     bt_run_set_memory(run, bt_max(taken, 1));
 }

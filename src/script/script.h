@@ -36,7 +36,7 @@ typedef struct script {
     rules_setting setting;
     bool is_replicated; /* the answer may rest on several interpreters */
     const bt_run *run;
-    bt_account memory;
+    bt_memory_budget memory;
     size_t budget;
     symbols *symbols;
     _Atomic bt_status failure;

@@ -19,8 +19,9 @@ static bt_status read_more(script *shared, bt_error *error)
         return bt_fail(error, BT_SYSTEM_ERROR, "standard input cannot be read");
     kept->ended = length == 0;
     kept->length += (size_t)length;
-    return bt_account_take(&shared->memory, (size_t)length) ? BT_OK
-                                                            : script_out_of_memory(shared, error);
+    return bt_memory_budget_take(&shared->memory, (size_t)length)
+               ? BT_OK
+               : script_out_of_memory(shared, error);
 }
 
 bt_status standard_input_finish(script *shared, bt_error *error)

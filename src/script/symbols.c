@@ -16,10 +16,10 @@ typedef struct shard {
 
 struct symbols {
     shard shards[SHARDS];
-    bt_account *memory;
+    bt_memory_budget *memory;
 };
 
-symbols *symbols_new(bt_account *memory)
+symbols *symbols_new(bt_memory_budget *memory)
 {
     symbols *self = aligned_alloc(_Alignof(symbols), sizeof *self);
     if (!self)
@@ -56,10 +56,10 @@ static void link_in(shard *self, symbol *entry)
     *chain_of(self, entry->number) = entry;
 }
 
-static bool enlarge(shard *self, bt_account *memory)
+static bool enlarge(shard *self, bt_memory_budget *memory)
 {
     size_t old_count = self->chain_count, count = old_count ? 2 * old_count : 4;
-    if (!bt_account_take(memory, (count - old_count) * sizeof(symbol *)))
+    if (!bt_memory_budget_take(memory, (count - old_count) * sizeof(symbol *)))
         return false;
     symbol **old = self->chains, **chains = (symbol **)calloc(count, sizeof(symbol *));
     if (!chains)
@@ -75,11 +75,12 @@ static bool enlarge(shard *self, bt_account *memory)
     return true;
 }
 
-static symbol *create(shard *self, bt_account *memory, const symbol *wanted, const char *text)
+static symbol *create(shard *self, bt_memory_budget *memory, const symbol *wanted, const char *text)
 {
     size_t bytes = sizeof *wanted + wanted->length + 1;
     bool room = self->count < self->chain_count || enlarge(self, memory);
-    symbol *made = room && bt_account_take(memory, bytes + ALLOCATION_BYTES) ? malloc(bytes) : NULL;
+    symbol *made =
+        room && bt_memory_budget_take(memory, bytes + ALLOCATION_BYTES) ? malloc(bytes) : NULL;
     if (!made)
         return NULL;
     *made = *wanted;

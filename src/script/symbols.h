@@ -6,7 +6,7 @@
 #ifndef BT_SCRIPT_SYMBOLS_H
 #define BT_SCRIPT_SYMBOLS_H
 
-#include "base/account.h"
+#include "base/memory_budget.h"
 
 #include <stdint.h>
 
@@ -31,7 +31,7 @@ typedef struct symbol_cache {
 } symbol_cache;
 
 /* NULL without memory. */
-symbols *symbols_new(bt_account *memory);
+symbols *symbols_new(bt_memory_budget *memory);
 void symbols_free(symbols *self);
 
 /* `first` is one of the two above. NULL if the memory has run out. A symbol lasts as long as the

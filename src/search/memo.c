@@ -161,7 +161,7 @@ static shard *lock_shard(bt_memo *self, uint64_t hash)
     return found;
 }
 
-bt_status bt_memo_recall(bt_memo *memo, bt_key key, bt_count *total, bt_error *error)
+bt_status bt_memo_lookup(bt_memo *memo, bt_key key, bt_count *total, bt_error *error)
 {
     uint64_t hash = bt_hash_bytes(key.bytes, key.length);
     shard *self = lock_shard(memo, hash);

@@ -14,7 +14,7 @@ bt_status history_open(history *self, const view *shown, bt_error *error)
     if (!self->ring)
         return bt_fail_memory(error);
     BT_TRY(stepper_open(&self->steps, shown, error));
-    self->steps.pulse.settings.report = NULL; /* a bar would spoil the screen */
+    self->steps.progress.settings.report = NULL; /* a bar would spoil the screen */
     self->ring[0] = self->steps.now;
     return trail_open(&self->stack, shown, error);
 }

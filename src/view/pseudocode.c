@@ -1,4 +1,4 @@
-/* What src/search/search.c and src/game/recursion.c do, as a lecturer would write it. */
+/* What src/search/stepped_dfs.c and src/game/recursion.c do, as a lecturer would write it. */
 #include "view/pseudocode.h"
 
 static const pseudocode_line PROBLEM_LOOP[] = {

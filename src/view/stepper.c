@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { STEPS_PER_BEAT = 4 };
+enum { STEPS_PER_POLL = 4 };
 
 const char *step_name(step_kind kind)
 {
@@ -22,17 +22,17 @@ int game_mover(const bt_game *game, const bt_word *position, size_t depth)
 bt_status stepper_open(stepper *self, const view *shown, bt_error *error)
 {
     *self = (stepper){.shown = shown};
-    bt_pulse_start(&self->pulse, shown->run);
+    bt_progress_start(&self->progress, shown->run);
     if (shown->problem) {
         BT_TRY(bt_search_new(shown->problem, &self->search, error));
         bt_search_limit_depth(self->search, shown->depth);
-        bt_search_limit_memory(self->search, self->pulse.settings.memory / 2);
+        bt_search_limit_memory(self->search, self->progress.settings.memory / 2);
         return BT_OK;
     }
     BT_TRY(
         bt_recursion_new(shown->game, shown->position, !shown->each_move, &self->recursion, error));
     bt_recursion_limit_depth(self->recursion, shown->depth);
-    bt_recursion_limit_memory(self->recursion, self->pulse.settings.memory / 2);
+    bt_recursion_limit_memory(self->recursion, self->progress.settings.memory / 2);
     self->now.mover = game_mover(shown->game, shown->position, 0);
     return BT_OK;
 }
@@ -74,8 +74,8 @@ static bt_status step_recursion(stepper *self, step *next, bt_error *error)
 bt_status stepper_next(stepper *self, bt_error *error)
 {
     step next;
-    if (++self->pulse.done % STEPS_PER_BEAT == 0)
-        BT_TRY(bt_pulse_beat(&self->pulse, error));
+    if (++self->progress.done % STEPS_PER_POLL == 0)
+        BT_TRY(bt_progress_poll(&self->progress, error));
     BT_TRY(self->search ? step_search(self, &next, error) : step_recursion(self, &next, error));
     next.tries = self->now.tries + step_is_try(&next);
     next.solutions = self->now.solutions + (next.kind == STEP_SOLUTION);

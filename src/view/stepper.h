@@ -4,7 +4,7 @@
 
 #include "view/view.h"
 
-#include "run/pulse.h"
+#include "run/progress.h"
 
 typedef enum step_kind {
     STEP_START, /* before the first event */
@@ -53,7 +53,7 @@ typedef struct stepper {
     const view *shown;
     bt_search *search;
     bt_recursion *recursion;
-    bt_pulse pulse;
+    bt_progress_tracker progress;
     bt_choice *stack;
     size_t stack_capacity;
     step now;

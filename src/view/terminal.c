@@ -121,7 +121,7 @@ static int wait_for_key(player *self)
     self->set_clock(self->clock_context, false);
     int key = screen_key(FRAME_MILLISECONDS);
     self->set_clock(self->clock_context, true);
-    self->steps.steps.pulse.settings.deadline = bt_run_settings(self->shown->run).deadline;
+    self->steps.steps.progress.settings.deadline = bt_run_settings(self->shown->run).deadline;
     return key;
 }
 
@@ -132,7 +132,7 @@ static bt_status play(player *self, bt_error *error)
         uint64_t shown = self->steps.shown;
         bool hurried = self->motion != PAUSED && self->motion != PLAYING;
         int key = hurried ? screen_key(0) : wait_for_key(self);
-        BT_TRY(bt_pulse_beat(&self->steps.steps.pulse, error));
+        BT_TRY(bt_progress_poll(&self->steps.steps.progress, error));
         if (key == ERR && screen_is_lost(&self->surface))
             return BT_END;
         if (key != ERR)

@@ -102,8 +102,8 @@ static bt_status refuse(tree *self, size_t most, bt_error *error)
 
 bt_status tree_visit(tree *self, size_t index, bt_error *error)
 {
-    self->pulse.share = (double)index / (double)self->count;
-    BT_TRY(bt_pulse_beat(&self->pulse, error));
+    self->progress.share = (double)index / (double)self->count;
+    BT_TRY(bt_progress_poll(&self->progress, error));
     BT_TRY(trail_set(&self->stack, self->nodes[index].depth, self->nodes[index].choice, error));
     return trail_settle(&self->stack, error);
 }
@@ -191,7 +191,7 @@ static bt_status grow_and_write(tree *self, tree_format format, FILE *file, bt_e
 bt_status view_tree(const view *shown, tree_format format, FILE *file, bt_error *error)
 {
     tree self = {.shown = shown};
-    bt_pulse_start(&self.pulse, shown->run);
+    bt_progress_start(&self.progress, shown->run);
     bt_status status = grow_and_write(&self, format, file, error);
     trail_close(&self.stack);
     free(self.nodes);

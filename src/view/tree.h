@@ -21,7 +21,7 @@ typedef struct tree {
     size_t count, capacity, height, solutions;
     bool cut;
     trail stack;
-    bt_pulse pulse;
+    bt_progress_tracker progress;
 } tree;
 
 /* Settles `stack` on a node. The nodes must be visited in order, from the root. */

@@ -2,7 +2,7 @@
 #include "units.h"
 
 #include "base/hash.h"
-#include "run/tree.h"
+#include "parallel/depth_split.h"
 
 #include <stdatomic.h>
 
@@ -185,8 +185,8 @@ TEST(one_thread_or_the_relay_keeps_the_order_of_the_search)
     bt_run *run = run_on(1);
     pull_all(&problem, add_to_digest, &pulled);
     OK(bt_problem_list(&problem, run, add_to_digest, &listed, NULL));
-    OK(bt_tree_list(&(bt_tree){.problem = problem}, &(bt_settings){.threads = 5}, add_to_digest,
-                    &relayed, NULL));
+    OK(bt_depth_split_list(&(bt_depth_split){.problem = problem}, &(bt_settings){.threads = 5},
+                           add_to_digest, &relayed, NULL));
     assert_memory_equal(&listed, &pulled, sizeof listed);
     assert_memory_equal(&relayed, &pulled, sizeof listed);
     bt_run_free(run);

@@ -143,12 +143,12 @@ TEST(local_search_completes_boards_and_claims_nothing_false)
         bt_queens *board = random_board(&random, 1 + trial % 40, 10);
         bt_choice columns[40];
         bt_scattering outcome;
-        bt_pulse pulse;
+        bt_progress_tracker progress;
         bool doomed;
-        bt_pulse_start(&pulse, NULL);
+        bt_progress_start(&progress, NULL);
         OK(bt_queens_doomed(board, &doomed, NULL));
         if (!doomed) {
-            OK(bt_queens_scatter(board, (uint64_t)trial, &pulse, columns, &outcome, NULL));
+            OK(bt_queens_scatter(board, (uint64_t)trial, &progress, columns, &outcome, NULL));
             outcomes[outcome]++;
             assert_true(outcome != BT_SCATTERED ||
                         bt_queens_confirm(board, columns, NULL, NULL) == BT_OK);

@@ -1,4 +1,4 @@
-/* The runner: totals, parts, budgets and cancellation. */
+/* The thread pool: totals, parts, budgets and cancellation. */
 #include "harness.h"
 
 #include <stdatomic.h>

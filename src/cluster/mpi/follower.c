@@ -4,7 +4,7 @@
 
 #include "base/array.h"
 #include "base/machine.h"
-#include "run/pool.h"
+#include "run/thread_pool.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
 #include "cluster/mpi/post.h"
 
 #include "base/array.h"
-#include "run/pulse.h"
+#include "run/progress.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -240,11 +240,11 @@ static void count_and_wait(desk *self)
     const cluster_work *work = self->work;
     bt_dispatch shared = {self, give_unit, .done = take_result};
     bt_error error;
-    bt_pulse pulse;
+    bt_progress_tracker progress;
     goes_on(self, bt_units_count(work->units, work->engine, &shared, work->run, NULL, &error),
             &error);
-    for (bt_pulse_start(&pulse, work->run); !self->closed; post_nap())
-        goes_on(self, bt_pulse_beat(&pulse, &error), &error);
+    for (bt_progress_start(&progress, work->run); !self->closed; post_nap())
+        goes_on(self, bt_progress_poll(&progress, &error), &error);
 }
 
 bt_status cluster_count(const cluster_work *work, bt_error *error)

@@ -29,7 +29,7 @@ struct bt_driver {
 
 struct bt_program {
     const bt_device *device;
-    bt_recipe recipe;
+    bt_program_spec spec;
     cl_context context;
     cl_program code;
 };

@@ -32,10 +32,10 @@ static bt_status compile(bt_program *self, bt_error *error)
     cl_int code;
     self->context = device->driver->clCreateContext(platform, 1, &id, NULL, NULL, &code);
     BT_TRY(bt_driver_check(device, "clCreateContext", code, error));
-    self->code = device->driver->clCreateProgramWithSource(self->context, 1, &self->recipe.source,
+    self->code = device->driver->clCreateProgramWithSource(self->context, 1, &self->spec.source,
                                                            NULL, &code);
     BT_TRY(bt_driver_check(device, "clCreateProgramWithSource", code, error));
-    code = device->driver->clBuildProgram(self->code, 1, &id, self->recipe.options, NULL, NULL);
+    code = device->driver->clBuildProgram(self->code, 1, &id, self->spec.options, NULL, NULL);
     return code == CL_BUILD_PROGRAM_FAILURE
                ? fail_to_compile(self, error)
                : bt_driver_check(device, "clBuildProgram", code, error);
@@ -57,25 +57,25 @@ static bt_status check_fit(const bt_device *device, cl_kernel kernel, size_t gro
 static bt_status check_kernels(const bt_program *self, bt_error *error)
 {
     const bt_device *device = self->device;
-    for (int i = 0; self->recipe.kernels[i].name; i++) {
+    for (int i = 0; self->spec.kernels[i].name; i++) {
         cl_int code;
         cl_kernel kernel =
-            device->driver->clCreateKernel(self->code, self->recipe.kernels[i].name, &code);
+            device->driver->clCreateKernel(self->code, self->spec.kernels[i].name, &code);
         BT_TRY(bt_driver_check(device, "clCreateKernel", code, error));
-        bt_status status = check_fit(device, kernel, self->recipe.kernels[i].group, error);
+        bt_status status = check_fit(device, kernel, self->spec.kernels[i].group, error);
         BT_TRY(BT_DRIVE(device, error, clReleaseKernel, kernel));
         BT_TRY(status);
     }
     return BT_OK;
 }
 
-bt_status bt_program_new(const bt_device *device, const bt_recipe *recipe, bt_program **program,
+bt_status bt_program_new(const bt_device *device, const bt_program_spec *spec, bt_program **program,
                          bt_error *error)
 {
     bt_program *self = malloc(sizeof *self);
     if (!self)
         return bt_fail_memory(error);
-    *self = (bt_program){.device = device, .recipe = *recipe};
+    *self = (bt_program){.device = device, .spec = *spec};
     bt_status status = compile(self, error);
     if (status == BT_OK)
         status = check_kernels(self, error);

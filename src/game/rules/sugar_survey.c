@@ -4,7 +4,7 @@
 #include "game/rules/sugar.h"
 
 #include "game/rules/sugar_cells.h"
-#include "run/quota.h"
+#include "run/solution_sink.h"
 
 #include <stdlib.h>
 
@@ -13,7 +13,7 @@ enum { NO_MOVE = 255 };
 
 typedef struct survey {
     const bt_sugar *rules;
-    bt_pulse *pulse;
+    bt_progress_tracker *progress;
     bt_position_visit *visit;
     void *context;
     size_t placings; /* of one player's tokens */
@@ -109,8 +109,8 @@ static bt_status score_slot(survey *self, const bt_word *board, size_t slot, bt_
 static bt_status mark_all(survey *self, bt_error *error)
 {
     for (size_t his = 0, slot = 0; his < self->placings; his++) {
-        self->pulse->share = (self->visit ? 0.2 : 1) * (double)his / (double)self->placings;
-        BT_TRY(bt_pulse_beat(self->pulse, error));
+        self->progress->share = (self->visit ? 0.2 : 1) * (double)his / (double)self->placings;
+        BT_TRY(bt_progress_poll(self->progress, error));
         for (size_t hers = 0; hers < self->placings; hers++, slot += 2)
             if (self->reached[slot / 8] >> slot % 8 & 3)
                 mark_board(self, (bt_word[]){self->tokens[his], self->tokens[hers]}, slot);
@@ -121,8 +121,8 @@ static bt_status mark_all(survey *self, bt_error *error)
 static bt_status score_all(survey *self, bt_error *error)
 {
     for (size_t his = self->placings; his--;) {
-        self->pulse->share = 1 - 0.8 * (double)his / (double)self->placings;
-        BT_TRY(bt_pulse_beat(self->pulse, error));
+        self->progress->share = 1 - 0.8 * (double)his / (double)self->placings;
+        BT_TRY(bt_progress_poll(self->progress, error));
         for (size_t first = 2 * his * self->placings, at = 2 * self->placings; at--;)
             if (is_reached(self, first + at))
                 BT_TRY(score_slot(self, (bt_word[]){self->tokens[his], self->tokens[at / 2]},
@@ -147,13 +147,13 @@ static bt_status run_survey(survey *self, const bt_word *root, bt_error *error)
     return self->visit ? score_all(self, error) : BT_OK;
 }
 
-bt_status bt_sugar_survey(const void *rules, const bt_word *root, bt_pulse *pulse,
+bt_status bt_sugar_survey(const void *rules, const bt_word *root, bt_progress_tracker *progress,
                           bt_position_visit *visit, void *context, uint64_t *count, bt_error *error)
 {
     size_t placings = count_placings(((const bt_sugar *)rules)->size),
            slots = 2 * placings * placings;
     survey self = {rules,
-                   pulse,
+                   progress,
                    visit,
                    context,
                    placings,

@@ -34,7 +34,7 @@ typedef struct sweep {
     cell *slabs;
     const bt_children *children;
     bt_score *scores;
-    bt_pulse *pulse;
+    bt_progress_tracker *progress;
     size_t units;
     _Atomic size_t blocks_done[PLACES * PLACES];
 } sweep;
@@ -295,7 +295,7 @@ static bt_status do_unit(void *context, uint64_t unit, const bt_worker *worker, 
          self->blocks_done[unit] = ++done) {
         do_block(self, &plan);
         step_back(of, BT_HORACE, 2, &plan.horace);
-        self->pulse->share = (double)(unit * blocks + done) / (double)(self->units * blocks);
+        self->progress->share = (double)(unit * blocks + done) / (double)(self->units * blocks);
     }
     free(plan.his);
     return done == blocks ? BT_OK : BT_CANCELLED;
@@ -330,20 +330,21 @@ static bt_sweep_cost cost(const void *rules, const bt_word *root, bool value_onl
 }
 
 static bt_status score(const void *rules, const bt_word *root, const bt_children *children,
-                       bool value_only, bt_pulse *pulse, bt_score *scores, bt_error *error)
+                       bool value_only, bt_progress_tracker *progress, bt_score *scores,
+                       bt_error *error)
 {
     sweep self = {measure(rules, root, value_only), .children = children, .scores = scores,
-                  .pulse = pulse};
+                  .progress = progress};
     const shape *of = &self.shape;
     size_t bytes = of->blocks * of->cells * sizeof(cell), each = (of->cells + 1) * sizeof(cell);
     self.units = span(of, BT_HORACE, 0) * span(of, BT_HORACE, 1);
-    pulse->settings.threads =
-        (unsigned)bt_min(pulse->settings.threads, (pulse->settings.memory - bytes) / each);
+    progress->settings.threads =
+        (unsigned)bt_min(progress->settings.threads, (progress->settings.memory - bytes) / each);
     make_masks(&self);
     self.slabs = bt_pages_new(bytes);
     if (!self.slabs)
         return bt_fail_memory(error);
-    bt_status status = bt_pulse_spread(pulse, self.units, do_unit, &self, error);
+    bt_status status = bt_parallel_for(progress, self.units, do_unit, &self, error);
     bt_pages_free(self.slabs, bytes);
     for (size_t i = 0; status == BT_OK && i < children->count; i++)
         if (!scores[i])

@@ -1,5 +1,5 @@
 /* A launch starts small, and its size then follows the clock. The time includes any wait behind
- * other lanes, which errs on the short side. */
+ * other queues, which errs on the short side. */
 #include "queens/device/launcher.h"
 
 #include "base/array.h"
@@ -32,7 +32,7 @@ static bt_status check_groups(const bt_launcher *self, bt_error *error)
 bt_status bt_launcher_run(bt_launcher *launcher, int step, bt_stint stint, bt_error *error)
 {
     if (stint.first == stint.end)
-        return bt_lane_wait(launcher->lane, error);
+        return bt_queue_wait(launcher->queue, error);
     double each = stint.cost / (stint.end - stint.first);
     size_t fewest = FEWEST_GROUPS * bt_max(launcher->device->info.compute_units, 1);
     for (uint32_t at = stint.first; at < stint.end;) {
@@ -41,14 +41,14 @@ bt_status bt_launcher_run(bt_launcher *launcher, int step, bt_stint stint, bt_er
         double fit = launcher->quota[step] / each, started = bt_machine_seconds();
         size_t groups = bt_max(fit < GROUPS_MAX ? (size_t)fit : GROUPS_MAX, fewest);
         groups = bt_min(groups, stint.end - at);
-        BT_TRY(
-            bt_lane_launch(launcher->lane, step, groups, (uint32_t[]){launcher->joins, at}, error));
+        BT_TRY(bt_queue_launch(launcher->queue, step, groups, (uint32_t[]){launcher->joins, at},
+                               error));
         at += (uint32_t)groups;
         launcher->groups += groups;
         if (at == stint.end)
-            BT_TRY(bt_lane_read(launcher->lane, BT_REPORTS, launcher->reports,
-                                launcher->joins * sizeof(bt_report), error));
-        BT_TRY(bt_lane_wait(launcher->lane, error));
+            BT_TRY(bt_queue_read(launcher->queue, BT_REPORTS, launcher->reports,
+                                 launcher->joins * sizeof(bt_report), error));
+        BT_TRY(bt_queue_wait(launcher->queue, error));
         adjust(&launcher->quota[step], each * (double)groups, bt_machine_seconds() - started);
     }
     return check_groups(launcher, error);

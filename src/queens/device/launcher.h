@@ -10,7 +10,7 @@
 
 typedef struct bt_launcher {
     const bt_device *device;
-    bt_lane *lane;
+    bt_queue *queue;
     const atomic_bool *stop;
     double quota[BT_STEPS]; /* the cost of one launch; 0 at first */
 
@@ -26,7 +26,7 @@ typedef struct bt_stint {
     double cost;
 } bt_stint;
 
-/* Afterwards the lane is idle, and the reports are up to date. */
+/* Afterwards the queue is idle, and the reports are up to date. */
 bt_status bt_launcher_run(bt_launcher *launcher, int step, bt_stint stint, bt_error *error);
 
 #endif

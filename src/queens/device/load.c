@@ -67,7 +67,7 @@ bt_status bt_load_new(const bt_join_program *program, const bt_plan *plan, doubl
     self->length = length;
     self->limits = limits;
     self->launcher = (bt_launcher){program->device, .stop = stop, .reports = self->reports};
-    bt_status status = bt_lane_new(program->program, &self->launcher.lane, error);
+    bt_status status = bt_queue_new(program->program, &self->launcher.queue, error);
     if (status == BT_OK)
         *load = self;
     else
@@ -78,7 +78,7 @@ bt_status bt_load_new(const bt_join_program *program, const bt_plan *plan, doubl
 void bt_load_free(bt_load *load)
 {
     if (load)
-        bt_lane_free(load->launcher.lane);
+        bt_queue_free(load->launcher.queue);
     free(load);
 }
 
@@ -137,14 +137,14 @@ static bt_stint stint_of(const bt_load *self, int stage, uint32_t first, uint32_
 
 static bt_status send(bt_load *self, int buffer, const void *from, size_t bytes, bt_error *error)
 {
-    BT_TRY(bt_lane_reserve(self->launcher.lane, buffer, bytes, bytes, error));
-    return bt_lane_write(self->launcher.lane, buffer, from, bytes, error);
+    BT_TRY(bt_queue_reserve(self->launcher.queue, buffer, bytes, bytes, error));
+    return bt_queue_write(self->launcher.queue, buffer, from, bytes, error);
 }
 
 static bt_status clear(bt_load *self, int buffer, size_t bytes, size_t limit, bt_error *error)
 {
-    BT_TRY(bt_lane_reserve(self->launcher.lane, buffer, bytes, limit, error));
-    return bt_lane_clear(self->launcher.lane, buffer, bytes, error);
+    BT_TRY(bt_queue_reserve(self->launcher.queue, buffer, bytes, limit, error));
+    return bt_queue_clear(self->launcher.queue, buffer, bytes, error);
 }
 
 static size_t tile_bytes(const bt_load *self)
@@ -162,13 +162,14 @@ static bt_status count_halves(bt_load *self, double guess, bt_error *error)
     BT_TRY(clear(self, BT_REPORTS, self->joins * sizeof(bt_report), sizeof self->reports, error));
     BT_TRY(clear(self, BT_BUCKETS, (size_t)self->bucket_count * BUCKET_BYTES,
                  (size_t)4 * BUCKET_BYTES << self->limits.tuning.most_key_bits, error));
-    BT_TRY(bt_lane_reserve(launcher->lane, BT_TILES, tile_bytes(self), sizeof self->tiles, error));
+    BT_TRY(
+        bt_queue_reserve(launcher->queue, BT_TILES, tile_bytes(self), sizeof self->tiles, error));
     BT_TRY(bt_launcher_run(launcher, BT_COUNT_HALVES,
                            stint_of(self, BT_STAGE_HALVES, 0, self->joins, guess), error));
     BT_TRY(bt_launcher_run(launcher, BT_ADD_TILES,
                            stint_of(self, BT_STAGE_TILES, 0, self->joins, 0), error));
-    BT_TRY(bt_lane_read(launcher->lane, BT_TILES, self->tiles, tile_bytes(self), error));
-    return bt_lane_wait(launcher->lane, error);
+    BT_TRY(bt_queue_read(launcher->queue, BT_TILES, self->tiles, tile_bytes(self), error));
+    return bt_queue_wait(launcher->queue, error);
 }
 
 /* --- Laying out the lists --- */
@@ -238,8 +239,8 @@ static bt_status lay_out_all(bt_load *self, bt_yield *yields, bt_error *error)
             brief->first_group[BT_STAGE_BLOCKS] +
             (uint32_t)((brief->halves[BT_TOP].length + block - 1) / block * brief->parts);
     }
-    BT_TRY(bt_lane_reserve(self->launcher.lane, BT_CELLS, most * BT_CELL_BYTES,
-                           self->limits.cells * BT_CELL_BYTES, error));
+    BT_TRY(bt_queue_reserve(self->launcher.queue, BT_CELLS, most * BT_CELL_BYTES,
+                            self->limits.cells * BT_CELL_BYTES, error));
     BT_TRY(send(self, BT_BRIEFS, self->briefs, self->joins * sizeof(bt_brief), error));
     return send(self, BT_TILES, self->tiles, tile_bytes(self), error);
 }
@@ -277,7 +278,7 @@ static bt_status match_all(bt_load *self, bt_yield *yields, bt_error *error)
         for (uint32_t join = first; join < end; join++)
             yields[join].pairs += sum_of(self->reports[join].pairs);
     }
-    return bt_lane_wait(self->launcher.lane, error);
+    return bt_queue_wait(self->launcher.queue, error);
 }
 
 bt_status bt_load_count(bt_load *load, const bt_pairing *pairings, size_t count, size_t *taken,

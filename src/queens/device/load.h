@@ -1,4 +1,4 @@
-/* Some joins that a device counts together, by one lane. */
+/* Some joins that a device counts together, by one queue. */
 #ifndef BT_QUEENS_DEVICE_LOAD_H
 #define BT_QUEENS_DEVICE_LOAD_H
 
@@ -9,7 +9,7 @@
 
 enum { BT_LOAD_JOINS = 256, BT_LOAD_LEAST_MEMORY = 4 << 20 };
 
-/* How a lane spends the device's memory. These change the speed of a join, never its result. */
+/* How a queue spends the device's memory. These change the speed of a join, never its result. */
 typedef struct bt_load_limits {
     size_t cells; /* for the lists of the joins that are matched together; at least 8 */
     bt_tuning tuning;

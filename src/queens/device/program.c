@@ -16,15 +16,15 @@ static size_t local_memory(size_t group, size_t block)
 static bt_status build(bt_join_program *self, bt_error *error)
 {
     size_t group = self->group, makers = bt_min(group, MAKERS_MAX);
-    bt_recipe recipe = {(const char *)bt_join_source,
-                        .kernels = {[BT_COUNT_HALVES] = {"count_halves", makers},
-                                    [BT_ADD_TILES] = {"add_tiles", group},
-                                    [BT_PLACE_BUCKETS] = {"place_buckets", group},
-                                    [BT_STORE_HALVES] = {"store_halves", makers},
-                                    [BT_MATCH_BLOCKS] = {"match_blocks", group}}};
-    snprintf(recipe.options, sizeof recipe.options,
+    bt_program_spec spec = {(const char *)bt_join_source,
+                            .kernels = {[BT_COUNT_HALVES] = {"count_halves", makers},
+                                        [BT_ADD_TILES] = {"add_tiles", group},
+                                        [BT_PLACE_BUCKETS] = {"place_buckets", group},
+                                        [BT_STORE_HALVES] = {"store_halves", makers},
+                                        [BT_MATCH_BLOCKS] = {"match_blocks", group}}};
+    snprintf(spec.options, sizeof spec.options,
              "-cl-std=CL1.2 -DGROUP=%zu -DMAKERS=%zu -DBLOCK=%zu", group, makers, self->block);
-    return bt_program_new(self->device, &recipe, &self->program, error);
+    return bt_program_new(self->device, &spec, &self->program, error);
 }
 
 bt_status bt_join_program_build(bt_join_program *program, const bt_device *device, bt_error *error)

@@ -6,8 +6,8 @@
 #include "base/array.h"
 #include "queens/hard/hunt.h"
 #include "queens/lines.h"
-#include "run/pulse.h"
-#include "run/quota.h"
+#include "run/progress.h"
+#include "run/solution_sink.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,9 +16,9 @@ enum { MOST_KEPT = 1 << 14, MOST_KEPT_BYTES = 1 << 20, NODES_PER_KEPT = 400 };
 
 typedef struct lister {
     bt_queens board; /* with the choices made as given queens */
-    bt_pulse pulse;
+    bt_progress_tracker progress;
     bt_hunt hunt;
-    bt_quota quota;
+    bt_solution_sink sink;
 
     int *rows; /* the open ones, in order; the first `depth` have a choice */
     size_t depth;
@@ -44,7 +44,7 @@ static bt_status tell_kept(lister *self, bt_error *error)
     for (size_t i = 0; i < self->hunt.kept_count; i++) {
         bt_grid_spell(grid, self->hunt.kept + i * grid->size, self->solution);
         BT_TRY(bt_queens_confirm(&self->board, self->solution, NULL, error));
-        BT_TRY(bt_quota_list(&self->quota, self->solution, (size_t)self->board.size, error));
+        BT_TRY(bt_solution_sink_list(&self->sink, self->solution, (size_t)self->board.size, error));
     }
     return BT_OK;
 }
@@ -54,18 +54,18 @@ static bt_status tell_kept(lister *self, bt_error *error)
 static void report(void *context, const bt_progress *of_the_hunt)
 {
     lister *self = context;
-    self->pulse.done = of_the_hunt->units_done;
-    bt_pulse_beat(&self->pulse, NULL);
+    self->progress.done = of_the_hunt->units_done;
+    bt_progress_poll(&self->progress, NULL);
 }
 
 /* BT_END if that has settled the node. A node without open rows is always settled. */
 static bt_status hunt_in(lister *self, const bt_grid *grid, bt_error *error)
 {
-    bt_settings settings = self->pulse.settings;
+    bt_settings settings = self->progress.settings;
     size_t size = grid->size, room = bt_min(MOST_KEPT_BYTES / (2 * size + 1), MOST_KEPT);
-    settings.limit = 2 + (self->hunt.eager    ? 1
-                          : self->quota.limit ? bt_min(self->quota.limit - self->quota.found, room)
-                                              : room);
+    settings.limit = 2 + (self->hunt.eager   ? 1
+                          : self->sink.limit ? bt_min(self->sink.limit - self->sink.found, room)
+                                             : room);
     settings.report = report;
     settings.report_context = self;
     self->hunt.grid = grid;
@@ -100,9 +100,9 @@ static bt_status look_ahead(lister *self, bt_error *error)
     bt_grid grid;
     if (is_witnessed(self))
         return BT_OK;
-    self->pulse.done = self->hunt.nodes;
-    BT_TRY(bt_pulse_beat(&self->pulse, error));
-    bt_status status = bt_grid_open(&grid, &self->board, &self->pulse.settings, error);
+    self->progress.done = self->hunt.nodes;
+    BT_TRY(bt_progress_poll(&self->progress, error));
+    bt_status status = bt_grid_open(&grid, &self->board, &self->progress.settings, error);
     if (status == BT_OK)
         status = hunt_in(self, &grid, error);
     bt_grid_close(&grid);
@@ -154,8 +154,8 @@ bt_status bt_ahead_list(const bt_queens *board, const bt_group *group, bool eage
 {
     size_t size = (size_t)board->size + 1;
     lister self = {*board, .hunt = {.group = group, .eager = eager, .keeps = true},
-                   .quota = {settings->limit, visit, .context = context}};
-    bt_pulse_start_with(&self.pulse, *settings);
+                   .sink = {settings->limit, visit, .context = context}};
+    bt_progress_start_with(&self.progress, *settings);
     self.board.given = calloc(size, sizeof *self.board.given);
     self.rows = calloc((1 + BT_LINES_PER_ROW) * size, sizeof *self.rows);
     self.witness = calloc(2 * size, sizeof *self.witness);

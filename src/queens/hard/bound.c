@@ -167,8 +167,8 @@ bt_status bt_bound_refute(bt_bound *bound, const bt_choice *queens, size_t count
     for (int round = 1; round <= rounds && scale_all(bound) > SETTLED; round++) {
         if (round % ROUNDS_PER_CHECK == 0 && is_proved(bound))
             return BT_END;
-        if (bound->attend && bound->square_count > MANY_SQUARES)
-            BT_TRY(bound->attend(bound->context, error));
+        if (bound->poll && bound->square_count > MANY_SQUARES)
+            BT_TRY(bound->poll(bound->context, error));
     }
     for (size_t i = 0; i < bound->ends[BT_FALLING]; i++)
         bound->lines[bound->live[i]].kept = bound->lines[bound->live[i]].scale;

@@ -15,7 +15,7 @@ enum { BT_ROW, BT_COLUMN, BT_RISING, BT_FALLING, BT_KINDS };
 typedef struct bt_bound {
     const bt_grid *grid;
     /* Optional: called between rounds on a large grid. Anything but BT_OK ends the call. */
-    bt_status (*attend)(void *context, bt_error *error);
+    bt_status (*poll)(void *context, bt_error *error);
     void *context;
     uint64_t work; /* the visits to squares so far */
 

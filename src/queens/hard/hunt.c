@@ -1,13 +1,13 @@
 /* A hunt begins with sprints on the caller's thread, each from the root and longer than the last.
- * They settle an easy grid, escape an unlucky first choice, and learn which lines fail. Then a crew
- * that has learnt from them searches to the end. What a sprint finds is dropped unless it ends the
- * hunt, so no solution is met twice. */
+ * They settle an easy grid, escape an unlucky first choice, and learn which lines fail. Then a
+ * scheduler that has learnt from them searches to the end. What a sprint finds is dropped unless it
+ * ends the hunt, so no solution is met twice. */
 #include "queens/hard/hunt.h"
 
 #include "base/array.h"
+#include "parallel/work_sharing.h"
 #include "queens/hard/prover.h"
-#include "run/crew.h"
-#include "run/quota.h"
+#include "run/solution_sink.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,7 +22,7 @@ typedef struct party {
     _Atomic uint64_t give_up; /* 0 for never */
 
     pthread_mutex_t lock; /* guards what is kept, and the rest */
-    bt_quota quota;
+    bt_solution_sink sink;
     uint64_t members;
     bool out_of_breath;
 } party;
@@ -36,7 +36,7 @@ typedef struct hunter {
     bt_choice *solution;
 } hunter;
 
-static bt_status attend(void *context, bt_error *error)
+static bt_status poll(void *context, bt_error *error)
 {
     hunter *self = context;
     party *shared = self->shared;
@@ -63,7 +63,7 @@ static bt_status accept(party *self, const uint16_t *columns, bt_error *error)
 {
     bt_hunt *hunt = self->hunt;
     size_t size = hunt->grid->size;
-    BT_TRY(self->quota.ended);
+    BT_TRY(self->sink.ended);
     if (hunt->keeps) {
         BT_TRY(
             BT_RESERVE(hunt->kept, hunt->kept_capacity, (hunt->kept_count + 1) * size + 1, error));
@@ -71,7 +71,7 @@ static bt_status accept(party *self, const uint16_t *columns, bt_error *error)
     }
     if (hunt->keeps && !self->give_up)
         self->give_up = hunt->nodes + hunt->patience + 1;
-    return bt_quota_add(&self->quota, 1, error);
+    return bt_solution_sink_add(&self->sink, 1, error);
 }
 
 static bt_status found(void *context, const uint16_t *columns, bt_error *error)
@@ -106,7 +106,7 @@ static bt_status open_hunter(void *context, bt_hand *hand, void **scratch, bt_er
         !(self->solution = calloc((size_t)hunt->grid->board->size + 1, sizeof(bt_choice))))
         return bt_fail_memory(error);
     BT_TRY(bt_prover_open(&self->prover, hunt->grid, shared->teacher,
-                          (bt_prover_host){self, attend, found, hunt->eager}, error));
+                          (bt_prover_host){self, poll, found, hunt->eager}, error));
     pthread_mutex_lock(&shared->lock);
     self->prover.random.state = hunt->seed + shared->members++;
     pthread_mutex_unlock(&shared->lock);
@@ -146,7 +146,7 @@ static bt_status sprint(party *self, hunter *runner, bt_count *total, bt_error *
         bt_status status = run_task(runner, &(bt_task){0}, total, error);
         if (!self->out_of_breath)
             return status;
-        self->quota.found = hunt->kept_count = 0;
+        self->sink.found = hunt->kept_count = 0;
         if (runner->found)
             break; /* then it is the number of solutions that takes long */
     }
@@ -181,7 +181,7 @@ static bt_status hunt_with(party *self, void **runner, bt_count *total, bt_error
 bt_status bt_hunt_run(bt_hunt *hunt, const bt_settings *settings, bt_count *total, bt_error *error)
 {
     party self = {hunt, *settings, .lock = PTHREAD_MUTEX_INITIALIZER,
-                  .quota.limit = settings->limit};
+                  .sink.limit = settings->limit};
     void *runner = NULL;
     hunt->kept_count = 0;
     if (total)

@@ -2,9 +2,9 @@
 #ifndef BT_QUEENS_HARD_HUNT_H
 #define BT_QUEENS_HARD_HUNT_H
 
+#include "parallel/frontier.h"
 #include "queens/hard/grid.h"
 #include "queens/symmetry.h"
-#include "run/frontier.h"
 
 /* Set the first group of fields. All but the grid are optional. */
 typedef struct bt_hunt {

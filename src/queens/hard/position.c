@@ -2,7 +2,7 @@
 #include "queens/hard/position.h"
 
 #include "base/array.h"
-#include "search/probe.h"
+#include "search/knuth_probe.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -98,16 +98,16 @@ bt_status bt_grid_probe(const bt_grid *grid, double *nodes, bt_error *error)
     size_t probes = 1 + 256 / (grid->words * grid->words * grid->words);
     bt_problem problem = bt_grid_problem(grid);
     bt_state state;
-    bt_prober prober = {&state, &NEVER, .memory = SIZE_MAX};
+    bt_knuth_probe prober = {&state, &NEVER, .memory = SIZE_MAX};
     bt_random random = {0};
     bt_status status = bt_state_open(&state, &problem, error);
     *nodes = 0;
     for (size_t i = 0; i < probes && status == BT_OK; i++) {
         bt_sample sample;
-        status = bt_prober_probe(&prober, &random, &sample, error);
+        status = bt_knuth_probe_run(&prober, &random, &sample, error);
         *nodes += bt_magnitude_clipped(sample.nodes) / (double)probes;
     }
-    bt_prober_close(&prober);
+    bt_knuth_probe_close(&prober);
     bt_state_close(&state);
     return status;
 }

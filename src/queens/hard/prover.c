@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum {
-    NODES_PER_ATTENTION = 256,
+    NODES_PER_POLL = 256,
     LINE_BITS = 16,
     FEWEST_ROWS_TO_BOUND = 8,
     ROUNDS = 100,
@@ -48,7 +48,7 @@ bt_status bt_prover_open(bt_prover *prover, const bt_grid *grid, const bt_prover
 {
     size_t size = grid->size + 1;
     *prover = (bt_prover){host, .bump = teacher ? teacher->bump : 1,
-                          .bound = {.grid = grid, host.attend, host.context},
+                          .bound = {.grid = grid, host.poll, host.context},
                           .thrift = teacher ? teacher->thrift : 4};
     prover->stack.levels = calloc(size, sizeof *prover->stack.levels);
     prover->stack.choices.items = malloc((grid->square_count + size) * sizeof(bt_choice));
@@ -241,15 +241,15 @@ static bt_status try_bound(bt_prover *self, bt_error *error)
     return status;
 }
 
-static bt_status attend(bt_prover *self, bt_error *error)
+static bt_status poll(bt_prover *self, bt_error *error)
 {
     self->stack.shared = self->stack.depth; /* which spares a split the signatures */
-    BT_TRY(self->host.attend(self->host.context, error));
+    BT_TRY(self->host.poll(self->host.context, error));
     bt_status status = self->nodes >= self->bound_at ? try_bound(self, error) : BT_OK;
-    uint64_t soon = self->nodes + NODES_PER_ATTENTION / self->position.grid->words;
-    self->attend_at = self->host.eager               ? 0
-                      : self->bound_at > self->nodes ? bt_min(self->bound_at, soon)
-                                                     : bt_min(self->nodes + 16, soon);
+    uint64_t soon = self->nodes + NODES_PER_POLL / self->position.grid->words;
+    self->poll_at = self->host.eager               ? 0
+                    : self->bound_at > self->nodes ? bt_min(self->bound_at, soon)
+                                                   : bt_min(self->nodes + 16, soon);
     return status;
 }
 
@@ -266,7 +266,7 @@ static bt_status report(bt_prover *self, bt_error *error)
 BT_INLINE bt_status search(bt_prover *self, size_t words, bt_error *error)
 {
     for (size_t size = self->position.grid->size;;) {
-        bt_status status = ++self->nodes >= self->attend_at ? attend(self, error) : BT_OK;
+        bt_status status = ++self->nodes >= self->poll_at ? poll(self, error) : BT_OK;
         if (status == BT_OK && self->stack.depth == size)
             BT_TRY(report(self, error));
         else if (status == BT_OK && descend(self, words))

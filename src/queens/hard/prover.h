@@ -2,7 +2,7 @@
  * squares for the failures that it has caused (Boussemart and others' dom/wdeg), and now and then
  * tries the bound on the shallowest node that has not had it.
  *
- * A task is as in search/task.h, but the signatures play no part: whoever takes one tries the very
+ * A task is as in search/stack.h, but the signatures play no part: whoever takes one tries the very
  * squares that it names, and branches as they like below them. */
 #ifndef BT_QUEENS_HARD_PROVER_H
 #define BT_QUEENS_HARD_PROVER_H
@@ -10,13 +10,13 @@
 #include "base/random.h"
 #include "queens/hard/bound.h"
 #include "queens/hard/position.h"
-#include "search/task.h"
+#include "search/stack.h"
 
 /* Anything but BT_OK from a callback ends the task. */
 typedef struct bt_prover_host {
     void *context;
     /* Called many times a millisecond. It may split the stack. */
-    bt_status (*attend)(void *context, bt_error *error);
+    bt_status (*poll)(void *context, bt_error *error);
     /* Gets the column of each row. */
     bt_status (*found)(void *context, const uint16_t *columns, bt_error *error);
     bool eager; /* for tests: attend and try the bound at every node */
@@ -39,7 +39,7 @@ typedef struct bt_prover {
     bt_bound bound;
     bt_choice *path;
     size_t bounded; /* the nodes above this depth have had the bound */
-    uint64_t bound_at, attend_at;
+    uint64_t bound_at, poll_at;
     double thrift; /* the search between two bounds, over the work of one */
 } bt_prover;
 

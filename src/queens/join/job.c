@@ -1,4 +1,4 @@
-/* Sizes the units, and gives each of the runner's workers a joiner or a feeder that fits its
+/* Sizes the units, and gives each of the thread pool's workers a joiner or a feeder that fits its
  * memory. */
 #include "queens/join/job.h"
 
@@ -7,7 +7,7 @@
 #include "base/random.h"
 #include "queens/device/devices.h"
 #include "queens/device/feeder.h"
-#include "run/pool.h"
+#include "run/thread_pool.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-/* The join as a job for the runner. A unit of the job is a batch of the plan's sets of columns
+/* The join as a job for the thread pool. A unit of the job is a batch of the plan's sets of columns
  * where those are quick, and a slice of one where they take long. Ledgers rely on the very numbers,
  * so a change to them, here or in the plan, needs a new scheme beside this one. */
 #ifndef BT_QUEENS_JOIN_JOB_H

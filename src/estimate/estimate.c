@@ -1,0 +1,79 @@
+/* Estimates any problem. A short run of the real count gives the rate of tries, and the probes give
+ * their number. If that run finishes, its time is the answer. */
+#include "estimate/estimate.h"
+
+#include "base/count.h"
+#include "base/fail.h"
+#include "base/machine.h"
+#include "estimate/parallel_probes.h"
+
+#include <stdlib.h>
+
+typedef struct started_prober {
+    bt_knuth_probe prober;
+    bt_state state;
+} started_prober;
+
+static bt_status open_prober(const void *context, const bt_worker *worker, void **scratch,
+                             bt_error *error)
+{
+    started_prober *self = *scratch = malloc(sizeof *self);
+    if (!self)
+        return bt_fail_memory(error);
+    self->prober = (bt_knuth_probe){&self->state, worker->stop, .memory = worker->memory};
+    return bt_state_open(&self->state, context, error);
+}
+
+static void close_prober(void *scratch)
+{
+    started_prober *self = scratch;
+    bt_state_close(&self->state);
+    bt_knuth_probe_close(&self->prober);
+    free(self);
+}
+
+static bt_status probe(void *scratch, bt_random *random, bt_sample *sample, bt_error *error)
+{
+    return bt_knuth_probe_run(&((started_prober *)scratch)->prober, random, sample, error);
+}
+
+static bt_magnitude magnitude_of_count(const bt_count *count)
+{
+    bt_magnitude made = {0};
+    for (size_t i = count->length; i--;)
+        made = bt_magnitude_sum(bt_magnitude_scaled(made, 0x1p64),
+                                bt_magnitude_of((double)count->limbs[i]));
+    return made;
+}
+
+bt_status bt_estimate_with(const bt_problem *problem, bt_pilot_count *count,
+                           const bt_probing *probing, bt_run *run, bt_estimate *estimate,
+                           bt_error *error)
+{
+    *estimate = (bt_estimate){0};
+    bt_estimate_budget budget = bt_estimate_budget_of(probing, run);
+    bt_settings settings = bt_estimate_budget_pilot(&budget, 1);
+    bt_pilot_run taken = {.solutions = bt_count_new()};
+    if (!taken.solutions)
+        return bt_fail_memory(error);
+    double started = bt_machine_seconds();
+    bt_status pilot = count(problem, &settings, &taken, error);
+    double seconds = bt_machine_seconds() - started;
+    bt_magnitude solutions = magnitude_of_count(taken.solutions);
+    bt_count_free(taken.solutions);
+    if (pilot != BT_OUT_OF_TIME)
+        BT_TRY(pilot);
+
+    bt_probe_totals totals;
+    BT_TRY(bt_probes_run(&(bt_probe_method){problem, 0, open_prober, close_prober, probe}, &budget,
+                         &totals, estimate, error));
+    /* A count that remembers can finish a tree far too large for the probes to judge. */
+    estimate->counted = pilot == BT_OK && taken.remembers;
+    if (estimate->counted)
+        estimate->solutions = (bt_guess){.mean = solutions};
+    estimate->at_most = pilot != BT_OK && taken.remembers;
+    estimate->seconds = pilot == BT_OK ? (bt_guess){.mean = bt_magnitude_of(seconds)}
+                                       : bt_guess_scaled(bt_running_mean_guess(&totals.tries),
+                                                         seconds / (double)(taken.tries + 1));
+    return BT_OK;
+}

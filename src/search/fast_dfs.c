@@ -1,0 +1,438 @@
+/* The loop is written once and built for each mode, so that a plain count pays for nothing else.
+ *
+ * Invariant: when a node is entered or left, every level stands at a choice that has been made. A
+ * node whose level is shared has solutions in other tasks, so its count is never remembered. */
+#include "search/fast_dfs.h"
+
+#include "base/array.h"
+#include "base/count.h"
+#include "base/machine.h"
+
+#include <assert.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { NODES_PER_POLL = 4096 };
+
+typedef enum mode { COUNTING, COUNTING_LEAVES, REPORTING, REMEMBERING, BOUNDING } mode;
+
+bt_status bt_dfs_open(bt_dfs *dfs, const bt_problem *problem, bt_dfs_host host, bt_error *error)
+{
+    *dfs = (bt_dfs){.host = host};
+    return bt_state_open(&dfs->state, problem, error);
+}
+
+void bt_dfs_close(bt_dfs *dfs)
+{
+    bt_state_close(&dfs->state);
+    for (size_t i = 0; i < dfs->node_count; i++)
+        bt_count_free(dfs->nodes[i].solutions);
+    free(dfs->nodes);
+    free(dfs->path.items);
+    free(dfs->base.items);
+    free(dfs->stack.levels);
+    free(dfs->stack.choices.items);
+}
+
+static bt_choice choice_at(const bt_dfs *self, size_t level)
+{
+    return self->stack.choices.items[self->stack.levels[level].next - 1];
+}
+
+bt_status bt_dfs_find_path(bt_dfs *dfs, bt_error *error)
+{
+    bt_choices *path = &dfs->path;
+    BT_TRY(BT_RESERVE(path->items, path->capacity, dfs->stack.depth + 1, error));
+    dfs->path_kept = dfs->host.best ? dfs->unchanged : 0;
+    for (path->length = dfs->path_kept; path->length < dfs->stack.depth; path->length++)
+        path->items[path->length] = choice_at(dfs, path->length);
+    dfs->unchanged = path->length;
+    return BT_OK;
+}
+
+void bt_dfs_unwind(bt_dfs *dfs)
+{
+    for (size_t level = dfs->stack.depth; level--;)
+        bt_state_undo(&dfs->state, choice_at(dfs, level));
+}
+
+static bt_status replay(bt_dfs *self, size_t level, bt_error *error)
+{
+    bt_verdict verdict;
+    BT_TRY(bt_state_apply(&self->state, choice_at(self, level), &verdict, error));
+    return verdict.legal ? BT_OK : bt_problem_fail_replay(&self->state.problem, level, error);
+}
+
+bt_status bt_dfs_rewind(bt_dfs *dfs, bt_error *error)
+{
+    for (size_t level = 0; level < dfs->stack.depth; level++)
+        BT_TRY(replay(dfs, level, error));
+    return BT_OK;
+}
+
+/* The stack is paid for now and then, but at once after a node with more choices than the first of
+ * these, or when its counts have grown by the second. */
+enum { WIDE_NODE = 256, UNPAID_BYTES = 1 << 16 };
+
+static size_t stack_bytes(const bt_dfs *self)
+{
+    return self->stack.choices.capacity * sizeof(bt_choice) +
+           self->stack.capacity * sizeof(bt_level) + self->node_count * sizeof *self->nodes +
+           self->count_bytes;
+}
+
+static bt_status pay_for_stack(bt_dfs *self, bt_error *error)
+{
+    size_t bytes = bt_max(stack_bytes(self), self->bytes);
+    if (!bt_memory_budget_take(self->host.memory, bytes - self->bytes))
+        return bt_fail_depth(error, self->stack.depth);
+    self->bytes = bytes;
+    return BT_OK;
+}
+
+/* The node at the top of the stack, which has nothing yet. */
+static bt_status begin_node(bt_dfs *self, struct bt_dfs_node **node, bt_error *error)
+{
+    size_t place = self->stack.depth + 1;
+    while (self->node_count <= place) {
+        BT_TRY(BT_RESERVE(self->nodes, self->nodes_capacity, place + 1, error));
+        bt_count *solutions = self->host.memo ? bt_count_new_metered(&self->count_bytes) : NULL;
+        if (self->host.memo && !solutions)
+            return bt_fail_memory(error);
+        self->nodes[self->node_count++] = (struct bt_dfs_node){solutions, -INFINITY};
+    }
+    *node = &self->nodes[place];
+    (*node)->bound = (*node)[-1].bound;
+    if (self->host.memo)
+        bt_count_set((*node)->solutions, 0);
+    return BT_OK;
+}
+
+/* --- Entering a node. Each gives BT_END if nothing below it needs searching. --- */
+
+static bt_status enter_remembering(bt_dfs *self, bt_error *error)
+{
+    struct bt_dfs_node *node;
+    bt_key key = {0};
+    BT_TRY(begin_node(self, &node, error));
+    BT_TRY(self->state.problem.key(self->state.own, &key, error));
+    bt_status known =
+        key.bytes ? bt_memo_lookup(self->host.memo, key, node->solutions, error) : BT_END;
+    if (known == BT_END)
+        bt_count_set(node->solutions, self->state.problem.solved(self->state.own));
+    else
+        BT_TRY(known);
+    uint64_t solutions = bt_count_clipped(node->solutions);
+    if (solutions && self->host.found)
+        BT_TRY(self->host.found(self->host.context, solutions, 0, error));
+    return known == BT_END ? BT_OK : BT_END;
+}
+
+static bt_status raise_bound(bt_dfs *self, struct bt_dfs_node *node, bt_error *error)
+{
+    double bound = -INFINITY;
+    if (self->state.problem.bound)
+        BT_TRY(self->state.problem.bound(self->state.own, &bound, error));
+    node->bound = bound > node->bound ? bound : node->bound;
+    return BT_OK;
+}
+
+/* A bound that is too high could cut off the best solution, so one that is caught out is an error.
+ * Sums of fractions may differ in their last bits. */
+static bt_status weigh_solution(bt_dfs *self, double bound, bt_error *error)
+{
+    double cost = 0;
+    BT_TRY(self->state.problem.cost(self->state.own, &cost, error));
+    if (!isfinite(cost))
+        return bt_fail(error, BT_BAD_INPUT, "a solution's cost must be finite, not %g", cost);
+    if (bound - cost > 1e-12 * (1 + (cost < 0 ? -cost : cost)))
+        return bt_fail(error, BT_BAD_INPUT,
+                       "a solution at depth %zu costs %.15g, but a state above it has the bound "
+                       "%.15g; a bound must not exceed the cost of any solution below",
+                       self->stack.depth, cost, bound);
+    return cost < *self->host.best ? self->host.found(self->host.context, 1, cost, error) : BT_OK;
+}
+
+static bt_status enter_bounding(bt_dfs *self, bt_error *error)
+{
+    struct bt_dfs_node *node;
+    BT_TRY(begin_node(self, &node, error));
+    if (self->state.problem.solved(self->state.own))
+        BT_TRY(weigh_solution(self, node->bound, error));
+    BT_TRY(raise_bound(self, node, error));
+    return node->bound < *self->host.best ? BT_OK : BT_END;
+}
+
+BT_INLINE bt_status enter(bt_dfs *self, mode how, uint64_t *solutions, bt_error *error)
+{
+    if (how == REMEMBERING || how == BOUNDING)
+        return (how == BOUNDING ? enter_bounding : enter_remembering)(self, error);
+    bool solved = self->state.problem.solved(self->state.own);
+    *solutions += solved; /* one at a time, so centuries short of wrapping */
+    return how == REPORTING && solved ? self->host.found(self->host.context, 1, 0, error) : BT_OK;
+}
+
+/* --- The stack --- */
+
+/* The rules could change any memory for all that the compiler knows. So the loop keeps a copy of
+ * the top level's place, which can stay in registers, and writes it back before it is needed. */
+typedef struct cursor {
+    bt_level *top;
+    size_t next, end;
+    bt_choice choice; /* the one before `next`, once that has been made */
+} cursor;
+
+/* BT_END if the node has no choices. */
+BT_INLINE bt_status push(bt_dfs *self, cursor *at, bt_error *error)
+{
+    bt_stack *stack = &self->stack;
+    size_t first = stack->choices.length;
+    BT_TRY(self->state.problem.choices(self->state.own, &stack->choices, error));
+    size_t end = stack->choices.length;
+    if (end == first)
+        return BT_END;
+    if (end - first > WIDE_NODE)
+        BT_TRY(pay_for_stack(self, error));
+    BT_TRY(BT_RESERVE(stack->levels, stack->capacity, stack->depth + 1, error));
+    *at = (cursor){&stack->levels[stack->depth++], first, end, 0};
+    at->top->first = first;
+    at->top->end = end;
+    self->tries += end - first;
+    return BT_OK;
+}
+
+BT_INLINE cursor resume(bt_dfs *self, bt_level *top)
+{
+    return (cursor){top, top->next, top->end, self->stack.choices.items[top->next - 1]};
+}
+
+static bt_status remember(bt_dfs *self, bt_error *error)
+{
+    bt_key key = {0};
+    BT_TRY(self->state.problem.key(self->state.own, &key, error));
+    if (key.bytes)
+        bt_memo_store(self->host.memo, key, self->nodes[self->stack.depth + 1].solutions);
+    return BT_OK;
+}
+
+BT_INLINE bt_status pop(bt_dfs *self, mode how, cursor *at, bt_error *error)
+{
+    bt_stack *stack = &self->stack;
+    bt_level *top = &stack->levels[--stack->depth];
+    stack->choices.length = top->first;
+    if (stack->depth)
+        *at = resume(self, top - 1);
+    if (stack->depth >= stack->shared)
+        return how == REMEMBERING ? remember(self, error) : BT_OK;
+    stack->shared = stack->depth;
+    return BT_OK;
+}
+
+static bt_status add_to_parent(bt_dfs *self, size_t depth, bt_error *error)
+{
+    BT_TRY(bt_count_move(self->nodes[depth].solutions, self->nodes[depth + 1].solutions, error));
+    return stack_bytes(self) > self->bytes + UNPAID_BYTES ? pay_for_stack(self, error) : BT_OK;
+}
+
+/* BT_END on leaving the root. */
+BT_INLINE bt_status leave(bt_dfs *self, mode how, const cursor *at, bt_error *error)
+{
+    size_t depth = self->stack.depth;
+    if (how == REMEMBERING)
+        BT_TRY(add_to_parent(self, depth, error));
+    if (!depth)
+        return BT_END;
+    if (how == BOUNDING)
+        self->unchanged = bt_min(self->unchanged, depth - 1);
+    bt_state_undo(&self->state, at->choice);
+    return BT_OK;
+}
+
+/* Makes the next legal choice, popping as far as it must. BT_END when the stack is empty. */
+BT_INLINE bt_status advance(bt_dfs *self, mode how, cursor *at, bt_error *error)
+{
+    for (;;) {
+        while (at->next == at->end) {
+            BT_TRY(pop(self, how, at, error));
+            BT_TRY(leave(self, how, at, error));
+        }
+        bt_verdict verdict = {.legal = true};
+        at->choice = self->stack.choices.items[at->next++];
+        BT_TRY(self->state.problem.apply(self->state.own, at->choice, &verdict, error));
+        if (verdict.legal) {
+            at->top->next = at->next;
+            return BT_OK;
+        }
+    }
+}
+
+BT_INLINE bool is_set(const atomic_bool *flag)
+{
+    return atomic_load_explicit(flag, memory_order_relaxed);
+}
+
+BT_INLINE bool is_due(const bt_dfs *self, unsigned nodes)
+{
+    bool due =
+        (nodes % NODES_PER_POLL == 0) | (is_set(self->host.stop) + is_set(self->host.wanted));
+    return __builtin_expect(due, 0) && self->stack.depth;
+}
+
+static bt_status poll(bt_dfs *self, bt_error *error)
+{
+    BT_TRY(pay_for_stack(self, error));
+    return self->host.poll(self->host.context, error);
+}
+
+/* Starts by entering the root if the stack is empty. Gives BT_END when it is done. */
+BT_INLINE bt_status explore(bt_dfs *self, mode how, cursor at, uint64_t *solutions, bt_error *error)
+{
+    if (self->stack.depth)
+        BT_TRY(advance(self, how, &at, error));
+    for (unsigned nodes = 1;; nodes++) {
+        if (is_due(self, nodes)) {
+            BT_TRY(poll(self, error));
+            at.end = at.top->end;
+        }
+        bt_status status = how == COUNTING_LEAVES ? BT_OK : enter(self, how, solutions, error);
+        if (status == BT_OK)
+            status = push(self, &at, error);
+        if (status == BT_END && how == COUNTING_LEAVES)
+            enter(self, how, solutions, error);
+        if (status != BT_OK)
+            BT_TRY(status == BT_END ? leave(self, how, &at, error) : status);
+        BT_TRY(advance(self, how, &at, error));
+    }
+}
+
+/* --- Tasks --- */
+
+/* In a task, a level that only leads on: its signature, a count of one, and its choice. */
+enum { STEP = 3 };
+
+static bt_status fail_replay(const bt_dfs *self, size_t depth, bt_error *error)
+{
+    return bt_problem_fail_replay(&self->state.problem, self->base.length / STEP + depth, error);
+}
+
+/* Asks for the choices of the state under the stack, unless that has been done since it was made.
+ */
+static bt_status confirm_base(bt_dfs *self, bt_choice signature, bt_error *error)
+{
+    bt_choices *all = &self->stack.choices;
+    if (self->base_confirmed)
+        return BT_OK;
+    BT_TRY(self->state.problem.choices(self->state.own, all, error));
+    self->base_confirmed = bt_task_signature(all->items, all->length) == signature;
+    all->length = 0;
+    return self->base_confirmed ? BT_OK : fail_replay(self, 0, error);
+}
+
+/* Makes the base the levels at the start of a task that only lead on. */
+static bt_status move_base(bt_dfs *self, const bt_task *task, bt_error *error)
+{
+    bt_task *base = &self->base;
+    size_t length = 0, common = 0;
+    while (length + STEP < task->length && task->items[length + 1] == 1)
+        length += STEP;
+    while (common < bt_min(length, base->length) &&
+           base->items[common + 2] == task->items[common + 2])
+        common += STEP;
+    for (; base->length > common; base->length -= STEP, self->base_confirmed = true)
+        bt_state_undo(&self->state, base->items[base->length - 1]);
+    BT_TRY(BT_RESERVE(base->items, base->capacity, length, error));
+    for (; base->length < length; base->length += STEP, self->base_confirmed = false) {
+        const bt_choice *step = task->items + base->length;
+        bt_verdict verdict;
+        BT_TRY(confirm_base(self, step[0], error));
+        BT_TRY(bt_state_apply(&self->state, step[2], &verdict, error));
+        if (!verdict.legal)
+            return fail_replay(self, 0, error);
+        memcpy(base->items + base->length, step, STEP * sizeof *step);
+    }
+    return task->length ? confirm_base(self, task->items[length], error) : BT_OK;
+}
+
+/* Pushes the level of a task at `*at`, and moves on from there. */
+static bt_status load_level(bt_dfs *self, const bt_choice **at, cursor *place, bt_error *error)
+{
+    bt_stack *stack = &self->stack;
+    size_t depth = stack->depth;
+    if (self->host.keeps_base && !depth) {
+        BT_TRY(bt_stack_start(stack, at, error));
+    } else {
+        uint64_t tries = self->tries;
+        bt_status status = push(self, place, error);
+        self->tries = tries;
+        if (status == BT_END || (status == BT_OK && !bt_stack_narrow(stack, at)))
+            return fail_replay(self, depth, error);
+        BT_TRY(status);
+    }
+    bt_level *top = &stack->levels[depth];
+    *place = (cursor){top, top->first, top->end, 0};
+    return BT_OK;
+}
+
+/* Builds the stack that a task describes. */
+static bt_status load(bt_dfs *self, const bt_task *task, cursor *place, bt_error *error)
+{
+    struct bt_dfs_node *node;
+    self->unchanged = 0;
+    if (self->host.keeps_base)
+        BT_TRY(move_base(self, task, error));
+    BT_TRY(begin_node(self, &node, error));
+    if (self->host.memo)
+        bt_count_set(self->nodes[0].solutions, 0);
+    if (!task->length)
+        return BT_OK;
+    for (const bt_choice *at = task->items + self->base.length;;) {
+        if (self->host.best)
+            BT_TRY(raise_bound(self, node, error));
+        BT_TRY(load_level(self, &at, place, error));
+        if (at == task->items + task->length)
+            return BT_OK;
+        assert(place->top);
+        place->top->next = place->next + 1;
+        BT_TRY(replay(self, self->stack.depth - 1, error));
+        BT_TRY(begin_node(self, &node, error));
+    }
+}
+
+bt_status bt_dfs_split(bt_dfs *dfs, bt_task *task, bt_error *error)
+{
+    const bt_task *base = &dfs->base;
+    BT_TRY(bt_stack_split(&dfs->stack, task, error));
+    if (!task->length || !base->length)
+        return BT_OK;
+    BT_TRY(BT_RESERVE(task->items, task->capacity, task->length + base->length, error));
+    memmove(task->items + base->length, task->items, task->length * sizeof *task->items);
+    memcpy(task->items, base->items, base->length * sizeof *task->items);
+    task->length += base->length;
+    return BT_OK;
+}
+
+static bt_status dispatch_mode(bt_dfs *self, cursor at, uint64_t *solutions, bt_error *error)
+{
+    if (self->host.memo)
+        return explore(self, REMEMBERING, at, solutions, error);
+    if (self->host.best)
+        return explore(self, BOUNDING, at, solutions, error);
+    if (self->host.found)
+        return explore(self, REPORTING, at, solutions, error);
+    return self->state.problem.never_extends ? explore(self, COUNTING_LEAVES, at, solutions, error)
+                                             : explore(self, COUNTING, at, solutions, error);
+}
+
+bt_status bt_dfs_run(bt_dfs *dfs, const bt_task *task, bt_count *total, bt_error *error)
+{
+    const bt_dfs_host *host = &dfs->host;
+    uint64_t solutions = 0;
+    cursor at = {0};
+    BT_TRY(load(dfs, task, &at, error));
+    bt_status status = dispatch_mode(dfs, at, &solutions, error);
+    if (status != BT_END)
+        return status;
+    return host->memo ? bt_count_add(total, dfs->nodes[0].solutions, error)
+                      : bt_count_add_u64(total, solutions, error);
+}

@@ -1,0 +1,31 @@
+/* One of Knuth's probes: a random path from the root, on which each node stands for all that the
+ * path passed by. */
+#ifndef BT_SEARCH_KNUTH_PROBE_H
+#define BT_SEARCH_KNUTH_PROBE_H
+
+#include "base/random.h"
+#include "search/state.h"
+#include "search/statistics.h"
+
+#include <stdatomic.h>
+
+/* What one probe takes the whole tree to hold. */
+typedef struct bt_sample {
+    bt_magnitude solutions, nodes, tries;
+    uint64_t effort; /* its own tries */
+} bt_sample;
+
+typedef struct bt_knuth_probe {
+    bt_state *state;         /* at the root, between probes */
+    const atomic_bool *stop; /* gives BT_CANCELLED */
+    double deadline;         /* gives BT_END; 0 for none */
+    size_t memory;
+    bt_choices choices, path;
+} bt_knuth_probe;
+
+bt_status bt_knuth_probe_run(bt_knuth_probe *prober, bt_random *random, bt_sample *sample,
+                             bt_error *error);
+/* Leaves the state alone. */
+void bt_knuth_probe_close(bt_knuth_probe *prober);
+
+#endif
