@@ -12,10 +12,10 @@ static const bt_use *use_of(const bt_cover *cover, uint32_t option, uint32_t ite
     return NULL;
 }
 
-static uint32_t shade_of(const bt_cover *cover, uint32_t option, uint32_t item)
+static uint32_t item_colour_of(const bt_cover *cover, uint32_t option, uint32_t item)
 {
     const bt_use *use = use_of(cover, option, item);
-    return use ? use->shade : 0;
+    return use ? use->item_colour : 0;
 }
 
 static uint32_t next_live(const bt_cover_state *state, uint32_t item, size_t *place)
@@ -32,7 +32,7 @@ static uint32_t find_difference(const bt_cover *cover, uint32_t option, uint32_t
 {
     for (size_t at = cover->starts[option]; at < cover->starts[option + 1]; at++) {
         bt_use use = cover->uses[at];
-        if (use.shade && shade_of(cover, other, use.item) != use.shade)
+        if (use.item_colour && item_colour_of(cover, other, use.item) != use.item_colour)
             return use.item;
     }
     return BT_NO_ITEM;
@@ -50,9 +50,9 @@ bool bt_bisection_find(const bt_cover_state *state, uint32_t item, bt_bisection 
     if (found->secondary == BT_NO_ITEM)
         return false;
     for (place = 0; (option = next_live(state, item, &place)) != BT_NO_OPTION;) {
-        uint32_t shade = shade_of(cover, option, found->secondary);
-        found->lowest = (uint32_t)bt_min(found->lowest, shade);
-        found->highest = (uint32_t)bt_max(found->highest, shade);
+        uint32_t item_colour = item_colour_of(cover, option, found->secondary);
+        found->lowest = (uint32_t)bt_min(found->lowest, item_colour);
+        found->highest = (uint32_t)bt_max(found->highest, item_colour);
     }
     found->pivot = found->lowest ? found->lowest + (found->highest - found->lowest) / 2 : 0;
     return true;
@@ -67,8 +67,8 @@ bool bt_bisection_narrow(const bt_bisection *bisection, bt_cover_state *state, b
     for (size_t place = 0;
          alive && (option = bt_cover_next_option(state, BT_NO_ITEM, &place)) != BT_NO_OPTION;) {
         const bt_use *use = use_of(cover, option, bisection->secondary);
-        uint32_t shade = use ? use->shade : 0;
-        if ((shade < low || shade > high) &&
+        uint32_t item_colour = use ? use->item_colour : 0;
+        if ((item_colour < low || item_colour > high) &&
             ((use && low) || use_of(cover, option, bisection->item)))
             alive = bt_cover_exclude(state, option);
     }
@@ -77,5 +77,5 @@ bool bt_bisection_narrow(const bt_bisection *bisection, bt_cover_state *state, b
 
 bool bt_bisection_is_lower(const bt_bisection *bisection, const bt_cover *cover, uint32_t option)
 {
-    return shade_of(cover, option, bisection->secondary) <= bisection->pivot;
+    return item_colour_of(cover, option, bisection->secondary) <= bisection->pivot;
 }

@@ -9,7 +9,8 @@
 
 #include "cover/state.h"
 
-/* The lower half is the shades up to `pivot`. Shade 0 stands for no colour, or no use. */
+/* The lower half is the item colours up to `pivot`. Item colour 0 stands for no colour, or no use.
+ */
 typedef struct bt_bisection {
     uint32_t item, secondary;
     uint32_t lowest, pivot, highest;

@@ -25,7 +25,7 @@ static void fill(bt_cover_index *self)
         for (size_t at = cover->starts[option]; at < end; at++) {
             bt_use use = cover->uses[at];
             self->lists[next[use.item]] = (uint32_t)option;
-            self->list_shades[next[use.item]++] = use.shade;
+            self->list_item_colours[next[use.item]++] = use.item_colour;
             self->primaries[primaries] = use.item;
             primaries += cover->items[use.item].primary;
         }
@@ -48,8 +48,8 @@ bt_status bt_cover_index_open(bt_cover_index *index, const bt_cover *cover, bt_e
                               calloc(uses, sizeof(uint32_t)),
                               calloc(items + 1, sizeof(uint32_t)),
                               0};
-    if (!index->list_starts || !index->lists || !index->list_shades || !index->primary_starts ||
-        !index->primaries || !index->ranged)
+    if (!index->list_starts || !index->lists || !index->list_item_colours ||
+        !index->primary_starts || !index->primaries || !index->ranged)
         return bt_fail_memory(error);
     fill(index);
     return BT_OK;
@@ -59,7 +59,7 @@ void bt_cover_index_close(bt_cover_index *index)
 {
     free(index->list_starts);
     free(index->lists);
-    free(index->list_shades);
+    free(index->list_item_colours);
     free(index->primary_starts);
     free(index->primaries);
     free(index->ranged);

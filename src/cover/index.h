@@ -8,9 +8,10 @@ typedef struct bt_cover_index {
     const bt_cover *cover;
     size_t items, options, words; /* a word has a bit for each of 64 options */
 
-    /* By item, and one more: where its usable options lie, in order, and their shades of it. */
+    /* By item, and one more: where its usable options lie, in order, and their item colours of it.
+     */
     size_t *list_starts;
-    uint32_t *lists, *list_shades;
+    uint32_t *lists, *list_item_colours;
     /* By option, and one more: where its primary items lie. */
     size_t *primary_starts;
     uint32_t *primaries;

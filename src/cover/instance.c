@@ -22,8 +22,8 @@ void bt_cover_free(bt_cover *cover)
 {
     if (!cover)
         return;
-    bt_names_close(&cover->item_names);
-    bt_names_close(&cover->shades);
+    bt_intern_table_close(&cover->item_names);
+    bt_intern_table_close(&cover->item_colours);
     free(cover->items);
     free(cover->uses);
     free(cover->starts);
@@ -38,7 +38,7 @@ static bt_status add_item(bt_cover *self, const char *name, bt_item added, size_
     if (count == BT_COVER_MAX)
         return bt_fail(error, BT_BAD_INPUT, "an instance has at most %d items", BT_COVER_MAX);
     BT_TRY(BT_RESERVE(self->items, self->items_capacity, count + 1, error));
-    BT_TRY(bt_names_add(&self->item_names, 0, name, &number, error));
+    BT_TRY(bt_intern_table_add(&self->item_names, 0, name, &number, error));
     if (number < count)
         return bt_fail(
             error, BT_BAD_INPUT,
@@ -86,8 +86,9 @@ static bt_status convert(bt_cover *self, bt_cover_use given, bt_use *use, bt_err
     item->stamp = self->attempts;
     *use = (bt_use){(uint32_t)given.item, 0};
     if (given.colour)
-        BT_TRY(bt_names_add(&self->shades, use->item, given.colour, &use->shade, error));
-    use->shade += given.colour != NULL;
+        BT_TRY(bt_intern_table_add(&self->item_colours, use->item, given.colour, &use->item_colour,
+                                   error));
+    use->item_colour += given.colour != NULL;
     return BT_OK;
 }
 
@@ -129,14 +130,14 @@ size_t bt_cover_option_count(const bt_cover *cover)
 bool bt_cover_find_item(const bt_cover *cover, const char *name, size_t *item)
 {
     uint32_t number;
-    bool found = bt_names_find(&cover->item_names, 0, name, &number);
+    bool found = bt_intern_table_find(&cover->item_names, 0, name, &number);
     *item = number;
     return found;
 }
 
 const char *bt_cover_item_name(const bt_cover *cover, size_t item)
 {
-    return item < cover->item_names.count ? bt_names_text(&cover->item_names, item) : NULL;
+    return item < cover->item_names.count ? bt_intern_table_text(&cover->item_names, item) : NULL;
 }
 
 size_t bt_cover_option_length(const bt_cover *cover, size_t option)
@@ -149,8 +150,9 @@ bt_cover_use bt_cover_option_use(const bt_cover *cover, size_t option, size_t in
     if (index >= bt_cover_option_length(cover, option))
         return (bt_cover_use){SIZE_MAX, NULL};
     bt_use use = cover->uses[cover->starts[option - 1] + index];
-    return (bt_cover_use){use.item,
-                          use.shade ? bt_names_text(&cover->shades, use.shade - 1) : NULL};
+    return (bt_cover_use){
+        use.item,
+        use.item_colour ? bt_intern_table_text(&cover->item_colours, use.item_colour - 1) : NULL};
 }
 
 bool bt_cover_explain(const bt_cover *cover, char *text, size_t size)

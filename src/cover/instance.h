@@ -3,7 +3,7 @@
 #ifndef BT_COVER_INSTANCE_H
 #define BT_COVER_INSTANCE_H
 
-#include "cover/names.h"
+#include "base/intern.h"
 
 #include <backtrack/cover.h>
 
@@ -14,13 +14,14 @@ typedef struct bt_item {
     uint64_t stamp; /* the last attempt at an option that named it */
 } bt_item;
 
-/* A shade is one colour of one item. */
+/* An item colour is one colour of one item. */
 typedef struct bt_use {
-    uint32_t item, shade; /* one more than the shade's number, or 0 */
+    uint32_t item, item_colour; /* one more than the item colour's number, or 0 */
 } bt_use;
 
 struct bt_cover {
-    bt_names item_names, shades; /* their counts are those of the items and the shades */
+    bt_intern_table item_names,
+        item_colours; /* their counts are those of the items and the item colours */
     bt_item *items;
     bt_use *uses;   /* of every option, end to end */
     size_t *starts; /* by option, and one more */

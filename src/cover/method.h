@@ -7,9 +7,9 @@
 
 typedef enum bt_cover_engine {
     BT_COVER_ANY_ENGINE,
-    BT_COVER_LISTS,    /* never bitsets */
-    BT_COVER_PORTABLE, /* bitsets without newer instructions */
-    BT_COVER_RESTLESS, /* takes bitsets late, and renumbers and splits at every chance */
+    BT_COVER_LISTS,       /* never bitsets */
+    BT_COVER_PORTABLE,    /* bitsets without newer instructions */
+    BT_COVER_STRESS_TEST, /* takes bitsets late, and renumbers and splits at every chance */
 } bt_cover_engine;
 
 typedef enum bt_cover_memo {

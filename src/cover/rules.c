@@ -72,13 +72,13 @@ static bt_status apply(void *state, bt_choice choice, bt_verdict *verdict, bt_er
 static void undo(void *state, bt_choice choice)
 {
     plain *self = state;
-    bt_cover_revive(&self->state, self->steps[--self->depth].trail_length);
+    bt_cover_restore(&self->state, self->steps[--self->depth].trail_length);
     bt_cover_unchoose(&self->state, (uint32_t)(choice - 1));
 }
 
 static bool solved(void *state)
 {
-    return !((const plain *)state)->state.needy;
+    return !((const plain *)state)->state.uncovered;
 }
 
 static void draw_option(const plain *self, uint32_t option, uint32_t branch, bt_drawing *drawing)

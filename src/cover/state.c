@@ -1,4 +1,4 @@
-/* The lists never change: a dead option is passed over by its bit. */
+/* The lists never change: a removed option is passed over by its bit. */
 #include "cover/state.h"
 
 #include "base/array.h"
@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK = 256, FEW_ITEMS = 4096, MOST_COPIED = 32 << 10, SATED = 1 << 30 };
+enum { BLOCK = 256, FEW_ITEMS = 4096, MOST_COPIED = 32 << 10, COVERED_BIAS = 1 << 30 };
 
 static size_t block_count(const bt_cover_index *index)
 {
@@ -23,7 +23,7 @@ size_t bt_cover_state_bytes(const bt_cover_index *index)
 /* The part of a score that is not the live options. */
 static int32_t bias(uint32_t need)
 {
-    return need ? 1 - (int32_t)need : SATED;
+    return need ? 1 - (int32_t)need : COVERED_BIAS;
 }
 
 uint32_t bt_cover_need(const bt_cover_state *state, uint32_t item)
@@ -86,7 +86,7 @@ bool bt_cover_exclude(bt_cover_state *state, uint32_t option)
     return strike(state, 1, true);
 }
 
-void bt_cover_revive(bt_cover_state *state, size_t trail_length)
+void bt_cover_restore(bt_cover_state *state, size_t trail_length)
 {
     const bt_cover_index index = *state->index;
     for (size_t at = state->trail_length; at-- > trail_length;) {
@@ -110,7 +110,7 @@ void bt_cover_copy(const bt_cover_state *state, char *copy)
     memcpy(copy + bytes, state->scores, state->index->items * sizeof(int32_t));
 }
 
-void bt_cover_revive_from(bt_cover_state *state, size_t trail_length, const char *copy)
+void bt_cover_restore_from(bt_cover_state *state, size_t trail_length, const char *copy)
 {
     size_t bytes = state->index->words * sizeof(uint64_t);
     memcpy(state->live, copy, bytes);
@@ -118,25 +118,25 @@ void bt_cover_revive_from(bt_cover_state *state, size_t trail_length, const char
     state->trail_length = trail_length;
 }
 
-/* Strikes out the item's options, but for those of one shade. The live ones are first gathered
- * where they will lie on the trail, which takes no branch. */
+/* Strikes out the item's options, but for those of one item colour. The live ones are first
+ * gathered where they will lie on the trail, which takes no branch. */
 BT_INLINE bool clear_item(bt_cover_state *self, bt_use use, bool thorough)
 {
     const bt_cover_index *index = self->index;
-    const uint32_t *list = index->lists, *shades = index->list_shades;
+    const uint32_t *list = index->lists, *item_colours = index->list_item_colours;
     const uint64_t *live = self->live;
-    uint32_t *doomed = self->trail + self->trail_length;
+    uint32_t *removed = self->trail + self->trail_length;
     size_t count = 0, at = index->list_starts[use.item], end = index->list_starts[use.item + 1];
     if (index->cover->items[use.item].primary && !bt_cover_live_count(self, use.item))
         return true;
-    if (use.shade)
+    if (use.item_colour)
         for (; at < end; at++) {
-            uint32_t option = doomed[count] = list[at];
-            count += live[option / 64] >> option % 64 & (shades[at] != use.shade);
+            uint32_t option = removed[count] = list[at];
+            count += live[option / 64] >> option % 64 & (item_colours[at] != use.item_colour);
         }
     else
         for (; at < end; at++) {
-            uint32_t option = doomed[count] = list[at];
+            uint32_t option = removed[count] = list[at];
             count += live[option / 64] >> option % 64 & 1;
         }
     return strike(self, count, thorough);
@@ -152,11 +152,12 @@ static void count_uses(bt_cover_state *self, uint32_t option, int change)
         self->scores[item] += bias(after) - bias(before);
         self->stale[item / BLOCK] = true;
         self->needs = self->needs + after - before;
-        self->needy = self->needy + (after > 0) - (before > 0);
+        self->uncovered = self->uncovered + (after > 0) - (before > 0);
     }
 }
 
-/* A secondary item is full at its first use. A later one has the same shade, and changes nothing.
+/* A secondary item is full at its first use. A later one has the same item colour, and changes
+ * nothing.
  */
 BT_INLINE bool choose(bt_cover_state *state, uint32_t option, bool thorough)
 {
@@ -209,8 +210,8 @@ static size_t place_of(const int32_t *values, int32_t value)
 BT_INLINE uint32_t pick(bt_cover_state *state, int32_t *score)
 {
     size_t blocks = block_count(state->index), items = state->index->items;
-    *score = SATED;
-    if (!state->needy)
+    *score = COVERED_BIAS;
+    if (!state->uncovered)
         return BT_NO_ITEM;
     if (!tracks_blocks(state))
         memset(state->stale, true, blocks);
@@ -273,7 +274,7 @@ static void start(bt_cover_state *self)
     }
     for (uint32_t item = 0; item < index->items; item++) {
         self->scores[item] = (int32_t)items[item].options + bias(items[item].least);
-        self->needy += items[item].least > 0;
+        self->uncovered += items[item].least > 0;
         self->needs += items[item].least;
     }
     memset(self->stale, true, block_count(index));

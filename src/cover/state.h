@@ -1,9 +1,9 @@
 /* A partial solution, kept by lists and counts, so that a step costs no more than what it changes.
  *
  * An option is live until it is chosen, excluded, or at odds with one that is chosen. An item is
- * needy while it has fewer uses than it must. A node branches on a needy item: its Nth child takes
- * that item's Nth live option and excludes the earlier ones. If no item is needy, the node is a
- * solution, and branches in the same way on all the live options. */
+ * uncovered while it has fewer uses than it must. A node branches on an uncovered item: its Nth
+ * child takes that item's Nth live option and excludes the earlier ones. If no item is uncovered,
+ * the node is a solution, and branches in the same way on all the live options. */
 #ifndef BT_COVER_STATE_H
 #define BT_COVER_STATE_H
 
@@ -17,13 +17,13 @@ typedef struct bt_cover_state {
     const bt_cover_index *index;
     uint64_t *live;
     uint32_t *used; /* by item */
-    /* By item. For a needy one, the children that it would give: its live options, less its need,
-     * plus one. For any other, its live options and a great deal more. */
+    /* By item. For an uncovered one, the children that it would give: its live options, less its
+     * need, plus one. For any other, its live options and a great deal more. */
     int32_t *scores;
     int32_t *lowest; /* by block of items: the least score, unless it is stale */
     uint8_t *stale;
-    uint32_t *trail; /* the options that have died, in order */
-    size_t trail_length, usable, needy;
+    uint32_t *trail; /* the options that have been removed, in order */
+    size_t trail_length, usable, uncovered;
     uint64_t needs; /* of all items together */
     bool modern;    /* it may use newer instructions */
 } bt_cover_state;
@@ -57,13 +57,13 @@ bool bt_cover_choose(bt_cover_state *state, uint32_t option, bool thorough);
 void bt_cover_cover(bt_cover_state *state, uint32_t item);
 
 /* Brings options back, until the trail has this length. A choice needs both, in either order. */
-void bt_cover_revive(bt_cover_state *state, size_t trail_length);
+void bt_cover_restore(bt_cover_state *state, size_t trail_length);
 void bt_cover_unchoose(bt_cover_state *state, uint32_t option);
 
 /* A small state comes back faster from a copy, once the choices since then have been taken back.
  * The size is 0 if the state is not small. */
 size_t bt_cover_copy_bytes(const bt_cover_state *state);
 void bt_cover_copy(const bt_cover_state *state, char *copy);
-void bt_cover_revive_from(bt_cover_state *state, size_t trail_length, const char *copy);
+void bt_cover_restore_from(bt_cover_state *state, size_t trail_length, const char *copy);
 
 #endif

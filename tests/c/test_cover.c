@@ -179,7 +179,7 @@ static void check_method(const bt_cover *cover, bt_cover_method method, unsigned
 
 static void check_all_methods(const bt_cover *cover, unsigned turn, tally expected)
 {
-    for (unsigned engine = 0; engine <= BT_COVER_RESTLESS; engine++)
+    for (unsigned engine = 0; engine <= BT_COVER_STRESS_TEST; engine++)
         for (unsigned memo = 0; memo <= BT_COVER_FULL_MEMO; memo++)
             check_method(cover, (bt_cover_method){.engine = engine, .memo = memo}, 1 + turn++ % 5,
                          expected);

@@ -1,5 +1,5 @@
-/* What a seeker's levels add up to: a solution, or a task for another thread. */
-#include "cover/seeker.h"
+/* What a worker's levels add up to: a solution, or a task for another thread. */
+#include "cover/list_search.h"
 
 #include "base/array.h"
 
@@ -10,9 +10,9 @@ enum { SHORT_SOLUTION = 96, LANES = 4 };
 
 typedef int32_t lanes __attribute__((vector_size(LANES * sizeof(int32_t))));
 
-static bt_choice number_of(const bt_seeker *self, const bt_bit_level *level, size_t option)
+static bt_choice number_of(const bt_cover_worker *self, const bt_bit_level *level, size_t option)
 {
-    return (bt_choice)self->matrix.numbers[level->frame->origins[option]] + 1;
+    return (bt_choice)self->matrix.numbers[level->compact->origins[option]] + 1;
 }
 
 static int compare(const void *a, const void *b)
@@ -45,7 +45,7 @@ static void sort(int32_t *values, size_t count, bt_choice *into)
     }
 }
 
-static bt_status report(bt_seeker *self, size_t bit_depth)
+static bt_status report(bt_cover_worker *self, size_t bit_depth)
 {
     size_t most = self->chosen.length + self->list_depth + bit_depth, count = 0;
     BT_TRY(BT_RESERVE(self->unsorted, self->unsorted_capacity, most + 2 * LANES, self->error));
@@ -63,25 +63,27 @@ static bt_status report(bt_seeker *self, size_t bit_depth)
     return self->host.found(self->host.context, self->solution.items, count, self->error);
 }
 
-void bt_seeker_report(bt_seeker *seeker, size_t bit_depth)
+void bt_cover_worker_report(bt_cover_worker *worker, size_t bit_depth)
 {
-    if (seeker->status == BT_OK)
-        bt_seeker_check(seeker, report(seeker, bit_depth));
+    if (worker->status == BT_OK)
+        bt_cover_worker_check(worker, report(worker, bit_depth));
 }
 
-/* --- Splitting. A node without a needy item always has something left: itself, as a solution. ---
+/* --- Splitting. A node without an uncovered item always has something left: itself, as a solution.
+ * ---
  */
 
-static bool has_more_bits(const bt_seeker *self, const bt_bit_level *level)
+static bool has_more_bits(const bt_cover_worker *self, const bt_bit_level *level)
 {
     size_t word = level->option / 64;
     uint64_t later = (level->live[word] & level->branch[word]) >> level->option % 64 >> 1;
-    while (++word < level->frame->words)
+    while (++word < level->compact->words)
         later |= level->live[word] & level->branch[word];
-    return later || level->branch == level->frame->masks + self->matrix.lines * level->frame->words;
+    return later ||
+           level->branch == level->compact->masks + self->matrix.lines * level->compact->words;
 }
 
-static bt_status exclude_lower_half(const bt_seeker *self, const bt_bisection *halves,
+static bt_status exclude_lower_half(const bt_cover_worker *self, const bt_bisection *halves,
                                     bt_task *task, bt_error *error)
 {
     const bt_cover_index *index = self->state.index;
@@ -94,7 +96,7 @@ static bt_status exclude_lower_half(const bt_seeker *self, const bt_bisection *h
 
 /* Each excludes the level's earlier options, and then chooses or excludes its present one. */
 
-static bt_status put_listed(const bt_seeker *self, const bt_list_level *level, int sign,
+static bt_status put_listed(const bt_cover_worker *self, const bt_list_level *level, int sign,
                             bt_task *task, bt_error *error)
 {
     if (level->bisects && sign < 0)
@@ -106,8 +108,8 @@ static bt_status put_listed(const bt_seeker *self, const bt_list_level *level, i
                           : bt_choices_add(task, sign * ((bt_choice)level->option + 1), error);
 }
 
-static bt_status put_bits(const bt_seeker *self, const bt_bit_level *level, int sign, bt_task *task,
-                          bt_error *error)
+static bt_status put_bits(const bt_cover_worker *self, const bt_bit_level *level, int sign,
+                          bt_task *task, bt_error *error)
 {
     for (size_t option = 0; option < level->option; option++)
         if ((level->live[option / 64] & level->branch[option / 64]) >> option % 64 & 1)
@@ -115,23 +117,23 @@ static bt_status put_bits(const bt_seeker *self, const bt_bit_level *level, int 
     return bt_choices_add(task, sign * number_of(self, level, level->option), error);
 }
 
-bt_status bt_seeker_split(bt_seeker *seeker, bt_task *task, bt_error *error)
+bt_status bt_cover_worker_split(bt_cover_worker *worker, bt_task *task, bt_error *error)
 {
-    size_t listed = seeker->list_floor, bits = seeker->bit_floor;
-    while (listed < seeker->list_depth && seeker->list_levels[listed].children <= 0)
+    size_t listed = worker->list_floor, bits = worker->bit_floor;
+    while (listed < worker->list_depth && worker->list_levels[listed].children <= 0)
         listed++;
-    while (bits < seeker->bit_depth && !has_more_bits(seeker, &seeker->bit_levels[bits]))
+    while (bits < worker->bit_depth && !has_more_bits(worker, &worker->bit_levels[bits]))
         bits++;
-    bool by_list = listed < seeker->list_depth;
-    if (!by_list && bits >= seeker->bit_depth)
+    bool by_list = listed < worker->list_depth;
+    if (!by_list && bits >= worker->bit_depth)
         return BT_OK;
-    for (size_t i = 0; i < seeker->task->length; i++)
-        BT_TRY(bt_choices_add(task, seeker->task->items[i], error));
-    seeker->list_floor = by_list ? listed + 1 : seeker->list_depth;
-    seeker->bit_floor = by_list ? 0 : bits + 1;
-    for (size_t i = 0; i < seeker->list_floor; i++)
-        BT_TRY(put_listed(seeker, &seeker->list_levels[i], i == listed ? -1 : 1, task, error));
-    for (size_t i = 0; i < seeker->bit_floor; i++)
-        BT_TRY(put_bits(seeker, &seeker->bit_levels[i], i == bits ? -1 : 1, task, error));
+    for (size_t i = 0; i < worker->task->length; i++)
+        BT_TRY(bt_choices_add(task, worker->task->items[i], error));
+    worker->list_floor = by_list ? listed + 1 : worker->list_depth;
+    worker->bit_floor = by_list ? 0 : bits + 1;
+    for (size_t i = 0; i < worker->list_floor; i++)
+        BT_TRY(put_listed(worker, &worker->list_levels[i], i == listed ? -1 : 1, task, error));
+    for (size_t i = 0; i < worker->bit_floor; i++)
+        BT_TRY(put_bits(worker, &worker->bit_levels[i], i == bits ? -1 : 1, task, error));
     return BT_OK;
 }

@@ -1,5 +1,5 @@
 /* A matrix lies in one block, which is kept for the next. */
-#include "cover/frame.h"
+#include "cover/bit_matrix.h"
 
 #include "base/array.h"
 #include "base/bits.h"
@@ -67,19 +67,19 @@ static size_t survey(bt_matrix *self, const bt_cover_state *state, size_t *depth
          self->options++)
         for (size_t at = cover->starts[option]; at < cover->starts[option + 1]; at++, uses++) {
             meet(self, cover->uses[at].item);
-            meet(self, items + cover->uses[at].shade);
+            meet(self, items + cover->uses[at].item_colour);
         }
     *depth = bt_min(rooms, self->options);
     return uses;
 }
 
 /* With no block, it only adds up the sizes. */
-typedef struct carver {
+typedef struct arena {
     char *block;
     size_t used;
-} carver;
+} arena;
 
-static void *carve(carver *self, size_t count, size_t size)
+static void *take_from_arena(arena *self, size_t count, size_t size)
 {
     size_t start = self->used;
     self->used += (count * size + 63) / 64 * 64;
@@ -88,25 +88,27 @@ static void *carve(carver *self, size_t count, size_t size)
 
 static size_t lay_out(bt_matrix *self, char *block, size_t uses, size_t depth)
 {
-    carver room = {block, 0};
+    arena room = {block, 0};
     size_t widest = words_for(self->options);
     self->item_words = (self->primaries + 63) / 64;
-    self->item_sets = carve(&room, self->options * self->item_words, sizeof(uint64_t));
-    self->ranged = carve(&room, self->item_words, sizeof(uint64_t));
-    self->numbers = carve(&room, self->options, sizeof(uint32_t));
-    self->starts = carve(&room, self->options + 1, sizeof(size_t));
-    self->uses = carve(&room, uses, sizeof(bt_lines));
-    self->needs = carve(&room, self->primaries, sizeof(int32_t));
-    self->rooms = carve(&room, self->primaries, sizeof(int32_t));
+    self->item_sets = take_from_arena(&room, self->options * self->item_words, sizeof(uint64_t));
+    self->ranged = take_from_arena(&room, self->item_words, sizeof(uint64_t));
+    self->numbers = take_from_arena(&room, self->options, sizeof(uint32_t));
+    self->starts = take_from_arena(&room, self->options + 1, sizeof(size_t));
+    self->uses = take_from_arena(&room, uses, sizeof(bt_use_columns));
+    self->needs = take_from_arena(&room, self->primaries, sizeof(int32_t));
+    self->rooms = take_from_arena(&room, self->primaries, sizeof(int32_t));
     self->scratch =
-        carve(&room, (depth + BT_FRAMES + 2) * (2 * widest + self->item_words), sizeof(uint64_t));
-    for (size_t i = 0; i < BT_FRAMES; i++) {
+        take_from_arena(&room, (depth + BT_COMPACT_MATRICES + 2) * (2 * widest + self->item_words),
+                        sizeof(uint64_t));
+    for (size_t i = 0; i < BT_COMPACT_MATRICES; i++) {
         size_t words = !i ? widest : (size_t)1 << i <= widest ? (size_t)1 << (i - 1) : 0;
-        self->frames[i].words = words;
-        self->frames[i].masks = carve(&room, (self->lines + 1) * words, sizeof(uint64_t));
-        self->frames[i].rows = carve(&room, 64 * words * words, sizeof(uint64_t));
-        self->frames[i].built = carve(&room, words, sizeof(uint64_t));
-        self->frames[i].origins = carve(&room, 64 * words, sizeof(uint16_t));
+        self->compacts[i].words = words;
+        self->compacts[i].masks =
+            take_from_arena(&room, (self->lines + 1) * words, sizeof(uint64_t));
+        self->compacts[i].rows = take_from_arena(&room, 64 * words * words, sizeof(uint64_t));
+        self->compacts[i].built = take_from_arena(&room, words, sizeof(uint64_t));
+        self->compacts[i].origins = take_from_arena(&room, 64 * words, sizeof(uint16_t));
     }
     return room.used;
 }
@@ -129,10 +131,11 @@ static void fill(bt_matrix *self, const bt_cover_state *state)
     self->starts[0] = 0;
     for (size_t i = 0; i < self->options; self->starts[++i] = uses) {
         uint32_t option = self->numbers[i] = next_option(self, state, &place);
-        self->frames[0].origins[i] = (uint16_t)i;
+        self->compacts[0].origins[i] = (uint16_t)i;
         for (size_t at = cover->starts[option]; at < cover->starts[option + 1]; at++) {
-            bt_lines use = {self->line_of[cover->uses[at].item] - 1,
-                            self->line_of[state->index->items + cover->uses[at].shade] - 1};
+            bt_use_columns use = {self->line_of[cover->uses[at].item] - 1,
+                                  self->line_of[state->index->items + cover->uses[at].item_colour] -
+                                      1};
             self->uses[uses++] = use;
             if (use.item < self->primaries)
                 set_bit(self->item_sets + i * self->item_words, use.item);
@@ -140,21 +143,21 @@ static void fill(bt_matrix *self, const bt_cover_state *state)
     }
 }
 
-/* For a frame whose first `options` origins are set. */
-static void fill_masks(const bt_matrix *self, bt_cover_frame *frame, size_t options)
+/* For a compact matrix whose first `options` origins are set. */
+static void fill_masks(const bt_matrix *self, bt_compact_matrix *compact, size_t options)
 {
-    size_t words = frame->words, plain = self->primaries;
-    memset(frame->masks, 0, self->lines * words * sizeof(uint64_t));
-    memset(frame->masks + self->lines * words, 0xff, words * sizeof(uint64_t));
-    memset(frame->built, 0, words * sizeof(uint64_t));
+    size_t words = compact->words, plain = self->primaries;
+    memset(compact->masks, 0, self->lines * words * sizeof(uint64_t));
+    memset(compact->masks + self->lines * words, 0xff, words * sizeof(uint64_t));
+    memset(compact->built, 0, words * sizeof(uint64_t));
     for (size_t option = 0; option < options; option++) {
-        uint64_t *column = frame->masks + option / 64, bit = UINT64_C(1) << option % 64;
-        const bt_lines *end = self->uses + self->starts[frame->origins[option] + 1];
-        for (const bt_lines *use = self->uses + self->starts[frame->origins[option]]; use < end;
-             use++) {
+        uint64_t *column = compact->masks + option / 64, bit = UINT64_C(1) << option % 64;
+        const bt_use_columns *end = self->uses + self->starts[compact->origins[option] + 1];
+        for (const bt_use_columns *use = self->uses + self->starts[compact->origins[option]];
+             use < end; use++) {
             column[use->item * words] |= bit;
-            if (use->shade != plain)
-                column[use->shade * words] |= bit;
+            if (use->item_colour != plain)
+                column[use->item_colour * words] |= bit;
         }
     }
 }
@@ -162,7 +165,7 @@ static void fill_masks(const bt_matrix *self, bt_cover_frame *frame, size_t opti
 bt_status bt_matrix_build(bt_matrix *matrix, const bt_cover_state *state, bool whole, size_t memory,
                           bt_error *error)
 {
-    size_t places = state->index->items + state->index->cover->shades.count + 1, depth;
+    size_t places = state->index->items + state->index->cover->item_colours.count + 1, depth;
     if (!matrix->line_of && (!(matrix->line_of = calloc(places, sizeof(uint32_t))) ||
                              !(matrix->met = calloc(places, sizeof(uint32_t)))))
         return bt_fail_memory(error);
@@ -181,14 +184,15 @@ bt_status bt_matrix_build(bt_matrix *matrix, const bt_cover_state *state, bool w
         return bt_fail_memory(error);
     lay_out(matrix, matrix->block, uses, depth);
     fill(matrix, state);
-    fill_masks(matrix, matrix->frames, matrix->options);
+    fill_masks(matrix, matrix->compacts, matrix->options);
     return BT_OK;
 }
 
-void bt_matrix_load(bt_matrix *matrix, const bt_cover_state *state, uint64_t *live, uint64_t *needy)
+void bt_matrix_load(bt_matrix *matrix, const bt_cover_state *state, uint64_t *live,
+                    uint64_t *uncovered)
 {
-    memset(live, 0, matrix->frames->words * sizeof *live);
-    memset(needy, 0, matrix->item_words * sizeof *needy);
+    memset(live, 0, matrix->compacts->words * sizeof *live);
+    memset(uncovered, 0, matrix->item_words * sizeof *uncovered);
     for (size_t option = 0; option < matrix->options; option++)
         if (bt_cover_is_live(state, matrix->numbers[option]))
             set_bit(live, option);
@@ -197,20 +201,20 @@ void bt_matrix_load(bt_matrix *matrix, const bt_cover_state *state, uint64_t *li
         matrix->needs[line] = (int32_t)bt_cover_need(state, item);
         matrix->rooms[line] = (int32_t)(state->index->cover->items[item].most - state->used[item]);
         if (matrix->needs[line])
-            set_bit(needy, line);
+            set_bit(uncovered, line);
     }
 }
 
-bt_cover_frame *bt_matrix_narrower(bt_matrix *matrix, size_t words, size_t options)
+bt_compact_matrix *bt_matrix_narrower(bt_matrix *matrix, size_t words, size_t options)
 {
-    for (size_t i = 1; i < BT_FRAMES && (size_t)1 << i <= words; i++)
-        if (64 * matrix->frames[i].words >= options)
-            return &matrix->frames[i];
+    for (size_t i = 1; i < BT_COMPACT_MATRICES && (size_t)1 << i <= words; i++)
+        if (64 * matrix->compacts[i].words >= options)
+            return &matrix->compacts[i];
     return NULL;
 }
 
-void bt_frame_narrow(const bt_matrix *matrix, const bt_cover_frame *from, const uint64_t *live,
-                     bt_cover_frame *into, uint64_t *all)
+void bt_matrix_compact(const bt_matrix *matrix, const bt_compact_matrix *from, const uint64_t *live,
+                       bt_compact_matrix *into, uint64_t *all)
 {
     size_t options = 0;
     for (size_t word = 0; word < from->words; word++)

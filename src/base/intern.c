@@ -1,12 +1,12 @@
 /* Open addressing, at most half full. */
-#include "cover/names.h"
+#include "base/intern.h"
 
 #include "base/array.h"
 #include "base/hash.h"
 
 #include <stdlib.h>
 
-void bt_names_close(bt_names *names)
+void bt_intern_table_close(bt_intern_table *names)
 {
     free(names->texts);
     free(names->names);
@@ -19,30 +19,31 @@ static uint32_t hash_of(uint32_t group, const char *text)
 }
 
 /* The slot that has the text, or the empty one where it belongs. */
-static struct bt_name_slot *slot_for(const bt_names *self, uint32_t hash, uint32_t group,
-                                     const char *text)
+static struct bt_intern_slot *slot_for(const bt_intern_table *self, uint32_t hash, uint32_t group,
+                                       const char *text)
 {
     for (size_t at = hash;; at++) {
-        struct bt_name_slot *slot = &self->slots[at & (self->slot_count - 1)];
+        struct bt_intern_slot *slot = &self->slots[at & (self->slot_count - 1)];
         if (!slot->number ||
             (text && slot->hash == hash && self->names[slot->number - 1].group == group &&
-             strcmp(bt_names_text(self, slot->number - 1), text) == 0))
+             strcmp(bt_intern_table_text(self, slot->number - 1), text) == 0))
             return slot;
     }
 }
 
-bool bt_names_find(const bt_names *names, uint32_t group, const char *text, uint32_t *number)
+bool bt_intern_table_find(const bt_intern_table *names, uint32_t group, const char *text,
+                          uint32_t *number)
 {
     uint32_t found = names->count ? slot_for(names, hash_of(group, text), group, text)->number : 0;
     *number = found - 1;
     return found;
 }
 
-static bt_status enlarge(bt_names *self, bt_error *error)
+static bt_status enlarge(bt_intern_table *self, bt_error *error)
 {
     size_t old_count = self->slot_count, count = bt_max(2 * old_count, 16);
-    struct bt_name_slot *old = self->slots,
-                        *slots = count >> 32 ? NULL : calloc(count, sizeof *slots);
+    struct bt_intern_slot *old = self->slots,
+                          *slots = count >> 32 ? NULL : calloc(count, sizeof *slots);
     if (!slots)
         return bt_fail_memory(error);
     self->slots = slots;
@@ -54,21 +55,21 @@ static bt_status enlarge(bt_names *self, bt_error *error)
     return BT_OK;
 }
 
-bt_status bt_names_add(bt_names *names, uint32_t group, const char *text, uint32_t *number,
-                       bt_error *error)
+bt_status bt_intern_table_add(bt_intern_table *names, uint32_t group, const char *text,
+                              uint32_t *number, bt_error *error)
 {
     if (2 * names->count >= names->slot_count)
         BT_TRY(enlarge(names, error));
     uint32_t hash = hash_of(group, text);
-    struct bt_name_slot *slot = slot_for(names, hash, group, text);
+    struct bt_intern_slot *slot = slot_for(names, hash, group, text);
     if (!slot->number) {
         size_t size = strlen(text) + 1;
         BT_TRY(BT_RESERVE(names->names, names->capacity, names->count + 1, error));
         BT_TRY(BT_RESERVE(names->texts, names->texts_capacity, names->texts_length + size, error));
         memcpy(names->texts + names->texts_length, text, size);
-        names->names[names->count++] = (struct bt_name){names->texts_length, group};
+        names->names[names->count++] = (struct bt_interned){names->texts_length, group};
         names->texts_length += size;
-        *slot = (struct bt_name_slot){hash, (uint32_t)names->count};
+        *slot = (struct bt_intern_slot){hash, (uint32_t)names->count};
     }
     *number = slot->number - 1;
     return BT_OK;

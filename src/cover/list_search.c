@@ -1,5 +1,5 @@
-/* A seeker's tasks, and its search by lists. */
-#include "cover/seeker.h"
+/* A worker's tasks, and its search by lists. */
+#include "cover/list_search.h"
 
 #include "base/array.h"
 
@@ -8,117 +8,119 @@
 enum {
     WORK_PER_POLL = 40000,
     NODE_WORK = 100,
-    WORK_PER_DEATH = 20,
-    RESTLESS_OPTIONS = 150,
-    RESTLESS_WORK = 3000,
+    WORK_PER_REMOVAL = 20,
+    STRESS_TEST_OPTIONS = 150,
+    STRESS_TEST_WORK = 3000,
     MOST_COPIES = 4 << 20,
     BISECTED_CHILDREN = 2048, /* at least, and at least this part of the live options: */
     BISECTED_SHARE = 64,
 };
 
-bt_status bt_seeker_open(bt_seeker *seeker, const bt_cover_index *index, bt_seeker_host host,
-                         bt_error *error)
+bt_status bt_cover_worker_open(bt_cover_worker *worker, const bt_cover_index *index,
+                               bt_cover_worker_host host, bt_error *error)
 {
-    seeker->host = host;
-    seeker->most_for_matrix = host.engine == BT_COVER_LISTS ? 0
-                              : host.engine == BT_COVER_RESTLESS
-                                  ? bt_min(index->options / 4 * 3, RESTLESS_OPTIONS)
+    worker->host = host;
+    worker->most_for_matrix = host.engine == BT_COVER_LISTS ? 0
+                              : host.engine == BT_COVER_STRESS_TEST
+                                  ? bt_min(index->options / 4 * 3, STRESS_TEST_OPTIONS)
                                   : BT_MATRIX_OPTIONS;
-    BT_TRY(bt_cover_state_open(&seeker->state, index, error));
-    seeker->state.modern &= host.engine != BT_COVER_PORTABLE;
-    seeker->copy_bytes = bt_cover_copy_bytes(&seeker->state);
-    if (index->options > seeker->most_for_matrix ||
-        !bt_matrix_suits(index->options, seeker->state.needy))
+    BT_TRY(bt_cover_state_open(&worker->state, index, error));
+    worker->state.modern &= host.engine != BT_COVER_PORTABLE;
+    worker->copy_bytes = bt_cover_copy_bytes(&worker->state);
+    if (index->options > worker->most_for_matrix ||
+        !bt_matrix_suits(index->options, worker->state.uncovered))
         return BT_OK;
     bt_status status =
-        bt_matrix_build(&seeker->matrix, &seeker->state, true, host.matrix_memory, error);
+        bt_matrix_build(&worker->matrix, &worker->state, true, host.matrix_memory, error);
     return status == BT_END ? BT_OK : status;
 }
 
-void bt_seeker_close(bt_seeker *seeker)
+void bt_cover_worker_close(bt_cover_worker *worker)
 {
-    bt_recall_close(&seeker->recall);
-    bt_cover_state_close(&seeker->state);
-    bt_matrix_close(&seeker->matrix);
-    free(seeker->list_levels);
-    free(seeker->copies);
-    free(seeker->unsorted);
-    free(seeker->chosen.items);
-    free(seeker->solution.items);
+    bt_memo_policy_close(&worker->memo_policy);
+    bt_cover_state_close(&worker->state);
+    bt_matrix_close(&worker->matrix);
+    free(worker->list_levels);
+    free(worker->copies);
+    free(worker->unsorted);
+    free(worker->chosen.items);
+    free(worker->solution.items);
 }
 
-bool bt_seeker_check(bt_seeker *seeker, bt_status status)
+bool bt_cover_worker_check(bt_cover_worker *worker, bt_status status)
 {
-    if (status != BT_OK && seeker->status == BT_OK) {
-        seeker->status = status;
-        seeker->bit_floor = seeker->list_floor = SIZE_MAX;
+    if (status != BT_OK && worker->status == BT_OK) {
+        worker->status = status;
+        worker->bit_floor = worker->list_floor = SIZE_MAX;
     }
-    return seeker->status == BT_OK;
+    return worker->status == BT_OK;
 }
 
-static bt_status poll(bt_seeker *self)
+static bt_status poll(bt_cover_worker *self)
 {
-    size_t bytes = self->list_capacity * sizeof(bt_list_level) + bt_recall_bytes(&self->recall);
+    size_t bytes =
+        self->list_capacity * sizeof(bt_list_level) + bt_memo_policy_bytes(&self->memo_policy);
     if (bytes > self->bytes && !bt_memory_budget_take(self->host.memory, bytes - self->bytes))
         return bt_fail(self->error, BT_OUT_OF_MEMORY, "the memory budget ran out at depth %zu",
                        self->list_depth);
     self->bytes = bt_max(self->bytes, bytes);
-    BT_TRY(bt_recall_settle(&self->recall, self->error));
+    BT_TRY(bt_memo_policy_flush(&self->memo_policy, self->error));
     return self->host.poll(self->host.context, self->error);
 }
 
-void bt_seeker_poll(bt_seeker *seeker, size_t bit_depth)
+void bt_cover_worker_poll(bt_cover_worker *worker, size_t bit_depth)
 {
-    seeker->poll_at = seeker->recall.work +
-                      (seeker->host.engine == BT_COVER_RESTLESS ? RESTLESS_WORK : WORK_PER_POLL);
-    seeker->bit_depth = bit_depth;
-    if (seeker->status == BT_OK)
-        bt_seeker_check(seeker, poll(seeker));
+    worker->poll_at =
+        worker->memo_policy.work +
+        (worker->host.engine == BT_COVER_STRESS_TEST ? STRESS_TEST_WORK : WORK_PER_POLL);
+    worker->bit_depth = bit_depth;
+    if (worker->status == BT_OK)
+        bt_cover_worker_check(worker, poll(worker));
 }
 
 /* --- Entering a node --- */
 
 /* A subtree must be likely to repay the making of its matrix. */
-static bool tries_matrix(bt_seeker *self, const bt_node_class *kind)
+static bool tries_matrix(bt_cover_worker *self, const bt_node_class *kind)
 {
     const bt_cover_state *state = &self->state;
     size_t live = state->usable - state->trail_length;
     if (self->matrix.whole)
         return true;
-    if (!live || live > self->most_for_matrix || !bt_matrix_suits(live, state->needy))
+    if (!live || live > self->most_for_matrix || !bt_matrix_suits(live, state->uncovered))
         return false;
     size_t cost = 2 * state->index->items + state->index->words + 60 * live;
     bool is_half = self->list_depth && self->list_levels[self->list_depth - 1].bisects;
-    if (self->host.engine != BT_COVER_RESTLESS && !is_half && kind->work < (int64_t)cost)
+    if (self->host.engine != BT_COVER_STRESS_TEST && !is_half && kind->work < (int64_t)cost)
         return false;
-    self->recall.work += cost;
+    self->memo_policy.work += cost;
     bt_status status =
         bt_matrix_build(&self->matrix, state, false, self->host.matrix_memory, self->error);
     if (status == BT_END)
         self->most_for_matrix = live / 4 * 3;
-    return status != BT_END && bt_seeker_check(self, status);
+    return status != BT_END && bt_cover_worker_check(self, status);
 }
 
-static bt_status look_up(bt_seeker *self, bt_node_class *kind)
+static bt_status look_up(bt_cover_worker *self, bt_node_class *kind)
 {
     const bt_cover_state *state = &self->state;
     const bt_cover_index *index = state->index;
-    BT_TRY(bt_key_begin(&self->recall, index->words + index->ranged_count, self->error));
-    bt_key_put_words(&self->recall, 0, state->live, index->words);
-    bt_key_end_words(&self->recall);
+    BT_TRY(bt_cover_key_begin(&self->memo_policy, index->words + index->ranged_count, self->error));
+    bt_cover_key_put_words(&self->memo_policy, 0, state->live, index->words);
+    bt_cover_key_end_words(&self->memo_policy);
     for (const uint32_t *item = index->ranged; item < index->ranged + index->ranged_count; item++) {
         uint32_t live = bt_cover_live_count(state, *item);
         uint32_t room = index->cover->items[*item].most - state->used[*item];
         if (live)
-            bt_key_put_item(&self->recall, *item, bt_cover_need(state, *item),
-                            (uint32_t)bt_min(room, live));
+            bt_cover_key_put_item(&self->memo_policy, *item, bt_cover_need(state, *item),
+                                  (uint32_t)bt_min(room, live));
     }
-    return bt_recall_enter(&self->recall, kind, index->words + 4 * index->ranged_count,
-                           self->error);
+    return bt_memo_policy_enter(&self->memo_policy, kind, index->words + 4 * index->ranged_count,
+                                self->error);
 }
 
 /* Copies are a help, and are done without when their room is used up. */
-static void copy_state(bt_seeker *self, const bt_list_level *top)
+static void copy_state(bt_cover_worker *self, const bt_list_level *top)
 {
     size_t end = top->copy + self->copy_bytes;
     if (end == top->copy || end > bt_min(MOST_COPIES, self->host.matrix_memory / 4) ||
@@ -128,17 +130,17 @@ static void copy_state(bt_seeker *self, const bt_list_level *top)
     bt_cover_copy(&self->state, self->copies + top->copy);
 }
 
-static bool is_worth_bisecting(const bt_seeker *self, size_t children)
+static bool is_worth_bisecting(const bt_cover_worker *self, size_t children)
 {
     const bt_cover_state *state = &self->state;
-    if (self->host.engine == BT_COVER_RESTLESS)
+    if (self->host.engine == BT_COVER_STRESS_TEST)
         return children > 2;
-    return children >= BISECTED_CHILDREN && state->index->cover->shades.count &&
+    return children >= BISECTED_CHILDREN && state->index->cover->item_colours.count &&
            children * BISECTED_SHARE >= state->usable - state->trail_length;
 }
 
 /* A level on the same item as the one under it goes on from where that one stands. */
-static void push(bt_seeker *self, bt_list_level level)
+static void push(bt_cover_worker *self, bt_list_level level)
 {
     bt_cover_state *state = &self->state;
     level.covered = level.item != BT_NO_ITEM && level.children > 1 &&
@@ -152,7 +154,7 @@ static void push(bt_seeker *self, bt_list_level level)
         bt_cover_cover(state, level.item);
         level.place = level.entered;
         level.excluded = state->trail_length;
-        self->recall.work += WORK_PER_DEATH * (level.excluded - level.entered);
+        self->memo_policy.work += WORK_PER_REMOVAL * (level.excluded - level.entered);
         copy_state(self, &level);
     } else if (self->list_depth && self->list_levels[self->list_depth - 1].item == level.item) {
         level.place = self->list_levels[self->list_depth - 1].place;
@@ -161,22 +163,22 @@ static void push(bt_seeker *self, bt_list_level level)
 }
 
 /* Pushes a level, unless the node can be settled at once. */
-static void enter(bt_seeker *self)
+static void enter(bt_cover_worker *self)
 {
-    bt_recall *recall = &self->recall;
+    bt_memo_policy *memo_policy = &self->memo_policy;
     int32_t children;
     uint32_t item = bt_cover_pick(&self->state, &children);
     size_t trail = self->state.trail_length;
     bt_list_level level = {item, BT_NO_OPTION, children, self->copies_length,
-                           0,    trail,        trail,    .work = recall->work};
+                           0,    trail,        trail,    .work = memo_policy->work};
     if (children <= 0)
         return;
     if (children > 1 && trail < self->state.usable)
-        level.kind = &recall->classes[self->state.needs % BT_NODE_CLASSES];
+        level.kind = &memo_policy->classes[self->state.needs % BT_NODE_CLASSES];
     if (level.kind && tries_matrix(self, level.kind)) {
-        bt_seeker_search_matrix(self);
+        bt_cover_worker_search_matrix(self);
         if (!self->matrix.whole)
-            bt_node_class_note(level.kind, 4 * (recall->work - level.work));
+            bt_node_class_note(level.kind, 4 * (memo_policy->work - level.work));
         return;
     }
     level.remembered = level.kind && level.kind->credit > 0 && self->status == BT_OK;
@@ -184,26 +186,26 @@ static void enter(bt_seeker *self)
     if (status == BT_OK)
         status =
             BT_RESERVE(self->list_levels, self->list_capacity, self->list_depth + 1, self->error);
-    if (status != BT_END && bt_seeker_check(self, status))
+    if (status != BT_END && bt_cover_worker_check(self, status))
         push(self, level);
 }
 
-static void pop(bt_seeker *self)
+static void pop(bt_cover_worker *self)
 {
     const bt_list_level *top = &self->list_levels[--self->list_depth];
     bool whole = self->list_depth >= self->list_floor;
     self->copies_length = top->copy;
     if (whole && top->item == BT_NO_ITEM)
-        bt_seeker_found(self, 0);
+        bt_cover_worker_found(self, 0);
     if (whole && top->kind)
-        bt_node_class_note(top->kind, self->recall.work - top->work);
+        bt_node_class_note(top->kind, self->memo_policy.work - top->work);
     if (top->remembered && self->status == BT_OK)
-        bt_seeker_check(self, bt_recall_leave(&self->recall, whole, self->error));
+        bt_cover_worker_check(self, bt_memo_policy_leave(&self->memo_policy, whole, self->error));
 }
 
-/* Takes the top level's option back, and moves on to the next. False if there is none. Options come
- * back to life only when a level goes on, so a level that ends leaves that to one under it. */
-static bool shift(bt_seeker *self, bt_list_level *top)
+/* Takes the top level's option back, and moves on to the next. False if there is none. Options are
+ * restored only when a level goes on, so a level that ends leaves that to one under it. */
+static bool shift(bt_cover_worker *self, bt_list_level *top)
 {
     bt_cover_state *state = &self->state;
     if (top->option != BT_NO_OPTION) {
@@ -211,9 +213,9 @@ static bool shift(bt_seeker *self, bt_list_level *top)
         if (self->list_depth <= self->list_floor || !top->children)
             return false;
         if (self->copies_length > top->copy && state->trail_length > top->excluded)
-            bt_cover_revive_from(state, top->excluded, self->copies + top->copy);
+            bt_cover_restore_from(state, top->excluded, self->copies + top->copy);
         else
-            bt_cover_revive(state, top->excluded);
+            bt_cover_restore(state, top->excluded);
         if (!top->covered && !bt_cover_exclude(state, top->option))
             return false;
     }
@@ -230,18 +232,18 @@ static bool shift(bt_seeker *self, bt_list_level *top)
 }
 
 /* The same for a level that bisects. `*alive` is false if the half is a dead end. */
-static bool shift_half(bt_seeker *self, bt_list_level *top, bool *alive)
+static bool shift_half(bt_cover_worker *self, bt_list_level *top, bool *alive)
 {
     if (!top->children || (top->children == 1 && self->list_depth <= self->list_floor))
         return false;
-    bt_cover_revive(&self->state, top->entered);
+    bt_cover_restore(&self->state, top->entered);
     *alive = bt_bisection_narrow(&top->halves, &self->state, !--top->children);
     top->excluded = self->state.trail_length;
-    self->recall.work += WORK_PER_DEATH * (top->excluded - top->entered);
+    self->memo_policy.work += WORK_PER_REMOVAL * (top->excluded - top->entered);
     return true;
 }
 
-static void search(bt_seeker *self)
+static void search(bt_cover_worker *self)
 {
     for (enter(self); self->list_depth && self->status == BT_OK;) {
         bt_list_level *top = &self->list_levels[self->list_depth - 1];
@@ -253,41 +255,42 @@ static void search(bt_seeker *self)
         if (!top->bisects)
             alive = bt_cover_choose(&self->state, top->option, false);
         self->tries++;
-        self->recall.work +=
-            NODE_WORK + WORK_PER_DEATH * (self->state.trail_length - top->excluded);
-        if (self->recall.work >= self->poll_at)
-            bt_seeker_poll(self, 0);
+        self->memo_policy.work +=
+            NODE_WORK + WORK_PER_REMOVAL * (self->state.trail_length - top->excluded);
+        if (self->memo_policy.work >= self->poll_at)
+            bt_cover_worker_poll(self, 0);
         if (alive && self->status == BT_OK)
             enter(self);
     }
 }
 
-bt_status bt_seeker_run(bt_seeker *seeker, const bt_task *task, bt_count *total, bt_error *error)
+bt_status bt_cover_worker_run(bt_cover_worker *worker, const bt_task *task, bt_count *total,
+                              bt_error *error)
 {
-    bt_cover_state *state = &seeker->state;
+    bt_cover_state *state = &worker->state;
     size_t trail = state->trail_length;
     bool alive = true;
-    seeker->task = task;
-    seeker->error = error;
-    seeker->list_floor = seeker->bit_floor = 0;
-    seeker->chosen.length = 0;
+    worker->task = task;
+    worker->error = error;
+    worker->list_floor = worker->bit_floor = 0;
+    worker->chosen.length = 0;
     for (size_t i = 0; i < task->length; i++)
         if (task->items[i] > 0)
-            BT_TRY(bt_choices_add(&seeker->chosen, task->items[i], error));
+            BT_TRY(bt_choices_add(&worker->chosen, task->items[i], error));
     for (size_t i = 0; i < task->length; i++)
         if (task->items[i] > 0)
             alive &= bt_cover_choose(state, (uint32_t)task->items[i] - 1, true);
         else if (bt_cover_is_live(state, (uint32_t)-task->items[i] - 1))
             alive &= bt_cover_exclude(state, (uint32_t)-task->items[i] - 1);
     if (alive)
-        search(seeker);
-    BT_TRY(seeker->status);
-    bt_cover_revive(state, trail);
-    for (size_t i = 0; i < seeker->chosen.length; i++)
-        bt_cover_unchoose(state, (uint32_t)seeker->chosen.items[i] - 1);
-    bt_seeker_poll(seeker, 0);
-    BT_TRY(seeker->status);
-    BT_TRY(bt_count_add(total, seeker->recall.pending->solutions, error));
-    bt_count_set(seeker->recall.pending->solutions, 0);
+        search(worker);
+    BT_TRY(worker->status);
+    bt_cover_restore(state, trail);
+    for (size_t i = 0; i < worker->chosen.length; i++)
+        bt_cover_unchoose(state, (uint32_t)worker->chosen.items[i] - 1);
+    bt_cover_worker_poll(worker, 0);
+    BT_TRY(worker->status);
+    BT_TRY(bt_count_add(total, worker->memo_policy.pending->solutions, error));
+    bt_count_set(worker->memo_policy.pending->solutions, 0);
     return BT_OK;
 }

@@ -1,32 +1,34 @@
 /* A subproblem that is small enough for bitsets.
  *
- * A matrix numbers its options and lines afresh. A line is an item or a shade, and the primary
- * items come first, in their own order. A frame is some of a matrix's options, numbered once more
- * so that a set of them takes fewer words. The widest frame has them all. */
-#ifndef BT_COVER_FRAME_H
-#define BT_COVER_FRAME_H
+ * A matrix numbers its options and lines afresh. A line is an item or an item colour, and the
+ * primary items come first, in their own order. A compact matrix is some of a matrix's options,
+ * numbered once more so that a set of them takes fewer words. The widest compact matrix has them
+ * all. */
+#ifndef BT_COVER_BIT_MATRIX_H
+#define BT_COVER_BIT_MATRIX_H
 
 #include "cover/state.h"
 
 enum {
     BT_MATRIX_OPTIONS = 8192,
     BT_MATRIX_DEPTH = 600, /* the search of a matrix recurses */
-    BT_FRAMES = 8,
+    BT_COMPACT_MATRICES = 8,
 };
 
-/* Of a use, in a matrix. The line after the primary items is empty, and is the shade of no colour.
+/* Of a use, in a matrix. The line after the primary items is empty, and is the item colour of no
+ * colour.
  */
-typedef struct bt_lines {
-    uint32_t item, shade;
-} bt_lines;
+typedef struct bt_use_columns {
+    uint32_t item, item_colour;
+} bt_use_columns;
 
-typedef struct bt_cover_frame {
+typedef struct bt_compact_matrix {
     size_t words;
     uint64_t *masks; /* by line: the options that have it; and a last line of all */
     uint64_t *rows;  /* by option, once it is built: the options that can go with it */
     uint64_t *built;
     uint16_t *origins; /* by option: its number in the matrix */
-} bt_cover_frame;
+} bt_compact_matrix;
 
 typedef struct bt_matrix {
     bool whole; /* it has every option of the instance, under its own number */
@@ -34,7 +36,7 @@ typedef struct bt_matrix {
     uint32_t *numbers; /* by option: its number in the instance */
     uint32_t *items;   /* by line: likewise */
     size_t *starts;    /* by option, and one more */
-    bt_lines *uses;
+    bt_use_columns *uses;
     uint64_t *item_sets; /* by option: its primary items */
     /* By primary item: the uses that it needs, which may fall below 0, and those that it has room
      * for. */
@@ -42,13 +44,14 @@ typedef struct bt_matrix {
     uint64_t *ranged;
 
     /* The first is the widest. The others have 1, 2, 4 and so on words, in that order. */
-    bt_cover_frame frames[BT_FRAMES];
+    bt_compact_matrix compacts[BT_COMPACT_MATRICES];
     uint64_t *scratch; /* for the search: enough sets for any depth */
 
     void *block;
     size_t block_bytes;
-    uint32_t *line_of; /* by item and then shade of the instance: one more than its line, or 0 */
-    uint32_t *met;     /* the places in that which are set */
+    uint32_t
+        *line_of;  /* by item and then item colour of the instance: one more than its line, or 0 */
+    uint32_t *met; /* the places in that which are set */
 } bt_matrix;
 
 /* Whether bitsets would beat lists, going by sizes alone. */
@@ -60,14 +63,15 @@ bt_status bt_matrix_build(bt_matrix *matrix, const bt_cover_state *state, bool w
                           bt_error *error);
 void bt_matrix_close(bt_matrix *matrix);
 
-/* Takes over the needs and rooms of a state, and writes its live options and needy items. */
+/* Takes over the needs and rooms of a state, and writes its live options and uncovered items. */
 void bt_matrix_load(bt_matrix *matrix, const bt_cover_state *state, uint64_t *live,
-                    uint64_t *needy);
+                    uint64_t *uncovered);
 
-/* The narrowest frame that holds this many options; NULL unless it is at most half as wide. */
-bt_cover_frame *bt_matrix_narrower(bt_matrix *matrix, size_t words, size_t options);
+/* The narrowest compact matrix that holds this many options; NULL unless it is at most half as
+ * wide. */
+bt_compact_matrix *bt_matrix_narrower(bt_matrix *matrix, size_t words, size_t options);
 /* Fills `into` with the live options of `from`, and writes the set of them all. */
-void bt_frame_narrow(const bt_matrix *matrix, const bt_cover_frame *from, const uint64_t *live,
-                     bt_cover_frame *into, uint64_t *all);
+void bt_matrix_compact(const bt_matrix *matrix, const bt_compact_matrix *from, const uint64_t *live,
+                       bt_compact_matrix *into, uint64_t *all);
 
 #endif

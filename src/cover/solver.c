@@ -1,5 +1,5 @@
-/* Gives each thread of a scheduler a seeker, and gathers what they find. */
-#include "cover/seeker.h"
+/* Gives each thread of a scheduler a worker, and gathers what they find. */
+#include "cover/list_search.h"
 
 #include "base/array.h"
 #include "base/digest.h"
@@ -30,7 +30,7 @@ typedef struct hunt {
 } hunt;
 
 typedef struct hunter {
-    bt_seeker seeker;
+    bt_cover_worker worker;
     hunt *shared;
     bt_hand *hand;
     bt_choices batch; /* solutions, each after its length */
@@ -64,20 +64,21 @@ static bt_status found(void *context, const bt_choice *options, size_t count, bt
 static bt_status poll(void *context, bt_error *error)
 {
     hunter *self = context;
-    bt_seeker *seeker = &self->seeker;
-    uint64_t unlisted =
-        self->shared->sink.visit || !self->shared->settings.limit ? 0 : seeker->recall.untold;
-    self->shared->tries += seeker->tries;
-    seeker->tries = seeker->recall.untold = 0;
+    bt_cover_worker *worker = &self->worker;
+    uint64_t unlisted = self->shared->sink.visit || !self->shared->settings.limit
+                            ? 0
+                            : worker->memo_policy.unreported;
+    self->shared->tries += worker->tries;
+    worker->tries = worker->memo_policy.unreported = 0;
     if (self->batch.length || unlisted)
         BT_TRY(submit(self, unlisted, error));
     if (*self->hand->stop)
         return BT_CANCELLED;
-    if (self->shared->method.engine != BT_COVER_RESTLESS &&
-        !bt_hand_is_asked(self->hand, bt_seeker_replay_levels(seeker)))
+    if (self->shared->method.engine != BT_COVER_STRESS_TEST &&
+        !bt_hand_is_asked(self->hand, bt_cover_worker_replay_levels(worker)))
         return BT_OK;
     bt_task task = {0};
-    return bt_hand_give(self->hand, &task, bt_seeker_split(seeker, &task, error), error);
+    return bt_hand_give(self->hand, &task, bt_cover_worker_split(worker, &task, error), error);
 }
 
 static bt_status open_hunter(void *context, bt_hand *hand, void **scratch, bt_error *error)
@@ -88,29 +89,29 @@ static bt_status open_hunter(void *context, bt_hand *hand, void **scratch, bt_er
         return bt_fail_memory(error);
     self->shared = shared;
     self->hand = hand;
-    BT_TRY(bt_recall_open(&self->seeker.recall, shared->memo, shared->method.memo,
-                          shared->sink.visit, error));
-    bt_seeker_host host = {self,
-                           shared->method.engine,
-                           &shared->memory,
-                           shared->matrix_memory,
-                           poll,
-                           shared->sink.visit ? found : NULL};
-    return bt_seeker_open(&self->seeker, &shared->index, host, error);
+    BT_TRY(bt_memo_policy_open(&self->worker.memo_policy, shared->memo, shared->method.memo,
+                               shared->sink.visit, error));
+    bt_cover_worker_host host = {self,
+                                 shared->method.engine,
+                                 &shared->memory,
+                                 shared->matrix_memory,
+                                 poll,
+                                 shared->sink.visit ? found : NULL};
+    return bt_cover_worker_open(&self->worker, &shared->index, host, error);
 }
 
 static void close_hunter(void *scratch)
 {
     hunter *self = scratch;
-    self->shared->hits += self->seeker.recall.hits;
-    bt_seeker_close(&self->seeker);
+    self->shared->hits += self->worker.memo_policy.hits;
+    bt_cover_worker_close(&self->worker);
     free(self->batch.items);
     free(self);
 }
 
 static bt_status run_task(void *scratch, const bt_task *task, bt_count *total, bt_error *error)
 {
-    return bt_seeker_run(&((hunter *)scratch)->seeker, task, total, error);
+    return bt_cover_worker_run(&((hunter *)scratch)->worker, task, total, error);
 }
 
 /* As in the plain rules, a child excludes the options of the children before it. */
@@ -138,7 +139,7 @@ static bt_status share_memory(hunt *self, bt_settings *settings, size_t *each, b
 {
     size_t memory = bt_settings_memory(settings), fixed = bt_cover_index_bytes(self->index.cover);
     *each = sizeof(hunter) + bt_cover_state_bytes(&self->index) +
-            8 * (self->index.items + self->index.cover->shades.count);
+            8 * (self->index.items + self->index.cover->item_colours.count);
     if (memory < fixed + 4 * *each)
         return bt_fail_budget(error, fixed + 4 * *each);
     size_t quarter = (memory - fixed) / 4;
@@ -212,7 +213,8 @@ static void digest(bt_fingerprint *print, const bt_cover *cover)
     for (size_t option = 0; option < cover->option_count; option++) {
         bt_digest_word(print, cover->starts[option + 1]);
         for (size_t at = cover->starts[option]; at < cover->starts[option + 1]; at++)
-            bt_digest_word(print, (uint64_t)cover->uses[at].item << 32 | cover->uses[at].shade);
+            bt_digest_word(print,
+                           (uint64_t)cover->uses[at].item << 32 | cover->uses[at].item_colour);
     }
 }
 
