@@ -16,9 +16,9 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
                               COMPILE_OPTIONS "${avx2_options};-mavx512f;-mavx512bw")
 endif()
 
-file(GLOB kernel_files CONFIGURE_DEPENDS src/queens/device/*.cl src/queens/device/layout.h)
+file(GLOB kernel_files CONFIGURE_DEPENDS src/queens/gpu/*.cl src/queens/gpu/layout.h)
 add_custom_command(OUTPUT join_source.c join.cl DEPENDS cmake/kernels.cmake ${kernel_files} VERBATIM
-  COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/src/queens/device -DJOINED=join.cl
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/src/queens/gpu -DJOINED=join.cl
           -DOUTPUT=join_source.c -P ${PROJECT_SOURCE_DIR}/cmake/kernels.cmake)
 
 # OpenCL itself is loaded at run time, so the build needs only its headers.

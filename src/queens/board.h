@@ -25,7 +25,7 @@ static inline bool bt_queens_is_empty(const bt_queens *board)
 }
 
 /* Whether the given queens rule out every solution by themselves. */
-bt_status bt_queens_doomed(const bt_queens *board, bool *doomed, bt_error *error);
+bt_status bt_queens_is_infeasible(const bt_queens *board, bool *infeasible, bt_error *error);
 
 /* Fails unless the columns are a solution of the board. It is the last guard before one is told. */
 bt_status bt_queens_confirm(const bt_queens *board, const bt_choice *columns, const bt_run *run,
@@ -38,7 +38,7 @@ typedef struct bt_squares {
     uint32_t open[BT_MASK_SIZE];
 } bt_squares;
 
-/* For a board that is not doomed. */
+/* For a board that is not infeasible. */
 bt_squares bt_queens_squares(const bt_queens *board);
 bt_squares bt_squares_all(int size);
 

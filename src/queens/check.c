@@ -60,11 +60,11 @@ bt_status bt_queens_check(const bt_queens *board, bt_queens_fault *fault, bt_err
     return BT_OK;
 }
 
-bt_status bt_queens_doomed(const bt_queens *board, bool *doomed, bt_error *error)
+bt_status bt_queens_is_infeasible(const bt_queens *board, bool *infeasible, bt_error *error)
 {
     bt_queens_fault fault;
     BT_TRY(bt_queens_check(board, &fault, error));
-    *doomed = fault.kind != BT_QUEENS_NO_FAULT && fault.kind != BT_QUEENS_EMPTY_ROW;
+    *infeasible = fault.kind != BT_QUEENS_NO_FAULT && fault.kind != BT_QUEENS_EMPTY_ROW;
     return BT_OK;
 }
 

@@ -12,7 +12,7 @@
 enum { SEARCH_LIMIT_MAX = 1 << 20, SHORT_UNITS_SIZE_MAX = 24 };
 
 /* A device wants much at a time. Where no ledger fixes the units, they are this few for each. */
-enum { UNITS_PER_FEEDER = 64 };
+enum { UNITS_PER_GPU_WORKER = 64 };
 
 /* Nanoseconds. */
 enum { VISIT = 36, HALF = 15 };
@@ -25,7 +25,7 @@ static double join_cost(const bt_join *join)
     uint64_t visits = 0;
     for (int i = 0; i < plan->family_count; i++) {
         bt_set set = bt_plan_set(plan, plan->families[i].first);
-        visits += set.family->sets * bt_subsets_count(set.family->frame->rows[BT_TOP].count,
+        visits += set.family->sets * bt_subsets_count(set.family->layout->rows[BT_TOP].count,
                                                       bt_bits_count(set.columns[0][0]));
     }
     return VISIT * (double)visits + HALF * join->length * (double)plan->sets;
@@ -35,11 +35,12 @@ static double join_cost(const bt_join *join)
 static bt_status add_fixed(bt_queens_method *self, int turn, uint64_t wanted,
                            const bt_settings *settings, bt_error *error)
 {
-    if (!(self->facts.group.members >> turn & 1))
+    if (!(self->analysis.group.members >> turn & 1))
         return BT_OK;
     size_t at = self->sequence.length++;
-    self->turns[at] = (bt_turns){self->facts.squares, turn};
-    self->turn_trees[at] = (bt_depth_split){.problem = bt_turns_problem(&self->turns[at])};
+    self->turns[at] = (bt_rotation_invariant){self->analysis.squares, turn};
+    self->turn_trees[at] =
+        (bt_depth_split){.problem = bt_rotation_invariant_problem(&self->turns[at])};
     self->sequence.jobs[at].doubled = turn == BT_QUARTER_TURN;
     return bt_depth_split_cut(&self->tree_jobs[at], &self->turn_trees[at], (wanted + 15) / 16,
                               settings, &self->sequence.jobs[at].job, error);
@@ -51,7 +52,7 @@ bt_status bt_queens_method_cut(bt_queens_method *method, uint64_t wanted,
                                const bt_settings *settings, bt_error *error)
 {
     method->sequence = (bt_job_sequence){0};
-    method->divisor = (uint32_t)bt_bits_count(method->facts.group.members);
+    method->divisor = (uint32_t)bt_bits_count(method->analysis.group.members);
     if (!method->join)
         return BT_OK;
     bt_join_cut(method->join, settings->limit ? UINT64_MAX : wanted);
@@ -60,10 +61,10 @@ bt_status bt_queens_method_cut(bt_queens_method *method, uint64_t wanted,
     return add_fixed(method, BT_QUARTER_TURN, wanted, settings, error);
 }
 
-static bool may_join(const bt_queens_facts *facts, uint64_t limit)
+static bool may_join(const bt_queens_analysis *analysis, uint64_t limit)
 {
-    return facts->masked && facts->squares.size > 1 &&
-           (!limit || (limit > SEARCH_LIMIT_MAX && facts->squares.size <= SHORT_UNITS_SIZE_MAX));
+    return analysis->masked && analysis->squares.size > 1 &&
+           (!limit || (limit > SEARCH_LIMIT_MAX && analysis->squares.size <= SHORT_UNITS_SIZE_MAX));
 }
 
 bt_status bt_queens_method_open(bt_queens_method *method, const bt_queens *board,
@@ -71,39 +72,40 @@ bt_status bt_queens_method_open(bt_queens_method *method, const bt_queens *board
                                 bt_error *error)
 {
     const bt_kernel *kernel = NULL;
-    double hunt_cost;
+    double search_cost;
     *method = (bt_queens_method){.with_cpus = options && options->with_cpus};
     BT_TRY(BT_CHECK_RESERVED(bt_queens_options, options, error));
     BT_TRY(bt_kernel_find(options ? options->kernel : NULL, &kernel, error));
-    BT_TRY(bt_queens_facts_find(&method->facts, board, options && options->unique, error));
-    if (may_join(&method->facts, settings->limit)) {
-        if (!(method->join = bt_join_new(&method->facts.squares, kernel)))
+    BT_TRY(bt_queens_analyse(&method->analysis, board, options && options->unique, error));
+    if (may_join(&method->analysis, settings->limit)) {
+        if (!(method->join = bt_join_new(&method->analysis.squares, kernel)))
             return bt_fail_memory(error);
         method->join->devices = options ? options->devices : NULL;
         if (bt_queens_is_empty(board))
             return BT_OK;
-        BT_TRY(bt_queens_hunt_cost(board, &hunt_cost, error));
-        if (join_cost(method->join) <= hunt_cost)
+        BT_TRY(bt_queens_search_cost(board, &search_cost, error));
+        if (join_cost(method->join) <= search_cost)
             return BT_OK;
         free(method->join);
         method->join = NULL;
     }
-    if (method->facts.doomed)
+    if (method->analysis.infeasible)
         return BT_OK;
-    method->hunt = (bt_hunt){&method->grid, .group = bt_queens_classes(&method->facts)};
-    return bt_grid_open(&method->grid, board, settings, error);
+    method->solver =
+        (bt_csp_solver){&method->residual, .group = bt_queens_classes(&method->analysis)};
+    return bt_residual_open(&method->residual, board, settings, error);
 }
 
 void bt_queens_method_close(bt_queens_method *method)
 {
     free(method->join);
-    bt_grid_close(&method->grid);
+    bt_residual_close(&method->residual);
 }
 
 unsigned bt_queens_method_workers(const bt_queens_method *method, unsigned threads)
 {
-    unsigned feeders = method->join ? bt_join_feeders(method->join) : 0;
-    return feeders + (!feeders || method->with_cpus ? threads : 0);
+    unsigned gpu_workers = method->join ? bt_join_gpu_workers(method->join) : 0;
+    return gpu_workers + (!gpu_workers || method->with_cpus ? threads : 0);
 }
 
 /* Fewer threads only take longer, but a device that was asked for must not be left idle. */
@@ -130,10 +132,11 @@ bt_status bt_queens_divide_by_symmetries(bt_count *total, uint32_t divisor, bt_e
 bt_status bt_queens_method_count(bt_queens_method *method, const bt_settings *settings,
                                  bt_count *total, bt_error *error)
 {
-    if (method->hunt.grid)
-        return bt_hunt_run(&method->hunt, settings, total, error);
-    unsigned feeders = method->with_cpus ? 0 : bt_queens_method_workers(method, 0);
-    BT_TRY(bt_queens_method_cut(method, (uint64_t)UNITS_PER_FEEDER * feeders, settings, error));
+    if (method->solver.residual)
+        return bt_csp_solve(&method->solver, settings, total, error);
+    unsigned gpu_workers = method->with_cpus ? 0 : bt_queens_method_workers(method, 0);
+    BT_TRY(bt_queens_method_cut(method, (uint64_t)UNITS_PER_GPU_WORKER * gpu_workers, settings,
+                                error));
     bt_settings scaled = *settings;
     scaled.threads = bt_queens_method_workers(method, bt_settings_threads(settings));
     if (__builtin_mul_overflow(settings->limit, method->divisor, &scaled.limit))

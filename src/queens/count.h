@@ -3,24 +3,24 @@
 #define BT_QUEENS_COUNT_H
 
 #include "parallel/depth_split.h"
-#include "queens/hard/hunt.h"
+#include "queens/analysis.h"
+#include "queens/csp/restarts.h"
 #include "queens/job_sequence.h"
 #include "queens/join/job.h"
-#include "queens/list.h"
-#include "queens/turns.h"
+#include "queens/rotation_invariant.h"
 
 /* It points into itself, so it must stay where it was filled in. */
 typedef struct bt_queens_method {
-    bt_queens_facts facts;
-    bt_join *join; /* NULL if the board is hunted, or doomed */
-    bt_grid grid;  /* if it is hunted */
-    bt_hunt hunt;
+    bt_queens_analysis analysis;
+    bt_join *join;        /* NULL if the board is searched, or infeasible */
+    bt_residual residual; /* if it is searched */
+    bt_csp_solver solver;
     bool with_cpus;
 
     /* Once it has been cut. */
     bt_job_sequence sequence;
     uint32_t divisor;
-    bt_turns turns[BT_JOB_SEQUENCE_MAX];
+    bt_rotation_invariant turns[BT_JOB_SEQUENCE_MAX];
     bt_depth_split turn_trees[BT_JOB_SEQUENCE_MAX];
     bt_depth_split_job tree_jobs[BT_JOB_SEQUENCE_MAX];
 } bt_queens_method;
@@ -34,7 +34,7 @@ bt_status bt_queens_method_open(bt_queens_method *method, const bt_queens *board
                                 bt_error *error);
 void bt_queens_method_close(bt_queens_method *method);
 
-/* For a board that is not hunted: makes the sequence, whose sum is the count times the divisor.
+/* For a board that is not searched: makes the sequence, whose sum is the count times the divisor.
  * `wanted` is as in units.h. */
 bt_status bt_queens_method_cut(bt_queens_method *method, uint64_t wanted,
                                const bt_settings *settings, bt_error *error);

@@ -1,12 +1,13 @@
 /* Estimates a board. Its time comes from the count itself, if that is quick. Otherwise a join has
- * random units timed, or failing that those of a smaller board; and a hunt has its nodes probed. */
+ * random units timed, or failing that those of a smaller board; and a complete search has its nodes
+ * probed. */
 #include "base/fail.h"
 #include "base/machine.h"
 #include "base/reserved.h"
 #include "estimate/unit_timing.h"
 #include "queens/count.h"
-#include "queens/hard/position.h"
-#include "queens/probe.h"
+#include "queens/csp/domains.h"
+#include "queens/estimate_probe.h"
 
 #include <stdlib.h>
 
@@ -78,11 +79,11 @@ static bt_status time_join(bt_join *join, const bt_estimate_budget *budget, pace
 }
 
 /* The probes know neither the failures nor the bound, so this tends to be too high. */
-static bt_status time_hunt(const bt_hunt *hunt, pace *found, bt_error *error)
+static bt_status time_solver(const bt_csp_solver *solver, pace *found, bt_error *error)
 {
     double nodes;
-    BT_TRY(bt_grid_probe(hunt->grid, &nodes, error));
-    nodes /= (double)(hunt->nodes + 1);
+    BT_TRY(bt_residual_probe(solver->residual, &nodes, error));
+    nodes /= (double)(solver->nodes + 1);
     *found = (pace){true, bt_guess_scaled(found->seconds, nodes < 1      ? 1
                                                           : nodes < 1e90 ? nodes
                                                                          : 1e90)};
@@ -100,7 +101,7 @@ static bt_status take_pace(bt_queens_method *method, const bt_estimate_budget *b
         return status;
     if (method->join)
         return time_join(method->join, budget, found, error);
-    return method->hunt.grid ? time_hunt(&method->hunt, found, error) : BT_OK;
+    return method->solver.residual ? time_solver(&method->solver, found, error) : BT_OK;
 }
 
 bt_status bt_queens_estimate(const bt_queens *board, const bt_queens_options *options,

@@ -11,13 +11,13 @@ static bt_status start(const void *rules, void **state, bt_error *error)
     if (board->size > BT_QUEENS_SEARCH_MAX)
         return bt_fail(error, BT_BAD_INPUT, "a search needs a board of at most %d, not %d",
                        BT_QUEENS_SEARCH_MAX, board->size);
-    bool doomed = false;
-    BT_TRY(bt_queens_doomed(board, &doomed, error));
+    bool infeasible = false;
+    BT_TRY(bt_queens_is_infeasible(board, &infeasible, error));
     size_t size = (size_t)board->size;
     bt_placement *self = calloc(1, sizeof *self + BT_LINES_PER_ROW * size * sizeof(int));
     if (!self)
         return bt_fail_memory(error);
-    *self = (bt_placement){board, doomed, 0, {board->size, self->owners}};
+    *self = (bt_placement){board, infeasible, 0, {board->size, self->owners}};
     for (int row = 0; row < board->size; row++)
         if (board->given[row])
             bt_lines_mark(&self->lines, row, board->given[row] - 1, row + 1);
@@ -28,7 +28,7 @@ static bt_status start(const void *rules, void **state, bt_error *error)
 static bt_status every_column(void *state, bt_choices *choices, bt_error *error)
 {
     const bt_placement *self = state;
-    if (self->doomed || self->filled == self->board->size)
+    if (self->infeasible || self->filled == self->board->size)
         return BT_OK;
     for (int column = 1; column <= self->board->size; column++)
         BT_TRY(bt_choices_add(choices, column, error));

@@ -8,7 +8,7 @@
 
 typedef struct bt_placement {
     const bt_queens *board;
-    bool doomed;
+    bool infeasible;
     int filled;
     bt_lines lines;
     int owners[];

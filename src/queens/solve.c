@@ -2,9 +2,9 @@
  * then, if that gets stuck, by the complete search. */
 #include "base/fail.h"
 #include "base/reserved.h"
-#include "queens/hard/ahead.h"
-#include "queens/hard/hunt.h"
-#include "queens/scatter.h"
+#include "queens/csp/lex_enumerate.h"
+#include "queens/csp/restarts.h"
+#include "queens/local_search.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -44,45 +44,46 @@ static bt_status find_first(const bt_queens *board, bt_settings settings, bt_cho
                             bt_error *error)
 {
     settings.limit = 1;
-    bt_status status = bt_ahead_list(board, NULL, false, &settings, copy_solution, columns, error);
+    bt_status status =
+        bt_lex_enumerate(board, NULL, false, &settings, copy_solution, columns, error);
     return status == BT_LIMIT_REACHED ? BT_OK : status == BT_OK ? BT_END : status;
 }
 
-static bt_status hunt_one(const bt_queens *board, uint64_t seed, bt_settings settings,
-                          bt_choice *columns, bt_error *error)
+static bt_status solver_one(const bt_queens *board, uint64_t seed, bt_settings settings,
+                            bt_choice *columns, bt_error *error)
 {
-    bt_grid grid;
-    bt_hunt hunt = {&grid, .seed = seed, .keeps = true};
-    bt_status status = bt_grid_open(&grid, board, &settings, error);
+    bt_residual residual;
+    bt_csp_solver solver = {&residual, .seed = seed, .keeps = true};
+    bt_status status = bt_residual_open(&residual, board, &settings, error);
     settings.limit = 1;
     if (status == BT_OK)
-        status = bt_hunt_run(&hunt, &settings, NULL, error);
-    if (hunt.kept_count)
-        bt_grid_spell(&grid, hunt.kept, columns);
-    free(hunt.kept);
-    bt_grid_close(&grid);
-    return hunt.kept_count ? BT_OK : status == BT_OK ? BT_END : status;
+        status = bt_csp_solve(&solver, &settings, NULL, error);
+    if (solver.kept_count)
+        bt_residual_to_solution(&residual, solver.kept, columns);
+    free(solver.kept);
+    bt_residual_close(&residual);
+    return solver.kept_count ? BT_OK : status == BT_OK ? BT_END : status;
 }
 
 static bt_status find(const bt_queens *board, const bt_queens_options *options, bt_run *run,
                       bt_choice *columns, bt_error *error)
 {
     bt_progress_tracker progress;
-    bt_scattering outcome;
-    bool doomed = false;
+    bt_local_result outcome;
+    bool infeasible = false;
     bt_progress_start(&progress, run);
     if (bt_queens_is_empty(board) && !options->seeded) {
         if (board->size <= FIRST_SOLUTION_MAX)
             return find_first(board, progress.settings, columns, error);
         return construct(board->size, &progress, columns, error);
     }
-    BT_TRY(bt_queens_doomed(board, &doomed, error));
-    if (doomed)
+    BT_TRY(bt_queens_is_infeasible(board, &infeasible, error));
+    if (infeasible)
         return BT_END;
-    BT_TRY(bt_queens_scatter(board, options->seed, &progress, columns, &outcome, error));
-    if (outcome != BT_STUCK)
-        return outcome == BT_SCATTERED ? BT_OK : BT_END;
-    return hunt_one(board, options->seed, progress.settings, columns, error);
+    BT_TRY(bt_queens_search_locally(board, options->seed, &progress, columns, &outcome, error));
+    if (outcome != BT_LOCAL_STUCK)
+        return outcome == BT_LOCAL_SOLVED ? BT_OK : BT_END;
+    return solver_one(board, options->seed, progress.settings, columns, error);
 }
 
 bt_status bt_queens_solve(const bt_queens *board, const bt_queens_options *options, bt_run *run,

@@ -5,7 +5,7 @@
 #include "base/fail.h"
 #include "parallel/reference_count.h"
 #include "queens/count.h"
-#include "queens/hard/position.h"
+#include "queens/csp/domains.h"
 
 #include <stdlib.h>
 
@@ -13,7 +13,7 @@ typedef struct board_units {
     bt_units units;
     bt_queens_method method;
     char engines[2][32]; /* if it has devices */
-    bt_units *subtrees;  /* if the board is hunted */
+    bt_units *subtrees;  /* if the board is searched */
 } board_units;
 
 static void close_units(bt_units *units)
@@ -29,26 +29,26 @@ static bt_status count_joins(bt_units *units, size_t engine, const bt_dispatch *
     if (method->join) {
         method->join->checking = engine > 0;
         const char *name = units->engines[engine], *plus = strchr(name, '+');
-        if (plus || !bt_join_feeders(method->join))
+        if (plus || !bt_join_gpu_workers(method->join))
             BT_TRY(bt_kernel_find(plus ? plus + 1 : name, &method->join->kernel, error));
         atomic_store(&method->join->opened, 0);
     }
     return bt_queens_method_run(method, dispatch, settings, sum, error);
 }
 
-/* The plain search knows nothing of classes, so those are checked by a hunt that branches
- * otherwise. */
+/* The plain search knows nothing of classes, so those are checked by a complete search that
+ * branches otherwise. */
 static bt_status count_subtrees(bt_units *units, size_t engine, const bt_dispatch *dispatch,
                                 const bt_settings *settings, bt_count *sum, bt_error *error)
 {
     board_units *self = (board_units *)units;
-    bt_hunt *hunt = &self->method.hunt;
-    hunt->frontier = (const bt_frontier *)self->subtrees;
-    hunt->dispatch = dispatch;
-    hunt->seed = engine << 32;
-    return engine && !hunt->group
-               ? bt_reference_count(hunt->frontier, NULL, dispatch, settings, sum, error)
-               : bt_hunt_run(hunt, settings, sum, error);
+    bt_csp_solver *solver = &self->method.solver;
+    solver->frontier = (const bt_frontier *)self->subtrees;
+    solver->dispatch = dispatch;
+    solver->seed = engine << 32;
+    return engine && !solver->group
+               ? bt_reference_count(solver->frontier, NULL, dispatch, settings, sum, error)
+               : bt_csp_solve(solver, settings, sum, error);
 }
 
 /* A kernel that is named does the checking too. */
@@ -74,7 +74,7 @@ static void name_devices(board_units *self)
                  units->engines[i]);
     for (size_t i = 0; i < BT_ENGINES_MAX; i++)
         units->engines[i] = i < 2 ? self->engines[i] : NULL;
-    units->own_workers = bt_join_feeders(self->method.join);
+    units->own_workers = bt_join_gpu_workers(self->method.join);
     units->without_threads = !with_cpus;
 }
 
@@ -98,20 +98,20 @@ static bt_status cut_joins(board_units *self, const char *kernel, uint64_t wante
     self->units = (bt_units){bt_job_sequence_job(&method->sequence).units, method->divisor,
                              "half-boards 1", .count = count_joins, close_units};
     name_kernels(&self->units, kernel);
-    if (method->join && bt_join_feeders(method->join))
+    if (method->join && bt_join_gpu_workers(method->join))
         name_devices(self);
     return BT_OK;
 }
 
 static bt_status cut_subtrees(board_units *self, uint64_t wanted, bt_run *run, bt_error *error)
 {
-    bt_problem problem = bt_grid_problem(&self->method.grid);
+    bt_problem problem = bt_residual_problem(&self->method.residual);
     BT_TRY(bt_frontier_new(&problem, wanted, true, run, &self->subtrees, error));
     self->units = (bt_units){self->subtrees->number,
                              1,
                              "tightest lines 1",
                              bt_units_fingerprint(self->subtrees),
-                             {"weighted", self->method.hunt.group ? "reseeded" : "plain"},
+                             {"weighted", self->method.solver.group ? "reseeded" : "plain"},
                              .count = count_subtrees,
                              .close = close_units,
                              .bytes = self->subtrees->bytes};
@@ -128,11 +128,11 @@ static bt_status fill(board_units *self, const bt_queens *board, const bt_queens
     self->units.close = close_units;
     BT_TRY(bt_queens_check_countable(board, error));
     BT_TRY(bt_queens_method_open(method, board, options, &settings, error));
-    BT_TRY(method->hunt.grid
+    BT_TRY(method->solver.residual
                ? cut_subtrees(self, wanted, run, error)
                : cut_joins(self, options ? options->kernel : NULL, wanted, &settings, error));
     digest_board(print, board);
-    bt_digest_word(print, method->facts.group.members);
+    bt_digest_word(print, method->analysis.group.members);
     bt_digest_word(print, method->join ? method->join->batch : 0);
     bt_digest_word(print, method->join ? method->join->stride : 0);
     return BT_OK;

@@ -4,7 +4,7 @@
  * Usage: kernel_check NAME. Exits 77 if this CPU cannot run that kernel. */
 #include "boards.h"
 #include "known.h"
-#include "queens/join/joiner.h"
+#include "queens/join/cpu_worker.h"
 #include "queens/join/sieve.h"
 
 #include <inttypes.h>
@@ -64,56 +64,56 @@ static void check_sieve(bt_random *random, int trial)
     free(second.items);
 }
 
-static uint64_t join_slices(bt_joiner *joiner, uint64_t set, int cuts, int trial)
+static uint64_t join_slices(bt_cpu_worker *cpu_worker, uint64_t set, int cuts, int trial)
 {
     uint64_t total = 0, result = 0;
     for (uint64_t number = 0; number >> cuts == 0; number++, total += result)
-        expect(bt_joiner_count(joiner, set, bt_slice_numbered(cuts, number), &result, NULL), BT_OK,
-               "counting a slice", trial);
+        expect(bt_cpu_worker_count(cpu_worker, set, bt_slice_numbered(cuts, number), &result, NULL),
+               BT_OK, "counting a slice", trial);
     return total;
 }
 
 /* Counts with ample memory, and again with tiny limits on the portable kernel. The two must agree
  * set by set. */
-static uint64_t join(const bt_squares *squares, bt_joiner_limits tiny, int trial)
+static uint64_t join(const bt_squares *squares, bt_cpu_worker_limits tiny, int trial)
 {
     static bt_plan plan;
     bt_plan_init(&plan, squares);
-    bt_joiner *ample = NULL, *cramped = NULL;
-    bt_joiner_new(&plan, kernel, bt_joiner_limits_for(16 << 20), &NEVER, &ample, NULL);
-    bt_joiner_new(&plan, trial % 2 ? kernel : bt_kernel_portable, tiny, &NEVER, &cramped, NULL);
+    bt_cpu_worker *ample = NULL, *cramped = NULL;
+    bt_cpu_worker_new(&plan, kernel, bt_cpu_worker_limits_for(16 << 20), &NEVER, &ample, NULL);
+    bt_cpu_worker_new(&plan, trial % 2 ? kernel : bt_kernel_portable, tiny, &NEVER, &cramped, NULL);
     uint64_t total = 0, result = 0;
     for (uint64_t set = 0; set < plan.sets; set++, total += result) {
-        expect(bt_joiner_count(ample, set, (bt_slice){0}, &result, NULL), BT_OK, "counting a set",
-               trial);
+        expect(bt_cpu_worker_count(ample, set, (bt_slice){0}, &result, NULL), BT_OK,
+               "counting a set", trial);
         if (plan.sets > 300 && set % 37)
             continue;
         expect(join_slices(cramped, set, (int)(set % 4), trial), result, "slices", trial);
     }
-    bt_joiner_free(ample);
-    bt_joiner_free(cramped);
+    bt_cpu_worker_free(ample);
+    bt_cpu_worker_free(cramped);
     return total;
 }
 
-static bt_joiner_limits random_limits(bt_random *random)
+static bt_cpu_worker_limits random_limits(bt_random *random)
 {
     size_t piece = 1 + (size_t)bt_random_below(random, 12);
-    return (bt_joiner_limits){.list = piece + (size_t)bt_random_below(random, 300),
-                              .narrow = 8 + (size_t)bt_random_below(random, 300),
-                              .cuts = bt_random_below(random, 9),
-                              .narrow_pairs = UINT64_C(1) << bt_random_below(random, 20),
-                              .piece = piece,
-                              .table = (size_t)1 << bt_random_below(random, 10),
-                              .kept_bytes = (size_t)bt_random_below(random, 4000)};
+    return (bt_cpu_worker_limits){.list = piece + (size_t)bt_random_below(random, 300),
+                                  .narrow = 8 + (size_t)bt_random_below(random, 300),
+                                  .cuts = bt_random_below(random, 9),
+                                  .narrow_pairs = UINT64_C(1) << bt_random_below(random, 20),
+                                  .piece = piece,
+                                  .table = (size_t)1 << bt_random_below(random, 10),
+                                  .kept_bytes = (size_t)bt_random_below(random, 4000)};
 }
 
 static void check_random_board(bt_random *random, int trial)
 {
     int size = trial % 2 ? 1 + trial / 2 % 11 : 11 + trial / 2 % 22;
     bt_queens *board = random_board(random, size, size < 20 ? 10 : 13);
-    bool doomed = true;
-    bt_queens_doomed(board, &doomed, NULL);
-    if (!doomed) {
+    bool infeasible = true;
+    bt_queens_is_infeasible(board, &infeasible, NULL);
+    if (!infeasible) {
         bt_squares squares = bt_queens_squares(board);
         expect(join(&squares, random_limits(random), trial / 2), brute_force(board, NULL, NULL),
                "random board", trial);

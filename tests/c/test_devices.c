@@ -7,8 +7,8 @@
 
 #include "base/array.h"
 #include "queens/count.h"
-#include "queens/device/devices.h"
-#include "queens/device/feeder.h"
+#include "queens/gpu/devices.h"
+#include "queens/gpu/gpu_worker.h"
 
 enum { SKIPPED = 77, MEMORY = 256 << 20 };
 
@@ -62,45 +62,48 @@ typedef struct stretch {
 
 static uint64_t on_cpu(const bt_join *join, stretch sets)
 {
-    bt_joiner *joiner;
+    bt_cpu_worker *cpu_worker;
     uint64_t sum = 0, each;
-    OK(bt_joiner_new(&join->plan, join->kernel, bt_joiner_limits_for(MEMORY), &NEVER, &joiner,
-                     NULL));
+    OK(bt_cpu_worker_new(&join->plan, join->kernel, bt_cpu_worker_limits_for(MEMORY), &NEVER,
+                         &cpu_worker, NULL));
     for (uint64_t set = sets.first; set < sets.end; set++, sum += each)
-        OK(bt_joiner_count(joiner, set, sets.slice, &each, NULL));
-    bt_joiner_free(joiner);
+        OK(bt_cpu_worker_count(cpu_worker, set, sets.slice, &each, NULL));
+    bt_cpu_worker_free(cpu_worker);
     return sum;
 }
 
-static uint64_t on_device(size_t number, bt_load_limits limits, const bt_join *join, stretch sets)
+static uint64_t on_device(size_t number, bt_gpu_batch_limits limits, const bt_join *join,
+                          stretch sets)
 {
-    bt_feeder *feeder;
+    bt_gpu_worker *gpu_worker;
     bt_error error = {""};
     uint64_t sum = 0;
-    OK(bt_feeder_new(program_of(number), &join->plan, join->length, limits, &NEVER, &feeder, NULL));
-    bt_status status = bt_feeder_count(feeder, sets.first, sets.end, sets.slice, &sum, &error);
+    OK(bt_gpu_worker_new(program_of(number), &join->plan, join->length, limits, &NEVER, &gpu_worker,
+                         NULL));
+    bt_status status =
+        bt_gpu_worker_count(gpu_worker, sets.first, sets.end, sets.slice, &sum, &error);
     assert_string_equal(error.message, "");
     OK(status);
-    bt_feeder_free(feeder);
+    bt_gpu_worker_free(gpu_worker);
     return sum;
 }
 
-static bt_load_limits usual_limits(void)
+static bt_gpu_batch_limits usual_limits(void)
 {
-    return bt_load_limits_for(MEMORY, MEMORY);
+    return bt_gpu_batch_limits_for(MEMORY, MEMORY);
 }
 
-static bt_load_limits wide_limits(void)
+static bt_gpu_batch_limits wide_limits(void)
 {
-    bt_load_limits limits = usual_limits();
+    bt_gpu_batch_limits limits = usual_limits();
     limits.tuning.narrow_bits = 0;
     return limits;
 }
 
 /* Room for a few lists of `length`, or for a part of one. */
-static bt_load_limits random_limits(bt_random *random, double length)
+static bt_gpu_batch_limits random_limits(bt_random *random, double length)
 {
-    bt_load_limits limits = usual_limits();
+    bt_gpu_batch_limits limits = usual_limits();
     limits.cells = 64 + ((size_t)(length / 16) << bt_random_below(random, 6));
     limits.tuning.part = 1 + (unsigned)length / (1 + (unsigned)bt_random_below(random, 5));
     limits.tuning.lone_columns = 3 + (unsigned)bt_random_below(random, 6);
@@ -112,7 +115,7 @@ static bt_load_limits random_limits(bt_random *random, double length)
 }
 
 /* Returns the count, once the two agree on it. */
-static uint64_t agree(size_t number, bt_load_limits limits, const bt_join *join, stretch sets)
+static uint64_t agree(size_t number, bt_gpu_batch_limits limits, const bt_join *join, stretch sets)
 {
     uint64_t expected = on_cpu(join, sets);
     assert_int_equal(on_device(number, limits, join, sets), expected);
@@ -175,7 +178,7 @@ TEST(the_ends_of_every_family_agree_with_the_cpu)
 TEST(keys_of_many_tiles_agree_with_the_cpu)
 {
     bt_join *join = empty_join(20);
-    bt_load_limits limits = usual_limits();
+    bt_gpu_batch_limits limits = usual_limits();
     limits.tuning.bucket = 1;
     join->length *= 4;
     for (size_t number = 0; number < BT_LENGTH(variants); number++)
@@ -185,9 +188,9 @@ TEST(keys_of_many_tiles_agree_with_the_cpu)
 
 static bt_join *join_of_board(const bt_queens *board)
 {
-    bt_queens_facts facts;
-    OK(bt_queens_facts_find(&facts, board, false, NULL));
-    return facts.doomed ? NULL : join_of(&facts.squares);
+    bt_queens_analysis analysis;
+    OK(bt_queens_analyse(&analysis, board, false, NULL));
+    return analysis.infeasible ? NULL : join_of(&analysis.squares);
 }
 
 TEST(constrained_boards_agree_with_a_brute_force)
@@ -198,7 +201,7 @@ TEST(constrained_boards_agree_with_a_brute_force)
         bt_queens *board = random_board(&random, 3 + (int)trial % 30, 10);
         bt_join *join = join_of_board(board);
         uint64_t expected = brute_force(board, NULL, NULL);
-        bt_load_limits limits = trial % 2 ? usual_limits() : random_limits(&random, 100);
+        bt_gpu_batch_limits limits = trial % 2 ? usual_limits() : random_limits(&random, 100);
         if (join && join->plan.sets < 2000) {
             assert_int_equal(on_device(trial / 30, limits, join, every_set(join)), expected);
             solved += expected > 0;
@@ -248,7 +251,7 @@ TEST(units_are_those_of_the_cpu_on_every_engine)
         OK(bt_queens_units(board, &options, 40, run, &units, NULL));
         assert_in_range(bt_units_number(units), 40, MOST);
         assert_int_equal(way > 0, strncmp(bt_units_engine(units, 0), "opencl", 6) == 0);
-        assert_int_equal(bt_units_workers(units, run) % BT_FEEDERS_PER_DEVICE, way % 3 == 0);
+        assert_int_equal(bt_units_workers(units, run) % BT_GPU_WORKERS_PER_DEVICE, way % 3 == 0);
         OK(bt_units_count(units, way == 2, &(bt_dispatch){results[way], NULL, .done = note_result},
                           run, NULL, NULL));
         assert_memory_equal(results[way], results[0], sizeof *results);
@@ -260,9 +263,9 @@ TEST(units_are_those_of_the_cpu_on_every_engine)
 
 TEST(limits_stay_within_the_memory_and_the_largest_allocation)
 {
-    for (size_t memory = BT_LOAD_LEAST_MEMORY; memory < (size_t)1 << 40; memory *= 3)
+    for (size_t memory = BT_GPU_BATCH_LEAST_MEMORY; memory < (size_t)1 << 40; memory *= 3)
         for (size_t allocation = 1 << 20; allocation < (size_t)1 << 40; allocation *= 5) {
-            bt_load_limits limits = bt_load_limits_for(memory, allocation);
+            bt_gpu_batch_limits limits = bt_gpu_batch_limits_for(memory, allocation);
             size_t cells = limits.cells * BT_CELL_BYTES,
                    buckets = (size_t)32 << limits.tuning.most_key_bits;
             assert_in_range(cells, 1 << 19, allocation);
@@ -276,7 +279,7 @@ TEST(limits_stay_within_the_memory_and_the_largest_allocation)
 TEST(a_little_of_everything_agrees_with_the_cpu)
 {
     bt_join *small = empty_join(7), *join = empty_join(16);
-    bt_load_limits tight = usual_limits(), fine = usual_limits();
+    bt_gpu_batch_limits tight = usual_limits(), fine = usual_limits();
     tight.cells = 250;
     fine.tuning.bucket = 1;
     fine.tuning.lone_columns = 3;

@@ -3,37 +3,37 @@
 #include "harness.h"
 #include "known.h"
 
-#include "queens/hard/ahead.h"
-#include "queens/hard/bound.h"
-#include "queens/hard/hunt.h"
-#include "queens/scatter.h"
+#include "queens/csp/dual_bound.h"
+#include "queens/csp/lex_enumerate.h"
+#include "queens/csp/restarts.h"
+#include "queens/local_search.h"
 
-static uint64_t hunt_all(const bt_queens *board, bool eager, unsigned threads)
+static uint64_t solver_all(const bt_queens *board, bool stress_test, unsigned threads)
 {
-    bt_grid grid;
+    bt_residual residual;
     bt_count *total = bt_count_new();
-    OK(bt_grid_open(&grid, board, &(bt_settings){0}, NULL));
-    OK(bt_hunt_run(&(bt_hunt){&grid, .seed = threads, eager}, &(bt_settings){.threads = threads},
-                   total, NULL));
+    OK(bt_residual_open(&residual, board, &(bt_settings){0}, NULL));
+    OK(bt_csp_solve(&(bt_csp_solver){&residual, .seed = threads, stress_test},
+                    &(bt_settings){.threads = threads}, total, NULL));
     uint64_t count = value_of(total);
     bt_count_free(total);
-    bt_grid_close(&grid);
+    bt_residual_close(&residual);
     return count;
 }
 
 static void check_board(const bt_queens *board, unsigned turn)
 {
-    bool doomed;
+    bool infeasible;
     digest expected = {0};
-    OK(bt_queens_doomed(board, &doomed, NULL));
+    OK(bt_queens_is_infeasible(board, &infeasible, NULL));
     brute_force(board, add_to_digest, &expected);
-    for (int eager = 0; eager < 2 && !doomed; eager++) {
+    for (int stress_test = 0; stress_test < 2 && !infeasible; stress_test++) {
         digest listed = {0};
         bt_settings settings = {.threads = 1 + turn % 4};
-        assert_int_equal(hunt_all(board, eager, settings.threads), expected.count);
-        if (eager && expected.count > 300)
+        assert_int_equal(solver_all(board, stress_test, settings.threads), expected.count);
+        if (stress_test && expected.count > 300)
             continue;
-        OK(bt_ahead_list(board, NULL, eager, &settings, add_to_digest, &listed, NULL));
+        OK(bt_lex_enumerate(board, NULL, stress_test, &settings, add_to_digest, &listed, NULL));
         assert_memory_equal(&listed, &expected, sizeof listed);
     }
 }
@@ -53,7 +53,7 @@ TEST(empty_boards_have_the_published_counts)
 {
     for (int size = 0; size <= 12; size++) {
         bt_queens *board = empty_board(size);
-        assert_int_equal(hunt_all(board, size < 11, 3), KNOWN_ALL[size]);
+        assert_int_equal(solver_all(board, size < 11, 3), KNOWN_ALL[size]);
         bt_queens_free(board);
     }
 }
@@ -65,12 +65,12 @@ TEST(one_thread_visits_a_known_number_of_nodes)
     for (int i = 0; i < 4; i++) {
         bt_queens *board =
             i ? random_board(&(bt_random){(uint64_t)i}, 10 + 10 * i, 14) : empty_board(10);
-        bt_grid grid;
-        bt_hunt hunt = {.grid = &grid};
-        OK(bt_grid_open(&grid, board, &(bt_settings){0}, NULL));
-        OK(bt_hunt_run(&hunt, &(bt_settings){.threads = 1}, NULL, NULL));
-        assert_int_equal(hunt.nodes, PINNED[i]);
-        bt_grid_close(&grid);
+        bt_residual residual;
+        bt_csp_solver solver = {.residual = &residual};
+        OK(bt_residual_open(&residual, board, &(bt_settings){0}, NULL));
+        OK(bt_csp_solve(&solver, &(bt_settings){.threads = 1}, NULL, NULL));
+        assert_int_equal(solver.nodes, PINNED[i]);
+        bt_residual_close(&residual);
         bt_queens_free(board);
     }
 }
@@ -97,12 +97,12 @@ TEST(a_line_may_take_several_words)
 
 static bt_status try_bound(const bt_queens *board)
 {
-    bt_grid grid;
-    OK(bt_grid_open(&grid, board, &(bt_settings){0}, NULL));
-    bt_bound bound = {.grid = &grid};
-    bt_status status = bt_bound_refute(&bound, NULL, 0, 200, NULL);
-    bt_bound_close(&bound);
-    bt_grid_close(&grid);
+    bt_residual residual;
+    OK(bt_residual_open(&residual, board, &(bt_settings){0}, NULL));
+    bt_dual_bound bound = {.residual = &residual};
+    bt_status status = bt_dual_bound_refute(&bound, NULL, 0, 200, NULL);
+    bt_dual_bound_close(&bound);
+    bt_residual_close(&residual);
     return status;
 }
 
@@ -142,21 +142,23 @@ TEST(local_search_completes_boards_and_claims_nothing_false)
     for (int trial = 0; trial < 400; trial++) {
         bt_queens *board = random_board(&random, 1 + trial % 40, 10);
         bt_choice columns[40];
-        bt_scattering outcome;
+        bt_local_result outcome;
         bt_progress_tracker progress;
-        bool doomed;
+        bool infeasible;
         bt_progress_start(&progress, NULL);
-        OK(bt_queens_doomed(board, &doomed, NULL));
-        if (!doomed) {
-            OK(bt_queens_scatter(board, (uint64_t)trial, &progress, columns, &outcome, NULL));
+        OK(bt_queens_is_infeasible(board, &infeasible, NULL));
+        if (!infeasible) {
+            OK(bt_queens_search_locally(board, (uint64_t)trial, &progress, columns, &outcome,
+                                        NULL));
             outcomes[outcome]++;
-            assert_true(outcome != BT_SCATTERED ||
+            assert_true(outcome != BT_LOCAL_SOLVED ||
                         bt_queens_confirm(board, columns, NULL, NULL) == BT_OK);
-            assert_true(outcome != BT_HEMMED_IN || !brute_force(board, NULL, NULL));
+            assert_true(outcome != BT_LOCAL_INFEASIBLE_ROW || !brute_force(board, NULL, NULL));
         }
         bt_queens_free(board);
     }
-    assert_true(outcomes[BT_SCATTERED] > 100 && outcomes[BT_STUCK] && outcomes[BT_HEMMED_IN]);
+    assert_true(outcomes[BT_LOCAL_SOLVED] > 100 && outcomes[BT_LOCAL_STUCK] &&
+                outcomes[BT_LOCAL_INFEASIBLE_ROW]);
 }
 
 TEST(a_wrong_solution_is_never_confirmed)

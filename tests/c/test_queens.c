@@ -4,7 +4,7 @@
 #include "boards.h"
 #include "known.h"
 #include "queens/count.h"
-#include "queens/turns.h"
+#include "queens/rotation_invariant.h"
 
 static uint64_t count_with(const bt_queens *board, bt_queens_options options, bt_run *run,
                            bt_status expected)
@@ -32,10 +32,12 @@ TEST(empty_boards_have_the_published_counts)
         assert_int_equal(count_with(board, (bt_queens_options){0}, NULL, BT_OK), KNOWN_ALL[size]);
         assert_int_equal(count_with(board, (bt_queens_options){.unique = true}, NULL, BT_OK),
                          KNOWN_CLASSES[size]);
-        bt_turns half = {bt_squares_all(size), BT_HALF_TURN};
-        bt_turns quarter = {bt_squares_all(size), BT_QUARTER_TURN};
-        assert_int_equal(count_plainly(bt_turns_problem(&half)), KNOWN_HALF_TURN[size]);
-        assert_int_equal(count_plainly(bt_turns_problem(&quarter)), KNOWN_QUARTER_TURN[size]);
+        bt_rotation_invariant half = {bt_squares_all(size), BT_HALF_TURN};
+        bt_rotation_invariant quarter = {bt_squares_all(size), BT_QUARTER_TURN};
+        assert_int_equal(count_plainly(bt_rotation_invariant_problem(&half)),
+                         KNOWN_HALF_TURN[size]);
+        assert_int_equal(count_plainly(bt_rotation_invariant_problem(&quarter)),
+                         KNOWN_QUARTER_TURN[size]);
         bt_queens_free(board);
     }
 }

@@ -19,7 +19,7 @@ static bool stopped(const bt_halves *self)
 
 static bt_span look_up(const bt_halves *self, int side, uint32_t rows)
 {
-    const bt_table *table = &self->table[side];
+    const bt_quadrant_table *table = &self->table[side];
     const uint32_t *start = &table->start[self->tables->plan->subsets.number[rows]];
     return (bt_span){table->words + start[0], start[1] - start[0]};
 }
@@ -27,7 +27,7 @@ static bt_span look_up(const bt_halves *self, int side, uint32_t rows)
 static void open_source(const bt_halves *self, int side, uint32_t rows, bool lesser_only,
                         source *from)
 {
-    const bt_table *table = &self->table[side];
+    const bt_quadrant_table *table = &self->table[side];
     from->searching = !table->start;
     if (from->searching) {
         bt_placer_start(&from->placer, &self->quadrant[side], rows,
@@ -86,9 +86,9 @@ static void unite(bt_halves *self, bt_span left, bt_span right)
 
 static bt_status unite_pieces(bt_halves *self, bt_span left, bt_span right)
 {
-    bt_words *list = &self->list;
+    bt_mask_list *list = &self->list;
     while (left.length && right.length) {
-        BT_TRY(bt_words_reserve(list, list->length + left.length * right.length, self->error));
+        BT_TRY(bt_mask_list_reserve(list, list->length + left.length * right.length, self->error));
         size_t taken = bt_min(left.length, (list->capacity - list->length) / right.length);
         if (taken)
             unite(self, (bt_span){left.items, taken}, right);
@@ -117,7 +117,7 @@ static bt_status add_in_pieces(bt_halves *self, uint32_t left_rows, uint32_t rig
  * there and the work is short. */
 static bt_status add(bt_halves *self, uint32_t rows, bool lesser_only)
 {
-    uint32_t others = rows ^ bt_bits_below(self->quadrant->frame->rows[self->half].count);
+    uint32_t others = rows ^ bt_bits_below(self->quadrant->layout->rows[self->half].count);
     if (lesser_only || self->avoids || !self->table[BT_LEFT].start || !self->table[BT_RIGHT].start)
         return add_in_pieces(self, rows, others, lesser_only);
     bt_span left = look_up(self, BT_LEFT, rows), right = look_up(self, BT_RIGHT, others);
@@ -135,12 +135,13 @@ bt_status bt_halves_make(bt_halves *halves, const bt_set *set, const bt_slice *s
     halves->avoids = slice->avoids[halves->half];
     halves->error = error;
     halves->list.length = 0;
-    BT_TRY(bt_words_reserve(&halves->list, 1, error));
+    BT_TRY(bt_mask_list_reserve(&halves->list, 1, error));
     for (int side = 0; side < 2; side++) {
         bt_quadrant *quadrant = &halves->quadrant[side];
-        *quadrant =
-            (bt_quadrant){set->family->frame, halves->half, side, set->columns[halves->half][side]};
-        BT_TRY(bt_tables_get(halves->tables, set->family, quadrant, &halves->table[side], error));
+        *quadrant = (bt_quadrant){set->family->layout, halves->half, side,
+                                  set->columns[halves->half][side]};
+        BT_TRY(bt_quadrant_cache_get(halves->tables, set->family, quadrant, &halves->table[side],
+                                     error));
     }
     uint32_t count = bt_rows_list(halves->tables->plan, set, halves->half, ties_only, halves->rows);
     for (const uint32_t *rows = halves->rows; rows < halves->rows + count; rows++)

@@ -2,9 +2,9 @@
 #ifndef BT_QUEENS_JOIN_HALVES_H
 #define BT_QUEENS_JOIN_HALVES_H
 
+#include "queens/join/quadrant_cache.h"
 #include "queens/join/rows.h"
 #include "queens/join/slice.h"
-#include "queens/join/tables.h"
 #include "queens/kernels/kernel.h"
 
 /* Placements are taken from a quadrant this many at a time. */
@@ -18,17 +18,17 @@ typedef bt_status bt_halves_visit(void *context, bt_span halves, bool full);
 typedef struct bt_halves {
     int half;
     const bt_kernel *kernel;
-    bt_tables *tables;
+    bt_quadrant_cache *tables;
     size_t piece; /* at most BT_PIECE */
     bt_halves_visit *visit;
     void *context;
-    bt_words list;
+    bt_mask_list list;
 
     bt_error *error;
     uint64_t uses, avoids;
     uint32_t rows[BT_ROW_SETS_MAX];
     bt_quadrant quadrant[2];
-    bt_table table[2];
+    bt_quadrant_table table[2];
     uint64_t found[2][BT_PIECE + BT_SLACK]; /* pieces that are not just part of a table */
 } bt_halves;
 

@@ -1,12 +1,12 @@
-/* Sizes the units, and gives each of the thread pool's workers a joiner or a feeder that fits its
- * memory. */
+/* Sizes the units, and gives each of the thread pool's workers a CPU worker or a GPU worker that
+ * fits its memory. */
 #include "queens/join/job.h"
 
 #include "base/array.h"
 #include "base/bits.h"
 #include "base/random.h"
-#include "queens/device/devices.h"
-#include "queens/device/feeder.h"
+#include "queens/gpu/devices.h"
+#include "queens/gpu/gpu_worker.h"
 #include "run/thread_pool.h"
 
 #include <stdlib.h>
@@ -22,18 +22,18 @@ static const double GAIN_PER_CUT = 1.8;
 /* One of Knuth's probes, for the number of ways to fill a half. */
 static double probe_half(const bt_set *set, int half, bt_random *random)
 {
-    const bt_frame *frame = set->family->frame;
+    const bt_quadrant_layout *layout = set->family->layout;
     uint32_t rows = 0;
     uint64_t rising = 0, falling = 0;
     double ways = 1;
-    for (int i = 0; i < frame->rows[half].count; i++)
-        rows |= UINT32_C(1) << frame->rows[half].line[i];
+    for (int i = 0; i < layout->rows[half].count; i++)
+        rows |= UINT32_C(1) << layout->rows[half].line[i];
     for (int side = 0; side < 2; side++)
         for (uint32_t rest = set->columns[half][side]; rest; rest &= rest - 1) {
-            int column = frame->columns[side].line[bt_bits_first(rest)];
+            int column = layout->columns[side].line[bt_bits_first(rest)];
             int mirrored = BT_MASK_SIZE - 1 - column;
             uint32_t safe =
-                frame->open[column] & rows & ~(uint32_t)(rising >> column | falling >> mirrored);
+                layout->open[column] & rows & ~(uint32_t)(rising >> column | falling >> mirrored);
             if (!safe)
                 return 0;
             ways *= bt_bits_count(safe);
@@ -111,36 +111,38 @@ void bt_join_cut_for_timing(bt_join *join)
     cut_in_order(join, 0, TIMED);
 }
 
-unsigned bt_join_feeders(const bt_join *join)
+unsigned bt_join_gpu_workers(const bt_join *join)
 {
-    return join->devices ? (unsigned)join->devices->enlisted_count * BT_FEEDERS_PER_DEVICE : 0;
+    return join->devices ? (unsigned)join->devices->enlisted_count * BT_GPU_WORKERS_PER_DEVICE : 0;
 }
 
 typedef struct worker {
     const bt_join *join;
-    bt_joiner *joiner; /* one of the two */
-    bt_feeder *feeder;
+    bt_cpu_worker *cpu_worker; /* one of the two */
+    bt_gpu_worker *gpu_worker;
 } worker;
 
-static bt_status open_joiner(worker *self, const bt_worker *place, bt_error *error)
+static bt_status open_cpu_worker(worker *self, const bt_worker *place, bt_error *error)
 {
     const bt_join *join = self->join;
-    bt_joiner_limits limits = bt_joiner_limits_for(place->memory);
+    bt_cpu_worker_limits limits = bt_cpu_worker_limits_for(place->memory);
     limits.narrow_pairs = join->checking ? CHECKING_PAIRS : limits.narrow_pairs;
-    return bt_joiner_new(&join->plan, join->kernel, limits, place->stop, &self->joiner, error);
+    return bt_cpu_worker_new(&join->plan, join->kernel, limits, place->stop, &self->cpu_worker,
+                             error);
 }
 
-static bt_status open_feeder(worker *self, unsigned number, const bt_worker *place, bt_error *error)
+static bt_status open_gpu_worker(worker *self, unsigned number, const bt_worker *place,
+                                 bt_error *error)
 {
     const bt_join *join = self->join;
     const bt_join_program *program =
         &join->devices->enlisted[number % join->devices->enlisted_count];
-    bt_load_limits limits;
-    BT_TRY(bt_feeder_limits_for(program->device, place->memory, &limits, error));
+    bt_gpu_batch_limits limits;
+    BT_TRY(bt_gpu_worker_limits_for(program->device, place->memory, &limits, error));
     limits.tuning.narrow_bits = join->checking ? 0 : limits.tuning.narrow_bits;
     limits.tuning.bucket <<= join->checking;
-    return bt_feeder_new(program, &join->plan, join->length, limits, place->stop, &self->feeder,
-                         error);
+    return bt_gpu_worker_new(program, &join->plan, join->length, limits, place->stop,
+                             &self->gpu_worker, error);
 }
 
 static bt_status open_worker(void *context, const bt_worker *place, void **scratch, bt_error *error)
@@ -151,8 +153,9 @@ static bt_status open_worker(void *context, const bt_worker *place, void **scrat
         return bt_fail_memory(error);
     *self = (worker){.join = join};
     unsigned number = atomic_fetch_add(&join->opened, 1);
-    bt_status status = number < bt_join_feeders(join) ? open_feeder(self, number, place, error)
-                                                      : open_joiner(self, place, error);
+    bt_status status = number < bt_join_gpu_workers(join)
+                           ? open_gpu_worker(self, number, place, error)
+                           : open_cpu_worker(self, place, error);
     if (status != BT_OK)
         free(self);
     return status;
@@ -161,10 +164,10 @@ static bt_status open_worker(void *context, const bt_worker *place, void **scrat
 static void close_worker(void *scratch)
 {
     worker *self = scratch;
-    if (self->feeder)
-        bt_feeder_free(self->feeder);
+    if (self->gpu_worker)
+        bt_gpu_worker_free(self->gpu_worker);
     else
-        bt_joiner_free(self->joiner);
+        bt_cpu_worker_free(self->cpu_worker);
     free(self);
 }
 
@@ -177,12 +180,12 @@ static bt_status count_unit(void *scratch, uint64_t unit, bt_count *result, bt_e
     uint64_t first = (place >> join->cuts) * join->batch, solutions = 0;
     bt_slice slice = bt_slice_numbered(join->cuts, place);
     uint64_t end = bt_min(first + join->batch, join->plan.sets);
-    if (self->feeder) {
-        BT_TRY(bt_feeder_count(self->feeder, first, end, slice, &solutions, error));
+    if (self->gpu_worker) {
+        BT_TRY(bt_gpu_worker_count(self->gpu_worker, first, end, slice, &solutions, error));
         return bt_count_add_u64(result, solutions, error);
     }
     for (uint64_t set = first; set < end; set++) {
-        BT_TRY(bt_joiner_count(self->joiner, set, slice, &solutions, error));
+        BT_TRY(bt_cpu_worker_count(self->cpu_worker, set, slice, &solutions, error));
         BT_TRY(bt_count_add_u64(result, solutions, error));
     }
     return BT_OK;
@@ -196,11 +199,12 @@ static double share_done(void *context, uint64_t done)
 
 bt_job bt_join_job(bt_join *join)
 {
-    _Static_assert((int)BT_LOAD_LEAST_MEMORY <= BT_JOINER_LEAST_MEMORY, "a worker may be either");
+    _Static_assert((int)BT_GPU_BATCH_LEAST_MEMORY <= BT_CPU_WORKER_LEAST_MEMORY,
+                   "a worker may be either");
     atomic_store(&join->opened, 0);
     return (bt_job){join,
                     join->units,
-                    BT_JOINER_LEAST_MEMORY,
+                    BT_CPU_WORKER_LEAST_MEMORY,
                     open_worker,
                     close_worker,
                     count_unit,

@@ -4,7 +4,7 @@
 #ifndef BT_QUEENS_JOIN_JOB_H
 #define BT_QUEENS_JOIN_JOB_H
 
-#include "queens/join/joiner.h"
+#include "queens/join/cpu_worker.h"
 
 #include <backtrack/devices.h>
 
@@ -32,7 +32,7 @@ void bt_join_cut_for_timing(bt_join *join);
 bool bt_join_shares_tables(const bt_join *join);
 
 /* How many workers its devices want. */
-unsigned bt_join_feeders(const bt_join *join);
+unsigned bt_join_gpu_workers(const bt_join *join);
 
 /* `join` must outlive the job, which is for one run. */
 bt_job bt_join_job(bt_join *join);

@@ -3,11 +3,11 @@
 
 #include "base/bits.h"
 
-static bt_frame *add_frame(bt_plan *plan, const bt_squares *squares, uint32_t settled)
+static bt_quadrant_layout *add_frame(bt_plan *plan, const bt_squares *squares, uint32_t settled)
 {
-    bt_frame *frame = &plan->frames[plan->frame_count++];
-    bt_frame_init(frame, squares, settled);
-    return frame;
+    bt_quadrant_layout *layout = &plan->layouts[plan->frame_count++];
+    bt_quadrant_layout_init(layout, squares, settled);
+    return layout;
 }
 
 /* `cost` is that of an average set. */
@@ -23,14 +23,15 @@ static void add_family(bt_plan *plan, bt_family family, double cost)
     plan->sets += family.sets;
 }
 
-static void add_unfolded(bt_plan *plan, const bt_frame *frame, unsigned weight, double cost)
+static void add_unfolded(bt_plan *plan, const bt_quadrant_layout *layout, unsigned weight,
+                         double cost)
 {
-    bt_family family = {.frame = frame, .folding = BT_UNFOLDED, .weight = weight};
-    int to_choose = frame->rows[BT_TOP].count;
+    bt_family family = {.layout = layout, .folding = BT_UNFOLDED, .weight = weight};
+    int to_choose = layout->rows[BT_TOP].count;
     for (int side = 0; side < 2; side++) {
-        uint32_t bottom = bt_frame_reach(frame, BT_BOTTOM, side);
-        family.top[side] = bt_bits_below(frame->columns[side].count) & ~bottom;
-        family.free[side] = bottom & bt_frame_reach(frame, BT_TOP, side);
+        uint32_t bottom = bt_quadrant_layout_reach(layout, BT_BOTTOM, side);
+        family.top[side] = bt_bits_below(layout->columns[side].count) & ~bottom;
+        family.free[side] = bottom & bt_quadrant_layout_reach(layout, BT_TOP, side);
         to_choose -= bt_bits_count(family.top[side]);
     }
     for (int left = 0; left <= to_choose; left++) {
@@ -47,14 +48,14 @@ static bool is_balanced(const bt_family *family)
     return family->chosen[BT_LEFT] == family->chosen[BT_RIGHT];
 }
 
-/* For a frame with all eight symmetries. Flipping the rows gives the top left quadrant the greater
+/* For a layout with all eight symmetries. Flipping the rows gives the top left quadrant the greater
  * number of queens, and flipping the columns gives the left side the higher rank. */
-static void add_folded(bt_plan *plan, const bt_frame *frame, double cost)
+static void add_folded(bt_plan *plan, const bt_quadrant_layout *layout, double cost)
 {
-    int lines = frame->rows[BT_TOP].count;
+    int lines = layout->rows[BT_TOP].count;
     for (int left = (lines + 1) / 2; left <= lines; left++) {
         /* Breaking a tie takes two queens in a quadrant. Few sets have fewer. */
-        bt_family family = {.frame = frame,
+        bt_family family = {.layout = layout,
                             .folding = lines - left < 2 ? BT_MIRRORED : BT_TRANSPOSED,
                             .chosen = {left, lines - left}};
         uint64_t ranks = bt_subsets_count(lines, left) >> is_balanced(&family);
@@ -185,7 +186,7 @@ static void choose_folded(const bt_plan *plan, uint64_t number, bt_set *set)
     const bt_family *family = set->family;
     uint64_t pair = number >> is_balanced(family);
     uint32_t left = triangle_row(pair), right = (uint32_t)(pair - (uint64_t)left * (left + 1) / 2);
-    uint32_t all = bt_bits_below(family->frame->columns[BT_RIGHT].count);
+    uint32_t all = bt_bits_below(family->layout->columns[BT_RIGHT].count);
     bool complement = !is_balanced(family) || number % 2;
     set->columns[BT_TOP][BT_LEFT] = bt_plan_ranked(plan, family, left);
     set->columns[BT_TOP][BT_RIGHT] = bt_plan_ranked(plan, family, right) ^ (complement ? all : 0);
@@ -207,7 +208,7 @@ bt_set bt_plan_set(const bt_plan *plan, uint64_t number)
         choose_folded(plan, number - set.family->first, &set);
     for (int side = 0; side < 2; side++)
         set.columns[BT_BOTTOM][side] =
-            set.columns[BT_TOP][side] ^ bt_bits_below(set.family->frame->columns[side].count);
+            set.columns[BT_TOP][side] ^ bt_bits_below(set.family->layout->columns[side].count);
     return set;
 }
 

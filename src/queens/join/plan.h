@@ -13,9 +13,9 @@ typedef enum bt_folding {
     BT_TRANSPOSED, /* the same, and only the halves whose rows rank no higher than its columns */
 } bt_folding;
 
-/* The sets of one frame that have the same number of queens in the top left quadrant. */
+/* The sets of one layout that have the same number of queens in the top left quadrant. */
 typedef struct bt_family {
-    const bt_frame *frame;
+    const bt_quadrant_layout *layout;
     bt_folding folding;
     unsigned weight;  /* if unfolded */
     uint32_t top[2];  /* by side: the columns that must be in the top half */
@@ -31,7 +31,7 @@ enum { BT_FRAMES_MAX = BT_SIDE_MAX, BT_FAMILIES_MAX = BT_FRAMES_MAX * (BT_SIDE_M
 typedef struct bt_plan {
     uint64_t sets;
     int frame_count, family_count;
-    bt_frame frames[BT_FRAMES_MAX];
+    bt_quadrant_layout layouts[BT_FRAMES_MAX];
     bt_family families[BT_FAMILIES_MAX];
     bt_subsets subsets;
 } bt_plan;

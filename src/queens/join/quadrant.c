@@ -17,20 +17,20 @@ static uint32_t safe_rows(const bt_placer *self, const level *at, int depth)
 
 void bt_placer_start(bt_placer *placer, const bt_quadrant *quadrant, uint32_t rows, bt_pick pick)
 {
-    const bt_frame *frame = quadrant->frame;
+    const bt_quadrant_layout *layout = quadrant->layout;
     uint32_t board_rows = 0;
     for (; rows; rows &= rows - 1) {
-        int row = frame->rows[quadrant->half].line[bt_bits_first(rows)];
+        int row = layout->rows[quadrant->half].line[bt_bits_first(rows)];
         placer->row_bit[row] = (uint16_t)(rows & -rows);
         board_rows |= UINT32_C(1) << row;
     }
-    placer->frame = frame;
+    placer->layout = layout;
     placer->pick = pick;
     placer->size = placer->depth = 0;
     for (uint32_t rest = quadrant->columns; rest; rest &= rest - 1) {
-        int column = frame->columns[quadrant->side].line[bt_bits_first(rest)];
+        int column = layout->columns[quadrant->side].line[bt_bits_first(rest)];
         placer->column[placer->size] = column;
-        placer->open[placer->size++] = frame->open[column] & board_rows;
+        placer->open[placer->size++] = layout->open[column] & board_rows;
     }
     placer->stack[0] = (level){.untried = placer->size ? placer->open[0] : 0};
 }
@@ -39,7 +39,7 @@ void bt_placer_avoid(bt_placer *placer, uint64_t diagonals)
 {
     for (int i = 0; diagonals && i < placer->size; i++)
         for (uint32_t rest = placer->open[i]; rest; rest &= rest - 1)
-            if (placer->frame->diagonals[placer->column[i]][bt_bits_first(rest)] & diagonals)
+            if (placer->layout->diagonals[placer->column[i]][bt_bits_first(rest)] & diagonals)
                 placer->open[i] ^= rest & -rest;
     placer->stack[0].untried = placer->size ? placer->open[0] : 0;
 }
@@ -67,7 +67,7 @@ static inline void advance(bt_placer *self, int depth)
     int row = bt_bits_first(at->untried), column = self->column[depth];
     uint64_t queen = UINT64_C(1) << row;
     at->untried &= at->untried - 1;
-    at[1] = (level){.word = at->word | self->frame->diagonals[column][row],
+    at[1] = (level){.word = at->word | self->layout->diagonals[column][row],
                     .rising = at->rising | queen << column,
                     .falling = at->falling | queen << (BT_MASK_SIZE - 1 - column),
                     .rows = at->rows | (uint32_t)queen,

@@ -2,10 +2,10 @@
 #ifndef BT_QUEENS_JOIN_QUADRANT_H
 #define BT_QUEENS_JOIN_QUADRANT_H
 
-#include "queens/join/frame.h"
+#include "queens/join/quadrant_layout.h"
 
 typedef struct bt_quadrant {
-    const bt_frame *frame;
+    const bt_quadrant_layout *layout;
     int half, side;
     uint32_t columns; /* the set that holds its queens */
 } bt_quadrant;
@@ -16,7 +16,7 @@ typedef enum bt_pick { BT_PICK_ALL, BT_PICK_LESSER, BT_PICK_GREATER } bt_pick;
 
 /* A search for placements, which can be resumed. */
 typedef struct bt_placer {
-    const bt_frame *frame;
+    const bt_quadrant_layout *layout;
     int size, depth;
     bt_pick pick;
     int column[BT_SIDE_MAX];

@@ -6,7 +6,7 @@
 static uint32_t list_every_rank(const bt_plan *plan, const bt_set *set, int half, uint32_t *rows)
 {
     int size = bt_bits_count(set->columns[half][BT_LEFT]);
-    uint32_t count = bt_subsets_count(set->family->frame->rows[half].count, size);
+    uint32_t count = bt_subsets_count(set->family->layout->rows[half].count, size);
     for (uint32_t number = 0; number < count; number++)
         rows[number] = bt_subsets_get(&plan->subsets, size, number);
     return count;
@@ -21,7 +21,7 @@ uint32_t bt_rows_list(const bt_plan *plan, const bt_set *set, int half, bool tie
     if (set->ties == BT_TIES_ANY)
         return list_every_rank(plan, set, half, rows);
     const bt_family *family = set->family;
-    uint32_t all = bt_bits_below(family->frame->rows[half].count), count = 0;
+    uint32_t all = bt_bits_below(family->layout->rows[half].count), count = 0;
     for (uint32_t rank = ties_only ? set->rank : 0; rank <= set->rank; rank++) {
         uint32_t ranked = bt_plan_ranked(plan, family, rank) ^ (half ? all : 0);
         bool broken = rank == set->rank && set->ties == BT_TIES_BROKEN;

@@ -2,7 +2,7 @@
 #ifndef BT_QUEENS_JOIN_SIEVE_H
 #define BT_QUEENS_JOIN_SIEVE_H
 
-#include "queens/join/words.h"
+#include "queens/join/mask_list.h"
 #include "queens/kernels/kernel.h"
 
 #include <stdatomic.h>

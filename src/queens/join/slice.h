@@ -3,7 +3,7 @@
 #ifndef BT_QUEENS_JOIN_SLICE_H
 #define BT_QUEENS_JOIN_SLICE_H
 
-#include "queens/join/frame.h"
+#include "queens/join/quadrant_layout.h"
 
 /* All zeros is the whole. */
 typedef struct bt_slice {
@@ -14,7 +14,7 @@ typedef struct bt_slice {
 /* The pairs in which one half does or does not use the next diagonal. */
 static inline bt_slice bt_slice_cut(bt_slice slice, int half, bool uses)
 {
-    uint64_t bit = bt_frame_busiest(slice.cuts++);
+    uint64_t bit = bt_quadrant_layout_busiest(slice.cuts++);
     slice.uses[half] |= uses ? bit : 0;
     slice.avoids[uses ? !half : half] |= bit;
     return slice;

@@ -3,7 +3,7 @@
 #ifndef BT_QUEENS_JOIN_SUBSETS_H
 #define BT_QUEENS_JOIN_SUBSETS_H
 
-#include "queens/join/frame.h"
+#include "queens/join/quadrant_layout.h"
 
 typedef struct bt_subsets {
     uint32_t first[BT_SIDE_MAX + 1]; /* by size: a place in `sets` */

@@ -2,7 +2,7 @@
 #include "queens/kernels/kernel.h"
 
 #ifdef __AVX2__
-#include "queens/kernels/deals.h"
+#include "queens/kernels/shuffle_tables.h"
 
 #include <immintrin.h>
 
@@ -67,14 +67,14 @@ static inline void wide_pack(uint64_t *front, wides words, unsigned chosen)
     _mm256_storeu_si256((__m256i *)front, wide_order(words, chosen));
 }
 
-static inline void narrow_deal(uint32_t *front, uint32_t *back, narrows words, unsigned chosen)
+static inline void narrow_partition(uint32_t *front, uint32_t *back, narrows words, unsigned chosen)
 {
     __m256i ordered = narrow_order(words, chosen);
     _mm256_storeu_si256((__m256i *)front, ordered);
     _mm256_storeu_si256((__m256i *)back - 1, ordered);
 }
 
-static inline void wide_deal(uint64_t *front, uint64_t *back, wides words, unsigned chosen)
+static inline void wide_partition(uint64_t *front, uint64_t *back, wides words, unsigned chosen)
 {
     __m256i ordered = wide_order(words, chosen);
     _mm256_storeu_si256((__m256i *)front, ordered);

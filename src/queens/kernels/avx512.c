@@ -3,7 +3,7 @@
 #include "queens/kernels/kernel.h"
 
 #if defined(__AVX512BW__) || defined(BT_EMULATED_AVX512)
-#include "queens/kernels/deals.h"
+#include "queens/kernels/shuffle_tables.h"
 
 #include <string.h>
 
@@ -46,7 +46,7 @@ static inline void wide_pack(uint64_t *front, wides words, unsigned chosen)
 }
 
 /* The other lanes are reversed into the top of the same vector, which is then stored twice. */
-static inline void narrow_deal(uint32_t *front, uint32_t *back, narrows words, unsigned chosen)
+static inline void narrow_partition(uint32_t *front, uint32_t *back, narrows words, unsigned chosen)
 {
     narrows reversed = {15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0};
     __m512i others = _mm512_maskz_compress_epi32((uint16_t)~chosen, (__m512i)words);
@@ -56,7 +56,7 @@ static inline void narrow_deal(uint32_t *front, uint32_t *back, narrows words, u
     _mm512_storeu_si512(back - NARROWS, dealt);
 }
 
-static inline void wide_deal(uint64_t *front, uint64_t *back, wides words, unsigned chosen)
+static inline void wide_partition(uint64_t *front, uint64_t *back, wides words, unsigned chosen)
 {
     wides reversed = {7, 6, 5, 4, 3, 2, 1, 0};
     __m512i others = _mm512_maskz_compress_epi64((uint8_t)~chosen, (__m512i)words);

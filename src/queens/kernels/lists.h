@@ -4,9 +4,9 @@
  *   narrow_zeros, wide_zeros   a bit for each lane that is zero
  *   count_lanes                how many such bits are set
  *   narrow_pack, wide_pack     store the chosen lanes at `front`, writing up to a whole vector
- *   narrow_deal, wide_deal     the same, and store the other lanes so that they end at `back`
- *   pick_lows, pick_highs      the halves of two vectors of wide words, in one and the same order
- *   store_picked               stores such halves in the order of their words
+ *   narrow_partition, wide_partition     the same, and store the other lanes so that they end at
+ * `back` pick_lows, pick_highs      the halves of two vectors of wide words, in one and the same
+ * order store_picked               stores such halves in the order of their words
  *
  * A deal gets a gap that is a whole number of vectors, so its two stores never spoil each other. */
 #include "base/bits.h"
@@ -81,10 +81,10 @@ typedef struct gap {
     uint64_t *front, *back;
 } gap;
 
-static inline gap deal_wides(gap to, wides words, uint64_t bit)
+static inline gap partition_wides(gap to, wides words, uint64_t bit)
 {
     unsigned chosen = wide_zeros(words & bit);
-    wide_deal(to.front, to.back, words, chosen);
+    wide_partition(to.front, to.back, words, chosen);
     return (gap){to.front + count_lanes(chosen), to.back + count_lanes(chosen) - WIDES};
 }
 
@@ -98,7 +98,7 @@ static inline uint64_t *fill_gap(gap to, const uint64_t *list, uint64_t bit)
         to = (gap){to.front + chosen, to.back - !chosen};
     }
     for (; at < length; at += WIDES)
-        to = deal_wides(to, load_wides(list + at), bit);
+        to = partition_wides(to, load_wides(list + at), bit);
     return to.front;
 }
 
@@ -125,7 +125,7 @@ static size_t partition(uint64_t *list, size_t length, uint64_t bit)
             words[i] = load_wides(next + i * WIDES);
 #pragma GCC unroll 8
         for (size_t i = 0; i < VECTORS; i++)
-            to = deal_wides(to, words[i], bit);
+            to = partition_wides(to, words[i], bit);
     }
     memcpy(aside + kept, from, (size_t)(until - from) * sizeof *list);
     return (size_t)(fill_gap(to, aside, bit) - list);
@@ -163,7 +163,7 @@ static size_t split(const uint32_t *list, size_t length, uint32_t bits, uint32_t
     for (; at < length; at += NARROWS) {
         narrows words = load_narrows(list + at);
         unsigned chosen = narrow_zeros(~words & bits);
-        narrow_deal(front, back, words, chosen);
+        narrow_partition(front, back, words, chosen);
         front += count_lanes(chosen);
         back -= NARROWS - count_lanes(chosen);
     }

@@ -2,7 +2,7 @@
 #include "queens/kernels/kernel.h"
 
 #if defined(__aarch64__) && defined(__ARM_NEON) && !defined(__AARCH64EB__)
-#include "queens/kernels/deals.h"
+#include "queens/kernels/shuffle_tables.h"
 
 #include <arm_neon.h>
 
@@ -59,14 +59,14 @@ static inline void wide_pack(uint64_t *front, wides words, unsigned chosen)
     vst1q_u64(front, wide_order(words, chosen));
 }
 
-static inline void narrow_deal(uint32_t *front, uint32_t *back, narrows words, unsigned chosen)
+static inline void narrow_partition(uint32_t *front, uint32_t *back, narrows words, unsigned chosen)
 {
     uint32x4_t ordered = (uint32x4_t)narrow_order(words, chosen);
     vst1q_u32(front, ordered);
     vst1q_u32(back - NARROWS, ordered);
 }
 
-static inline void wide_deal(uint64_t *front, uint64_t *back, wides words, unsigned chosen)
+static inline void wide_partition(uint64_t *front, uint64_t *back, wides words, unsigned chosen)
 {
     uint64x2_t ordered = wide_order(words, chosen);
     vst1q_u64(front, ordered);

@@ -29,13 +29,13 @@ static inline void wide_pack(uint64_t *front, wides words, unsigned chosen)
     *front = words[0];
 }
 
-static inline void narrow_deal(uint32_t *front, uint32_t *back, narrows words, unsigned chosen)
+static inline void narrow_partition(uint32_t *front, uint32_t *back, narrows words, unsigned chosen)
 {
     (void)chosen;
     *front = back[-1] = words[0];
 }
 
-static inline void wide_deal(uint64_t *front, uint64_t *back, wides words, unsigned chosen)
+static inline void wide_partition(uint64_t *front, uint64_t *back, wides words, unsigned chosen)
 {
     (void)chosen;
     *front = back[-1] = words[0];

@@ -76,7 +76,7 @@ static bt_status collect(bt_lookahead *input, places *found, bt_error *error)
         if ((squares ? is_squares : is_pair)(next) && found->length < BT_QUEENS_MAX) {
             BT_TRY(add_places(found, next, input, error));
         } else if (!bt_record_is_gaps(next)) {
-            BT_TRY(bt_record_refuse_strangers(next, 1, &input->scanner.text, error));
+            BT_TRY(bt_record_refuse_unknown_words(next, 1, &input->scanner.text, error));
             return bt_text_fail(&input->scanner.text, next->line, error,
                                 "the lines above give a queen's place each; do the same here");
         }

@@ -297,7 +297,7 @@ static bt_status read(bt_lookahead *input, size_t count, bt_queens **board, bt_e
     if (!ranks)
         return bt_fail_memory(error);
     bt_status status = find_ranks(input->records, count, text, ranks, &size, error);
-    bool strange = bt_record_refuse_strangers(input->records, count, text, error) != BT_OK;
+    bool strange = bt_record_refuse_unknown_words(input->records, count, text, error) != BT_OK;
     if (strange && (status != BT_OK || !find_marks(ranks, size, &queen)))
         status = BT_BAD_INPUT;
     if (status == BT_OK && (status = bt_queens_new(size, board, error)) == BT_OK)

@@ -65,10 +65,10 @@ static bt_status gather(bt_lookahead *input, size_t *count, bt_error *error)
  * such as Empty or VIII is no cell above rows of several others. */
 static bool is_heading(const bt_record *first, const bt_record *next)
 {
-    bt_token word = bt_token_first(first->stranger.text);
+    bt_token word = bt_token_first(first->unknown_word.text);
     if (word.length > 3 && (first->length == 1 || first->runs == 1) &&
         isupper((unsigned char)*word.text) && !strpbrk(word.text, "._-#/") &&
-        !*next->stranger.text && next->length > 1 &&
+        !*next->unknown_word.text && next->length > 1 &&
         (next->number < 0 || bt_record_count(next, 0, 1) == next->length))
         return true;
     for (size_t i = 0; i < first->length; i++)

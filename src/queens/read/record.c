@@ -22,8 +22,8 @@ static bt_status add(parser *self, int32_t cell, bt_token word)
     if (record->length == BT_QUEENS_MAX)
         return bt_text_fail(self->text, record->line, self->error, "a board has at most %d rows",
                             BT_QUEENS_MAX);
-    if (cell < BT_CELL_GAP && !*record->stranger.text)
-        record->stranger = bt_text_excerpt(word.text, word.length);
+    if (cell < BT_CELL_GAP && !*record->unknown_word.text)
+        record->unknown_word = bt_text_excerpt(word.text, word.length);
     BT_TRY(BT_RESERVE(record->cells, record->capacity, record->length + 1, self->error));
     record->cells[record->length++] = cell;
     return BT_OK;
@@ -39,12 +39,12 @@ static bt_status fail_word(const bt_text *text, uint64_t line, const char *word,
               "empty row, and # for a blocked square");
 }
 
-bt_status bt_record_refuse_strangers(const bt_record *records, size_t count, const bt_text *text,
-                                     bt_error *error)
+bt_status bt_record_refuse_unknown_words(const bt_record *records, size_t count,
+                                         const bt_text *text, bt_error *error)
 {
     for (const bt_record *at = records; at < records + count; at++)
-        if (*at->stranger.text)
-            return fail_word(text, at->line, at->stranger.text, error);
+        if (*at->unknown_word.text)
+            return fail_word(text, at->line, at->unknown_word.text, error);
     return BT_OK;
 }
 

@@ -50,8 +50,8 @@ bt_status bt_row_give(bt_record *row, const bt_text *text, const bt_queens_forma
 {
     for (size_t at = 0; format->from_zero && at < row->length; at++)
         row->cells[at] = row->cells[at] == BT_CELL_MINUS_ONE ? BT_CELL_FREE : row->cells[at];
-    BT_TRY(bt_record_refuse_strangers(row, bt_record_count(row, INT32_MIN, BT_CELL_MINUS_ONE) > 0,
-                                      text, error));
+    BT_TRY(bt_record_refuse_unknown_words(
+        row, bt_record_count(row, INT32_MIN, BT_CELL_MINUS_ONE) > 0, text, error));
     while (row->length > (size_t)board->size && row->cells[row->length - 1] == BT_CELL_GAP)
         row->length--;
     if (row->length > (size_t)board->size)
@@ -151,7 +151,7 @@ static bt_status collect_column(bt_lookahead *input, bt_record *column, bt_error
         bt_record *row = input->records;
         bt_row_join_digits(row);
         int32_t cell = row->length ? row->cells[0] : BT_CELL_FREE;
-        BT_TRY(bt_record_refuse_strangers(
+        BT_TRY(bt_record_refuse_unknown_words(
             row, cell != BT_CELL_MINUS_ONE || !input->format.from_zero, text, error));
         if (row->length > 1 || column->length == BT_QUEENS_MAX)
             return bt_text_fail(text, row->line, error,

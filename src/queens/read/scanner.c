@@ -3,7 +3,7 @@
 #include "queens/read/scanner.h"
 
 #include "base/array.h"
-#include "queens/read/line.h"
+#include "queens/read/classify_line.h"
 
 #include <stdlib.h>
 #include <string.h>

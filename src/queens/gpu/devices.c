@@ -1,0 +1,66 @@
+/* The public face of devices. */
+#include "queens/gpu/devices.h"
+
+#include "base/fail.h"
+
+#include <stdlib.h>
+
+bt_status bt_devices_find(bt_devices **devices, bt_error *error)
+{
+    *devices = NULL;
+    bt_devices *self = calloc(1, sizeof *self);
+    if (!self)
+        return bt_fail_memory(error);
+    bt_status status = bt_device_list_fill(&self->list, error);
+    if (status == BT_OK)
+        *devices = self;
+    else
+        bt_devices_free(self);
+    return status;
+}
+
+void bt_devices_free(bt_devices *devices)
+{
+    if (!devices)
+        return;
+    for (size_t i = 0; i < devices->enlisted_count; i++)
+        bt_program_free(devices->enlisted[i].program);
+    free(devices->list.driver);
+    free(devices);
+}
+
+size_t bt_devices_number(const bt_devices *devices)
+{
+    return devices->list.count;
+}
+
+const char *bt_devices_trouble(const bt_devices *devices)
+{
+    return *devices->list.trouble.message ? devices->list.trouble.message : NULL;
+}
+
+const bt_device_info *bt_devices_info(const bt_devices *devices, size_t device)
+{
+    return device < devices->list.count ? &devices->list.devices[device].info : NULL;
+}
+
+bt_status bt_devices_enlist(bt_devices *devices, size_t device, bt_error *error)
+{
+    if (device >= devices->list.count)
+        return bt_fail(error, BT_BAD_INPUT, "there is no device %zu", device);
+    const bt_device *found = &devices->list.devices[device];
+    if (found->info.unusable)
+        return bt_fail(error, BT_BAD_INPUT, "device %zu (%s) cannot be used: %s", device,
+                       found->name, found->info.unusable);
+    for (size_t i = 0; i < devices->enlisted_count; i++)
+        if (devices->enlisted[i].device == found)
+            return BT_OK;
+    bt_join_program *program = &devices->enlisted[devices->enlisted_count];
+    BT_TRY(bt_join_program_build(program, found, error));
+    bt_status status = bt_join_program_try(program, error);
+    if (status == BT_OK)
+        devices->enlisted_count++;
+    else
+        bt_program_free(program->program);
+    return status;
+}

@@ -1,0 +1,16 @@
+/* The inside of the public list of devices. */
+#ifndef BT_QUEENS_GPU_DEVICES_H
+#define BT_QUEENS_GPU_DEVICES_H
+
+#include "queens/gpu/program.h"
+
+struct bt_devices {
+    bt_device_list list;
+    bt_join_program enlisted[BT_DEVICES_MAX];
+    size_t enlisted_count;
+};
+
+/* Counts known boards on a device, in each way that the kernels have. */
+bt_status bt_join_program_try(const bt_join_program *program, bt_error *error);
+
+#endif

@@ -1,0 +1,159 @@
+/* Makes halves. A group takes one set of rows, finds the placements of both quadrants in its local
+ * memory, and tries every pair. All of it is done twice: to count each bucket, and to fill it. So
+ * there are no tables of quadrants and no unsorted lists, and no length has to be guessed. */
+
+enum { SHELF = 8 * MAKERS, ACROSS = MAKERS < 8 ? MAKERS : 8 };
+
+/* Placements of one quadrant. A count above SHELF means that more are to come. */
+typedef struct shelf {
+    ulong word[SHELF];
+    uint count;
+} shelf;
+
+typedef struct source {
+    quadrant_search search;
+    bool lesser_only, holding; /* a word that found no room */
+    ulong word;
+} source;
+
+void source_start(source *self, global const bt_half_descriptor *descriptor, uint side, uint row_set,
+                  uint piece, uint pieces)
+{
+    uint rows = 0;
+    for (uint i = 0; i < descriptor->lines; i++)
+        rows |= ((row_set >> i & 1) ^ side) << descriptor->line[i];
+    quadrant_search_start(&self->search, descriptor, side, rows, piece * MAKERS + (uint)get_local_id(0),
+                 pieces * MAKERS);
+    self->lesser_only = side == 0 && (row_set & BT_JOIN_DESCRIPTOR_LESSER) != 0;
+    self->holding = false;
+}
+
+bool source_next(source *self, global const bt_join_descriptor *descriptor, uint which)
+{
+    while (!self->holding && quadrant_search_advance(&self->search))
+        if (!self->lesser_only || quadrant_search_is_lesser(&self->search, which)) {
+            self->word = quadrant_search_word(&self->search, descriptor->bit);
+            self->holding = true;
+        }
+    return self->holding;
+}
+
+/* For the whole group. Returns the shelf's count. */
+uint stock(local shelf *into, source *from, global const bt_join_descriptor *descriptor, uint which)
+{
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (get_local_id(0) == 0)
+        into->count = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    while (source_next(from, descriptor, which)) {
+        uint place = atomic_inc(&into->count);
+        if (place >= SHELF)
+            break;
+        into->word[place] = from->word;
+        from->holding = false;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return into->count;
+}
+
+/* Where the halves of one list go. */
+typedef struct sink {
+    global bucket *buckets;
+    global uint8 *cells; /* 0 while they are only counted */
+    ulong uses;
+    uint which, key_bits, rest_bits, low_bits, wide;
+} sink;
+
+/* A top half is a whole word. A bottom half is its rest: eight of them make a cell, or two. */
+void deliver(const sink *to, ulong word)
+{
+    global uint *end = &to->buckets[bits_at(word, to->rest_bits, to->key_bits)].end;
+    if (!to->cells) {
+        atomic_inc(end);
+        return;
+    }
+    uint place = atomic_inc(end);
+    if (to->which == TOP) {
+        ((global ulong *)to->cells)[place] = word;
+        return;
+    }
+    global uint *low =
+        (global uint *)(to->cells + (place / BT_CHUNK << to->wide)) + place % BT_CHUNK;
+    low[0] = bits_at(word, 0, to->low_bits);
+    if (to->wide)
+        low[BT_CHUNK] = bits_at(word, to->low_bits, to->rest_bits - to->low_bits);
+}
+
+/* Returns how many halves this item made. */
+uint unite(local const shelf *shelves, uint majors, uint minors, const sink *to)
+{
+    uint item = (uint)get_local_id(0), made = 0;
+    for (uint i = item / ACROSS; i < majors; i += MAKERS / ACROSS) {
+        ulong major = shelves[0].word[i];
+        for (uint j = item % ACROSS; j < minors; j += ACROSS) {
+            ulong minor = shelves[1].word[j];
+            if (!(major & minor) && !(to->uses & ~(major | minor))) {
+                deliver(to, major | minor);
+                made++;
+            }
+        }
+    }
+    return made;
+}
+
+uint half_of(global const bt_join_descriptor *descriptor, uint group)
+{
+    return group < descriptor->halves[TOP].row_sets * descriptor->halves[TOP].pieces ? TOP : BOTTOM;
+}
+
+/* The quadrant with more columns is the major one, which the pieces share between them. */
+ulong make_halves(global const bt_join_descriptor *descriptor, uint group, global const uint *row_sets,
+                  global bucket *buckets, global uint8 *cells, local shelf *shelves)
+{
+    uint which = half_of(descriptor, group);
+    global const bt_half_descriptor *own = &descriptor->halves[which];
+    group -= which * descriptor->halves[TOP].row_sets * descriptor->halves[TOP].pieces;
+    uint row_set = row_sets[own->first_rows + group / own->pieces];
+    uint major_side = own->size[1] > own->size[0], majors, minors;
+    sink to = {buckets + own->first_bucket,
+               cells ? cells + own->first_cell : cells,
+               own->uses,
+               which,
+               descriptor->key_bits,
+               descriptor->rest_bits,
+               descriptor->low_bits,
+               descriptor->wide};
+    uint major_queens[BT_JOIN_DESCRIPTOR_LINES], minor_queens[BT_JOIN_DESCRIPTOR_LINES];
+    source major, minor;
+    major.search.queen = major_queens;
+    minor.search.queen = minor_queens;
+    ulong made = 0;
+    source_start(&major, own, major_side, row_set, group % own->pieces, own->pieces);
+    do {
+        majors = stock(&shelves[0], &major, descriptor, which);
+        source_start(&minor, own, 1 - major_side, row_set, 0, 1);
+        do {
+            minors = stock(&shelves[1], &minor, descriptor, which);
+            made += unite(shelves, min(majors, (uint)SHELF), min(minors, (uint)SHELF), &to);
+        } while (minors > SHELF);
+    } while (majors > SHELF);
+    return made;
+}
+
+KERNEL(MAKERS) count_halves(PARAMETERS)
+{
+    local shelf shelves[2];
+    local uint subtotal[2];
+    post at = find_post(descriptors, joins, BT_STAGE_HALVES, first_group);
+    ulong made = make_halves(&descriptors[at.join], at.group, row_sets, buckets, 0, shelves);
+    add_for_group(reports[at.join].halves[half_of(&descriptors[at.join], at.group)], made, subtotal);
+    sign_off(&reports[at.join]);
+}
+
+KERNEL(MAKERS) store_halves(PARAMETERS)
+{
+    local shelf shelves[2];
+    post at = find_post(descriptors, joins, BT_STAGE_HALVES, first_group);
+    make_halves(&descriptors[at.join], at.group, row_sets, buckets, cells, shelves);
+    sign_off(&reports[at.join]);
+}

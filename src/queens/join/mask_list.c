@@ -1,0 +1,20 @@
+/* Lists grow on demand, so a small board takes little of a large budget. */
+#include "queens/join/mask_list.h"
+
+#include "base/array.h"
+#include "queens/kernels/kernel.h"
+
+#include <stdlib.h>
+
+bt_status bt_mask_list_reserve(bt_mask_list *words, size_t wanted, bt_error *error)
+{
+    if (words->items && (wanted <= words->capacity || words->capacity == words->limit))
+        return BT_OK;
+    size_t capacity = bt_min(bt_max(wanted, 2 * words->capacity), words->limit);
+    uint64_t *items = realloc(words->items, (capacity + BT_SLACK) * sizeof *items);
+    if (!items)
+        return bt_fail_memory(error);
+    words->items = items;
+    words->capacity = capacity;
+    return BT_OK;
+}

@@ -1,0 +1,141 @@
+/* Builds a table by finding every placement on its columns, and sorting them by their rows. */
+#include "queens/join/quadrant_cache.h"
+
+#include "base/array.h"
+#include "base/bits.h"
+#include "queens/join/rows.h"
+#include "queens/kernels/kernel.h"
+
+#include <stdlib.h>
+
+enum { OVERREAD = 8 /* a vector of wide words */ };
+
+static void clear(bt_quadrant_cache *tables)
+{
+    for (int half = 0; half < 2; half++) {
+        for (size_t i = 0; tables->kept[half] && i < BT_ROW_SETS_MAX; i++)
+            free(tables->kept[half][i].words);
+        free(tables->kept[half]);
+        tables->kept[half] = NULL;
+        for (int side = 0; side < 2; side++) {
+            free(tables->last[half][side].table.words);
+            tables->last[half][side] = (struct bt_last_table){.valid = false};
+        }
+    }
+    tables->kept_bytes = 0;
+}
+
+void bt_quadrant_cache_close(bt_quadrant_cache *tables)
+{
+    clear(tables);
+    free(tables->found.items);
+    free(tables->found_rows);
+}
+
+/* BT_END if there are too many. */
+static bt_status find_placements(bt_quadrant_cache *self, const bt_quadrant *quadrant,
+                                 bt_error *error)
+{
+    bt_mask_list *found = &self->found;
+    bt_placer placer;
+    bt_placer_start(&placer, quadrant, bt_bits_below(quadrant->layout->rows[quadrant->half].count),
+                    BT_PICK_ALL);
+    for (found->length = 0; !bt_placer_done(&placer);) {
+        if (atomic_load_explicit(self->stop, memory_order_relaxed))
+            return BT_CANCELLED;
+        if (found->length == found->limit)
+            return BT_END;
+        BT_TRY(bt_mask_list_reserve(found, found->length + 1024, error));
+        BT_TRY(BT_RESERVE(self->found_rows, self->found_rows_capacity, found->capacity, error));
+        found->length +=
+            bt_placer_fill(&placer, found->items + found->length, self->found_rows + found->length,
+                           found->capacity - found->length);
+    }
+    return BT_OK;
+}
+
+/* A counting sort. Each start[i] runs down from the end of its list to the beginning. */
+static void sort_by_rows(bt_quadrant_cache *self, size_t sets, bt_quadrant_table *table)
+{
+    uint16_t *rows = self->found_rows;
+    for (size_t i = 0; i <= sets; i++)
+        table->start[i] = 0;
+    for (size_t i = 0; i < self->found.length; i++) {
+        rows[i] = self->plan->subsets.number[rows[i]];
+        table->start[rows[i]]++;
+    }
+    for (size_t i = 0; i < sets; i++)
+        table->start[i + 1] += table->start[i];
+    for (size_t i = 0; i < self->found.length; i++)
+        table->words[--table->start[rows[i]]] = self->found.items[i];
+}
+
+static void order_ties(const bt_quadrant_cache *self, const bt_quadrant *quadrant,
+                       const bt_quadrant_table *table)
+{
+    const uint32_t *start = &table->start[self->plan->subsets.number[quadrant->columns]];
+    uint64_t *next = table->words + start[0], *end = table->words + start[1];
+    for (bt_pick pick = BT_PICK_LESSER; pick <= BT_PICK_GREATER; pick++) {
+        bt_placer placer;
+        bt_placer_start(&placer, quadrant, quadrant->columns, pick);
+        while (next < end && !bt_placer_done(&placer))
+            next += bt_placer_fill(&placer, next, NULL, (size_t)(end - next));
+    }
+}
+
+static bt_status build(bt_quadrant_cache *self, const bt_quadrant *quadrant,
+                       bt_quadrant_table *table, size_t *bytes, bt_error *error)
+{
+    bt_status status = find_placements(self, quadrant, error);
+    if (status != BT_OK)
+        return status == BT_END ? BT_OK : status;
+    size_t words = self->found.length + OVERREAD;
+    size_t sets = bt_subsets_count(quadrant->layout->rows[quadrant->half].count,
+                                   bt_bits_count(quadrant->columns));
+    *bytes = words * sizeof *table->words + (sets + 1) * sizeof *table->start;
+    table->words = malloc(*bytes);
+    if (!table->words)
+        return bt_fail_memory(error);
+    table->start = (uint32_t *)(table->words + words);
+    sort_by_rows(self, sets, table);
+    if (self->family->folding == BT_TRANSPOSED && quadrant->side == BT_LEFT)
+        order_ties(self, quadrant, table);
+    return BT_OK;
+}
+
+static bt_status enter_family(bt_quadrant_cache *self, const bt_family *family, bt_error *error)
+{
+    if (self->family == family)
+        return BT_OK;
+    clear(self);
+    for (int half = 0; half < 2; half++)
+        self->kept[half] = calloc(BT_ROW_SETS_MAX, sizeof(bt_quadrant_table));
+    self->family = self->kept[0] && self->kept[1] ? family : NULL;
+    return self->family ? BT_OK : bt_fail_memory(error);
+}
+
+bt_status bt_quadrant_cache_get(bt_quadrant_cache *tables, const bt_family *family,
+                                const bt_quadrant *quadrant, bt_quadrant_table *table,
+                                bt_error *error)
+{
+    BT_TRY(enter_family(tables, family, error));
+    bool right = quadrant->side == BT_RIGHT;
+    bt_quadrant_table *kept =
+        &tables->kept[quadrant->half][tables->plan->subsets.number[quadrant->columns]];
+    struct bt_last_table *last = &tables->last[quadrant->half][quadrant->side];
+    *table = right && kept->words ? *kept : last->table;
+    if ((right && kept->words) || (last->valid && last->columns == quadrant->columns))
+        return BT_OK;
+    free(last->table.words);
+    *last = (struct bt_last_table){.valid = false};
+    *table = (bt_quadrant_table){0};
+    size_t bytes = 0;
+    BT_TRY(build(tables, quadrant, table, &bytes, error));
+    if (right && bytes && tables->kept_bytes + bytes <= tables->keep_limit) {
+        *kept = *table;
+        tables->kept_bytes += bytes;
+    } else {
+        *last = (struct bt_last_table){*table, quadrant->columns, true};
+    }
+    return BT_OK;
+}
