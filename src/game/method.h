@@ -6,9 +6,9 @@
 
 typedef enum bt_method {
     BT_METHOD_ANY,
-    BT_METHOD_SEARCH,   /* needs a horizon */
-    BT_METHOD_BACKWARD, /* visits every reachable position */
-    BT_METHOD_SWEEP,    /* a built-in game's own */
+    BT_METHOD_SEARCH,     /* needs a horizon */
+    BT_METHOD_RETROGRADE, /* visits every reachable position */
+    BT_METHOD_SWEEP,      /* a built-in game's own */
 } bt_method;
 
 /* For all later questions. */

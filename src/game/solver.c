@@ -1,9 +1,9 @@
 /* Chooses how to answer a question. A search comes first, since it is often done at once. If the
  * game has a sweep, the search gets a fraction of that sweep's time. If it may have cycles, the
- * search only looks for a quick end, and backward analysis does the rest. */
-#include "game/backward.h"
+ * search only looks for a quick end, and retrograde analysis does the rest. */
 #include "game/method.h"
-#include "game/search.h"
+#include "game/mtd.h"
+#include "game/retrograde.h"
 #include "game/sweep.h"
 
 #include "base/array.h"
@@ -15,8 +15,8 @@ enum { QUICK_EFFORT = 100000, LAST_EFFORT = 30000000, SWEEP_FRACTION = 16 };
 
 struct bt_solver {
     bt_game game;
-    bt_game_search search;
-    bt_backward backward;
+    bt_mtd search;
+    bt_retrograde retrograde;
     size_t analysed_bytes; /* by all analyses so far */
     size_t tried_bytes;    /* that figure when the whole game was last tried */
     bt_word *root;
@@ -28,7 +28,7 @@ struct bt_solver {
     bt_question question;
     bt_progress_tracker progress;
     bool scored_each; /* or else just `found` is known */
-    bt_finding found;
+    bt_bound_and_move found;
 };
 
 static bt_status allocate(bt_solver *self, bt_error *error)
@@ -48,7 +48,7 @@ bt_status bt_solver_new(const bt_game *game, bt_solver **solver, bt_error *error
     if (!self)
         return bt_fail_memory(error);
     self->game = *game;
-    self->search.game = self->backward.census.game = &self->game;
+    self->search.game = self->retrograde.graph.game = &self->game;
     bt_status status = allocate(self, error);
     if (status != BT_OK) {
         bt_solver_free(self);
@@ -61,8 +61,8 @@ void bt_solver_free(bt_solver *solver)
 {
     if (!solver)
         return;
-    bt_game_search_close(&solver->search);
-    bt_backward_close(&solver->backward);
+    bt_mtd_close(&solver->search);
+    bt_retrograde_close(&solver->retrograde);
     free(solver->root);
     free(solver->children.positions);
     free(solver->grandchildren.positions);
@@ -83,11 +83,11 @@ static const bt_word *child_at(const bt_solver *self, size_t index)
 
 static bt_status search_child(bt_solver *self, size_t index, bt_error *error)
 {
-    bt_finding found = {0};
+    bt_bound_and_move found = {0};
     bt_children_fill(&self->grandchildren, &self->game, child_at(self, index));
     if (self->grandchildren.count)
-        BT_TRY(bt_game_search_score(&self->search, child_at(self, index), self->question.value_only,
-                                    &found, error));
+        BT_TRY(bt_mtd_score(&self->search, child_at(self, index), self->question.value_only, &found,
+                            error));
     else
         found.bound = bt_score_of(self->grandchildren.result);
     self->scores[index] = found.bound;
@@ -97,12 +97,12 @@ static bt_status search_child(bt_solver *self, size_t index, bt_error *error)
 /* BT_END if the effort is not enough. */
 static bt_status by_search(bt_solver *self, uint64_t effort, bt_error *error)
 {
-    bt_backward_close(&self->backward);
-    bt_game_search_begin(&self->search, &self->progress, effort);
+    bt_retrograde_close(&self->retrograde);
+    bt_mtd_begin(&self->search, &self->progress, effort);
     self->scored_each = self->question.each_move;
     if (!self->scored_each)
-        return bt_game_search_score(&self->search, self->root, self->question.value_only,
-                                    &self->found, error);
+        return bt_mtd_score(&self->search, self->root, self->question.value_only, &self->found,
+                            error);
     for (size_t i = 0; i < self->children.count; i++) {
         self->progress.share = (double)i / (double)self->children.count;
         BT_TRY(search_child(self, i, error));
@@ -114,7 +114,7 @@ static bool recall(bt_solver *self)
 {
     self->scored_each = true;
     for (size_t i = 0; i < self->children.count; i++)
-        if (!bt_backward_find(&self->backward, child_at(self, i), &self->scores[i]))
+        if (!bt_retrograde_find(&self->retrograde, child_at(self, i), &self->scores[i]))
             return false;
     return true;
 }
@@ -130,7 +130,7 @@ static bt_status analyse_whole_game(bt_solver *self, bt_error *error)
     bt_word *start = NULL;
     BT_TRY(bt_game_root(&self->game, NULL, &start, error));
     self->progress.settings.memory = bt_min(memory, self->analysed_bytes);
-    bt_status status = bt_backward_analyse(&self->backward, start, &self->progress, error);
+    bt_status status = bt_retrograde_analyse(&self->retrograde, start, &self->progress, error);
     self->progress.settings.memory = memory;
     free(start);
     return status == BT_OUT_OF_MEMORY ? BT_OK : status;
@@ -140,22 +140,22 @@ static bt_status analyse_whole_game(bt_solver *self, bt_error *error)
  * costs about as much as the analysis that it builds on. */
 static bt_status by_extension(bt_solver *self, bt_error *error)
 {
-    size_t most = 2 * (size_t)self->backward.census.count + QUICK_EFFORT / 100;
+    size_t most = 2 * (size_t)self->retrograde.graph.count + QUICK_EFFORT / 100;
     bt_status status =
-        bt_backward_extend(&self->backward, self->root, most, &self->progress, error);
+        bt_retrograde_extend(&self->retrograde, self->root, most, &self->progress, error);
     return status == BT_OUT_OF_MEMORY || (status == BT_OK && !recall(self)) ? BT_END : status;
 }
 
-static bt_status by_backward(bt_solver *self, bt_error *error)
+static bt_status by_retrograde(bt_solver *self, bt_error *error)
 {
-    bt_game_search_close(&self->search);
+    bt_mtd_close(&self->search);
     self->progress.share = 0;
     if (self->method == BT_METHOD_ANY)
         BT_TRY(analyse_whole_game(self, error));
     if (recall(self))
         return BT_OK;
-    BT_TRY(bt_backward_analyse(&self->backward, self->root, &self->progress, error));
-    self->analysed_bytes += self->backward.peak_bytes;
+    BT_TRY(bt_retrograde_analyse(&self->retrograde, self->root, &self->progress, error));
+    self->analysed_bytes += self->retrograde.peak_bytes;
     return recall(self) ? BT_OK
                         : bt_fail(error, BT_BAD_INPUT, "the game's moves differ from call to call");
 }
@@ -167,9 +167,9 @@ static bt_status by_sweep(bt_solver *self, bt_sweep_cost cost, bt_error *error)
         return bt_fail(error, BT_OUT_OF_MEMORY, "this position needs a memory budget of %zuM%s",
                        (cost.bytes >> 20) + 1,
                        self->question.value_only ? "" : ", or an eighth of that with --value-only");
-    bt_backward_close(&self->backward);
-    if (bt_table_bytes(&self->search.table) + (1 << 20) > memory - cost.bytes)
-        bt_game_search_close(&self->search);
+    bt_retrograde_close(&self->retrograde);
+    if (bt_tt_bytes(&self->search.table) + (1 << 20) > memory - cost.bytes)
+        bt_mtd_close(&self->search);
     self->scored_each = true;
     return self->game.hints.sweep->score(self->game.rules, self->root, &self->children,
                                          self->question.value_only, &self->progress, self->scores,
@@ -191,25 +191,26 @@ static bt_status by_search_or_sweep(bt_solver *self, bt_error *error)
 static bt_status by_any_method(bt_solver *self, bt_error *error)
 {
     bt_method method = self->method;
-    bool complete = bt_game_search_is_complete(&self->game, self->root);
+    bool complete = bt_mtd_is_complete(&self->game, self->root);
     if ((method == BT_METHOD_SEARCH && !complete) ||
         (method == BT_METHOD_SWEEP && !self->game.hints.sweep))
         return bt_fail(error, BT_BAD_INPUT, "that method does not apply to this game");
-    if ((method == BT_METHOD_ANY || method == BT_METHOD_BACKWARD) && recall(self))
+    if ((method == BT_METHOD_ANY || method == BT_METHOD_RETROGRADE) && recall(self))
         return BT_OK;
     bt_status status =
-        self->backward.scores && (method == BT_METHOD_ANY || method == BT_METHOD_BACKWARD)
+        self->retrograde.scores && (method == BT_METHOD_ANY || method == BT_METHOD_RETROGRADE)
             ? by_extension(self, error)
             : BT_END;
     if (status != BT_END)
         return status;
-    if (method == BT_METHOD_BACKWARD)
-        return by_backward(self, error);
+    if (method == BT_METHOD_RETROGRADE)
+        return by_retrograde(self, error);
     if (self->game.hints.sweep && method != BT_METHOD_SEARCH)
         return by_search_or_sweep(self, error);
     status = by_search(self, complete ? UINT64_MAX : QUICK_EFFORT, error);
-    return status == BT_END || (status == BT_OUT_OF_MEMORY && !complete) ? by_backward(self, error)
-                                                                         : status;
+    return status == BT_END || (status == BT_OUT_OF_MEMORY && !complete)
+               ? by_retrograde(self, error)
+               : status;
 }
 
 static void choose_best(bt_solver *self)
@@ -220,7 +221,7 @@ static void choose_best(bt_solver *self)
         bt_score score = bt_score_back(self->scores[i], self->children.again[i]);
         self->moves[i] = (bt_scored_move){move, bt_score_outcome(score, self->question.value_only)};
         if (score > self->found.bound)
-            self->found = (bt_finding){score, move};
+            self->found = (bt_bound_and_move){score, move};
     }
 }
 
@@ -238,7 +239,7 @@ bt_status bt_solver_solve(bt_solver *solver, const bt_word *position, const bt_q
     else
         game->start(game->rules, solver->root);
     bt_children_fill(&solver->children, game, solver->root);
-    solver->found = (bt_finding){bt_score_of(solver->children.result), 0};
+    solver->found = (bt_bound_and_move){bt_score_of(solver->children.result), 0};
     bt_status status = solver->children.count ? by_any_method(solver, error) : BT_OK;
     BT_TRY(bt_game_fault(game, error));
     BT_TRY(status);

@@ -11,10 +11,10 @@ typedef struct bt_sweep_cost {
     uint64_t effort; /* the positions that a search would visit in the same time */
 } bt_sweep_cost;
 
-/* As bt_ranked_survey. */
-typedef bt_status bt_sweep_survey(const void *rules, const bt_word *root,
-                                  bt_progress_tracker *progress, bt_position_visit *visit,
-                                  void *context, uint64_t *count, bt_error *error);
+/* As bt_ranked_enumerate. */
+typedef bt_status bt_sweep_enumerate(const void *rules, const bt_word *root,
+                                     bt_progress_tracker *progress, bt_position_visit *visit,
+                                     void *context, uint64_t *count, bt_error *error);
 
 struct bt_game_sweep {
     bt_sweep_cost (*cost)(const void *rules, const bt_word *root, bool value_only);
@@ -22,8 +22,8 @@ struct bt_game_sweep {
     bt_status (*score)(const void *rules, const bt_word *root, const bt_children *children,
                        bool value_only, bt_progress_tracker *progress, bt_score *scores,
                        bt_error *error);
-    size_t (*survey_bytes)(const void *rules, bool listing);
-    bt_sweep_survey *survey;
+    size_t (*enumeration_bytes)(const void *rules, bool listing);
+    bt_sweep_enumerate *enumerate;
 };
 
 #endif

@@ -122,7 +122,7 @@ static bool compare_one(void *context, const bt_word *position, bt_outcome outco
     if (self->seen++ % self->stride)
         return true;
     bt_answer expected =
-        solve(self->bare, position, (request){false, true, BT_METHOD_BACKWARD}, self->run);
+        solve(self->bare, position, (request){false, true, BT_METHOD_RETROGRADE}, self->run);
     assert_memory_equal(&outcome, &expected.outcome, sizeof outcome);
     request asked = {self->seen / self->stride % 3 == 0, self->seen / self->stride % 7 == 0,
                      BT_METHOD_ANY};
@@ -144,7 +144,7 @@ static void compare_all(bt_game *game, uint64_t stride, uint64_t positions)
 {
     bt_game bare = without_hints(game);
     comparison self = {game, solver_for(game), solver_for(&bare), fixed_run(2, 1 << 28), 0, stride};
-    solve(self.bare, NULL, (request){.method = BT_METHOD_BACKWARD}, self.run);
+    solve(self.bare, NULL, (request){.method = BT_METHOD_RETROGRADE}, self.run);
     OK(bt_game_list(game, NULL, self.run, compare_one, &self, NULL));
     bt_count *total = bt_count_new();
     OK(bt_game_count(&bare, NULL, self.run, total, NULL));
@@ -196,7 +196,7 @@ static void compare_late(bt_game *game, uint32_t left, int trials, bt_method met
             continue;
         assert_round_trip(game, position);
         bt_answer expected =
-            solve(plain, position, (request){false, true, BT_METHOD_BACKWARD}, run);
+            solve(plain, position, (request){false, true, BT_METHOD_RETROGRADE}, run);
         for (int way = 0; way < 4; way++)
             assert_agrees(solve(hinted, position, (request){way < 2, way % 2, method}, run),
                           &expected, way < 2);
@@ -219,7 +219,7 @@ TEST(hints_change_no_answer_late_in_large_games)
     compare_late(sugar(14), 30, 12, BT_METHOD_SEARCH);
 }
 
-TEST(the_sugar_sweep_agrees_with_backward_analysis)
+TEST(the_sugar_sweep_agrees_with_retrograde_analysis)
 {
     compare_late(sugar(3), 48, 8, BT_METHOD_SWEEP);
     for (uint32_t left = 12; left <= 42; left += 10)
@@ -316,7 +316,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hints_change_no_answer_on_whole_small_games),
         cmocka_unit_test(hints_change_no_answer_late_in_large_games),
-        cmocka_unit_test(the_sugar_sweep_agrees_with_backward_analysis),
+        cmocka_unit_test(the_sugar_sweep_agrees_with_retrograde_analysis),
         cmocka_unit_test(the_sugar_sweep_agrees_with_the_search_where_players_must_pass),
         cmocka_unit_test(threads_and_memory_never_change_an_answer),
         cmocka_unit_test(a_series_of_positions_is_not_analysed_again_and_again),

@@ -185,7 +185,7 @@ TEST(every_method_agrees_with_the_brute_force)
             bool can_search = game.acyclic && count < 1990;
             bt_question asked = {.value_only = bt_random_below(&random, 2),
                                  .each_move = bt_random_below(&random, 2)};
-            bt_solver_force(solver, method == 0                 ? BT_METHOD_BACKWARD
+            bt_solver_force(solver, method == 0                 ? BT_METHOD_RETROGRADE
                                     : method == 1 && can_search ? BT_METHOD_SEARCH
                                                                 : BT_METHOD_ANY);
             bt_word position[3];

@@ -3,7 +3,7 @@
  * their cars have left, or when it is their turn and they are blocked.
  *
  * A third word holds the player to move, from 0. A move is four times its square plus its way. */
-#include "game/rules/squares.h"
+#include "game/rules/board8x8.h"
 
 #include "base/bits.h"
 
@@ -14,14 +14,14 @@ enum { RIGHT, UP, LEFT, DOWN, OFF = -1, WALL = -2, MOVER = 2 };
 
 typedef struct dodgem {
     bt_game game;
-    bt_grid grid;
+    bt_board_shape grid;
 } dodgem;
 
 static void start(const void *rules, bt_word *position)
 {
     int size = ((const dodgem *)rules)->grid.width;
-    position[0] = bt_grid_all((bt_grid){1, size}) - 1;
-    position[1] = bt_grid_all((bt_grid){size, 1}) - 1;
+    position[0] = bt_board_shape_all((bt_board_shape){1, size}) - 1;
+    position[1] = bt_board_shape_all((bt_board_shape){size, 1}) - 1;
     position[MOVER] = 0;
 }
 
@@ -74,14 +74,14 @@ static int turn(const void *rules, const bt_word *position)
 
 static void format(const void *rules, const bt_word *position, char *text)
 {
-    bt_grid_format(((const dodgem *)rules)->grid, position, turn(rules, position), text);
+    bt_board_shape_format(((const dodgem *)rules)->grid, position, turn(rules, position), text);
 }
 
 static bt_status parse(const void *rules, const char *text, bt_word *position, bt_error *error)
 {
-    bt_grid grid = ((const dodgem *)rules)->grid;
+    bt_board_shape grid = ((const dodgem *)rules)->grid;
     int mover = 1;
-    BT_TRY(bt_grid_parse(grid, text, position, &mover, error));
+    BT_TRY(bt_board_shape_parse(grid, text, position, &mover, error));
     if (!mover)
         return bt_fail(error, BT_BAD_INPUT,
                        "it ends too soon; add /x or /o for the player to move");
@@ -101,17 +101,17 @@ static bt_status parse(const void *rules, const char *text, bt_word *position, b
 static void name_move(const void *rules, const bt_word *position, bt_move move, char *text)
 {
     int to = destination(rules, (int)position[MOVER], move / 4, move % 4);
-    text = stpcpy(bt_grid_name(move / 4, text), to < 0 ? "-off" : "-");
+    text = stpcpy(bt_board_shape_name(move / 4, text), to < 0 ? "-off" : "-");
     if (to >= 0)
-        bt_grid_name(to, text);
+        bt_board_shape_name(to, text);
 }
 
 static void object(const void *rules, const bt_word *position, const char *name, char *text)
 {
-    bt_grid grid = ((const dodgem *)rules)->grid;
-    int from = bt_grid_square(grid, name), mover = (int)position[MOVER];
+    bt_board_shape grid = ((const dodgem *)rules)->grid;
+    int from = bt_board_shape_square(grid, name), mover = (int)position[MOVER];
     bool dash = from >= 0 && name[2] == '-', off = dash && strcmp(name + 3, "off") == 0;
-    int to = dash ? bt_grid_square(grid, name + 3) : -1;
+    int to = dash ? bt_board_shape_square(grid, name + 3) : -1;
     if (!off && (to < 0 || name[5]))
         snprintf(text, BT_TEXT_SIZE, "a move is written as a2-b2, or as c2-off to leave");
     else if (!(position[mover] >> from & 1))
@@ -129,7 +129,7 @@ static void object(const void *rules, const bt_word *position, const char *name,
 static void draw(const void *rules, const bt_word *position, bt_drawing *drawing)
 {
     static const bt_piece SHAPES[] = {BT_PIECE_RIGHT, BT_PIECE_UP};
-    bt_grid_draw(((const dodgem *)rules)->grid, position, SHAPES, drawing);
+    bt_board_shape_draw(((const dodgem *)rules)->grid, position, SHAPES, drawing);
 }
 
 bt_status bt_dodgem_new(int size, bt_game **game, bt_error *error)

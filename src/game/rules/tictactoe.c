@@ -1,6 +1,6 @@
 /* The m,n,k games: x and o take turns to mark a square, and the first with k in a line wins. A move
  * is a square. Either may have started, so a third word of a position says who is to move. */
-#include "game/rules/squares.h"
+#include "game/rules/board8x8.h"
 
 #include "base/bits.h"
 
@@ -11,7 +11,7 @@ enum { LINES_MAX = 4 * 64, MOVER = 2, WORDS = 3 };
 
 typedef struct tictactoe {
     bt_game game;
-    bt_grid grid;
+    bt_board_shape grid;
     int length, line_count;
     uint64_t all, lines[LINES_MAX];
 } tictactoe;
@@ -87,7 +87,7 @@ typedef struct prospects {
     int through[64];  /* the weight of the lines through each empty square */
 } prospects;
 
-static void survey(const tictactoe *self, uint64_t own, uint64_t other, prospects *found)
+static void enumerate(const tictactoe *self, uint64_t own, uint64_t other, prospects *found)
 {
     *found = (prospects){.least_gap = BT_SQUARES_MAX};
     for (int i = 0; i < self->line_count; i++) {
@@ -135,8 +135,8 @@ static size_t foresee(const void *rules, const bt_word *position, bt_word *next,
 {
     int mover = mover_of(position);
     prospects mine, theirs;
-    survey(rules, position[mover], position[!mover], &mine);
-    survey(rules, position[!mover], position[mover], &theirs);
+    enumerate(rules, position[mover], position[!mover], &mine);
+    enumerate(rules, position[!mover], position[mover], &theirs);
     if (mine.winning || theirs.winning & (theirs.winning - 1)) {
         bt_score score = mine.winning ? -BT_WON : BT_WON - 1;
         outlooks[0] = (bt_outlook){
@@ -161,7 +161,7 @@ static uint64_t swap_bits(uint64_t set, uint64_t mask, int distance)
 
 /* Steps to the next of the board's images: flip the rows, flip the columns, and so on, with a
  * transposition after four. */
-static uint64_t next_image(bt_grid grid, uint64_t set, int step)
+static uint64_t next_image(bt_board_shape grid, uint64_t set, int step)
 {
     if (step % 2 == 0)
         return __builtin_bswap64(set) >> 8 * (8 - grid.height);
@@ -201,14 +201,14 @@ static void key(const void *rules, const bt_word *position, bt_word *least)
 
 static void format(const void *rules, const bt_word *position, char *text)
 {
-    bt_grid_format(((const tictactoe *)rules)->grid, position, turn(rules, position), text);
+    bt_board_shape_format(((const tictactoe *)rules)->grid, position, turn(rules, position), text);
 }
 
 static bt_status parse(const void *rules, const char *text, bt_word *position, bt_error *error)
 {
     const tictactoe *self = rules;
     int named = 1;
-    BT_TRY(bt_grid_parse(self->grid, text, position, &named, error));
+    BT_TRY(bt_board_shape_parse(self->grid, text, position, &named, error));
     int xs = bt_bits_count(position[0]), os = bt_bits_count(position[1]);
     int mover = named ? named - 1 : xs > os || (xs == os && ~shared_by_lines(self, position[0]));
     position[MOVER] = (bt_word)mover;
@@ -229,14 +229,14 @@ static bt_status parse(const void *rules, const char *text, bt_word *position, b
 static void name_move(const void *rules, const bt_word *position, bt_move square, char *text)
 {
     (void)rules, (void)position;
-    bt_grid_name(square, text);
+    bt_board_shape_name(square, text);
 }
 
 static void object(const void *rules, const bt_word *position, const char *name, char *text)
 {
     (void)position;
-    bt_grid grid = ((const tictactoe *)rules)->grid;
-    if (bt_grid_square(grid, name) >= 0 && !name[2])
+    bt_board_shape grid = ((const tictactoe *)rules)->grid;
+    if (bt_board_shape_square(grid, name) >= 0 && !name[2])
         snprintf(text, BT_TEXT_SIZE, "%s is taken", name);
     else
         snprintf(text, BT_TEXT_SIZE, "a move is a square from a1 to %c%d", 'a' + grid.width - 1,
@@ -246,7 +246,7 @@ static void object(const void *rules, const bt_word *position, const char *name,
 static void draw(const void *rules, const bt_word *position, bt_drawing *drawing)
 {
     static const bt_piece SHAPES[] = {BT_PIECE_CROSS, BT_PIECE_RING};
-    bt_grid_draw(((const tictactoe *)rules)->grid, position, SHAPES, drawing);
+    bt_board_shape_draw(((const tictactoe *)rules)->grid, position, SHAPES, drawing);
 }
 
 static void add_line(tictactoe *self, int column, int row, int across, int up)
@@ -280,9 +280,9 @@ bt_status bt_tictactoe_new(int width, int height, int line, bt_game **game, bt_e
                            turn,
                            {{"x", "o"}, format, parse, name_move, object, .draw = draw},
                            .hints = {horizon, foresee, 2, key, .ranks = 0}};
-    self->grid = (bt_grid){width, height};
+    self->grid = (bt_board_shape){width, height};
     self->length = line;
-    self->all = bt_grid_all(self->grid);
+    self->all = bt_board_shape_all(self->grid);
     for (int square = 0; square < 8 * height; square++) {
         add_line(self, square % 8, square / 8, 1, 0);
         for (int across = -1; across <= 1; across++)

@@ -1,6 +1,6 @@
 /* Connect Four's hints, for boards of two words. */
 #include "base/bits.h"
-#include "game/rules/connect4.h"
+#include "game/rules/connect4/rules.h"
 
 typedef bt_wide_board board;
 enum { WORDS = 2 };
@@ -22,9 +22,9 @@ static inline board reverse_bytes(board cells)
            __builtin_bswap64((uint64_t)(cells >> 64));
 }
 
-#include "game/rules/connect4_hints.h"
+#include "game/rules/connect4/hints.h"
 
-void bt_connect4_hint_wide(bt_game_hints *hints)
+void bt_connect4_hints128(bt_game_hints *hints)
 {
     set_hints(hints);
 }

@@ -1,5 +1,5 @@
 /* Reads, writes and draws small boards. */
-#include "game/rules/squares.h"
+#include "game/rules/board8x8.h"
 
 #include "base/bits.h"
 #include "base/text.h"
@@ -7,7 +7,7 @@
 #include <ctype.h>
 #include <string.h>
 
-uint64_t bt_grid_all(bt_grid grid)
+uint64_t bt_board_shape_all(bt_board_shape grid)
 {
     return bt_bits_below(grid.width) * (UINT64_C(0x0101010101010101) >> 8 * (8 - grid.height));
 }
@@ -17,7 +17,7 @@ static char piece_at(const bt_word *pieces, int square)
     return (char)(pieces[0] >> square & 1 ? 'x' : pieces[1] >> square & 1 ? 'o' : '.');
 }
 
-void bt_grid_format(bt_grid grid, const bt_word *pieces, int turn, char *text)
+void bt_board_shape_format(bt_board_shape grid, const bt_word *pieces, int turn, char *text)
 {
     for (int row = grid.height - 1; row >= 0; row--) {
         for (int column = 0; column < grid.width; column++)
@@ -28,7 +28,7 @@ void bt_grid_format(bt_grid grid, const bt_word *pieces, int turn, char *text)
     *text = '\0';
 }
 
-static bt_status fail_form(bt_grid grid, const char *at, bt_error *error)
+static bt_status fail_form(bt_board_shape grid, const char *at, bt_error *error)
 {
     char example[100] = "", *end = example;
     for (int row = 0; row < grid.height; row++)
@@ -42,8 +42,8 @@ static bt_status fail_form(bt_grid grid, const char *at, bt_error *error)
         *at ? "' is out of place" : "", grid.height, grid.width, example);
 }
 
-bt_status bt_grid_parse_squares(bt_grid grid, const char *text, char *squares, int *turn,
-                                bt_error *error)
+bt_status bt_board_shape_parse_squares(bt_board_shape grid, const char *text, char *squares,
+                                       int *turn, bt_error *error)
 {
     const char *slash = strchr(text, '/');
     bool slashes = slash && strlen(slash) > 2; /* and not only one before the turn */
@@ -69,11 +69,12 @@ bt_status bt_grid_parse_squares(bt_grid grid, const char *text, char *squares, i
     return text[1] ? fail_form(grid, text + 1, error) : BT_OK;
 }
 
-bt_status bt_grid_parse(bt_grid grid, const char *text, bt_word *pieces, int *turn, bt_error *error)
+bt_status bt_board_shape_parse(bt_board_shape grid, const char *text, bt_word *pieces, int *turn,
+                               bt_error *error)
 {
     char squares[BT_SQUARES_MAX * BT_SQUARES_MAX] = "";
     pieces[0] = pieces[1] = 0;
-    BT_TRY(bt_grid_parse_squares(grid, text, squares, turn, error));
+    BT_TRY(bt_board_shape_parse_squares(grid, text, squares, turn, error));
     for (int at = 0; at < grid.width * grid.height; at++)
         if (squares[at] != '.')
             pieces[squares[at] == 'o'] |=
@@ -81,7 +82,8 @@ bt_status bt_grid_parse(bt_grid grid, const char *text, bt_word *pieces, int *tu
     return BT_OK;
 }
 
-void bt_grid_draw(bt_grid grid, const bt_word *pieces, const bt_piece *shapes, bt_drawing *drawing)
+void bt_board_shape_draw(bt_board_shape grid, const bt_word *pieces, const bt_piece *shapes,
+                         bt_drawing *drawing)
 {
     bt_drawing_grid(drawing, (size_t)grid.height, (size_t)grid.width);
     bt_drawing_number_rows(drawing, grid.height, -1);
@@ -96,7 +98,7 @@ void bt_grid_draw(bt_grid grid, const bt_word *pieces, const bt_piece *shapes, b
         }
 }
 
-char *bt_grid_name(int square, char *text)
+char *bt_board_shape_name(int square, char *text)
 {
     text[0] = (char)('a' + square % 8);
     text[1] = (char)('1' + square / 8);
@@ -104,7 +106,7 @@ char *bt_grid_name(int square, char *text)
     return text + 2;
 }
 
-int bt_grid_square(bt_grid grid, const char *name)
+int bt_board_shape_square(bt_board_shape grid, const char *name)
 {
     if (name[0] < 'a' || name[0] >= 'a' + grid.width || name[1] < '1' ||
         name[1] >= '1' + grid.height)

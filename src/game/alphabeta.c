@@ -7,7 +7,7 @@
  * A position looks up all its children before it searches any, so that the table's cache misses
  * overlap. Threads share the work as in Weill's ABDADA: each puts off a child that another has
  * claimed, unless it is the first. */
-#include "game/probe.h"
+#include "game/alphabeta.h"
 
 #include "base/array.h"
 #include "base/machine.h"
@@ -19,7 +19,7 @@ typedef struct candidate {
     bt_bucket *bucket;
     int32_t promise;
     uint16_t index; /* among the outlooks */
-    bool put_off;
+    bool deferred;
 } candidate;
 
 typedef struct frame {
@@ -34,10 +34,10 @@ typedef struct frame {
     bt_word *positions, *keys;
 } frame;
 
-struct bt_probe {
+struct bt_alphabeta {
     bt_game game;
     size_t key_words, frame_count;
-    const bt_table *table;
+    const bt_tt *table;
     _Atomic uint32_t *claims;
     const bt_word *root; /* until it is opened */
     uint64_t nodes;
@@ -54,22 +54,22 @@ static size_t frame_bytes(const bt_game *game)
     return (game->most_moves * each + 7) / 8 * 8;
 }
 
-size_t bt_probe_bytes(const bt_game *game, size_t depth)
+size_t bt_alphabeta_bytes(const bt_game *game, size_t depth)
 {
-    return sizeof(bt_probe) + (depth + 2) * (sizeof(frame) + frame_bytes(game));
+    return sizeof(bt_alphabeta) + (depth + 2) * (sizeof(frame) + frame_bytes(game));
 }
 
-bt_probe *bt_probe_new(const bt_game *game, size_t depth)
+bt_alphabeta *bt_alphabeta_new(const bt_game *game, size_t depth)
 {
     size_t frames = depth + 1, most = game->most_moves;
-    bt_probe *self = calloc(1, sizeof *self + frames * sizeof(frame));
+    bt_alphabeta *self = calloc(1, sizeof *self + frames * sizeof(frame));
     char *arrays = calloc(frames + 1, frame_bytes(game));
     if (!self || !arrays) {
         free(self);
         free(arrays);
         return NULL;
     }
-    *self = (bt_probe){*game, bt_game_key_words(game), frames, .arrays = arrays};
+    *self = (bt_alphabeta){*game, bt_game_key_words(game), frames, .arrays = arrays};
     for (frame *at = self->frames; at < self->frames + frames; at++, arrays += frame_bytes(game)) {
         at->candidates = (candidate *)arrays;
         at->positions = (bt_word *)(at->candidates + most);
@@ -80,26 +80,26 @@ bt_probe *bt_probe_new(const bt_game *game, size_t depth)
     return self;
 }
 
-void bt_probe_free(bt_probe *probe)
+void bt_alphabeta_free(bt_alphabeta *alphabeta)
 {
-    if (probe)
-        free(probe->arrays);
-    free(probe);
+    if (alphabeta)
+        free(alphabeta->arrays);
+    free(alphabeta);
 }
 
-void bt_probe_start(bt_probe *probe, const bt_table *table, _Atomic uint32_t *claims,
-                    const bt_word *position, bt_score target)
+void bt_alphabeta_start(bt_alphabeta *alphabeta, const bt_tt *table, _Atomic uint32_t *claims,
+                        const bt_word *position, bt_score target)
 {
-    probe->table = table;
-    probe->claims = claims;
-    probe->root = position;
-    probe->top = probe->frames;
-    probe->top->target = target;
-    probe->top->ply = 0;
+    alphabeta->table = table;
+    alphabeta->claims = claims;
+    alphabeta->root = position;
+    alphabeta->top = alphabeta->frames;
+    alphabeta->top->target = target;
+    alphabeta->top->ply = 0;
 }
 
 /* For a game without that hint. */
-static size_t foresee_plainly(bt_probe *self, const bt_word *position, frame *at)
+static size_t foresee_plainly(bt_alphabeta *self, const bt_word *position, frame *at)
 {
     const bt_game *game = &self->game;
     size_t count = game->moves(game->rules, position, self->moves);
@@ -115,7 +115,7 @@ static size_t foresee_plainly(bt_probe *self, const bt_word *position, frame *at
 }
 
 /* Applies a child's own bounds to its parent. True if that leaves the child open. */
-BT_INLINE bool weigh(frame *at, const bt_outlook *child, bt_bounds bounds)
+BT_INLINE bool apply_bounds(frame *at, const bt_outlook *child, bt_bounds bounds)
 {
     int ply = at->ply + child->plies;
     bt_score low = bt_score_later(child->again ? bounds.low : -bounds.high, ply);
@@ -127,14 +127,14 @@ BT_INLINE bool weigh(frame *at, const bt_outlook *child, bt_bounds bounds)
     return !reaches && !falls_short;
 }
 
-BT_INLINE bool weigh_stored(frame *at, const candidate *child, size_t key_words)
+BT_INLINE bool apply_bounds_stored(frame *at, const candidate *child, size_t key_words)
 {
     bt_bounds bounds;
     return !bt_bucket_get(child->bucket, at->keys + child->index * key_words, key_words, &bounds) ||
-           weigh(at, &at->outlooks[child->index], bounds);
+           apply_bounds(at, &at->outlooks[child->index], bounds);
 }
 
-BT_INLINE void find_buckets(const bt_probe *self, frame *at, size_t key_words)
+BT_INLINE void find_buckets(const bt_alphabeta *self, frame *at, size_t key_words)
 {
     const bt_game *game = &self->game;
     for (candidate *child = at->candidates; child < at->candidates + at->count; child++) {
@@ -144,13 +144,13 @@ BT_INLINE void find_buckets(const bt_probe *self, frame *at, size_t key_words)
             game->hints.key(game->rules, position, key);
         else
             bt_words_copy(key, position, key_words);
-        child->bucket = bt_table_bucket(self->table, key, key_words);
+        child->bucket = bt_tt_bucket(self->table, key, key_words);
         __builtin_prefetch(child->bucket);
     }
 }
 
 /* Finds the children, and keeps those that neither the game nor the table can settle. */
-BT_INLINE void open_frame(bt_probe *self, frame *at, const bt_word *position, size_t key_words)
+BT_INLINE void open_frame(bt_alphabeta *self, frame *at, const bt_word *position, size_t key_words)
 {
     const bt_game *game = &self->game;
     size_t count = game->hints.foresee
@@ -162,7 +162,7 @@ BT_INLINE void open_frame(bt_probe *self, frame *at, const bt_word *position, si
     for (size_t i = 0; i < count; i++) {
         const bt_outlook *child = &at->outlooks[i];
         at->candidates[at->count] = (candidate){NULL, child->promise, (uint16_t)i, false};
-        at->count += weigh(at, child, (bt_bounds){child->low, child->high});
+        at->count += apply_bounds(at, child, (bt_bounds){child->low, child->high});
     }
     if (at->best >= at->target)
         return;
@@ -171,7 +171,7 @@ BT_INLINE void open_frame(bt_probe *self, frame *at, const bt_word *position, si
     at->count = 0;
     for (size_t i = 0; i < count; i++) {
         at->candidates[at->count] = at->candidates[i];
-        at->count += weigh_stored(at, &at->candidates[i], key_words);
+        at->count += apply_bounds_stored(at, &at->candidates[i], key_words);
     }
 }
 
@@ -188,11 +188,12 @@ BT_INLINE candidate *most_promising(frame *at)
 }
 
 /* Only positions in the upper half of the stack are worth telling other threads of. */
-BT_INLINE _Atomic uint32_t *claim_of(const bt_probe *self, const frame *at, const candidate *child)
+BT_INLINE _Atomic uint32_t *claim_of(const bt_alphabeta *self, const frame *at,
+                                     const candidate *child)
 {
     if (!self->claims || 2 * (size_t)at->ply > self->frame_count)
         return NULL;
-    return &self->claims[(uintptr_t)child->bucket / 64 % BT_PROBE_CLAIMS];
+    return &self->claims[(uintptr_t)child->bucket / 64 % BT_ALPHABETA_CLAIMS];
 }
 
 BT_INLINE uint32_t tag_of(const candidate *child)
@@ -201,15 +202,15 @@ BT_INLINE uint32_t tag_of(const candidate *child)
 }
 
 /* The next child to search, or NULL once the frame is settled. */
-BT_INLINE candidate *next_child(const bt_probe *self, frame *at, size_t key_words)
+BT_INLINE candidate *next_child(const bt_alphabeta *self, frame *at, size_t key_words)
 {
     while (at->best < at->target && at->current < at->count) {
         candidate *child = most_promising(at);
         _Atomic uint32_t *claim = claim_of(self, at, child);
-        if (at->current && !weigh_stored(at, child, key_words)) {
+        if (at->current && !apply_bounds_stored(at, child, key_words)) {
             at->current++;
-        } else if (claim && at->current && !child->put_off && BT_RELAXED(claim) == tag_of(child)) {
-            child->put_off = true;
+        } else if (claim && at->current && !child->deferred && BT_RELAXED(claim) == tag_of(child)) {
+            child->deferred = true;
             child->promise = INT32_MIN;
         } else {
             if (claim)
@@ -221,7 +222,7 @@ BT_INLINE candidate *next_child(const bt_probe *self, frame *at, size_t key_word
 }
 
 /* Leaves the current child of the top frame. */
-BT_INLINE void release_child(const bt_probe *self, frame *at)
+BT_INLINE void release_child(const bt_alphabeta *self, frame *at)
 {
     _Atomic uint32_t *claim = claim_of(self, at, &at->candidates[at->current++]);
     if (claim)
@@ -231,7 +232,7 @@ BT_INLINE void release_child(const bt_probe *self, frame *at)
 /* The table holds only so many plies, so a bound that is further off is loosened. */
 BT_INLINE bt_bounds storable(bt_bounds bounds)
 {
-    bt_score last = BT_WON - BT_TABLE_PLIES;
+    bt_score last = BT_WON - BT_TT_PLIES;
     if (bounds.low > -last && bounds.low < last)
         bounds.low = bounds.low < 0 ? -last : 0;
     if (bounds.high > -last && bounds.high < last)
@@ -240,7 +241,7 @@ BT_INLINE bt_bounds storable(bt_bounds bounds)
 }
 
 /* Stores the settled top frame, and passes its bound to the one below. */
-BT_INLINE void pop_frame(bt_probe *self, size_t key_words)
+BT_INLINE void pop_frame(bt_alphabeta *self, size_t key_words)
 {
     const frame *done = self->top;
     frame *at = --self->top;
@@ -251,11 +252,11 @@ BT_INLINE void pop_frame(bt_probe *self, size_t key_words)
     uint32_t work = (uint32_t)(64 - __builtin_clzll(self->nodes - done->nodes_before)) / 2;
     bt_bucket_put(child->bucket, at->keys + child->index * key_words, key_words, storable(bounds),
                   self->table->age, work < 15 ? work : 15);
-    weigh(at, &at->outlooks[child->index], bounds);
+    apply_bounds(at, &at->outlooks[child->index], bounds);
     release_child(self, at);
 }
 
-BT_INLINE void push_frame(bt_probe *self, const candidate *child, size_t key_words)
+BT_INLINE void push_frame(bt_alphabeta *self, const candidate *child, size_t key_words)
 {
     const frame *from = self->top++;
     const bt_outlook *outlook = &from->outlooks[child->index];
@@ -265,16 +266,16 @@ BT_INLINE void push_frame(bt_probe *self, const candidate *child, size_t key_wor
 }
 
 /* Gives up the lowest line on the stack that another thread has settled meanwhile. */
-static void drop_settled(bt_probe *self)
+static void drop_settled(bt_alphabeta *self)
 {
     frame *at = self->frames;
-    while (at < self->top && weigh_stored(at, &at->candidates[at->current], self->key_words))
+    while (at < self->top && apply_bounds_stored(at, &at->candidates[at->current], self->key_words))
         at++;
     while (self->top > at)
         release_child(self, --self->top);
 }
 
-BT_INLINE bt_status advance(bt_probe *self, uint64_t until, size_t key_words)
+BT_INLINE bt_status advance(bt_alphabeta *self, uint64_t until, size_t key_words)
 {
     if (self->root)
         open_frame(self, self->top, self->root, key_words);
@@ -295,17 +296,19 @@ BT_INLINE bt_status advance(bt_probe *self, uint64_t until, size_t key_words)
     }
 }
 
-bt_status bt_probe_advance(bt_probe *probe, uint64_t *nodes, bt_finding *finding, bt_error *error)
+bt_status bt_alphabeta_advance(bt_alphabeta *alphabeta, uint64_t *nodes, bt_bound_and_move *finding,
+                               bt_error *error)
 {
-    uint64_t before = probe->nodes, until = before + *nodes;
-    if (probe->claims)
-        drop_settled(probe);
+    uint64_t before = alphabeta->nodes, until = before + *nodes;
+    if (alphabeta->claims)
+        drop_settled(alphabeta);
     /* A constant key length unrolls every loop over a bucket. */
-    bt_status status = probe->key_words == 1   ? advance(probe, until, 1)
-                       : probe->key_words == 2 ? advance(probe, until, 2)
-                                               : advance(probe, until, probe->key_words);
-    *nodes = probe->nodes - before;
-    *finding = (bt_finding){probe->frames->best, probe->frames->move};
+    bt_status status = alphabeta->key_words == 1 ? advance(alphabeta, until, 1)
+                       : alphabeta->key_words == 2
+                           ? advance(alphabeta, until, 2)
+                           : advance(alphabeta, until, alphabeta->key_words);
+    *nodes = alphabeta->nodes - before;
+    *finding = (bt_bound_and_move){alphabeta->frames->best, alphabeta->frames->move};
     if (status == BT_BAD_INPUT)
         return bt_fail(error, status, "a line of play outlasted the game's horizon");
     return status;

@@ -1,7 +1,7 @@
 /* Every position that can be reached from one, numbered in the order found, with the moves between
  * them if they are wanted. */
-#ifndef BT_GAME_CENSUS_H
-#define BT_GAME_CENSUS_H
+#ifndef BT_GAME_STATE_GRAPH_H
+#define BT_GAME_STATE_GRAPH_H
 
 #include "game/game.h"
 #include "run/progress.h"
@@ -10,7 +10,7 @@
 typedef uint32_t bt_edge;
 
 /* Zero but for the first two fields at the start. */
-typedef struct bt_census {
+typedef struct bt_state_graph {
     const bt_game *game;
     bool with_edges;
 
@@ -23,26 +23,26 @@ typedef struct bt_census {
     bt_edge *edges; /* those of position 0, then of position 1, ... */
     size_t edge_count;
     size_t positions_bytes, slot_count, degrees_bytes, edges_bytes;
-} bt_census;
+} bt_state_graph;
 
-/* The root is position 0. The caller closes the census, even on failure. */
-bt_status bt_census_take(bt_census *census, const bt_word *root, bt_progress_tracker *progress,
-                         bt_error *error);
+/* The root is position 0. The caller closes the state graph, even on failure. */
+bt_status bt_state_graph_build(bt_state_graph *graph, const bt_word *root,
+                               bt_progress_tracker *progress, bt_error *error);
 /* Adds what can be reached from another root. The edges are then those of the new positions alone.
  * BT_END if there are over `most` positions in all. */
-bt_status bt_census_extend(bt_census *census, const bt_word *root, size_t most,
-                           bt_progress_tracker *progress, bt_error *error);
-void bt_census_close(bt_census *census);
+bt_status bt_state_graph_extend(bt_state_graph *graph, const bt_word *root, size_t most,
+                                bt_progress_tracker *progress, bt_error *error);
+void bt_state_graph_close(bt_state_graph *graph);
 
-bool bt_census_find(const bt_census *census, const bt_word *position, uint32_t *number);
+bool bt_state_graph_find(const bt_state_graph *graph, const bt_word *position, uint32_t *number);
 
-static inline const bt_word *bt_census_position(const bt_census *census, uint32_t number)
+static inline const bt_word *bt_state_graph_position(const bt_state_graph *graph, uint32_t number)
 {
-    return census->positions + (size_t)number * census->game->words;
+    return graph->positions + (size_t)number * graph->game->words;
 }
 
 /* Resizes an array within the memory budget. `address` is that of its pointer. 0 bytes frees it. */
-bt_status bt_census_resize(bt_census *census, void *address, size_t *bytes, size_t wanted,
-                           bt_error *error);
+bt_status bt_state_graph_resize(bt_state_graph *graph, void *address, size_t *bytes, size_t wanted,
+                                bt_error *error);
 
 #endif

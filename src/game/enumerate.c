@@ -1,7 +1,7 @@
 /* Counts or lists every reachable position: by the game's own sweep or by ranks, where it has them
- * and they fit, and otherwise by a census. */
-#include "game/backward.h"
-#include "game/ranked.h"
+ * and they fit, and otherwise by a state graph. */
+#include "game/retrograde.h"
+#include "game/retrograde_ranked.h"
 #include "game/sweep.h"
 #include "run/solution_sink.h"
 
@@ -9,39 +9,39 @@
 
 enum { POSITIONS_PER_POLL = 4096, SMALL_BYTES = 8 << 20, SMALL_EFFORT = 100000 };
 
-static bt_status count_by_census(const bt_game *game, const bt_word *root,
-                                 bt_progress_tracker *progress, uint64_t *count, bt_error *error)
+static bt_status count_by_graph(const bt_game *game, const bt_word *root,
+                                bt_progress_tracker *progress, uint64_t *count, bt_error *error)
 {
-    bt_census census = {.game = game};
-    bt_status status = bt_census_take(&census, root, progress, error);
-    *count = census.count;
-    bt_census_close(&census);
+    bt_state_graph graph = {.game = game};
+    bt_status status = bt_state_graph_build(&graph, root, progress, error);
+    *count = graph.count;
+    bt_state_graph_close(&graph);
     return status;
 }
 
-static bt_status visit_all(const bt_backward *done, bt_progress_tracker *progress,
+static bt_status visit_all(const bt_retrograde *done, bt_progress_tracker *progress,
                            bt_position_visit *visit, void *context, bt_error *error)
 {
-    for (uint32_t number = 0, count = done->census.count; number < count; number++) {
+    for (uint32_t number = 0, count = done->graph.count; number < count; number++) {
         if (number % POSITIONS_PER_POLL == 0) {
             progress->share = 0.5 + 0.5 * number / count;
             BT_TRY(bt_progress_poll(progress, error));
         }
-        if (!visit(context, bt_census_position(&done->census, number),
+        if (!visit(context, bt_state_graph_position(&done->graph, number),
                    bt_score_outcome(done->scores[number], false)))
             return bt_fail_stopped(error);
     }
     return BT_OK;
 }
 
-static bt_status list_by_census(const bt_game *game, const bt_word *root,
-                                bt_progress_tracker *progress, bt_position_visit *visit,
-                                void *context, bt_error *error)
+static bt_status list_by_graph(const bt_game *game, const bt_word *root,
+                               bt_progress_tracker *progress, bt_position_visit *visit,
+                               void *context, bt_error *error)
 {
-    bt_backward backward = {.census.game = game};
-    BT_TRY(bt_backward_analyse(&backward, root, progress, error));
-    bt_status status = visit_all(&backward, progress, visit, context, error);
-    bt_backward_close(&backward);
+    bt_retrograde retrograde = {.graph.game = game};
+    BT_TRY(bt_retrograde_analyse(&retrograde, root, progress, error));
+    bt_status status = visit_all(&retrograde, progress, visit, context, error);
+    bt_retrograde_close(&retrograde);
     return status;
 }
 
@@ -49,14 +49,15 @@ static bt_status list_by_census(const bt_game *game, const bt_word *root,
 static bool sweep_pays(const bt_game *game, const bt_word *root, bool listing, size_t memory)
 {
     const struct bt_game_sweep *sweep = game->hints.sweep;
-    size_t bytes = sweep ? sweep->survey_bytes(game->rules, listing) : 0;
+    size_t bytes = sweep ? sweep->enumeration_bytes(game->rules, listing) : 0;
     return sweep && bytes <= memory &&
            (bytes < SMALL_BYTES || sweep->cost(game->rules, root, false).effort > SMALL_EFFORT);
 }
 
 /* Only counts if `visit` is NULL. */
-static bt_status survey(const bt_game *game, const bt_word *position, bt_run *run,
-                        bt_position_visit *visit, void *context, uint64_t *count, bt_error *error)
+static bt_status enumerate(const bt_game *game, const bt_word *position, bt_run *run,
+                           bt_position_visit *visit, void *context, uint64_t *count,
+                           bt_error *error)
 {
     bt_word *root = NULL;
     BT_TRY(bt_game_root(game, position, &root, error));
@@ -64,14 +65,14 @@ static bt_status survey(const bt_game *game, const bt_word *position, bt_run *ru
     bt_game_progress_start(game, &progress, run);
     bt_status status;
     if (sweep_pays(game, root, visit, progress.settings.memory))
-        status =
-            game->hints.sweep->survey(game->rules, root, &progress, visit, context, count, error);
+        status = game->hints.sweep->enumerate(game->rules, root, &progress, visit, context, count,
+                                              error);
     else if (bt_ranked_fits(game, root, visit, progress.settings.memory))
-        status = bt_ranked_survey(game, root, &progress, visit, context, count, error);
+        status = bt_ranked_enumerate(game, root, &progress, visit, context, count, error);
     else if (visit)
-        status = list_by_census(game, root, &progress, visit, context, error);
+        status = list_by_graph(game, root, &progress, visit, context, error);
     else
-        status = count_by_census(game, root, &progress, count, error);
+        status = count_by_graph(game, root, &progress, count, error);
     free(root);
     BT_TRY(bt_game_fault(game, error));
     return status;
@@ -81,7 +82,7 @@ bt_status bt_game_count(const bt_game *game, const bt_word *position, bt_run *ru
                         bt_error *error)
 {
     uint64_t count = 0;
-    bt_status status = survey(game, position, run, NULL, NULL, &count, error);
+    bt_status status = enumerate(game, position, run, NULL, NULL, &count, error);
     bt_count_set(total, status == BT_OK ? count : 0);
     return status;
 }
@@ -104,6 +105,6 @@ bt_status bt_game_list(const bt_game *game, const bt_word *position, bt_run *run
 {
     uint64_t unused;
     listing self = {visit, context, {.limit = bt_run_settings(run).limit}};
-    bt_status status = survey(game, position, run, pass_on, &self, &unused, error);
+    bt_status status = enumerate(game, position, run, pass_on, &self, &unused, error);
     return status == BT_CANCELLED && self.quota.ended != BT_OK ? self.quota.ended : status;
 }

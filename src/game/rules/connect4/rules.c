@@ -1,9 +1,9 @@
 /* Connect Four on boards up to 9 by 7. A move is a column, from 0. */
-#include "game/rules/connect4.h"
+#include "game/rules/connect4/rules.h"
 
 #include "base/bits.h"
 #include "base/text.h"
-#include "game/rules/squares.h"
+#include "game/rules/board8x8.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -164,8 +164,8 @@ static bt_status parse_board(const bt_connect4 *self, const char *text, bt_word 
     char squares[BT_CONNECT4_WIDTH_MAX * BT_CONNECT4_HEIGHT_MAX], order[BT_TEXT_SIZE];
     board own[2] = {0};
     int named = 0;
-    BT_TRY(
-        bt_grid_parse_squares((bt_grid){self->width, self->height}, text, squares, &named, error));
+    BT_TRY(bt_board_shape_parse_squares((bt_board_shape){self->width, self->height}, text, squares,
+                                        &named, error));
     for (int at = 0; at < self->width * self->height; at++)
         if (squares[at] != '.')
             own[squares[at] == 'o'] |=
@@ -280,7 +280,7 @@ bt_status bt_connect4_new(int width, int height, bt_game **game, bt_error *error
     self->height = height;
     lay_out(self);
     rate_cells(self);
-    (width > 8 ? bt_connect4_hint_wide : bt_connect4_hint_narrow)(&self->game.hints);
+    (width > 8 ? bt_connect4_hints128 : bt_connect4_hints64)(&self->game.hints);
     *game = &self->game;
     return BT_OK;
 }

@@ -1,6 +1,6 @@
 /* Every move raises the rank. So one pass up the ranks marks all that can be reached, and one pass
  * down finds each position after all of its children. */
-#include "game/ranked.h"
+#include "game/retrograde_ranked.h"
 
 #include "base/bits.h"
 #include "run/solution_sink.h"
@@ -10,7 +10,7 @@
 /* A score is kept in 16 bits. */
 enum { SMALL_WON = INT16_MAX, SHIFT = BT_WON - SMALL_WON, WORDS_PER_POLL = 1 << 10 };
 
-typedef struct survey {
+typedef struct enumerate {
     const bt_game *game;
     bt_progress_tracker *progress;
     bt_position_visit *visit;
@@ -20,7 +20,7 @@ typedef struct survey {
     int16_t *scores;
     bt_word *position;
     bt_children children;
-} survey;
+} enumerate;
 
 bool bt_ranked_fits(const bt_game *game, const bt_word *root, bool listing, size_t memory)
 {
@@ -32,20 +32,20 @@ bool bt_ranked_fits(const bt_game *game, const bt_word *root, bool listing, size
     return span / 8 + 1 < memory / (listing ? 17 : 1);
 }
 
-static void expand(survey *self, uint64_t place)
+static void expand(enumerate *self, uint64_t place)
 {
     self->game->hints.unrank(self->game->rules, self->base + place, self->position);
     bt_children_fill(&self->children, self->game, self->position);
 }
 
-static uint64_t child_place(const survey *self, size_t child)
+static uint64_t child_place(const enumerate *self, size_t child)
 {
     const bt_game *game = self->game;
     return game->hints.rank(game->rules, self->children.positions + child * game->words) -
            self->base;
 }
 
-static bt_status poll_progress(survey *self, uint64_t word, bool down, bt_error *error)
+static bt_status poll_progress(enumerate *self, uint64_t word, bool down, bt_error *error)
 {
     if (word % WORDS_PER_POLL)
         return BT_OK;
@@ -54,7 +54,7 @@ static bt_status poll_progress(survey *self, uint64_t word, bool down, bt_error 
     return bt_progress_poll(self->progress, error);
 }
 
-static bt_status mark_children(survey *self, uint64_t place, bt_error *error)
+static bt_status mark_children(enumerate *self, uint64_t place, bt_error *error)
 {
     expand(self, place);
     for (size_t i = 0; i < self->children.count; i++) {
@@ -66,7 +66,7 @@ static bt_status mark_children(survey *self, uint64_t place, bt_error *error)
     return BT_OK;
 }
 
-static bt_status mark(survey *self, uint64_t *count, bt_error *error)
+static bt_status mark(enumerate *self, uint64_t *count, bt_error *error)
 {
     self->reached[0] = 1;
     for (uint64_t word = 0; word <= self->span / 64; word++) {
@@ -78,7 +78,7 @@ static bt_status mark(survey *self, uint64_t *count, bt_error *error)
     return BT_OK;
 }
 
-static bool score(survey *self, uint64_t place)
+static bool score(enumerate *self, uint64_t place)
 {
     expand(self, place);
     bt_score best = self->children.count ? BT_NO_SCORE : bt_score_of(self->children.result);
@@ -91,7 +91,7 @@ static bool score(survey *self, uint64_t place)
     return self->visit(self->context, self->position, bt_score_outcome(best, false));
 }
 
-static bt_status score_all(survey *self, bt_error *error)
+static bt_status score_all(enumerate *self, bt_error *error)
 {
     for (uint64_t word = self->span / 64 + 1; word--;) {
         BT_TRY(poll_progress(self, word, true, error));
@@ -104,7 +104,7 @@ static bt_status score_all(survey *self, bt_error *error)
     return BT_OK;
 }
 
-static bt_status run_survey(survey *self, uint64_t *count, bt_error *error)
+static bt_status run_survey(enumerate *self, uint64_t *count, bt_error *error)
 {
     self->reached = calloc(self->span / 64 + 1, sizeof *self->reached);
     self->scores = self->visit ? calloc(self->span, sizeof *self->scores) : NULL;
@@ -116,12 +116,13 @@ static bt_status run_survey(survey *self, uint64_t *count, bt_error *error)
     return self->visit ? score_all(self, error) : BT_OK;
 }
 
-bt_status bt_ranked_survey(const bt_game *game, const bt_word *root, bt_progress_tracker *progress,
-                           bt_position_visit *visit, void *context, uint64_t *count,
-                           bt_error *error)
+bt_status bt_ranked_enumerate(const bt_game *game, const bt_word *root,
+                              bt_progress_tracker *progress, bt_position_visit *visit,
+                              void *context, uint64_t *count, bt_error *error)
 {
     uint64_t base = game->hints.rank(game->rules, root);
-    survey self = {game, progress, visit, context, base, game->hints.ranks - base, .reached = NULL};
+    enumerate self = {game,           progress, visit, context, base, game->hints.ranks - base,
+                      .reached = NULL};
     *count = 0;
     bt_status status = run_survey(&self, count, error);
     free(self.reached);

@@ -1,6 +1,6 @@
 /* Connect Four's hints, for boards of one word. */
 #include "base/bits.h"
-#include "game/rules/connect4.h"
+#include "game/rules/connect4/rules.h"
 
 typedef uint64_t board;
 enum { WORDS = 1 };
@@ -20,9 +20,9 @@ static inline board reverse_bytes(board cells)
     return __builtin_bswap64(cells);
 }
 
-#include "game/rules/connect4_hints.h"
+#include "game/rules/connect4/hints.h"
 
-void bt_connect4_hint_narrow(bt_game_hints *hints)
+void bt_connect4_hints64(bt_game_hints *hints)
 {
     set_hints(hints);
 }

@@ -1,6 +1,6 @@
 /* The fake-sugar-packet game of Jeff Erickson's Algorithms, section 2.2: a race across a grid, with
  * jumps. A move is a token's lane, from 0, or PASS. */
-#include "game/rules/sugar.h"
+#include "game/rules/sugar/rules.h"
 
 #include "base/text.h"
 

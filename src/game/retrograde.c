@@ -4,7 +4,7 @@
  *
  * Positions that were scored by an earlier analysis stay as they are. The moves to them are taken
  * in at their own distance. */
-#include "game/backward.h"
+#include "game/retrograde.h"
 
 #include "base/array.h"
 
@@ -21,8 +21,8 @@ typedef struct exit_move {
 } exit_move;
 
 typedef struct analysis {
-    bt_census *census;
-    bt_backward *result;
+    bt_state_graph *graph;
+    bt_retrograde *result;
     uint32_t first; /* of the new positions, which are numbered from here in `ends` */
     size_t *ends;   /* the parents of position p lie from ends[p - 1], or 0, up to ends[p] */
     bt_edge *parents;
@@ -35,26 +35,26 @@ typedef struct analysis {
 /* Each of the three passes over the positions stands for a third of what is left to do. */
 static bt_status poll_progress(const analysis *self, int pass, size_t step, bt_error *error)
 {
-    bt_progress_tracker *progress = self->census->progress;
+    bt_progress_tracker *progress = self->graph->progress;
     if (step % STEPS_PER_POLL)
         return BT_OK;
-    progress->share = 0.7 + 0.1 * (pass + (double)step / self->census->count);
+    progress->share = 0.7 + 0.1 * (pass + (double)step / self->graph->count);
     return bt_progress_poll(progress, error);
 }
 
 static bt_status count_parents(analysis *self, size_t *exits, bt_error *error)
 {
-    const bt_census *census = self->census;
+    const bt_state_graph *graph = self->graph;
     memset(self->ends, 0, self->bytes[ENDS]);
-    for (size_t edge = 0; edge < census->edge_count; edge++) {
+    for (size_t edge = 0; edge < graph->edge_count; edge++) {
         if (edge % STEPS_PER_POLL == 0)
-            BT_TRY(bt_progress_poll(census->progress, error));
-        if (census->edges[edge] / 2 < self->first)
+            BT_TRY(bt_progress_poll(graph->progress, error));
+        if (graph->edges[edge] / 2 < self->first)
             ++*exits;
         else
-            self->ends[census->edges[edge] / 2 - self->first + 1]++;
+            self->ends[graph->edges[edge] / 2 - self->first + 1]++;
     }
-    for (size_t at = 1, count = census->count - self->first; at < count; at++)
+    for (size_t at = 1, count = graph->count - self->first; at < count; at++)
         self->ends[at] += self->ends[at - 1];
     return BT_OK;
 }
@@ -75,23 +75,23 @@ static int compare_distances(const void *a, const void *b)
 
 static bt_status reverse_edges(analysis *self, bt_error *error)
 {
-    bt_census *census = self->census;
-    size_t count = census->count, exits = 0;
-    BT_TRY(bt_census_resize(census, &self->ends, &self->bytes[ENDS],
-                            (count - self->first + 1) * sizeof *self->ends, error));
-    BT_TRY(bt_census_resize(census, &self->parents, &self->bytes[PARENTS],
-                            (census->edge_count + 1) * sizeof *self->parents, error));
+    bt_state_graph *graph = self->graph;
+    size_t count = graph->count, exits = 0;
+    BT_TRY(bt_state_graph_resize(graph, &self->ends, &self->bytes[ENDS],
+                                 (count - self->first + 1) * sizeof *self->ends, error));
+    BT_TRY(bt_state_graph_resize(graph, &self->parents, &self->bytes[PARENTS],
+                                 (graph->edge_count + 1) * sizeof *self->parents, error));
     BT_TRY(count_parents(self, &exits, error));
-    BT_TRY(bt_census_resize(census, &self->exits, &self->bytes[EXITS],
-                            (exits + 1) * sizeof *self->exits, error));
-    const bt_edge *edge = census->edges;
+    BT_TRY(bt_state_graph_resize(graph, &self->exits, &self->bytes[EXITS],
+                                 (exits + 1) * sizeof *self->exits, error));
+    const bt_edge *edge = graph->edges;
     for (uint32_t number = self->first; number < count; number++) {
         BT_TRY(poll_progress(self, 0, number, error));
-        for (const bt_edge *end = edge + census->degrees[number]; edge < end; edge++)
+        for (const bt_edge *end = edge + graph->degrees[number]; edge < end; edge++)
             reverse_edge(self, number, *edge);
     }
     qsort(self->exits, self->exit_count, sizeof *self->exits, compare_distances);
-    return bt_census_resize(census, &census->edges, &census->edges_bytes, 0, error);
+    return bt_state_graph_resize(graph, &graph->edges, &graph->edges_bytes, 0, error);
 }
 
 static void settle(analysis *self, uint32_t number, bt_score score)
@@ -103,20 +103,20 @@ static void settle(analysis *self, uint32_t number, bt_score score)
 
 static bt_status settle_finished(analysis *self, bt_error *error)
 {
-    bt_census *census = self->census;
-    bt_backward *made = self->result;
-    const bt_game *game = census->game;
-    size_t count = census->count, bytes = count * sizeof(bt_score);
-    BT_TRY(bt_census_resize(census, &self->queue, &self->bytes[QUEUE],
-                            (count - self->first + 1) * sizeof(uint32_t), error));
+    bt_state_graph *graph = self->graph;
+    bt_retrograde *made = self->result;
+    const bt_game *game = graph->game;
+    size_t count = graph->count, bytes = count * sizeof(bt_score);
+    BT_TRY(bt_state_graph_resize(graph, &self->queue, &self->bytes[QUEUE],
+                                 (count - self->first + 1) * sizeof(uint32_t), error));
     if (bytes > made->scores_bytes)
-        BT_TRY(bt_census_resize(census, &made->scores, &made->scores_bytes,
-                                self->first ? bytes + bytes / 8 : bytes, error));
+        BT_TRY(bt_state_graph_resize(graph, &made->scores, &made->scores_bytes,
+                                     self->first ? bytes + bytes / 8 : bytes, error));
     for (uint32_t number = self->first; number < count; number++) {
         BT_TRY(poll_progress(self, 1, number, error));
-        bt_value result = census->degrees[number] ? BT_DRAW : BT_UNDECIDED;
+        bt_value result = graph->degrees[number] ? BT_DRAW : BT_UNDECIDED;
         if (result == BT_UNDECIDED && game->result)
-            result = game->result(game->rules, bt_census_position(census, number));
+            result = game->result(game->rules, bt_state_graph_position(graph, number));
         settle(self, number, bt_score_of(result == BT_UNDECIDED ? BT_LOSS : result));
     }
     return BT_OK;
@@ -126,7 +126,7 @@ static bt_status settle_finished(analysis *self, bt_error *error)
 static void tell_parent(analysis *self, bt_edge parent, bt_score of_the_child)
 {
     bt_score score = bt_score_back(of_the_child, parent % 2);
-    if (!self->result->scores[parent / 2] && (score > 0 || !--self->census->degrees[parent / 2]))
+    if (!self->result->scores[parent / 2] && (score > 0 || !--self->graph->degrees[parent / 2]))
         settle(self, parent / 2, score);
 }
 
@@ -152,52 +152,52 @@ static bt_status spread_back(analysis *self, bt_error *error)
 static bt_status analyse(analysis *self, const bt_word *root, size_t most,
                          bt_progress_tracker *progress, bt_error *error)
 {
-    self->census->with_edges = true;
-    BT_TRY(bt_census_extend(self->census, root, most, progress, error));
+    self->graph->with_edges = true;
+    BT_TRY(bt_state_graph_extend(self->graph, root, most, progress, error));
     BT_TRY(reverse_edges(self, error));
     BT_TRY(settle_finished(self, error));
     return spread_back(self, error);
 }
 
-bt_status bt_backward_extend(bt_backward *backward, const bt_word *root, size_t most,
-                             bt_progress_tracker *progress, bt_error *error)
+bt_status bt_retrograde_extend(bt_retrograde *retrograde, const bt_word *root, size_t most,
+                               bt_progress_tracker *progress, bt_error *error)
 {
-    bt_census *census = &backward->census;
-    analysis self = {.census = census, .result = backward, .first = census->count};
+    bt_state_graph *graph = &retrograde->graph;
+    analysis self = {.graph = graph, .result = retrograde, .first = graph->count};
     bt_status status = analyse(&self, root, most, progress, error);
-    backward->peak_bytes = census->bytes;
+    retrograde->peak_bytes = graph->bytes;
     for (size_t i = 0; i < ARRAYS; i++)
-        census->bytes -= self.bytes[i];
+        graph->bytes -= self.bytes[i];
     free(self.ends);
     free(self.parents);
     free(self.queue);
     free(self.exits);
-    census->progress = NULL;
+    graph->progress = NULL;
     if (status != BT_OK)
-        bt_backward_close(backward);
+        bt_retrograde_close(retrograde);
     return status;
 }
 
-bt_status bt_backward_analyse(bt_backward *backward, const bt_word *root,
-                              bt_progress_tracker *progress, bt_error *error)
+bt_status bt_retrograde_analyse(bt_retrograde *retrograde, const bt_word *root,
+                                bt_progress_tracker *progress, bt_error *error)
 {
-    bt_backward_close(backward);
-    return bt_backward_extend(backward, root, SIZE_MAX, progress, error);
+    bt_retrograde_close(retrograde);
+    return bt_retrograde_extend(retrograde, root, SIZE_MAX, progress, error);
 }
 
-void bt_backward_close(bt_backward *backward)
+void bt_retrograde_close(bt_retrograde *retrograde)
 {
-    bt_census_close(&backward->census);
-    free(backward->scores);
-    backward->scores = NULL;
-    backward->scores_bytes = 0;
+    bt_state_graph_close(&retrograde->graph);
+    free(retrograde->scores);
+    retrograde->scores = NULL;
+    retrograde->scores_bytes = 0;
 }
 
-bool bt_backward_find(const bt_backward *backward, const bt_word *position, bt_score *score)
+bool bt_retrograde_find(const bt_retrograde *retrograde, const bt_word *position, bt_score *score)
 {
     uint32_t number;
-    if (!backward->scores || !bt_census_find(&backward->census, position, &number))
+    if (!retrograde->scores || !bt_state_graph_find(&retrograde->graph, position, &number))
         return false;
-    *score = backward->scores[number];
+    *score = retrograde->scores[number];
     return true;
 }

@@ -7,11 +7,11 @@
  *
  * A unit is the places of his first two tokens. Threads take units in order, and each keeps a block
  * behind the one before it. */
-#include "game/rules/sugar.h"
+#include "game/rules/sugar/rules.h"
 
 #include "base/array.h"
 #include "base/pages.h"
-#include "game/rules/sugar_cells.h"
+#include "game/rules/sugar/cells.h"
 
 #include <sched.h>
 #include <stdlib.h>
@@ -353,4 +353,5 @@ static bt_status score(const void *rules, const bt_word *root, const bt_children
     return status;
 }
 
-const struct bt_game_sweep bt_sugar_sweep = {cost, score, bt_sugar_survey_bytes, bt_sugar_survey};
+const struct bt_game_sweep bt_sugar_sweep = {cost, score, bt_sugar_enumeration_bytes,
+                                             bt_sugar_enumerate};

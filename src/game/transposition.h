@@ -3,74 +3,77 @@
  * Keys are stored whole, so one position is never taken for another. A bucket is one cache line for
  * keys of one or two words. Its version is odd during a write, and a read that overlaps one is a
  * miss. Looking up and storing are inline, because the search spends much of its time here. */
-#ifndef BT_GAME_TABLE_H
-#define BT_GAME_TABLE_H
+#ifndef BT_GAME_TRANSPOSITION_H
+#define BT_GAME_TRANSPOSITION_H
 
 #include "game/game.h"
 #include "run/progress.h"
 
 /* A stored score is at most this many plies from the end. */
-enum { BT_TABLE_PLIES = 4000 };
+enum { BT_TT_PLIES = 4000 };
 
 typedef struct bt_bounds {
     bt_score low, high;
 } bt_bounds;
 
-typedef struct bt_table {
+typedef struct bt_tt {
     size_t key_words, buckets;
     uint32_t age;
     char *memory;
-} bt_table;
+} bt_tt;
 
 /* Its key_words must be set, and the rest zero. */
-bt_status bt_table_grow(bt_table *table, size_t budget, bt_progress_tracker *progress,
-                        bt_error *error);
+bt_status bt_tt_grow(bt_tt *table, size_t budget, bt_progress_tracker *progress, bt_error *error);
 /* Whether growing within the budget would gain much. */
-bool bt_table_can_grow(const bt_table *table, size_t budget);
-void bt_table_close(bt_table *table);
+bool bt_tt_can_grow(const bt_tt *table, size_t budget);
+void bt_tt_close(bt_tt *table);
 
-static inline size_t bt_table_ways(size_t key_words)
+static inline size_t bt_tt_ways(size_t key_words)
 {
     return key_words == 1 ? 5 : 3;
 }
 
-/* A bucket is the version, a note for each entry, and then the keys. */
-static inline size_t bt_table_bucket_bytes(size_t key_words)
+/* A bucket is the version, an entry word for each entry, and then the keys. */
+static inline size_t bt_tt_bucket_bytes(size_t key_words)
 {
-    return 4 + bt_table_ways(key_words) * (4 + key_words * sizeof(bt_word));
+    return 4 + bt_tt_ways(key_words) * (4 + key_words * sizeof(bt_word));
 }
 
-static inline size_t bt_table_bytes(const bt_table *table)
+static inline size_t bt_tt_bytes(const bt_tt *table)
 {
-    return table->buckets * bt_table_bucket_bytes(table->key_words);
+    return table->buckets * bt_tt_bucket_bytes(table->key_words);
 }
 
 typedef _Atomic uint32_t bt_bucket;
 
-static inline bt_bucket *bt_table_bucket(const bt_table *table, const bt_word *key,
-                                         size_t key_words)
+static inline bt_bucket *bt_tt_bucket(const bt_tt *table, const bt_word *key, size_t key_words)
 {
     size_t place = bt_hash_place(bt_words_hash(key, key_words), table->buckets);
-    return (bt_bucket *)(table->memory + place * bt_table_bucket_bytes(key_words));
+    return (bt_bucket *)(table->memory + place * bt_tt_bucket_bytes(key_words));
 }
 
 static inline _Atomic bt_word *bt_bucket_key(bt_bucket *bucket, size_t way, size_t key_words)
 {
-    return (_Atomic bt_word *)(bucket + 1 + bt_table_ways(key_words)) + way * key_words;
+    return (_Atomic bt_word *)(bucket + 1 + bt_tt_ways(key_words)) + way * key_words;
 }
 
-/* A note is the two bounds in 13 bits each, the age in 2 and the work in 4. An empty one is 0. */
-enum { BT_NOTE_ZERO = 4096, BT_NOTE_SHIFT = BT_WON - (BT_NOTE_ZERO - 1), BT_NOTE_MASK = 8191 };
+/* An entry word is the two bounds in 13 bits each, the age in 2 and the work in 4. An empty one is
+ * 0. */
+enum {
+    BT_TT_ENTRY_ZERO = 4096,
+    BT_TT_ENTRY_SHIFT = BT_WON - (BT_TT_ENTRY_ZERO - 1),
+    BT_TT_ENTRY_MASK = 8191
+};
 
-static inline bt_score bt_note_score(uint32_t field)
+static inline bt_score bt_tt_entry_score(uint32_t field)
 {
-    bt_score small = (bt_score)(field & BT_NOTE_MASK) - BT_NOTE_ZERO;
-    return bt_score_later(small, -BT_NOTE_SHIFT);
+    bt_score small = (bt_score)(field & BT_TT_ENTRY_MASK) - BT_TT_ENTRY_ZERO;
+    return bt_score_later(small, -BT_TT_ENTRY_SHIFT);
 }
 
-static inline uint32_t bt_note_field(bt_score score)
+static inline uint32_t bt_tt_entry_field(bt_score score)
 {
-    return (uint32_t)(bt_score_later(score, BT_NOTE_SHIFT) + BT_NOTE_ZERO);
+    return (uint32_t)(bt_score_later(score, BT_TT_ENTRY_SHIFT) + BT_TT_ENTRY_ZERO);
 }
 
 #define BT_RELAXED(atomic) atomic_load_explicit(atomic, memory_order_relaxed)
@@ -88,42 +91,43 @@ static inline uint32_t bt_bucket_match(bt_bucket *bucket, const bt_word *key, si
 static inline bool bt_bucket_get(bt_bucket *bucket, const bt_word *key, size_t key_words,
                                  bt_bounds *bounds)
 {
-    uint32_t version = atomic_load_explicit(bucket, memory_order_acquire), note = 0;
-    for (size_t way = 0; way < bt_table_ways(key_words); way++)
-        note |= bt_bucket_match(bucket, key, key_words, way);
+    uint32_t version = atomic_load_explicit(bucket, memory_order_acquire), entry = 0;
+    for (size_t way = 0; way < bt_tt_ways(key_words); way++)
+        entry |= bt_bucket_match(bucket, key, key_words, way);
     atomic_thread_fence(memory_order_acquire);
-    if (!note || version % 2 || BT_RELAXED(bucket) != version)
+    if (!entry || version % 2 || BT_RELAXED(bucket) != version)
         return false;
-    *bounds = (bt_bounds){bt_note_score(note), bt_note_score(note >> 13)};
+    *bounds = (bt_bounds){bt_tt_entry_score(entry), bt_tt_entry_score(entry >> 13)};
     return true;
 }
 
-static inline uint32_t bt_note_merge(uint32_t note, uint32_t old)
+static inline uint32_t bt_tt_entry_merge(uint32_t entry, uint32_t old)
 {
-    uint32_t low = BT_NOTE_MASK, high = low << 13, work = 15U << 28;
-    return ((note & low) > (old & low) ? note & low : old & low) |
-           ((note & high) < (old & high) ? note & high : old & high) | (note & 3U << 26) |
-           ((note & work) > (old & work) ? note & work : old & work);
+    uint32_t low = BT_TT_ENTRY_MASK, high = low << 13, work = 15U << 28;
+    return ((entry & low) > (old & low) ? entry & low : old & low) |
+           ((entry & high) < (old & high) ? entry & high : old & high) | (entry & 3U << 26) |
+           ((entry & work) > (old & work) ? entry & work : old & work);
 }
 
 /* Joins the entry with this key, or else replaces the one that took least work, old ones first. */
 static inline void bt_bucket_write(bt_bucket *bucket, const bt_word *key, size_t key_words,
-                                   uint32_t note)
+                                   uint32_t entry)
 {
     uint32_t cheapest = UINT32_MAX;
-    for (uint32_t way = 0; way < bt_table_ways(key_words); way++) {
+    for (uint32_t way = 0; way < bt_tt_ways(key_words); way++) {
         uint32_t old = BT_RELAXED(&bucket[1 + way]);
         if (bt_bucket_match(bucket, key, key_words, way)) {
-            atomic_store_explicit(&bucket[1 + way], bt_note_merge(note, old), memory_order_relaxed);
+            atomic_store_explicit(&bucket[1 + way], bt_tt_entry_merge(entry, old),
+                                  memory_order_relaxed);
             return;
         }
-        uint32_t worth = old ? 1 + (old >> 28) + ((old ^ note) >> 26 & 3 ? 0 : 6) : 0;
+        uint32_t worth = old ? 1 + (old >> 28) + ((old ^ entry) >> 26 & 3 ? 0 : 6) : 0;
         cheapest = worth * 8 + way < cheapest ? worth * 8 + way : cheapest;
     }
     for (size_t i = 0; i < key_words; i++)
         atomic_store_explicit(bt_bucket_key(bucket, cheapest % 8, key_words) + i, key[i],
                               memory_order_relaxed);
-    atomic_store_explicit(&bucket[1 + cheapest % 8], note, memory_order_relaxed);
+    atomic_store_explicit(&bucket[1 + cheapest % 8], entry, memory_order_relaxed);
 }
 
 /* `work` is from 0 to 15. A store that meets another is dropped. */
@@ -136,8 +140,8 @@ static inline void bt_bucket_put(bt_bucket *bucket, const bt_word *key, size_t k
         return;
     atomic_thread_fence(memory_order_release);
     bt_bucket_write(bucket, key, key_words,
-                    bt_note_field(bounds.low) | bt_note_field(bounds.high) << 13 | age % 4 << 26 |
-                        work << 28);
+                    bt_tt_entry_field(bounds.low) | bt_tt_entry_field(bounds.high) << 13 |
+                        age % 4 << 26 | work << 28);
     atomic_store_explicit(bucket, version + 2, memory_order_release);
 }
 

@@ -1,5 +1,6 @@
-/* Chooses the targets, and decides when a probe gets more threads or a larger table. */
-#include "game/search.h"
+/* Chooses the targets, and decides when a null-window search gets more threads or a larger table.
+ */
+#include "game/mtd.h"
 
 #include "base/array.h"
 
@@ -7,90 +8,91 @@
 
 enum {
     NODES_PER_POLL = 2048,
-    NODES_ALONE = 4 * NODES_PER_POLL, /* a shorter probe does not repay starting threads */
-    OPEN_ENDED_PLIES = 256,           /* how far to look in a game without a horizon */
+    NODES_ALONE =
+        4 * NODES_PER_POLL, /* a shorter null-window search does not repay starting threads */
+    OPEN_ENDED_PLIES = 256, /* how far to look in a game without a horizon */
     QUICK_END_NODES = 20000,
     LEAST_TABLE_BYTES = 64 << 10,
 };
 
-bool bt_game_search_is_complete(const bt_game *game, const bt_word *position)
+bool bt_mtd_is_complete(const bt_game *game, const bt_word *position)
 {
-    return game->hints.horizon && game->hints.horizon(game->rules, position) < BT_PROBE_PLIES;
+    return game->hints.horizon && game->hints.horizon(game->rules, position) < BT_ALPHABETA_PLIES;
 }
 
-void bt_game_search_begin(bt_game_search *search, bt_progress_tracker *progress, uint64_t effort)
+void bt_mtd_begin(bt_mtd *search, bt_progress_tracker *progress, uint64_t effort)
 {
     search->progress = progress;
     search->give_up_at = progress->done + bt_min(effort, UINT64_MAX / 2);
     search->table.age++;
 }
 
-void bt_game_search_close(bt_game_search *search)
+void bt_mtd_close(bt_mtd *search)
 {
-    bt_table_close(&search->table);
-    bt_probe_free(search->probe);
-    search->probe = NULL;
+    bt_tt_close(&search->table);
+    bt_alphabeta_free(search->alphabeta);
+    search->alphabeta = NULL;
 }
 
 /* Divides the memory between the table and the threads' stacks. */
-static bt_status prepare(bt_game_search *self, size_t depth, bt_error *error)
+static bt_status prepare(bt_mtd *self, size_t depth, bt_error *error)
 {
     const bt_game *game = self->game;
-    size_t memory = self->progress->settings.memory, stack = bt_probe_bytes(game, depth);
+    size_t memory = self->progress->settings.memory, stack = bt_alphabeta_bytes(game, depth);
     if (memory < stack + LEAST_TABLE_BYTES)
         return bt_fail_budget(error, stack + LEAST_TABLE_BYTES);
     size_t helpers = bt_min(self->progress->settings.threads, memory / 4 / stack);
     self->threads = helpers > 1 ? (unsigned)helpers : 0;
     self->table_budget = memory - stack * (1 + self->threads);
-    if (bt_table_bytes(&self->table) > self->table_budget)
-        bt_table_close(&self->table);
-    if (!self->probe || self->depth != depth) {
-        bt_probe_free(self->probe);
-        self->probe = bt_probe_new(game, self->depth = depth);
+    if (bt_tt_bytes(&self->table) > self->table_budget)
+        bt_tt_close(&self->table);
+    if (!self->alphabeta || self->depth != depth) {
+        bt_alphabeta_free(self->alphabeta);
+        self->alphabeta = bt_alphabeta_new(game, self->depth = depth);
     }
-    if (!self->probe)
+    if (!self->alphabeta)
         return bt_fail_memory(error);
     self->table.key_words = bt_game_key_words(game);
-    return self->table.memory
-               ? BT_OK
-               : bt_table_grow(&self->table, self->table_budget, self->progress, error);
+    return self->table.memory ? BT_OK
+                              : bt_tt_grow(&self->table, self->table_budget, self->progress, error);
 }
 
-static bool table_is_crowded(const bt_game_search *self)
+static bool table_is_crowded(const bt_mtd *self)
 {
-    size_t entries = self->table.buckets * bt_table_ways(self->table.key_words);
+    size_t entries = self->table.buckets * bt_tt_ways(self->table.key_words);
     return self->progress->done > entries + entries / 2 &&
-           bt_table_can_grow(&self->table, self->table_budget);
+           bt_tt_can_grow(&self->table, self->table_budget);
 }
 
-static bool must_pause(const bt_game_search *self, uint64_t until)
+static bool must_pause(const bt_mtd *self, uint64_t until)
 {
     return self->progress->done >= until || table_is_crowded(self);
 }
 
 /* One question, as its threads see it. */
 typedef struct question {
-    bt_game_search *search;
+    bt_mtd *search;
     const bt_word *position;
     bt_score target;
     uint64_t until;
     atomic_bool answered;
-    bt_finding found;
+    bt_bound_and_move found;
     _Atomic uint32_t *claims;
 } question;
 
 /* Leaves the question open if it must pause. `worker` is NULL on the calling thread. */
-static bt_status pursue(question *asked, bt_probe *probe, const bt_worker *worker, bt_error *error)
+static bt_status run_null_window(question *asked, bt_alphabeta *alphabeta, const bt_worker *worker,
+                                 bt_error *error)
 {
-    bt_game_search *self = asked->search;
+    bt_mtd *self = asked->search;
     uint64_t until = asked->until;
     if (!worker && self->threads)
         until = bt_min(until, self->progress->done + NODES_ALONE);
-    bt_probe_start(probe, &self->table, asked->claims, asked->position, asked->target);
+    bt_alphabeta_start(alphabeta, &self->table, asked->claims, asked->position, asked->target);
     while (!asked->answered && !must_pause(self, until)) {
         uint64_t nodes = NODES_PER_POLL;
-        bt_finding found;
-        bt_status status = bt_probe_advance(probe, &nodes, &found, error);
+        bt_bound_and_move found;
+        bt_status status = bt_alphabeta_advance(alphabeta, &nodes, &found, error);
         self->progress->done += nodes;
         if (status == BT_OK && !atomic_exchange(&asked->answered, true))
             asked->found = found;
@@ -107,15 +109,16 @@ static bt_status help(void *context, uint64_t unit, const bt_worker *worker, bt_
 {
     (void)unit;
     question *asked = context;
-    bt_probe *probe = bt_probe_new(asked->search->game, asked->search->depth);
-    bt_status status = probe ? pursue(asked, probe, worker, error) : bt_fail_memory(error);
-    bt_probe_free(probe);
+    bt_alphabeta *alphabeta = bt_alphabeta_new(asked->search->game, asked->search->depth);
+    bt_status status =
+        alphabeta ? run_null_window(asked, alphabeta, worker, error) : bt_fail_memory(error);
+    bt_alphabeta_free(alphabeta);
     return status;
 }
 
-static bt_status pursue_together(question *asked, bt_error *error)
+static bt_status run_null_window_together(question *asked, bt_error *error)
 {
-    _Atomic uint32_t claims[BT_PROBE_CLAIMS] = {0};
+    _Atomic uint32_t claims[BT_ALPHABETA_CLAIMS] = {0};
     asked->claims = claims;
     bt_status status =
         bt_parallel_for(asked->search->progress, asked->search->threads, help, asked, error);
@@ -123,20 +126,20 @@ static bt_status pursue_together(question *asked, bt_error *error)
     return status;
 }
 
-/* A probe that starts again finds its finished subtrees in the table. BT_END if the count of
- * positions reaches `until` first. */
-static bt_status ask(bt_game_search *self, const bt_word *position, bt_score target, uint64_t until,
-                     bt_finding *found, bt_error *error)
+/* A null-window search that starts again finds its finished subtrees in the table. BT_END if the
+ * count of positions reaches `until` first. */
+static bt_status ask(bt_mtd *self, const bt_word *position, bt_score target, uint64_t until,
+                     bt_bound_and_move *found, bt_error *error)
 {
     question asked = {self, position, target, bt_min(until, self->give_up_at), .answered = false};
     while (!asked.answered) {
         if (self->progress->done >= asked.until)
             return BT_END;
         if (table_is_crowded(self))
-            BT_TRY(bt_table_grow(&self->table, self->table_budget, self->progress, error));
-        BT_TRY(pursue(&asked, self->probe, NULL, error));
+            BT_TRY(bt_tt_grow(&self->table, self->table_budget, self->progress, error));
+        BT_TRY(run_null_window(&asked, self->alphabeta, NULL, error));
         if (!asked.answered && self->threads && !must_pause(self, asked.until))
-            BT_TRY(pursue_together(&asked, error));
+            BT_TRY(run_null_window_together(&asked, error));
     }
     *found = asked.found;
     return BT_OK;
@@ -152,12 +155,12 @@ typedef struct bracket {
     bool moved;
 } bracket;
 
-static bt_status narrow(bt_game_search *self, bracket *known, bt_score target, uint64_t until,
+static bt_status narrow(bt_mtd *self, bracket *known, bt_score target, uint64_t until,
                         bt_error *error)
 {
     if (target <= known->bounds.low - !known->moved || target > known->bounds.high)
         return BT_OK;
-    bt_finding found = {0};
+    bt_bound_and_move found = {0};
     BT_TRY(ask(self, known->position, target, until, &found, error));
     if (found.bound < target) {
         known->bounds.high = found.bound;
@@ -170,7 +173,7 @@ static bt_status narrow(bt_game_search *self, bracket *known, bt_score target, u
 }
 
 /* Asks whether the game is won, and whether it is lost, within `plies`. */
-static bt_status look_ahead(bt_game_search *self, bracket *known, int plies, uint64_t until,
+static bt_status look_ahead(bt_mtd *self, bracket *known, int plies, uint64_t until,
                             bt_error *error)
 {
     BT_TRY(narrow(self, known, BT_WON - plies, until, error));
@@ -185,7 +188,7 @@ static bool is_decisive(const bracket *known)
 }
 
 /* A quick end is far cheaper to find with a short look than with a full one. */
-static bt_status look_for_quick_end(bt_game_search *self, bracket *known, bt_error *error)
+static bt_status look_for_quick_end(bt_mtd *self, bracket *known, bt_error *error)
 {
     uint64_t until = known->complete ? self->progress->done + QUICK_END_NODES : UINT64_MAX;
     int most = known->complete ? known->horizon / 2 : known->horizon;
@@ -205,8 +208,8 @@ static void clip(bracket *known)
         bounds->high = bounds->high < 0 ? -last : 0;
 }
 
-/* Works outwards from a draw: one step at a time, since each probe leaves most of the next in the
- * table. */
+/* Works outwards from a draw: one step at a time, since each null-window search leaves most of the
+ * next in the table. */
 static bt_score next_target(bt_bounds bounds)
 {
     if (bounds.low > 0)
@@ -216,8 +219,7 @@ static bt_score next_target(bt_bounds bounds)
     return bounds.low < 0 ? 0 : 1;
 }
 
-static bt_status close_bracket(bt_game_search *self, bracket *known, bool value_only,
-                               bt_error *error)
+static bt_status close_bracket(bt_mtd *self, bracket *known, bool value_only, bt_error *error)
 {
     for (clip(known); known->bounds.low < known->bounds.high; clip(known)) {
         /* Where positions repeat, only the quickest win is sure to make progress. */
@@ -228,11 +230,11 @@ static bt_status close_bracket(bt_game_search *self, bracket *known, bool value_
     return narrow(self, known, known->bounds.low, UINT64_MAX, error);
 }
 
-bt_status bt_game_search_score(bt_game_search *search, const bt_word *position, bool value_only,
-                               bt_finding *found, bt_error *error)
+bt_status bt_mtd_score(bt_mtd *search, const bt_word *position, bool value_only,
+                       bt_bound_and_move *found, bt_error *error)
 {
     const bt_game *game = search->game;
-    bool complete = bt_game_search_is_complete(game, position);
+    bool complete = bt_mtd_is_complete(game, position);
     int horizon = complete ? (int)game->hints.horizon(game->rules, position) : OPEN_ENDED_PLIES;
     bracket known = {position, horizon, complete, {-BT_WON, BT_WON}, 0, false};
     BT_TRY(prepare(search, (size_t)horizon + 1, error));
@@ -240,6 +242,6 @@ bt_status bt_game_search_score(bt_game_search *search, const bt_word *position, 
     if (status != BT_OK && (status != BT_END || !complete))
         return status;
     BT_TRY(close_bracket(search, &known, value_only, error));
-    *found = (bt_finding){known.bounds.low, known.move};
+    *found = (bt_bound_and_move){known.bounds.low, known.move};
     return BT_OK;
 }

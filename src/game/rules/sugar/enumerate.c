@@ -1,9 +1,9 @@
 /* Counts or lists the reachable sugar-packet positions, as ranked.c would but with no call for each
  * move. The places are the digits of a board's number, so a move adds a constant to it. A slot is
  * twice that number, plus one if Vera is to move. */
-#include "game/rules/sugar.h"
+#include "game/rules/sugar/rules.h"
 
-#include "game/rules/sugar_cells.h"
+#include "game/rules/sugar/cells.h"
 #include "run/solution_sink.h"
 
 #include <stdlib.h>
@@ -11,7 +11,7 @@
 /* Above every byte of a score. */
 enum { NO_MOVE = 255 };
 
-typedef struct survey {
+typedef struct enumerate {
     const bt_sugar *rules;
     bt_progress_tracker *progress;
     bt_position_visit *visit;
@@ -21,7 +21,7 @@ typedef struct survey {
     uint32_t *tokens; /* by the number of a placing */
     uint8_t *reached, *scores;
     uint64_t count;
-} survey;
+} enumerate;
 
 static size_t count_placings(int size)
 {
@@ -31,20 +31,20 @@ static size_t count_placings(int size)
     return placings;
 }
 
-size_t bt_sugar_survey_bytes(const void *rules, bool listing)
+size_t bt_sugar_enumeration_bytes(const void *rules, bool listing)
 {
     size_t placings = count_placings(((const bt_sugar *)rules)->size),
            slots = 2 * placings * placings;
     return placings * sizeof(uint32_t) + slots / 8 + 1 + (listing ? slots : 0);
 }
 
-static bool is_reached(const survey *self, size_t slot)
+static bool is_reached(const enumerate *self, size_t slot)
 {
     return self->reached[slot / 8] >> slot % 8 & 1;
 }
 
 /* Where a token's move leads; the other player's slot of the same board if it has none. */
-static size_t child_slot(const survey *self, const bt_word *board, size_t slot, int lane)
+static size_t child_slot(const enumerate *self, const bt_word *board, size_t slot, int lane)
 {
     size_t mover = slot % 2;
     int stride =
@@ -53,7 +53,7 @@ static size_t child_slot(const survey *self, const bt_word *board, size_t slot, 
 }
 
 /* False if the player must pass. */
-static bool mark_children(survey *self, const bt_word *board, size_t slot)
+static bool mark_children(enumerate *self, const bt_word *board, size_t slot)
 {
     bool moved = false;
     for (int lane = 0; lane < self->rules->size; lane++) {
@@ -64,12 +64,12 @@ static bool mark_children(survey *self, const bt_word *board, size_t slot)
     return moved;
 }
 
-static bool is_over(const survey *self, const bt_word *board)
+static bool is_over(const enumerate *self, const bt_word *board)
 {
     return board[BT_HORACE] == self->rules->home || board[BT_VERA] == self->rules->home;
 }
 
-static void mark_board(survey *self, const bt_word *board, size_t first)
+static void mark_board(enumerate *self, const bt_word *board, size_t first)
 {
     for (size_t slot = first; slot < first + 2 && !is_over(self, board); slot++)
         if (is_reached(self, slot) && !mark_children(self, board, slot)) {
@@ -79,7 +79,7 @@ static void mark_board(survey *self, const bt_word *board, size_t first)
     self->count += (uint64_t)is_reached(self, first) + is_reached(self, first + 1);
 }
 
-static uint8_t lowest_child(const survey *self, const bt_word *board, size_t slot)
+static uint8_t lowest_child(const enumerate *self, const bt_word *board, size_t slot)
 {
     int lowest = NO_MOVE;
     for (int lane = 0; lane < self->rules->size; lane++) {
@@ -90,7 +90,7 @@ static uint8_t lowest_child(const survey *self, const bt_word *board, size_t slo
     return (uint8_t)lowest;
 }
 
-static bt_status score_slot(survey *self, const bt_word *board, size_t slot, bt_error *error)
+static bt_status score_slot(enumerate *self, const bt_word *board, size_t slot, bt_error *error)
 {
     uint8_t score = board[slot % 2] == self->rules->home ? WON : 0;
     if (!is_over(self, board)) {
@@ -106,7 +106,7 @@ static bt_status score_slot(survey *self, const bt_word *board, size_t slot, bt_
     return self->visit(self->context, position, outcome) ? BT_OK : bt_fail_stopped(error);
 }
 
-static bt_status mark_all(survey *self, bt_error *error)
+static bt_status mark_all(enumerate *self, bt_error *error)
 {
     for (size_t his = 0, slot = 0; his < self->placings; his++) {
         self->progress->share = (self->visit ? 0.2 : 1) * (double)his / (double)self->placings;
@@ -118,7 +118,7 @@ static bt_status mark_all(survey *self, bt_error *error)
     return BT_OK;
 }
 
-static bt_status score_all(survey *self, bt_error *error)
+static bt_status score_all(enumerate *self, bt_error *error)
 {
     for (size_t his = self->placings; his--;) {
         self->progress->share = 1 - 0.8 * (double)his / (double)self->placings;
@@ -131,7 +131,7 @@ static bt_status score_all(survey *self, bt_error *error)
     return BT_OK;
 }
 
-static bt_status run_survey(survey *self, const bt_word *root, bt_error *error)
+static bt_status run_survey(enumerate *self, const bt_word *root, bt_error *error)
 {
     size_t radix = (size_t)self->rules->size + 2, slot = (size_t)bt_sugar_mover(root);
     for (size_t number = 1; number < self->placings; number++)
@@ -147,19 +147,20 @@ static bt_status run_survey(survey *self, const bt_word *root, bt_error *error)
     return self->visit ? score_all(self, error) : BT_OK;
 }
 
-bt_status bt_sugar_survey(const void *rules, const bt_word *root, bt_progress_tracker *progress,
-                          bt_position_visit *visit, void *context, uint64_t *count, bt_error *error)
+bt_status bt_sugar_enumerate(const void *rules, const bt_word *root, bt_progress_tracker *progress,
+                             bt_position_visit *visit, void *context, uint64_t *count,
+                             bt_error *error)
 {
     size_t placings = count_placings(((const bt_sugar *)rules)->size),
            slots = 2 * placings * placings;
-    survey self = {rules,
-                   progress,
-                   visit,
-                   context,
-                   placings,
-                   .tokens = calloc(placings, sizeof(uint32_t)),
-                   .reached = calloc(slots / 8 + 1, 1),
-                   .scores = visit ? calloc(slots, 1) : NULL};
+    enumerate self = {rules,
+                      progress,
+                      visit,
+                      context,
+                      placings,
+                      .tokens = calloc(placings, sizeof(uint32_t)),
+                      .reached = calloc(slots / 8 + 1, 1),
+                      .scores = visit ? calloc(slots, 1) : NULL};
     bt_status status = self.tokens && self.reached && (self.scores || !visit)
                            ? run_survey(&self, root, error)
                            : bt_fail_memory(error);

@@ -1,6 +1,6 @@
 /* A breadth-first search in rounds. Room for all that a round could find is made before it starts,
  * so its threads need no lock: they claim a slot of the hash table, and then fill it. */
-#include "game/census.h"
+#include "game/state_graph.h"
 
 #include "base/array.h"
 #include "base/pages.h"
@@ -10,7 +10,7 @@
 enum { SLICE = 1024, FIRST_STRIDE = 32, MOVES_PER_ROUND = 1 << 19, MOST_POSITIONS = (1 << 30) - 1 };
 #define CLAIMED UINT32_MAX
 
-static bt_status charge(bt_census *self, size_t old, size_t wanted, bt_error *error)
+static bt_status charge(bt_state_graph *self, size_t old, size_t wanted, bt_error *error)
 {
     if (wanted > old && self->bytes - old + wanted > self->progress->settings.memory)
         return bt_fail(error, BT_OUT_OF_MEMORY,
@@ -21,10 +21,10 @@ static bt_status charge(bt_census *self, size_t old, size_t wanted, bt_error *er
     return BT_OK;
 }
 
-bt_status bt_census_resize(bt_census *census, void *address, size_t *bytes, size_t wanted,
-                           bt_error *error)
+bt_status bt_state_graph_resize(bt_state_graph *graph, void *address, size_t *bytes, size_t wanted,
+                                bt_error *error)
 {
-    BT_TRY(charge(census, *bytes, wanted, error));
+    BT_TRY(charge(graph, *bytes, wanted, error));
     void *old, *resized = NULL;
     memcpy(&old, address, sizeof old);
     if (!wanted)
@@ -36,46 +36,47 @@ bt_status bt_census_resize(bt_census *census, void *address, size_t *bytes, size
     return BT_OK;
 }
 
-static bt_status reserve(bt_census *self, void *address, size_t *bytes, size_t wanted,
+static bt_status reserve(bt_state_graph *self, void *address, size_t *bytes, size_t wanted,
                          bt_error *error)
 {
-    return wanted <= *bytes ? BT_OK
-                            : bt_census_resize(self, address, bytes, wanted + wanted / 8, error);
+    return wanted <= *bytes
+               ? BT_OK
+               : bt_state_graph_resize(self, address, bytes, wanted + wanted / 8, error);
 }
 
-void bt_census_close(bt_census *census)
+void bt_state_graph_close(bt_state_graph *graph)
 {
-    free(census->positions);
-    free(census->degrees);
-    free(census->edges);
-    bt_pages_free((void *)census->slots, census->slot_count * sizeof *census->slots);
-    *census = (bt_census){.game = census->game, .with_edges = census->with_edges};
+    free(graph->positions);
+    free(graph->degrees);
+    free(graph->edges);
+    bt_pages_free((void *)graph->slots, graph->slot_count * sizeof *graph->slots);
+    *graph = (bt_state_graph){.game = graph->game, .with_edges = graph->with_edges};
 }
 
-static size_t first_slot(const bt_census *self, const bt_word *position)
+static size_t first_slot(const bt_state_graph *self, const bt_word *position)
 {
     return bt_hash_place(bt_words_hash(position, self->game->words), self->slot_count);
 }
 
-static size_t next_slot(const bt_census *self, size_t slot)
+static size_t next_slot(const bt_state_graph *self, size_t slot)
 {
     return slot + 1 < self->slot_count ? slot + 1 : 0;
 }
 
-bool bt_census_find(const bt_census *census, const bt_word *position, uint32_t *number)
+bool bt_state_graph_find(const bt_state_graph *graph, const bt_word *position, uint32_t *number)
 {
-    if (!census->slots)
+    if (!graph->slots)
         return false;
-    for (size_t slot = first_slot(census, position); census->slots[slot];
-         slot = next_slot(census, slot)) {
-        *number = census->slots[slot] - 1;
-        if (bt_words_equal(bt_census_position(census, *number), position, census->game->words))
+    for (size_t slot = first_slot(graph, position); graph->slots[slot];
+         slot = next_slot(graph, slot)) {
+        *number = graph->slots[slot] - 1;
+        if (bt_words_equal(bt_state_graph_position(graph, *number), position, graph->game->words))
             return true;
     }
     return false;
 }
 
-static uint32_t find_or_add(bt_census *self, const bt_word *position, size_t slot)
+static uint32_t find_or_add(bt_state_graph *self, const bt_word *position, size_t slot)
 {
     size_t words = self->game->words;
     for (;;) {
@@ -88,14 +89,14 @@ static uint32_t find_or_add(bt_census *self, const bt_word *position, size_t slo
         }
         if (held == CLAIMED)
             continue;
-        if (bt_words_equal(bt_census_position(self, held - 1), position, words))
+        if (bt_words_equal(bt_state_graph_position(self, held - 1), position, words))
             return held - 1;
         slot = next_slot(self, slot);
     }
 }
 
 /* The positions are the record, so the old table can go before the new one comes. */
-static bt_status rebuild_slots(bt_census *self, size_t slot_count, bt_error *error)
+static bt_status rebuild_slots(bt_state_graph *self, size_t slot_count, bt_error *error)
 {
     size_t old_bytes = self->slot_count * sizeof *self->slots;
     BT_TRY(charge(self, old_bytes, slot_count * sizeof *self->slots, error));
@@ -105,7 +106,7 @@ static bt_status rebuild_slots(bt_census *self, size_t slot_count, bt_error *err
     if (!self->slots)
         return bt_fail_memory(error);
     for (uint32_t number = 0, count = self->count; number < count; number++) {
-        size_t slot = first_slot(self, bt_census_position(self, number));
+        size_t slot = first_slot(self, bt_state_graph_position(self, number));
         while (atomic_load_explicit(&self->slots[slot], memory_order_relaxed))
             slot = next_slot(self, slot);
         atomic_store_explicit(&self->slots[slot], number + 1, memory_order_relaxed);
@@ -118,15 +119,15 @@ static bt_status rebuild_slots(bt_census *self, size_t slot_count, bt_error *err
 /* Positions first..end-1. Each writes its edges to a stretch of its own, of `stride`. A game may
  * allow far more moves than it ever has, so the stride starts small. A round that meets a position
  * with more is done again, which does no harm. */
-typedef struct wave {
-    bt_census *census;
+typedef struct bfs_round {
+    bt_state_graph *graph;
     size_t first, end, stride;
     _Atomic size_t needed; /* a stride that would have been enough, if this one is not */
-} wave;
+} bfs_round;
 
-static bt_status make_room(const wave *next, bt_error *error)
+static bt_status make_room(const bfs_round *next, bt_error *error)
 {
-    bt_census *self = next->census;
+    bt_state_graph *self = next->graph;
     size_t moves = (next->end - next->first) * next->stride, most = self->count + moves + 1;
     if (most > MOST_POSITIONS)
         return bt_fail(
@@ -143,11 +144,11 @@ static bt_status make_room(const wave *next, bt_error *error)
     return 3 * most > 2 * self->slot_count ? rebuild_slots(self, 3 * most, error) : BT_OK;
 }
 
-static void expand(wave *now, size_t number, bt_children *children)
+static void expand(bfs_round *now, size_t number, bt_children *children)
 {
-    bt_census *self = now->census;
+    bt_state_graph *self = now->graph;
     const bt_game *game = self->game;
-    bt_children_fill(children, game, bt_census_position(self, (uint32_t)number));
+    bt_children_fill(children, game, bt_state_graph_position(self, (uint32_t)number));
     if (children->count > now->stride) {
         now->needed = children->count;
         return;
@@ -169,9 +170,9 @@ static bt_status expand_slice(void *context, uint64_t slice, const bt_worker *wo
                               bt_error *error)
 {
     (void)worker;
-    wave *now = context;
+    bfs_round *now = context;
     bt_children children;
-    BT_TRY(bt_children_new(now->census->game, &children, error));
+    BT_TRY(bt_children_new(now->graph->game, &children, error));
     size_t first = now->first + slice * SLICE;
     for (size_t number = first; number < bt_min(first + SLICE, now->end) && !now->needed; number++)
         expand(now, number, &children);
@@ -179,18 +180,18 @@ static bt_status expand_slice(void *context, uint64_t slice, const bt_worker *wo
     return BT_OK;
 }
 
-static void pack_edges(const wave *done)
+static void pack_edges(const bfs_round *done)
 {
-    bt_census *self = done->census;
+    bt_state_graph *self = done->graph;
     const bt_edge *from = self->edges + self->edge_count;
     for (size_t number = done->first; number < done->end; number++, from += done->stride)
         for (size_t i = 0; i < self->degrees[number]; i++)
             self->edges[self->edge_count++] = from[i];
 }
 
-static bt_status do_round(wave *now, bt_error *error)
+static bt_status do_round(bfs_round *now, bt_error *error)
 {
-    bt_census *self = now->census;
+    bt_state_graph *self = now->graph;
     size_t slices = (now->end - now->first + SLICE - 1) / SLICE;
     BT_TRY(make_room(now, error));
     BT_TRY(slices > 1 ? bt_parallel_for(self->progress, slices, expand_slice, now, error)
@@ -203,28 +204,28 @@ static bt_status do_round(wave *now, bt_error *error)
     return bt_progress_poll(self->progress, error);
 }
 
-bt_status bt_census_take(bt_census *census, const bt_word *root, bt_progress_tracker *progress,
-                         bt_error *error)
+bt_status bt_state_graph_build(bt_state_graph *graph, const bt_word *root,
+                               bt_progress_tracker *progress, bt_error *error)
 {
-    return bt_census_extend(census, root, SIZE_MAX, progress, error);
+    return bt_state_graph_extend(graph, root, SIZE_MAX, progress, error);
 }
 
-bt_status bt_census_extend(bt_census *census, const bt_word *root, size_t most,
-                           bt_progress_tracker *progress, bt_error *error)
+bt_status bt_state_graph_extend(bt_state_graph *graph, const bt_word *root, size_t most,
+                                bt_progress_tracker *progress, bt_error *error)
 {
-    const bt_game *game = census->game;
-    census->progress = progress;
+    const bt_game *game = graph->game;
+    graph->progress = progress;
     size_t affordable = progress->settings.memory / 16 / (game->words * sizeof(bt_word) + 16);
-    wave now = {census, census->count, census->count,
-                .stride = bt_min(game->most_moves, FIRST_STRIDE)};
-    census->edge_count = 0;
+    bfs_round now = {graph, graph->count, graph->count,
+                     .stride = bt_min(game->most_moves, FIRST_STRIDE)};
+    graph->edge_count = 0;
     BT_TRY(make_room(&now, error));
-    find_or_add(census, root, first_slot(census, root));
-    while (now.first < census->count) {
-        if (census->count > most)
+    find_or_add(graph, root, first_slot(graph, root));
+    while (now.first < graph->count) {
+        if (graph->count > most)
             return BT_END;
         size_t round_size = bt_min(MOVES_PER_ROUND, affordable) / now.stride + 1;
-        now.end = bt_min(now.first + round_size, census->count);
+        now.end = bt_min(now.first + round_size, graph->count);
         BT_TRY(do_round(&now, error));
         size_t needed = atomic_exchange(&now.needed, 0);
         if (needed)
