@@ -10,8 +10,8 @@ add_custom_command(OUTPUT assets.c DEPENDS cmake/embed.cmake ${web_files} VERBAT
           -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 
 # All of a command but its main and its cluster.
-file(GLOB verb_sources CONFIGURE_DEPENDS src/cli/*.c src/ledger/*.c src/script/*.c src/view/*.c)
-list(FILTER verb_sources EXCLUDE REGEX "/main\\.c$")
+file(GLOB_RECURSE verb_sources CONFIGURE_DEPENDS src/cli/*.c src/ledger/*.c src/script/*.c src/view/*.c)
+list(FILTER verb_sources EXCLUDE REGEX "/main\\.c$|/cli/manual/")
 add_library(verbs STATIC ${verb_sources} assets.c)
 target_link_libraries(verbs PUBLIC PkgConfig::JANSSON PkgConfig::CURSES PkgConfig::SQLITE PkgConfig::LUA)
 target_include_directories(verbs PUBLIC include src)
@@ -23,7 +23,7 @@ function(add_command name)
   set_target_properties(${name} PROPERTIES ENABLE_EXPORTS ON)
 endfunction()
 
-add_command(command src/cli/main.c src/cluster/alone.c)
+add_command(command src/cli/main.c src/cluster/single_process.c)
 set_target_properties(command PROPERTIES OUTPUT_NAME backtrack)
 if(BACKTRACK_MPI)
   find_package(MPI COMPONENTS C)
@@ -36,7 +36,7 @@ endif()
 
 if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
   file(GLOB manual_sources CONFIGURE_DEPENDS src/cli/manual/*.c)
-  add_command(write-manual ${manual_sources} src/cluster/alone.c)
+  add_command(write-manual ${manual_sources} src/cluster/single_process.c)
   file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/manual)
   add_custom_command(OUTPUT manual/backtrack.1 manual/backtrack manual/_backtrack manual/backtrack.fish
     COMMAND write-manual DEPENDS write-manual WORKING_DIRECTORY manual VERBATIM)

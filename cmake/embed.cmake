@@ -1,4 +1,4 @@
-# Writes the files of WEB into the C file OUTPUT, as src/view/assets.h declares them. The page's
+# Writes the files of WEB into the C file OUTPUT, as src/view/export/assets.h declares them. The page's
 # modules become one script, each after those that it imports, so their top-level names must differ.
 include(${CMAKE_CURRENT_LIST_DIR}/assets.cmake)
 
@@ -28,7 +28,7 @@ foreach(part figure.css page.css pieces.svg)
 endforeach()
 string(REPLACE "{{main.js}}" "${script}" page "${page}")
 
-file(WRITE ${OUTPUT} "#include \"view/assets.h\"\n")
+file(WRITE ${OUTPUT} "#include \"view/export/assets.h\"\n")
 append_asset(ASSET_FIGURE_STYLE "${figure.css}")
 append_asset(ASSET_PIECES "${pieces.svg}")
 append_asset(ASSET_PAGE "${page}")

@@ -42,7 +42,7 @@ if(NOT APPLE)
   target_link_libraries(mock_system PRIVATE ${CMAKE_DL_LIBS})
   set_target_properties(mock_system PROPERTIES C_VISIBILITY_PRESET default)
 
-  add_command(backtrack-scarce c/scarcity.c ../src/cli/main.c ../src/cluster/alone.c)
+  add_command(backtrack-scarce c/scarcity.c ../src/cli/main.c ../src/cluster/single_process.c)
   foreach(call malloc calloc realloc aligned_alloc mmap strdup realpath fopen fmemopen
                asprintf pthread_create)
     target_link_options(backtrack-scarce PRIVATE -Wl,--wrap=${call})

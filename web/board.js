@@ -1,4 +1,4 @@
-// Draws a picture in SVG, in units of which a row takes 10, as src/view/board_svg.c does.
+// Draws a picture in SVG, in units of which a row takes 10, as src/view/export/board_svg.c does.
 import { shape, svg } from "./dom.js";
 import { cellOf } from "./recording.js";
 

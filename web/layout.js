@@ -1,4 +1,4 @@
-// A tidy layout in linear time. It is the one of src/view/layout.c, which explains it.
+// A tidy layout in linear time. It is the one of src/view/export/layout.c, which explains it.
 
 /** One node's place, with what is needed to find it. */
 class Spot {

@@ -1,4 +1,4 @@
-// Reads what src/view/page.c recorded, and finds the tree in it.
+// Reads what src/view/export/page.c recorded, and finds the tree in it.
 //
 // A step is a list of numbers: its role and its sentence, both as places in `texts`. A game's value
 // adds its label. The start and each try make a node, and add its name, its record, a mark and a

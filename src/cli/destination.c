@@ -21,7 +21,7 @@ bt_status destination_fail(const char *name, int failure, bt_error *error)
 
 static const char *name_of(const destination *self)
 {
-    return self->asked->values[OPTION_OUTPUT];
+    return self->options->values[OPTION_OUTPUT];
 }
 
 static bt_status refuse(const destination *self, const char *what, bt_error *error)
@@ -31,21 +31,21 @@ static bt_status refuse(const destination *self, const char *what, bt_error *err
 }
 
 /* Scripts look after the files that they open themselves. */
-static bool is_an_input(const request *asked, const char *name)
+static bool is_an_input(const command_options *options, const char *name)
 {
-    for (int i = 1; i < asked->word_count; i++)
-        if (bt_file_is_same(asked->words[i], name))
+    for (int i = 1; i < options->word_count; i++)
+        if (bt_file_is_same(options->words[i], name))
             return true;
     return bt_file_is_open_as(name, STDIN_FILENO) ||
-           bt_file_is_same(asked->values[OPTION_POSITIONS], name) ||
-           bt_file_is_same(asked->values[OPTION_LEDGER], name);
+           bt_file_is_same(options->values[OPTION_POSITIONS], name) ||
+           bt_file_is_same(options->values[OPTION_LEDGER], name);
 }
 
 static bt_status check(const destination *self, const char *path, bt_error *error)
 {
     if (ledger_file_is_part(path))
         return refuse(self, "a ledger", error);
-    if (is_an_input(self->asked, path))
+    if (is_an_input(self->options, path))
         return refuse(self, "the input", error);
     if (bt_file_stem_length(path, PARTIAL) && access(path, F_OK) == 0)
         return refuse(self, "another run's unfinished output", error);
@@ -88,10 +88,11 @@ static FILE *create_partial(destination *self)
     return file;
 }
 
-bt_status destination_open(destination *self, const request *asked, FILE **file, bt_error *error)
+bt_status destination_open(destination *self, const command_options *options, FILE **file,
+                           bt_error *error)
 {
     struct stat old;
-    *self = (destination){.asked = asked};
+    *self = (destination){.options = options};
     const char *name = name_of(self);
     bool exists = stat(name, &old) == 0;
     if (exists && (!S_ISREG(old.st_mode) || names_a_descriptor(name))) {

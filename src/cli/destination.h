@@ -4,15 +4,16 @@
 #ifndef BT_CLI_DESTINATION_H
 #define BT_CLI_DESTINATION_H
 
-#include "cli/request.h"
+#include "cli/options.h"
 
 typedef struct destination {
-    const request *asked;
+    const command_options *options;
     char *path, *partial; /* NULL unless the answer is renamed into place */
 } destination;
 
 /* Close it even if it fails to open. The caller closes `file`. */
-bt_status destination_open(destination *self, const request *asked, FILE **file, bt_error *error);
+bt_status destination_open(destination *self, const command_options *options, FILE **file,
+                           bt_error *error);
 void destination_close(destination *self);
 
 /* Refuses to go on if the answer would replace this file, which has just been made. */

@@ -29,30 +29,31 @@ static int format_named(const char *name)
     return UNKNOWN;
 }
 
-static bt_status refuse(const request *asked, unsigned offered, const char *name, bt_error *error)
+static bt_status refuse(const command_options *options, unsigned offered, const char *name,
+                        bt_error *error)
 {
     char list[64], *end = list;
     for (unsigned rest = offered; rest; rest &= rest - 1) {
         const char *joint = rest == offered ? "" : rest & (rest - 1) ? ", " : " or ";
         end = stpcpy(stpcpy(end, joint), NAMES[bt_bits_first(rest)].name);
     }
-    return bt_fail(error, BT_BAD_INPUT, "%s cannot write %s; it writes %s", asked->words[0],
+    return bt_fail(error, BT_BAD_INPUT, "%s cannot write %s; it writes %s", options->words[0],
                    bt_text_quote(name).text, list);
 }
 
-bt_status format_choose(const request *asked, unsigned offered, output_format *format,
+bt_status format_choose(const command_options *options, unsigned offered, output_format *format,
                         bt_error *error)
 {
-    const char *name = asked->values[OPTION_FORMAT], *file = asked->values[OPTION_OUTPUT];
+    const char *name = options->values[OPTION_FORMAT], *file = options->values[OPTION_OUTPUT];
     const char *dot = file ? strrchr(file, '.') : NULL;
-    if (asked->given & WITH(JSON) && name && format_named(name) != OUTPUT_JSON)
+    if (options->given & WITH(JSON) && name && format_named(name) != OUTPUT_JSON)
         return bt_fail(error, BT_BAD_INPUT, "give --json or --format, not both");
-    if (asked->given & WITH(JSON))
+    if (options->given & WITH(JSON))
         name = "json";
     if (!name && dot && format_named(dot + 1) != UNKNOWN)
         name = dot + 1;
     if (name && !(offered >> format_named(name) & 1))
-        return refuse(asked, offered, name, error);
+        return refuse(options, offered, name, error);
     *format = (output_format)(name ? format_named(name) : bt_bits_first(offered));
     return BT_OK;
 }

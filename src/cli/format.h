@@ -2,7 +2,7 @@
 #ifndef BT_CLI_FORMAT_H
 #define BT_CLI_FORMAT_H
 
-#include "cli/request.h"
+#include "cli/options.h"
 
 typedef enum output_format {
     OUTPUT_TEXT,
@@ -17,7 +17,7 @@ typedef enum output_format {
 #define AS(name) (1U << OUTPUT_##name)
 
 /* By --format, --json, or the extension of --output. Otherwise it is the lowest of `offered`. */
-bt_status format_choose(const request *asked, unsigned offered, output_format *format,
+bt_status format_choose(const command_options *options, unsigned offered, output_format *format,
                         bt_error *error);
 
 #endif

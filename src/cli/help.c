@@ -33,7 +33,7 @@ static void write_verb(output *out, const verb *topic)
                                 : "",
                  has_subject || topic->files ? " " : "");
     for (subject_kind kind = PROBLEM; kind <= GAME; kind++) {
-        const usage *use = &topic->on[kind];
+        const verb_variant *use = &topic->on[kind];
         if (!use->perform)
             continue;
         if (has_subject) {

@@ -1,10 +1,10 @@
 /* The command: sets up a run for the verb, and turns the outcome into an exit status. */
 #include "base/fail.h"
 #include "base/machine.h"
-#include "cli/campaign.h"
-#include "cli/progress.h"
+#include "cli/progress_bar.h"
 #include "cli/signals.h"
-#include "cli/usage.h"
+#include "cli/validate.h"
+#include "cli/verbs/unit_count.h"
 
 #include <langinfo.h>
 #include <locale.h>
@@ -13,7 +13,7 @@
 #include <malloc.h>
 #endif
 
-static bt_status open_run(errand *self, bool shared, bt_error *error)
+static bt_status open_run(command_context *self, bool shared, bt_error *error)
 {
     self->run = bt_run_new();
     if (!self->run)
@@ -23,24 +23,25 @@ static bt_status open_run(errand *self, bool shared, bt_error *error)
     size_t memory = bt_run_memory(NULL);
     if (shared)
         cluster_share_machine(&threads, &memory);
-    bt_run_set_threads(self->run, self->asked->threads ? self->asked->threads : threads);
-    bt_run_set_memory(self->run, self->asked->memory ? self->asked->memory : memory);
-    errand_start_clock(self, self->asked->time_limit);
-    bt_run_set_limit(self->run, self->asked->limit);
+    bt_run_set_threads(self->run, self->options->threads ? self->options->threads : threads);
+    bt_run_set_memory(self->run, self->options->memory ? self->options->memory : memory);
+    context_start_clock(self, self->options->time_limit);
+    bt_run_set_limit(self->run, self->options->limit);
     if (cluster_leads())
-        bt_run_on_progress(self->run, errand_on_progress, self);
+        bt_run_on_progress(self->run, context_on_progress, self);
     return BT_OK;
 }
 
-static void begin_work(const errand *self)
+static void begin_work(const command_context *self)
 {
-    bool unruly = self->subject && self->subject->unruly;
-    signals_set_activity(unruly ? ACTIVITY_UNCHECKED : ACTIVITY_CHECKED);
+    bool may_hang = self->subject && self->subject->may_hang;
+    signals_set_activity(may_hang ? ACTIVITY_UNCHECKED : ACTIVITY_CHECKED);
 }
 
-static bt_status perform(errand *self, const usage *use, output_format format, bt_error *error)
+static bt_status perform(command_context *self, const verb_variant *use, output_format format,
+                         bt_error *error)
 {
-    BT_TRY(output_open(&self->out, self->asked, format, error));
+    BT_TRY(output_open(&self->out, self->options, format, error));
     self->out.run = self->run;
     signals_cancel(self->instance || use->tidies ? self->run : NULL);
     begin_work(self);
@@ -50,63 +51,64 @@ static bt_status perform(errand *self, const usage *use, output_format format, b
     return output_close(&self->out, status, error);
 }
 
-static bt_status follow(errand *self, bt_error *error)
+static bt_status follow(command_context *self, bt_error *error)
 {
     signals_cancel(self->run);
     begin_work(self);
-    return self->subject->kind == PROBLEM ? campaign_follow(self, error) : BT_OK;
+    return self->subject->kind == PROBLEM ? unit_count_follow(self, error) : BT_OK;
 }
 
 /* Whether the followers of a cluster have a part in it. If not, they leave it to the leader. */
-static bool is_shared(const errand *self, const verb *action)
+static bool is_shared(const command_context *self, const verb *action)
 {
-    return action->on[PROBLEM].shared && self->subject->kind != GAME && !self->asked->limit;
+    return action->on[PROBLEM].shared && self->subject->kind != GAME && !self->options->limit;
 }
 
-static bt_status open_subject(errand *self, const verb *action, bool shared, bt_error *error)
+static bt_status open_subject(command_context *self, const verb *action, bool shared,
+                              bt_error *error)
 {
-    const request *asked = self->asked;
-    if (shared && cluster_has_followers() && asked->word_count > 2 &&
-        self->subject->kind == PROBLEM && strcmp(asked->words[2], "-") == 0)
+    const command_options *options = self->options;
+    if (shared && cluster_has_followers() && options->word_count > 2 &&
+        self->subject->kind == PROBLEM && strcmp(options->words[2], "-") == 0)
         return bt_fail(error, BT_BAD_INPUT,
                        "only rank 0 has standard input; put it in a file that every rank can read");
     if (self->subject && action->needs == NEEDS_INSTANCE)
-        BT_TRY(self->subject->open(asked, self->run, &self->instance, error));
+        BT_TRY(self->subject->open(options, self->run, &self->instance, error));
     if (!self->subject || !self->subject->resolve)
         return BT_OK;
     self->subject = self->subject->resolve(self->instance);
-    return usage_check(asked, action, self->subject, error);
+    return validate_options(options, action, self->subject, error);
 }
 
-static bt_status write_help(errand *self, int topic_at, bt_error *error)
+static bt_status write_help(command_context *self, int topic_at, bt_error *error)
 {
     const verb *topic = NULL;
-    if (self->asked->word_count > topic_at)
-        BT_TRY(usage_find_verb(self->asked->words[topic_at], &topic, error));
-    BT_TRY(output_open(&self->out, &(request){0}, OUTPUT_TEXT, error));
-    if (self->asked->given & WITH(VERSION))
+    if (self->options->word_count > topic_at)
+        BT_TRY(validate_find_verb(self->options->words[topic_at], &topic, error));
+    BT_TRY(output_open(&self->out, &(command_options){0}, OUTPUT_TEXT, error));
+    if (self->options->given & WITH(VERSION))
         output_print(&self->out, "backtrack %s\n", bt_version());
     else
         help_write(&self->out, topic);
     return output_close(&self->out, BT_OK, error);
 }
 
-static bt_status dispatch(errand *self, bt_error *error)
+static bt_status dispatch(command_context *self, bt_error *error)
 {
-    const request *asked = self->asked;
-    bool help_verb = asked->word_count && strcmp(asked->words[0], "help") == 0;
-    if (help_verb || asked->given & (WITH(HELP) | WITH(VERSION)))
+    const command_options *options = self->options;
+    bool help_verb = options->word_count && strcmp(options->words[0], "help") == 0;
+    if (help_verb || options->given & (WITH(HELP) | WITH(VERSION)))
         return cluster_leads() ? write_help(self, help_verb, error) : BT_OK;
-    if (!asked->word_count)
+    if (!options->word_count)
         return bt_fail(error, BT_BAD_INPUT,
                        "a verb is needed, as in 'backtrack count queens 8'; 'backtrack --help' "
                        "lists them");
     const verb *action;
-    BT_TRY(usage_find_verb(asked->words[0], &action, error));
-    BT_TRY(usage_find_subject(asked, action, &self->subject, error));
-    BT_TRY(usage_check(asked, action, self->subject, error));
+    BT_TRY(validate_find_verb(options->words[0], &action, error));
+    BT_TRY(validate_find_subject(options, action, &self->subject, error));
+    BT_TRY(validate_options(options, action, self->subject, error));
     output_format format;
-    BT_TRY(format_choose(asked, action->formats, &format, error));
+    BT_TRY(format_choose(options, action->formats, &format, error));
     bool shared = is_shared(self, action);
     if (!shared && !cluster_leads())
         return BT_OK;
@@ -165,13 +167,13 @@ int main(int argc, char **argv)
 {
     set_locale();
     limit_arenas();
-    request asked;
-    errand self = {.asked = &asked};
+    command_options options;
+    command_context self = {.options = &options};
     bt_error error;
     bt_status status = cluster_start(&argc, &argv, &error);
     signals_prepare();
     if (status == BT_OK)
-        status = request_parse(argc, argv, &asked, &error);
+        status = options_parse(argc, argv, &options, &error);
     if (status == BT_OK)
         status = dispatch(&self, &error);
     signals_set_activity(ACTIVITY_CHECKED);

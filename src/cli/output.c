@@ -4,7 +4,7 @@
 #include "base/character.h"
 #include "base/fail.h"
 #include "base/machine.h"
-#include "cli/progress.h"
+#include "cli/progress_bar.h"
 #include "cli/signals.h"
 #include "cluster/cluster.h"
 
@@ -27,10 +27,10 @@ static void *allocate_for_json(size_t size)
     return block;
 }
 
-static bt_status open_file(output *self, const request *asked, bt_error *error)
+static bt_status open_file(output *self, const command_options *options, bt_error *error)
 {
-    self->name = asked->values[OPTION_OUTPUT];
-    bt_status status = destination_open(&self->target, asked, &self->file, error);
+    self->name = options->values[OPTION_OUTPUT];
+    bt_status status = destination_open(&self->target, options, &self->file, error);
     if (status == BT_OK)
         signals_set_output(fileno(self->file), self->target.partial);
     else
@@ -38,15 +38,16 @@ static bt_status open_file(output *self, const request *asked, bt_error *error)
     return status;
 }
 
-bt_status output_open(output *self, const request *asked, output_format format, bt_error *error)
+bt_status output_open(output *self, const command_options *options, output_format format,
+                      bt_error *error)
 {
     static char buffer[1 << 16];
     *self = (output){.file = stdout, .format = format, .name = "standard output"};
     json_set_alloc_funcs(allocate_for_json, free);
-    if (self->format != OUTPUT_TEXT && asked->given & WITH(SHOW))
+    if (self->format != OUTPUT_TEXT && options->given & WITH(SHOW))
         return bt_fail(error, BT_BAD_INPUT, "--show draws text, not JSON or CSV; choose one");
-    if (asked->values[OPTION_OUTPUT] && strcmp(asked->values[OPTION_OUTPUT], "-") != 0)
-        BT_TRY(open_file(self, asked, error));
+    if (options->values[OPTION_OUTPUT] && strcmp(options->values[OPTION_OUTPUT], "-") != 0)
+        BT_TRY(open_file(self, options, error));
     self->terminal = isatty(fileno(self->file));
     setvbuf(self->file, buffer, self->terminal ? _IOLBF : _IOFBF, sizeof buffer);
     return BT_OK;

@@ -18,7 +18,8 @@ typedef struct output {
     const bt_run *run; /* optional: its end cuts a very long line short */
 } output;
 
-bt_status output_open(output *self, const request *asked, output_format format, bt_error *error);
+bt_status output_open(output *self, const command_options *options, output_format format,
+                      bt_error *error);
 
 /* Returns `status`, which is how the work went, unless the writing has failed. A file gets its name
  * only if both went well. */

@@ -22,11 +22,12 @@ typedef struct subject {
 
     /* The arguments are the request's words from the third on. The request and the run outlive the
      * instance. A failure may still leave one to close. */
-    bt_status (*open)(const request *asked, bt_run *run, void **instance, bt_error *error);
+    bt_status (*open)(const command_options *options, bt_run *run, void **instance,
+                      bt_error *error);
     void (*close)(void *instance);
     /* For EITHER: what the instance has turned out to be. */
     const struct subject *(*resolve)(void *instance);
-    bool unruly; /* its rules may never return */
+    bool may_hang; /* its rules may never return */
 
     bool positions_are_boards; /* or may be, of x and o */
     bool positions_are_moves;  /* a position's text is a digit for each move played */
@@ -49,7 +50,7 @@ typedef struct subject {
     /* Optional: what its rules have read, if that can be seen. */
     bt_inputs *(*inputs)(void *instance);
     /* The tries a second that its probes make even on one slow core. */
-    double (*pace)(void *instance);
+    double (*tries_per_second)(void *instance);
 
     /* Writes a solution's choices, with the output's separator between them. */
     void (*write)(void *instance, output *out, const bt_choice *choices, size_t length);
@@ -59,7 +60,7 @@ typedef struct subject {
     bool (*explain)(void *instance, char *text, size_t size);
 
     /* Optional. Opens nothing: it judges each placement that the arguments name, in turn. */
-    bt_status (*check)(const request *asked, output *out, bool *faulty, bt_error *error);
+    bt_status (*check)(const command_options *options, output *out, bool *faulty, bt_error *error);
 } subject;
 
 extern const subject QUEENS, COVER, SUGAR, CONNECT4, TICTACTOE, DODGEM, SCRIPT, PLUGIN;

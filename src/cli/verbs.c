@@ -86,7 +86,7 @@ const char *const EXIT_MEANINGS[] = {
     [EXIT_OVER_BUDGET] = "time or memory ran out first",
 };
 
-static unsigned options_of(const usage *use, const subject *on)
+static unsigned options_of(const verb_variant *use, const subject *on)
 {
     unsigned private = PRIVATE_OPTIONS | use->if_offered;
     return use->options & (~private | (on ? on->options : 0));

@@ -6,8 +6,8 @@
 #include "cli/subject.h"
 
 /* All that a verb works with. */
-typedef struct errand {
-    const request *asked;
+typedef struct command_context {
+    const command_options *options;
     const subject *subject; /* NULL for a verb that takes none */
     void *instance;         /* NULL unless the verb needs the subject opened */
     bt_run *run;
@@ -18,64 +18,65 @@ typedef struct errand {
     double share_before; /* what earlier runs had done */
     bool quiet;          /* set by the verb: its answers scroll past, so no bar is wanted */
     bool refuted;        /* set by the verb: no solution exists, or a check found a fault */
-} errand;
+} command_context;
 
 extern const char *const EXIT_MEANINGS[EXIT_STATUSES];
 
 /* Sets the time limit from now. 0 is none. */
-void errand_start_clock(errand *self, double seconds);
+void context_start_clock(command_context *self, double seconds);
 
 /* That of --seed, or else a fresh one. */
-uint64_t errand_seed(const errand *self);
+uint64_t context_seed(const command_context *self);
 
-void errand_on_progress(void *context, const bt_progress *progress);
+void context_on_progress(void *context, const bt_progress *progress);
 /* Between two questions. */
-void errand_report(errand *self, bool at_once);
+void context_report(command_context *self, bool at_once);
 
 typedef enum verb_needs { NEEDS_NOTHING, NEEDS_SUBJECT, NEEDS_INSTANCE } verb_needs;
 
 /* What a verb does with one kind of subject. */
-typedef struct usage {
+typedef struct verb_variant {
     const char *summary, *example;
     unsigned options;
-    bt_status (*perform)(errand *self, bt_error *error); /* NULL if the verb does not apply */
+    bt_status (*perform)(command_context *self,
+                         bt_error *error); /* NULL if the verb does not apply */
     unsigned if_offered; /* those of its options that need the subject's consent for this verb */
     bool shared;         /* the followers of a cluster have a part in it */
     bool tidies;         /* after a signal, though it opens no subject */
-} usage;
+} verb_variant;
 
 typedef struct verb {
     const char *name;
     verb_needs needs;
-    unsigned formats;  /* the lowest is the default */
-    usage on[2];       /* by kind of subject; a verb that takes none has the first */
-    const char *files; /* for help, if it takes these in place of a subject */
+    unsigned formats;   /* the lowest is the default */
+    verb_variant on[2]; /* by kind of subject; a verb that takes none has the first */
+    const char *files;  /* for help, if it takes these in place of a subject */
 } verb;
 
-bt_status problem_count(errand *self, bt_error *error);
-bt_status problem_list(errand *self, bt_error *error);
-bt_status problem_solve(errand *self, bt_error *error);
-bt_status problem_estimate(errand *self, bt_error *error);
-bt_status problem_check(errand *self, bt_error *error);
-bt_status problem_verify(errand *self, bt_error *error);
-bt_status game_count(errand *self, bt_error *error);
-bt_status game_list(errand *self, bt_error *error);
-bt_status game_solve(errand *self, bt_error *error);
-bt_status game_play(errand *self, bt_error *error);
-bt_status any_trace(errand *self, bt_error *error);
-bt_status any_tree(errand *self, bt_error *error);
-bt_status any_watch(errand *self, bt_error *error);
-bt_status ledger_status(errand *self, bt_error *error);
-bt_status ledgers_merge(errand *self, bt_error *error);
-bt_status info(errand *self, bt_error *error);
+bt_status problem_count(command_context *self, bt_error *error);
+bt_status problem_list(command_context *self, bt_error *error);
+bt_status problem_solve(command_context *self, bt_error *error);
+bt_status problem_estimate(command_context *self, bt_error *error);
+bt_status problem_check(command_context *self, bt_error *error);
+bt_status problem_verify(command_context *self, bt_error *error);
+bt_status game_count(command_context *self, bt_error *error);
+bt_status game_list(command_context *self, bt_error *error);
+bt_status game_solve(command_context *self, bt_error *error);
+bt_status game_play(command_context *self, bt_error *error);
+bt_status any_trace(command_context *self, bt_error *error);
+bt_status any_tree(command_context *self, bt_error *error);
+bt_status any_watch(command_context *self, bt_error *error);
+bt_status ledger_status(command_context *self, bt_error *error);
+bt_status ledgers_merge(command_context *self, bt_error *error);
+bt_status info(command_context *self, bt_error *error);
 
 /* Counts by `method`, and writes the answer, or in JSON that there is none. */
-typedef bt_status count_method(errand *self, bt_count *total, bt_error *error);
-bt_status answer_count(errand *self, count_method *method, bt_error *error);
+typedef bt_status count_method(command_context *self, bt_count *total, bt_error *error);
+bt_status answer_count(command_context *self, count_method *method, bt_error *error);
 
 /* Its two endings. Without a total, only JSON is written. The second returns `status`. */
-bt_status write_count(errand *self, const bt_count *total, bool complete, bt_error *error);
-bt_status write_no_count(errand *self, bt_status status);
+bt_status write_count(command_context *self, const bt_count *total, bool complete, bt_error *error);
+bt_status write_no_count(command_context *self, bt_status status);
 
 /* Ends in a verb without a name. */
 extern const verb VERBS[];

@@ -22,8 +22,8 @@ typedef struct cluster_team {
 } cluster_team;
 
 /* For the leader: waits until every follower has cut the count into the very same units. */
-bt_status cluster_muster(const bt_units *units, const bt_run *run, cluster_team *team,
-                         bt_error *error);
+bt_status cluster_handshake(const bt_units *units, const bt_run *run, cluster_team *team,
+                            bt_error *error);
 
 typedef struct cluster_work {
     bt_units *units;
@@ -34,7 +34,7 @@ typedef struct cluster_work {
     bt_inputs *inputs; /* optional: all that a follower reads must be the same here */
 } cluster_work;
 
-/* For the leader, after a muster: as bt_units_count, with everyone's help. */
+/* For the leader, after a handshake: as bt_units_count, with everyone's help. */
 bt_status cluster_count(const cluster_work *work, bt_error *error);
 
 /* For a follower: counts the units that it is given, until there are none. */

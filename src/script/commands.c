@@ -39,17 +39,17 @@ static int close_command(lua_State *lua)
     return luaL_execresult(lua, self->exit_status);
 }
 
-/* A command of the setup runs once for all interpreters. A later one runs each time, and `own` gets
- * its capture, for the caller to free. */
-static bt_status run_command(interpreter *self, capture_source source, capture **own,
+/* A command of the setup runs once for all interpreters. A later one runs each time, and `user`
+ * gets its capture, for the caller to free. */
+static bt_status run_command(interpreter *self, capture_source source, capture **user,
                              const capture **found, bt_error *error)
 {
     script *shared = self->script;
     source.turn = self->started ? 1 : ++self->commands;
     if (!self->started)
         pthread_mutex_lock(&shared->reading_lock);
-    bt_status status = capture_get(self->started ? own : &shared->captures, source, &shared->memory,
-                                   shared->run, found, error);
+    bt_status status = capture_get(self->started ? user : &shared->captures, source,
+                                   &shared->memory, shared->run, found, error);
     if (!self->started)
         pthread_mutex_unlock(&shared->reading_lock);
     if (status == BT_END)
@@ -82,13 +82,13 @@ static int os_execute(lua_State *lua)
 static bt_status open_command(interpreter *self, const char *command, command_stream *into,
                               bt_error *error)
 {
-    capture *own = NULL;
+    capture *user = NULL;
     const capture *output = NULL;
     bt_status status =
-        run_command(self, (capture_source){CAPTURE_OUTPUT, command, 0}, &own, &output, error);
+        run_command(self, (capture_source){CAPTURE_OUTPUT, command, 0}, &user, &output, error);
     if (status == BT_OK && (into->stream.f = fopen(output->file, "re")))
         *into = (command_stream){{into->stream.f, close_command}, output->exit_status};
-    capture_free_all(own);
+    capture_free_all(user);
     if (status == BT_OK && !into->stream.f)
         return bt_fail(error, BT_SYSTEM_ERROR, "cannot run %s: %s", command, strerror(errno));
     return status;

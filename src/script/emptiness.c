@@ -55,7 +55,7 @@ bool emptiness_is_tested(lua_State *lua)
     return shared->tests_emptiness && lua_getstack(lua, 0, &call) &&
            lua_getstack(lua, 1, &caller) && lua_getinfo(lua, "n", &call) && call.name &&
            strcmp(call.name, "next") == 0 && lua_getinfo(lua, "Sl", &caller) &&
-           *caller.source == '@' && strcmp(caller.source + 1, shared->own.argv[0]) == 0 &&
+           *caller.source == '@' && strcmp(caller.source + 1, shared->user.argv[0]) == 0 &&
            (size_t)caller.currentline <= shared->line_count &&
            shared->tests_emptiness[caller.currentline];
 }

@@ -90,8 +90,8 @@ static void silence(interpreter *self)
 static void set_arguments(lua_State *lua, const script *shared)
 {
     lua_newtable(lua);
-    for (int i = 0; i < shared->own.argc; i++) {
-        lua_pushstring(lua, shared->own.argv[i]);
+    for (int i = 0; i < shared->user.argc; i++) {
+        lua_pushstring(lua, shared->user.argv[i]);
         lua_rawseti(lua, -2, i);
     }
     lua_setglobal(lua, "arg");
@@ -133,7 +133,7 @@ void environment_open(interpreter *self)
     reading_open(lua);
     commands_open(lua);
     set_arguments(lua, self->script);
-    set_path(lua, self->script->own.argv[0]);
+    set_path(lua, self->script->user.argv[0]);
     if (!(self->input = standard_input_open(self)))
         luaL_error(lua, "there is no memory for standard input");
     redirect(lua, "stdin", self->input);

@@ -57,7 +57,7 @@ static void start(const void *rules, bt_word *position)
 static size_t moves(const void *rules, const bt_word *position, bt_move *out)
 {
     interpreter *self = ask(rules, MOVES, position);
-    size_t most = ((const script *)rules)->own.game.most_moves;
+    size_t most = ((const script *)rules)->user.game.most_moves;
     if (!self)
         return 0;
     self->moves.length = 0;
@@ -196,7 +196,7 @@ static int push_setting(lua_State *lua, const char *name)
 
 static bool read_settings(script *self, interpreter *lua)
 {
-    bt_game *game = &self->own.game;
+    bt_game *game = &self->user.game;
     if (push_setting(lua->lua, "most_moves") != LUA_TNIL) {
         lua_Integer most = lua_tointeger(lua->lua, -1);
         if (most < 1 || most > MOST_MOVES)
@@ -215,19 +215,19 @@ static bool read_settings(script *self, interpreter *lua)
 
 bool script_as_game(script *self, interpreter *lua)
 {
-    self->own.game = (bt_game){self,
-                               1,
-                               USUAL_MOST_MOVES,
-                               start,
-                               moves,
-                               apply,
-                               interpreter_has(lua, RESULT) ? result : NULL,
-                               interpreter_has(lua, TURN) ? turn : NULL,
-                               {.format = format,
-                                .parse = parse,
-                                .name_move = name_move,
-                                .draw = interpreter_has(lua, SHOW) ? draw : NULL},
-                               .fault = script_fault};
+    self->user.game = (bt_game){self,
+                                1,
+                                USUAL_MOST_MOVES,
+                                start,
+                                moves,
+                                apply,
+                                interpreter_has(lua, RESULT) ? result : NULL,
+                                interpreter_has(lua, TURN) ? turn : NULL,
+                                {.format = format,
+                                 .parse = parse,
+                                 .name_move = name_move,
+                                 .draw = interpreter_has(lua, SHOW) ? draw : NULL},
+                                .fault = script_fault};
     bt_error error;
     int64_t first = 0;
     if (!(self->has_thread_key = pthread_key_create(&self->thread_key, give_back) == 0))

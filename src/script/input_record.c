@@ -47,7 +47,7 @@ static bt_status record(script *shared, const interpreter *reader, const char *k
     return bt_fail(error, BT_BAD_INPUT,
                    "%s has read the %s %s twice, and it was not the same; a count needs input that "
                    "stays as it is",
-                   shared->own.argv[0], kind, which);
+                   shared->user.argv[0], kind, which);
 }
 
 static bt_status digest_file(const char *name, bt_fingerprint *print, bt_error *error)
@@ -63,9 +63,9 @@ bt_status input_record_file(script *shared, const interpreter *reader, const cha
                             bt_error *error)
 {
     bt_fingerprint print;
-    size_t folder = sources_folder_length(shared->own.argv[0]);
+    size_t folder = sources_folder_length(shared->user.argv[0]);
     BT_TRY(digest_file(name, &print, error));
-    name += strncmp(name, shared->own.argv[0], folder) == 0 ? folder : 0;
+    name += strncmp(name, shared->user.argv[0], folder) == 0 ? folder : 0;
     bt_status status = add(shared, reader, FILE_KIND, name, print, error);
     return status == BT_END
                ? record(shared, reader, folder ? "second file" : FILE_KIND, name, print, error)
@@ -130,7 +130,7 @@ static bt_status follow(const bt_problem *rules, void *state, const char **path,
 
 static bt_status replay(script *shared, const char *path, bt_error *error)
 {
-    const bt_problem *rules = &shared->own.problem;
+    const bt_problem *rules = &shared->user.problem;
     void *state;
     BT_TRY(rules->start(shared, &state, error));
     bt_status status;
@@ -156,7 +156,7 @@ static bt_status record_unread_file(script *shared, const bt_input *input, const
 {
     char *beside;
     bt_fingerprint print;
-    const char *home = shared->own.argv[0];
+    const char *home = shared->user.argv[0];
     if (asprintf(&beside, "%.*s%s", (int)sources_folder_length(home), home, name) < 0)
         return bt_fail_memory(error);
     bt_status status = digest_file(beside, &print, error);

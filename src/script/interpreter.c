@@ -99,7 +99,7 @@ bool interpreter_blame(interpreter *self, function guilty, const char *format, .
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     bool known = place.linedefined > 0;
-    bt_fail(&error, BT_BAD_INPUT, "%s:%d: %s", known ? place.short_src : self->script->own.argv[0],
+    bt_fail(&error, BT_BAD_INPUT, "%s:%d: %s", known ? place.short_src : self->script->user.argv[0],
             known ? place.linedefined : self->last_line, message);
     return script_fail(self->script, BT_BAD_INPUT, &error);
 }
@@ -150,14 +150,14 @@ static int run_script(lua_State *lua)
     const script *shared = self->script;
     environment_open(self);
     int outcome = luaL_loadbufferx(lua, shared->source, shared->source_length,
-                                   lua_pushfstring(lua, "@%s", shared->own.argv[0]), "t");
+                                   lua_pushfstring(lua, "@%s", shared->user.argv[0]), "t");
     if (outcome != LUA_OK)
         return lua_error(lua);
     self->last_line = find_last_line(lua);
-    luaL_checkstack(lua, shared->own.argc + FUNCTIONS_END, "too many arguments");
-    for (int i = 1; i < shared->own.argc; i++)
-        lua_pushstring(lua, shared->own.argv[i]);
-    lua_call(lua, shared->own.argc - 1, 1);
+    luaL_checkstack(lua, shared->user.argc + FUNCTIONS_END, "too many arguments");
+    for (int i = 1; i < shared->user.argc; i++)
+        lua_pushstring(lua, shared->user.argv[i]);
+    lua_call(lua, shared->user.argc - 1, 1);
     int table = lua_gettop(lua);
     for (int i = START; i < FUNCTIONS_END; i++)
         if (lua_istable(lua, table))

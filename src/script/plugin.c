@@ -15,28 +15,28 @@
 #include <unistd.h>
 
 typedef struct plugin {
-    own_rules own;
+    user_rules user;
     const bt_plugin *entry; /* once its rules are open */
 } plugin;
 
 /* The object stays loaded, since it may have left threads or handlers behind. */
-static void close_plugin(own_rules *own)
+static void close_plugin(user_rules *user)
 {
-    plugin *self = (plugin *)own;
+    plugin *self = (plugin *)user;
     if (self->entry && self->entry->close)
-        self->entry->close((void *)(own->is_game ? own->game.rules : own->problem.rules));
+        self->entry->close((void *)(user->is_game ? user->game.rules : user->problem.rules));
     free(self);
 }
 
 /* Which files a plug-in reads cannot be seen, so any that an argument names is taken for one. */
-static bt_status digest_plugin(own_rules *own, bt_fingerprint *print, bt_error *error)
+static bt_status digest_plugin(user_rules *user, bt_fingerprint *print, bt_error *error)
 {
     sources named = {0};
     bool noted = true;
-    for (int i = 0; i < own->argc; i++)
-        noted &= access(own->argv[i], F_OK) != 0 || sources_add(&named, own->argv[i]);
+    for (int i = 0; i < user->argc; i++)
+        noted &= access(user->argv[i], F_OK) != 0 || sources_add(&named, user->argv[i]);
     bt_status status =
-        noted ? sources_digest(&named, own->argv[0], print, error) : bt_fail_memory(error);
+        noted ? sources_digest(&named, user->argv[0], print, error) : bt_fail_memory(error);
     sources_close(&named);
     return status;
 }
@@ -73,16 +73,17 @@ static bt_status find_entry(const char *name, const bt_plugin **entry, bt_error 
 static bt_status open_rules(plugin *self, const bt_plugin *entry, int argc, char **argv,
                             bt_error *error)
 {
-    own_rules *own = &self->own;
+    user_rules *user = &self->user;
     BT_TRY(BT_CHECK_RESERVED(bt_plugin, entry, error));
-    own->is_game = entry->open_game;
-    BT_TRY(own->is_game ? entry->open_game(argc, argv, &own->game, error)
-                        : entry->open_problem(argc, argv, &own->problem, error));
+    user->is_game = entry->open_game;
+    BT_TRY(user->is_game ? entry->open_game(argc, argv, &user->game, error)
+                         : entry->open_problem(argc, argv, &user->problem, error));
     self->entry = entry;
-    return own->is_game ? bt_game_check(&own->game, error) : bt_problem_check(&own->problem, error);
+    return user->is_game ? bt_game_check(&user->game, error)
+                         : bt_problem_check(&user->problem, error);
 }
 
-bt_status plugin_open(int argc, char **argv, rules_setting setting, bt_run *run, own_rules **rules,
+bt_status plugin_open(int argc, char **argv, rules_setting setting, bt_run *run, user_rules **rules,
                       bt_error *error)
 {
     (void)setting, (void)run;
@@ -91,8 +92,8 @@ bt_status plugin_open(int argc, char **argv, rules_setting setting, bt_run *run,
     plugin *self = calloc(1, sizeof *self);
     if (!self)
         return bt_fail_memory(error);
-    self->own = (own_rules){.digest = digest_plugin, .argc = argc, argv, close_plugin};
-    *rules = &self->own;
+    self->user = (user_rules){.digest = digest_plugin, .argc = argc, argv, close_plugin};
+    *rules = &self->user;
     bt_error reason = {"it failed, and gave no reason"};
     bt_status status = open_rules(self, entry, argc, argv, &reason);
     return status == BT_OK ? BT_OK : bt_fail(error, status, "%s: %s", argv[0], reason.message);

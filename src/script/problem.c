@@ -146,7 +146,7 @@ static bool has_start_state(interpreter *self)
 
 bool script_as_problem(script *self, interpreter *lua)
 {
-    self->own.problem = (bt_problem){
+    self->user.problem = (bt_problem){
         self,
         start,
         finish,
@@ -159,7 +159,7 @@ bool script_as_problem(script *self, interpreter *lua)
         interpreter_has(lua, KEY) ? key : NULL,
         script_fault,
         {.name = name, .object = object, .draw = interpreter_has(lua, SHOW) ? draw : NULL}};
-    self->own.is_number = is_number;
+    self->user.is_number = is_number;
     if (interpreter_has(lua, BOUND) && !interpreter_has(lua, COST))
         return interpreter_blame(lua, BOUND, "a bound is of no use without a function 'cost'");
     return interpreter_require(

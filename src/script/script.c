@@ -13,7 +13,7 @@
 #include <string.h>
 
 /* Tries a second that even a slow machine makes with a script of the usual kind. */
-static const double PACE = 500e3;
+static const double TRIES_PER_SECOND = 500e3;
 
 bool script_fail(script *self, bt_status status, const bt_error *error)
 {
@@ -37,7 +37,7 @@ bt_status script_out_of_memory(const script *self, bt_error *error)
 {
     return bt_fail(error, BT_OUT_OF_MEMORY,
                    "%s needs more than its %zuK of the memory budget, for all its threads together",
-                   self->own.argv[0], self->budget >> 10);
+                   self->user.argv[0], self->budget >> 10);
 }
 
 interpreter *script_borrow(script *self)
@@ -58,9 +58,9 @@ void script_give_back(interpreter *lua)
     pthread_mutex_unlock(&self->lock);
 }
 
-static void close_script(own_rules *own)
+static void close_script(user_rules *user)
 {
-    script *self = (script *)own;
+    script *self = (script *)user;
     if (self->has_thread_key) {
         interpreter_free(pthread_getspecific(self->thread_key));
         pthread_key_delete(self->thread_key);
@@ -80,14 +80,14 @@ static void close_script(own_rules *own)
     free(self);
 }
 
-static bt_status digest_script(own_rules *own, bt_fingerprint *print, bt_error *error)
+static bt_status digest_script(user_rules *user, bt_fingerprint *print, bt_error *error)
 {
-    script *self = (script *)own;
+    script *self = (script *)user;
     if (self->standard_input.length)
         BT_TRY(standard_input_finish(self, error));
     bt_digest_bytes(print, self->source, self->source_length);
     bt_digest_bytes(print, self->standard_input.bytes, self->standard_input.length);
-    BT_TRY(sources_digest(&self->read, own->argv[0], print, error));
+    BT_TRY(sources_digest(&self->read, user->argv[0], print, error));
     self->fingerprinted = true;
     for (size_t i = 0; i < self->read.count; i++)
         BT_TRY(input_record_file(self, NULL, self->read.names[i], error));
@@ -110,11 +110,11 @@ static bt_status read_lines(script *self, bt_text *text, bt_error *error)
 
 static bt_status read_source(script *self, bt_error *error)
 {
-    FILE *file = fopen(self->own.argv[0], "rbe");
+    FILE *file = fopen(self->user.argv[0], "rbe");
     if (!file)
-        return bt_fail(error, BT_BAD_INPUT, "cannot open %s: %s", self->own.argv[0],
+        return bt_fail(error, BT_BAD_INPUT, "cannot open %s: %s", self->user.argv[0],
                        strerror(errno));
-    bt_text text = bt_text_open(file, self->own.argv[0]);
+    bt_text text = bt_text_open(file, self->user.argv[0]);
     bt_status status = read_lines(self, &text, error);
     bt_text_close(&text);
     fclose(file);
@@ -125,7 +125,7 @@ static bt_status read_source(script *self, bt_error *error)
  * its stacks. */
 static void share_memory(script *self, bt_run *run)
 {
-    bool needs_tables = self->own.is_game || self->own.problem.key;
+    bool needs_tables = self->user.is_game || self->user.problem.key;
     size_t wanted = self->budget / (needs_tables ? 2 : 4), left = self->memory.left;
     size_t taken = bt_min(wanted, left);
     bt_memory_budget_take(&self->memory, taken);
@@ -137,10 +137,10 @@ static void share_memory(script *self, bt_run *run)
 static void report_unknown_fields(const script *self, const interpreter *lua)
 {
     const char *unused[FUNCTIONS_END + 2] = {"players", "most_moves"};
-    size_t count = self->own.is_game ? 2 : 0;
+    size_t count = self->user.is_game ? 2 : 0;
     for (function at = START; at < FUNCTIONS_END; at++)
         if (!interpreter_has(lua, at) &&
-            (self->own.is_game ? at == START || at == APPLY || at >= SHOW : at <= MOVES))
+            (self->user.is_game ? at == START || at == APPLY || at >= SHOW : at <= MOVES))
             unused[count++] = FUNCTION_NAMES[at];
     unused[count] = NULL;
     for (lua_pushnil(lua->lua); lua_next(lua->lua, SCRIPT_TABLE); lua_pop(lua->lua, 1)) {
@@ -149,30 +149,35 @@ static void report_unknown_fields(const script *self, const interpreter *lua)
         for (function at = START; at < FUNCTIONS_END; at++)
             known |= strcmp(field, FUNCTION_NAMES[at]) == 0;
         if (!known && lua_isfunction(lua->lua, -1))
-            self->setting.on_unknown_field(self->own.argv[0], field, unused);
-        else if (!known && self->own.is_game)
-            self->setting.on_unknown_field(self->own.argv[0], field,
+            self->setting.on_unknown_field(self->user.argv[0], field, unused);
+        else if (!known && self->user.is_game)
+            self->setting.on_unknown_field(self->user.argv[0], field,
                                            (const char *[]){unused[0], unused[1], NULL});
     }
 }
 
 static bool describe(script *self, interpreter *lua)
 {
-    self->own.is_game = interpreter_has(lua, MOVES);
+    self->user.is_game = interpreter_has(lua, MOVES);
     report_unknown_fields(self, lua);
-    if (self->own.is_game && interpreter_has(lua, CHOICES))
+    if (self->user.is_game && interpreter_has(lua, CHOICES))
         return interpreter_blame(lua, MOVES,
                                  "a problem has choices and a game has moves; this has both");
-    return (self->own.is_game ? script_as_game : script_as_problem)(self, lua);
+    return (self->user.is_game ? script_as_game : script_as_problem)(self, lua);
 }
 
-bt_status script_open(int argc, char **argv, rules_setting setting, bt_run *run, own_rules **rules,
+bt_status script_open(int argc, char **argv, rules_setting setting, bt_run *run, user_rules **rules,
                       bt_error *error)
 {
     script *self = malloc(sizeof *self);
     if (!self)
         return bt_fail_memory(error);
-    *self = (script){{.pace = PACE, digest_script, &self->inputs, argc, argv, close_script},
+    *self = (script){{.tries_per_second = TRIES_PER_SECOND,
+                      digest_script,
+                      &self->inputs,
+                      argc,
+                      argv,
+                      close_script},
                      .setting = setting,
                      .is_replicated = setting.by_units || bt_run_threads(run) > 1,
                      .inputs = {.lock = PTHREAD_MUTEX_INITIALIZER, input_record_again, self},
@@ -181,7 +186,7 @@ bt_status script_open(int argc, char **argv, rules_setting setting, bt_run *run,
                      .memory = {bt_run_memory(run)},
                      .budget = bt_run_memory(run),
                      .lock = PTHREAD_MUTEX_INITIALIZER};
-    *rules = &self->own;
+    *rules = &self->user;
     if (!(self->symbols = symbols_new(&self->memory)))
         return bt_fail_memory(error);
     BT_TRY(read_source(self, error));

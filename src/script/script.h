@@ -30,7 +30,7 @@ typedef enum function {
 } function;
 
 typedef struct script {
-    own_rules own;
+    user_rules user;
     char *source;
     size_t source_length;
     rules_setting setting;
@@ -79,7 +79,7 @@ bt_status script_out_of_memory(const script *self, bt_error *error);
 struct interpreter *script_borrow(script *self);
 void script_give_back(struct interpreter *lua);
 
-/* Each fills in its part of `own`, from the functions that the interpreter has. */
+/* Each fills in its part of `user`, from the functions that the interpreter has. */
 bool script_as_problem(script *self, struct interpreter *lua);
 bool script_as_game(script *self, struct interpreter *lua);
 

@@ -25,7 +25,7 @@ static uint64_t hash_value(lua_State *lua, int index)
 static uint64_t hash_result(const interpreter *self, function called)
 {
     lua_State *lua = self->lua;
-    if (called == APPLY && !self->script->own.is_game)
+    if (called == APPLY && !self->script->user.is_game)
         return (uint64_t)lua_toboolean(lua, HELD + 1);
     if (!lua_istable(lua, HELD + 1))
         return hash_value(lua, HELD + 1);
@@ -57,7 +57,7 @@ static bool make_twin(interpreter *self)
                                  "each run, since its seed depends on %s; fix the seed, or use "
                                  "--threads 1 and no units",
                                  self->suspicion);
-    if (self->script->own.is_game && hash_value(self->lua, STATE) != hash_value(twin->lua, STATE))
+    if (self->script->user.is_game && hash_value(self->lua, STATE) != hash_value(twin->lua, STATE))
         return disagree(self, START);
     while (twin->depth < self->depth) {
         bt_choice choice = self->path[twin->depth];
@@ -86,7 +86,7 @@ bool twin_repeat(interpreter *self, function called, int64_t position, int64_t s
         return false;
     interpreter *twin = self->twin;
     twin->exit_status = self->exit_status;
-    bool is_game = self->script->own.is_game, applies = called == APPLY && !is_game;
+    bool is_game = self->script->user.is_game, applies = called == APPLY && !is_game;
     if (!(is_game   ? call_in_game(twin, called, position, step)
           : applies ? path_ask_about(twin, APPLY, step, 2)
                     : path_ask(twin, called)))

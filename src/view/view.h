@@ -4,7 +4,7 @@
 #ifndef BT_VIEW_VIEW_H
 #define BT_VIEW_VIEW_H
 
-#include "view/pseudocode.h"
+#include "view/model/pseudocode.h"
 
 #include <backtrack/solver.h>
 

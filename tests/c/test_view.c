@@ -2,8 +2,8 @@
 #include "harness.h"
 
 #include "base/random.h"
-#include "view/history.h"
-#include "view/layout.h"
+#include "view/export/layout.h"
+#include "view/model/history.h"
 
 TEST(a_drawing_keeps_its_cells_and_its_first_failure)
 {
@@ -93,7 +93,7 @@ TEST(random_trees_are_laid_out_tidily)
 static uint64_t hash_shown(history *steps)
 {
     digest seen = {0};
-    OK(trail_draw(&steps->stack, NULL));
+    OK(replay_draw(&steps->stack, NULL));
     for (size_t depth = 1; depth <= steps->stack.height; depth++)
         add_to_digest(&seen, &steps->stack.levels[depth].wanted, 1);
     for (size_t at = 0; at < 64; at++) {

@@ -1,11 +1,11 @@
 /* Command lines, with an argument on each line: every option's value, the sizes of games, the
  * suggestions, and counts in digits. It stops short of anything that reads a file or searches. */
-#include "cli/usage.h"
+#include "cli/validate.h"
 #include "fuzz.h"
 
 enum { ARGUMENTS_MAX = 24 };
 
-static void check_ranges(const request *asked)
+static void check_ranges(const command_options *asked)
 {
     MUST(asked->threads <= BT_THREADS_MAX && asked->units <= BT_UNITS_WANTED_MAX);
     MUST(asked->part.index < asked->part.count && asked->part.count <= SHARDS_MAX);
@@ -15,16 +15,16 @@ static void check_ranges(const request *asked)
     MUST(!(asked->given & WITH(LIMIT)) == !asked->limit);
 }
 
-static void check_words(const request *asked)
+static void check_words(const command_options *asked)
 {
     bt_error error = {""};
     const verb *action;
     const subject *on;
     output_format format;
     void *game = NULL;
-    if (accepted(usage_find_verb(asked->words[0], &action, &error), &error) &&
-        accepted(usage_find_subject(asked, action, &on, &error), &error) &&
-        accepted(usage_check(asked, action, on, &error), &error) &&
+    if (accepted(validate_find_verb(asked->words[0], &action, &error), &error) &&
+        accepted(validate_find_subject(asked, action, &on, &error), &error) &&
+        accepted(validate_options(asked, action, on, &error), &error) &&
         accepted(format_choose(asked, action->formats, &format, &error), &error) && on &&
         on->kind == GAME && accepted(on->open(asked, NULL, &game, &error), &error))
         on->close(game);
@@ -53,8 +53,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         argv[argc++] = strsep(&rest, "\n");
     check_count(text);
     bt_error error = {""};
-    request asked;
-    if (accepted(request_parse(argc, argv, &asked, &error), &error)) {
+    command_options asked;
+    if (accepted(options_parse(argc, argv, &asked, &error), &error)) {
         check_ranges(&asked);
         if (asked.word_count)
             check_words(&asked);

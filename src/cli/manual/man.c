@@ -53,7 +53,7 @@ static void write_text(FILE *file, const char *before, const char *text, const c
 
 static void write_usage(FILE *file, const verb *action, subject_kind kind)
 {
-    const usage *use = &action->on[kind];
+    const verb_variant *use = &action->on[kind];
     const char *opening = action->needs == NEEDS_NOTHING ? "Prints "
                           : kind == GAME                 ? "On a game: "
                                                          : "On a problem: ";

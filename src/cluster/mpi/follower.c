@@ -1,6 +1,6 @@
 /* Any rank but 0. While its threads count, one more reports their results and asks for units. It
  * keeps a few hundredths of a second's worth in stock, so long units are asked for one by one. */
-#include "cluster/mpi/post.h"
+#include "cluster/mpi/messages.h"
 
 #include "base/array.h"
 #include "base/machine.h"
@@ -16,7 +16,7 @@ static const double STOCK_SECONDS = 0.04, SECONDS_BETWEEN_REPORTS = 0.2;
 /* The first line of a report, with its newline. */
 enum { HEADING = 6 };
 
-typedef struct depot {
+typedef struct unit_queue {
     bt_run *run;
     unsigned workers;
     bt_inputs *inputs;
@@ -30,12 +30,12 @@ typedef struct depot {
     char *report;
     size_t report_length, report_capacity;
     bool exhausted, finished;
-    bt_status status; /* of the post */
+    bt_status status; /* of the transport */
     bt_error error;
-} depot;
+} unit_queue;
 
 /* Needs the lock. */
-static size_t stock_wanted(const depot *self)
+static size_t stock_wanted(const unit_queue *self)
 {
     double fill = self->pace > 0 ? STOCK_SECONDS * self->workers / self->pace : 0;
     size_t full = bt_min(self->waiting + (fill < GRANT_MAX ? (size_t)fill : GRANT_MAX), GRANT_MAX);
@@ -45,7 +45,7 @@ static size_t stock_wanted(const depot *self)
 static bool take_unit(void *context, uint64_t units, uint64_t *unit)
 {
     (void)units;
-    depot *self = context;
+    unit_queue *self = context;
     pthread_mutex_lock(&self->lock);
     for (self->waiting++; !self->length && !self->exhausted;) {
         pthread_cond_signal(&self->needed);
@@ -65,7 +65,7 @@ static bool take_unit(void *context, uint64_t units, uint64_t *unit)
 static bt_status put_result(void *context, uint64_t unit, const bt_count *result, double seconds,
                             bt_error *error)
 {
-    depot *self = context;
+    unit_queue *self = context;
     char *digits = bt_count_to_text(result);
     if (!digits)
         return bt_fail_memory(error);
@@ -81,34 +81,35 @@ static bt_status put_result(void *context, uint64_t unit, const bt_count *result
     return status;
 }
 
-static bt_status await_reply(letter *reply, bt_error *error)
+static bt_status await_reply(message *reply, bt_error *error)
 {
-    for (double asked = post_clock(); !post_receive(reply);)
-        BT_TRY(post_clock() > asked + SILENT_SECONDS ? post_fail_silent(LEADER, error)
-                                                     : post_check(error));
+    for (double asked = messages_clock(); !messages_receive(reply);)
+        BT_TRY(messages_clock() > asked + SILENT_SECONDS ? messages_fail_silent(LEADER, error)
+                                                         : messages_check(error));
     return BT_OK;
 }
 
-static void send_inputs(depot *self)
+static void send_inputs(unit_queue *self)
 {
     for (const bt_input *input; (input = bt_inputs_at(self->inputs, self->inputs_sent));
          self->inputs_sent++)
-        post_send(LEADER, INPUT, input->name, (size_t)(strchr(input->path, '\0') - input->name));
+        messages_send(LEADER, INPUT, input->name,
+                      (size_t)(strchr(input->path, '\0') - input->name));
 }
 
 /* Needs the lock, and lets go of it while the leader answers. */
-static void exchange(depot *self)
+static void exchange(unit_queue *self)
 {
     char heading[32], *report = self->report;
     size_t wanted = stock_wanted(self), length = self->report_length;
-    letter reply = {.kind = STOP};
+    message reply = {.kind = STOP};
     self->report = NULL;
     self->report_length = self->report_capacity = 0;
     pthread_mutex_unlock(&self->lock);
     send_inputs(self);
     snprintf(heading, sizeof heading, "%*zu\n", HEADING - 1, wanted);
-    post_send(LEADER, REPORT, length ? memcpy(report, heading, HEADING) : heading,
-              bt_max(length, HEADING));
+    messages_send(LEADER, REPORT, length ? memcpy(report, heading, HEADING) : heading,
+                  bt_max(length, HEADING));
     free(report);
     self->status = await_reply(&reply, &self->error);
     if (reply.kind == STOP)
@@ -121,9 +122,9 @@ static void exchange(depot *self)
     pthread_cond_broadcast(&self->stocked);
 }
 
-static void *correspond(void *argument)
+static void *communicate(void *argument)
 {
-    depot *self = argument;
+    unit_queue *self = argument;
     pthread_mutex_lock(&self->lock);
     while (self->status == BT_OK && (!self->finished || self->report_length)) {
         double due = bt_machine_seconds() + SECONDS_BETWEEN_REPORTS;
@@ -135,17 +136,17 @@ static void *correspond(void *argument)
     return NULL;
 }
 
-static bt_status count(depot *self, bt_units *units, size_t engine, bt_error *error)
+static bt_status count(unit_queue *self, bt_units *units, size_t engine, bt_error *error)
 {
-    pthread_t clerk;
-    BT_TRY(bt_pool_start_helper(&clerk, correspond, self, error));
+    pthread_t comm_thread;
+    BT_TRY(bt_pool_start_helper(&comm_thread, communicate, self, error));
     bt_status status = bt_units_count(
         units, engine, &(bt_dispatch){self, take_unit, .done = put_result}, self->run, NULL, error);
     pthread_mutex_lock(&self->lock);
     self->finished = true;
     pthread_cond_signal(&self->needed);
     pthread_mutex_unlock(&self->lock);
-    pthread_join(clerk, NULL);
+    pthread_join(comm_thread, NULL);
     return self->status == BT_OK ? status : bt_fail(error, self->status, "%s", self->error.message);
 }
 
@@ -161,14 +162,14 @@ static size_t find_engine(const bt_units *units, const char *name)
 bt_status cluster_follow(bt_units *units, bt_inputs *inputs, bt_run *run, bt_error *error)
 {
     hello greeting = {bt_units_fingerprint(units), bt_units_workers(units, run), ""};
-    letter reply;
+    message reply;
     snprintf(greeting.engine, sizeof greeting.engine, "%s", bt_units_engine(units, 0));
-    post_send(LEADER, HELLO, &greeting, sizeof greeting);
-    while (!post_receive(&reply))
-        BT_TRY(post_check(error)); /* the leader may have a long ledger to read */
+    messages_send(LEADER, HELLO, &greeting, sizeof greeting);
+    while (!messages_receive(&reply))
+        BT_TRY(messages_check(error)); /* the leader may have a long ledger to read */
     if (reply.kind == STOP)
         return BT_OK;
-    depot self = {run, (unsigned)greeting.threads, inputs, .lock = PTHREAD_MUTEX_INITIALIZER};
+    unit_queue self = {run, (unsigned)greeting.threads, inputs, .lock = PTHREAD_MUTEX_INITIALIZER};
     bt_pool_condition_init(&self.needed);
     bt_pool_condition_init(&self.stocked);
     bt_status status = count(&self, units, find_engine(units, reply.content), error);
@@ -184,5 +185,5 @@ void follower_leave(bt_status status, const bt_error *error)
     goodbye parting = {status, {""}};
     if (status != BT_OK)
         snprintf(parting.error.message, sizeof parting.error.message, "%s", error->message);
-    post_send(LEADER, GOODBYE, &parting, sizeof parting);
+    messages_send(LEADER, GOODBYE, &parting, sizeof parting);
 }

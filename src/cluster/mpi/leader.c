@@ -1,6 +1,6 @@
 /* Rank 0. While its own threads count, one more answers the followers. A unit is handed out once,
  * and the count is whole only when every one has come back. */
-#include "cluster/mpi/post.h"
+#include "cluster/mpi/messages.h"
 
 #include "base/array.h"
 #include "run/progress.h"
@@ -13,31 +13,32 @@
 static struct {
     struct follower {
         enum { ABSENT, WAITING, WORKING, GONE } state;
-        double heard; /* by the post's clock */
+        double heard; /* by the transport's clock */
     } * ranks;
     int gone;
-} roll;
+} followers;
 
-static bt_status open_roll(bt_error *error)
+static bt_status open_followers(bt_error *error)
 {
-    if (!roll.ranks && !(roll.ranks = calloc((size_t)post_ranks(), sizeof *roll.ranks)))
+    if (!followers.ranks &&
+        !(followers.ranks = calloc((size_t)messages_ranks(), sizeof *followers.ranks)))
         return bt_fail_memory(error);
     return BT_OK;
 }
 
 static bool is_anyone_left(void)
 {
-    return roll.gone < post_ranks() - 1 && post_check(NULL) == BT_OK;
+    return followers.gone < messages_ranks() - 1 && messages_check(NULL) == BT_OK;
 }
 
 /* Notes who is there. A goodbye may bring a failure. */
-static bt_status register_letter(const letter *received, bt_error *error)
+static bt_status register_message(const message *received, bt_error *error)
 {
-    struct follower *sender = &roll.ranks[received->sender];
+    struct follower *sender = &followers.ranks[received->sender];
     const goodbye *parting = received->content;
-    sender->heard = post_clock();
+    sender->heard = messages_clock();
     sender->state = received->kind == HELLO ? WAITING : received->kind == GOODBYE ? GONE : WORKING;
-    roll.gone += sender->state == GONE;
+    followers.gone += sender->state == GONE;
     if (sender->state != GONE || parting->status == BT_OK)
         return BT_OK;
     if (parting->status == BT_OUT_OF_TIME)
@@ -47,25 +48,25 @@ static bt_status register_letter(const letter *received, bt_error *error)
 
 static bt_status check_silence(bt_error *error)
 {
-    for (int rank = 1; rank < post_ranks(); rank++)
-        if (roll.ranks[rank].state == WORKING &&
-            post_clock() > roll.ranks[rank].heard + SILENT_SECONDS)
-            return post_fail_silent(rank, error);
+    for (int rank = 1; rank < messages_ranks(); rank++)
+        if (followers.ranks[rank].state == WORKING &&
+            messages_clock() > followers.ranks[rank].heard + SILENT_SECONDS)
+            return messages_fail_silent(rank, error);
     return BT_OK;
 }
 
-static void answer_waiting(letter_kind kind, const char *text)
+static void answer_waiting(message_kind kind, const char *text)
 {
-    for (int rank = 1; rank < post_ranks(); rank++)
-        if (roll.ranks[rank].state == WAITING) {
-            post_send(rank, kind, text, strlen(text));
-            roll.ranks[rank] = (struct follower){WORKING, post_clock()};
+    for (int rank = 1; rank < messages_ranks(); rank++)
+        if (followers.ranks[rank].state == WAITING) {
+            messages_send(rank, kind, text, strlen(text));
+            followers.ranks[rank] = (struct follower){WORKING, messages_clock()};
         }
 }
 
-/* --- Mustering --- */
+/* --- Handshake --- */
 
-static void enlist(cluster_team *team, uint64_t threads, const char *engine)
+static void add_to_team(cluster_team *team, uint64_t threads, const char *engine)
 {
     size_t length = strlen(team->engines);
     team->threads += threads;
@@ -73,33 +74,33 @@ static void enlist(cluster_team *team, uint64_t threads, const char *engine)
         snprintf(team->engines + length, sizeof team->engines - length, "%s ", engine);
 }
 
-static bt_status greet(const letter *received, bt_fingerprint own, cluster_team *team,
-                       bt_error *error)
+static bt_status accept_hello(const message *received, bt_fingerprint own, cluster_team *team,
+                              bt_error *error)
 {
     const hello *greeting = received->content;
-    BT_TRY(register_letter(received, error));
+    BT_TRY(register_message(received, error));
     if (received->kind != HELLO || memcmp(&greeting->fingerprint, &own, sizeof own) != 0)
         return bt_fail(error, BT_BAD_INPUT,
                        "rank %d has another problem than rank 0; every rank needs the same "
                        "arguments and files, and none may read standard input",
                        received->sender);
-    enlist(team, greeting->threads, greeting->engine);
+    add_to_team(team, greeting->threads, greeting->engine);
     return BT_OK;
 }
 
-bt_status cluster_muster(const bt_units *units, const bt_run *run, cluster_team *team,
-                         bt_error *error)
+bt_status cluster_handshake(const bt_units *units, const bt_run *run, cluster_team *team,
+                            bt_error *error)
 {
     *team = (cluster_team){0};
-    enlist(team, bt_units_workers(units, run), bt_units_engine(units, 0));
-    BT_TRY(open_roll(error));
-    for (int present = 1; present < post_ranks();) {
-        letter received;
+    add_to_team(team, bt_units_workers(units, run), bt_units_engine(units, 0));
+    BT_TRY(open_followers(error));
+    for (int present = 1; present < messages_ranks();) {
+        message received;
         BT_TRY(bt_run_poll(run, error));
-        BT_TRY(post_check(error));
-        if (!post_receive(&received))
+        BT_TRY(messages_check(error));
+        if (!messages_receive(&received))
             continue;
-        BT_TRY(greet(&received, bt_units_fingerprint(units), team, error));
+        BT_TRY(accept_hello(&received, bt_units_fingerprint(units), team, error));
         present++;
     }
     return BT_OK;
@@ -107,7 +108,7 @@ bt_status cluster_muster(const bt_units *units, const bt_run *run, cluster_team 
 
 /* --- Counting --- */
 
-typedef struct desk {
+typedef struct server_state {
     const cluster_work *work;
     bt_count *result;
     atomic_bool closed;
@@ -117,11 +118,11 @@ typedef struct desk {
     uint64_t given, returned;
     bt_status status; /* the first failure, anywhere */
     bt_error error;
-} desk;
+} server_state;
 
 static bool give_unit(void *context, uint64_t units, uint64_t *unit)
 {
-    desk *self = context;
+    server_state *self = context;
     const bt_dispatch *dispatch = &self->work->dispatch;
     pthread_mutex_lock(&self->lock);
     bool found = dispatch->next(dispatch->context, units, unit);
@@ -133,7 +134,7 @@ static bool give_unit(void *context, uint64_t units, uint64_t *unit)
 static bt_status take_result(void *context, uint64_t unit, const bt_count *result, double seconds,
                              bt_error *error)
 {
-    desk *self = context;
+    server_state *self = context;
     const bt_dispatch *dispatch = &self->work->dispatch;
     pthread_mutex_lock(&self->lock);
     bt_status status = dispatch->done(dispatch->context, unit, result, seconds, error);
@@ -143,7 +144,7 @@ static bt_status take_result(void *context, uint64_t unit, const bt_count *resul
 }
 
 /* Keeps the first failure, and stops everyone for it. False once there has been one. */
-static bool goes_on(desk *self, bt_status status, const bt_error *error)
+static bool goes_on(server_state *self, bt_status status, const bt_error *error)
 {
     pthread_mutex_lock(&self->lock);
     if (status != BT_OK && self->status == BT_OK) {
@@ -156,7 +157,7 @@ static bool goes_on(desk *self, bt_status status, const bt_error *error)
     return sound;
 }
 
-static bt_status take_results(desk *self, char *text, bt_error *error)
+static bt_status take_results(server_state *self, char *text, bt_error *error)
 {
     for (char *rest, *line = strtok_r(text, "\n", &rest); line;
          line = strtok_r(NULL, "\n", &rest)) {
@@ -169,20 +170,20 @@ static bt_status take_results(desk *self, char *text, bt_error *error)
 }
 
 /* Grants shrink towards the end, so that no rank is left with much when the others have none. */
-static void grant(desk *self, int rank, uint64_t wanted)
+static void grant(server_state *self, int rank, uint64_t wanted)
 {
     uint64_t units[GRANT_MAX], number = bt_units_number(self->work->units);
     size_t count = 0;
     pthread_mutex_lock(&self->lock);
-    uint64_t fair = 1 + (self->work->count - self->given) / (8 * (uint64_t)post_ranks());
+    uint64_t fair = 1 + (self->work->count - self->given) / (8 * (uint64_t)messages_ranks());
     pthread_mutex_unlock(&self->lock);
     while (count < bt_min(bt_min(wanted, fair), GRANT_MAX) &&
            give_unit(self, number, &units[count]))
         count++;
-    post_send(rank, GRANT, units, count * sizeof *units);
+    messages_send(rank, GRANT, units, count * sizeof *units);
 }
 
-static bt_status confirm_input(const desk *self, const letter *received, bt_error *error)
+static bt_status confirm_input(const server_state *self, const message *received, bt_error *error)
 {
     bt_input input = {.name = received->content};
     input.digest = strchr(input.name, '\0') + 1;
@@ -196,11 +197,11 @@ static bt_status confirm_input(const desk *self, const letter *received, bt_erro
 }
 
 /* Once an input has failed, no result is taken, since it may rest on that. */
-static void answer(desk *self, const letter *received)
+static void answer(server_state *self, const message *received)
 {
     bt_error error;
     char *results;
-    goes_on(self, register_letter(received, &error), &error);
+    goes_on(self, register_message(received, &error), &error);
     if (received->kind == INPUT) {
         bt_status status = confirm_input(self, received, &error);
         self->inputs_differ |= status != BT_OK;
@@ -212,30 +213,30 @@ static void answer(desk *self, const letter *received)
     if (!self->inputs_differ && goes_on(self, take_results(self, results, &error), &error))
         grant(self, received->sender, wanted);
     else
-        post_send(received->sender, STOP, NULL, 0);
+        messages_send(received->sender, STOP, NULL, 0);
 }
 
 static void *serve(void *argument)
 {
-    desk *self = argument;
+    server_state *self = argument;
     for (double checked = 0; is_anyone_left();) {
-        letter received;
+        message received;
         bt_error error;
-        if (post_receive(&received))
+        if (messages_receive(&received))
             answer(self, &received);
-        if (post_clock() > checked + 1) {
-            checked = post_clock();
+        if (messages_clock() > checked + 1) {
+            checked = messages_clock();
             goes_on(self, check_silence(&error), &error);
         }
     }
     bt_error error;
-    goes_on(self, post_check(&error), &error);
+    goes_on(self, messages_check(&error), &error);
     self->closed = true;
     return NULL;
 }
 
 /* Once its own threads have run out of units, the leader still keeps the time and the progress. */
-static void count_and_wait(desk *self)
+static void count_and_wait(server_state *self)
 {
     const cluster_work *work = self->work;
     bt_dispatch shared = {self, give_unit, .done = take_result};
@@ -243,13 +244,13 @@ static void count_and_wait(desk *self)
     bt_progress_tracker progress;
     goes_on(self, bt_units_count(work->units, work->engine, &shared, work->run, NULL, &error),
             &error);
-    for (bt_progress_start(&progress, work->run); !self->closed; post_nap())
+    for (bt_progress_start(&progress, work->run); !self->closed; messages_nap())
         goes_on(self, bt_progress_poll(&progress, &error), &error);
 }
 
 bt_status cluster_count(const cluster_work *work, bt_error *error)
 {
-    desk self = {work, bt_count_new(), .lock = PTHREAD_MUTEX_INITIALIZER};
+    server_state self = {work, bt_count_new(), .lock = PTHREAD_MUTEX_INITIALIZER};
     pthread_t server;
     if (!self.result)
         return bt_fail_memory(error);
@@ -268,17 +269,17 @@ bt_status cluster_count(const cluster_work *work, bt_error *error)
     return bt_fail(error, self.status, "%s", self.error.message);
 }
 
-void leader_dismiss(void)
+void leader_stop_followers(void)
 {
-    if (open_roll(NULL) != BT_OK)
+    if (open_followers(NULL) != BT_OK)
         return;
     for (answer_waiting(STOP, ""); is_anyone_left(); check_silence(NULL)) {
-        letter received;
-        if (!post_receive(&received))
+        message received;
+        if (!messages_receive(&received))
             continue;
-        register_letter(&received, NULL);
+        register_message(&received, NULL);
         if (received.kind != GOODBYE && received.kind != INPUT)
-            post_send(received.sender, STOP, NULL, 0);
+            messages_send(received.sender, STOP, NULL, 0);
     }
-    free(roll.ranks);
+    free(followers.ranks);
 }

@@ -1,0 +1,296 @@
+/* The table of options, and the parser that it drives. Options may stand anywhere. */
+#include "cli/options.h"
+
+#include "base/fail.h"
+#include "base/text.h"
+#include "cli/suggest.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+bool options_number(const char *text, uint64_t *value)
+{
+    errno = 0;
+    *value = strtoull(text, NULL, 10);
+    return *text && !text[strspn(text, "0123456789")] && !errno;
+}
+
+/* Reads a plain decimal above zero, and returns what follows it. NULL if there is none. */
+static const char *parse_positive(const char *text, double *value)
+{
+    char *end;
+    *value = strtod(text, &end);
+    bool plain = strspn(text, "0123456789.eE+-") >= (size_t)(end - text);
+    return plain && *value > 0 && *value < 1e19 ? end : NULL;
+}
+
+static bool parse_threads(const char *text, command_options *into)
+{
+    uint64_t threads;
+    if (!options_number(text, &threads) || threads < 1 || threads > BT_THREADS_MAX)
+        return false;
+    into->threads = (unsigned)threads;
+    return true;
+}
+
+static bool parse_limit(const char *text, command_options *into)
+{
+    return options_number(text, &into->limit) && into->limit;
+}
+
+static bool parse_seed(const char *text, command_options *into)
+{
+    return options_number(text, &into->seed);
+}
+
+static bool parse_probes(const char *text, command_options *into)
+{
+    return options_number(text, &into->probes) && into->probes;
+}
+
+static bool parse_shard(const char *text, command_options *into)
+{
+    char index[24];
+    size_t length = strcspn(text, "/");
+    snprintf(index, sizeof index, "%.*s", (int)length, text);
+    return text[length] && length < sizeof index && options_number(index, &into->part.index) &&
+           options_number(text + length + 1, &into->part.count) &&
+           into->part.index < into->part.count && into->part.count <= SHARDS_MAX;
+}
+
+static bool parse_devices(const char *text, command_options *into)
+{
+    for (into->devices = 0;; text++) {
+        size_t digits = strspn(text, "0123456789");
+        unsigned long number = strtoul(text, NULL, 10);
+        if (!digits || number >= 64 || into->devices >> number & 1)
+            return false;
+        into->devices |= UINT64_C(1) << number;
+        text += digits;
+        if (*text != ',')
+            return !*text;
+    }
+}
+
+static bool parse_units(const char *text, command_options *into)
+{
+    return options_number(text, &into->units) && into->units && into->units <= BT_UNITS_WANTED_MAX;
+}
+
+static bool parse_sample(const char *text, command_options *into)
+{
+    into->sample = UINT64_MAX;
+    return strcmp(text, "all") == 0 || (options_number(text, &into->sample) && into->sample);
+}
+
+static bool parse_time_limit(const char *text, command_options *into)
+{
+    const char *unit = parse_positive(text, &into->time_limit);
+    return unit && (!*unit || strcmp(unit, "s") == 0);
+}
+
+static bool parse_memory(const char *text, command_options *into)
+{
+    static const char UNITS[] = "KMGT";
+    double bytes;
+    const char *unit = parse_positive(text, &bytes);
+    if (!unit)
+        return false;
+    const char *known = *unit ? strchr(UNITS, toupper((unsigned char)*unit)) : NULL;
+    if (known) {
+        bytes *= (double)(UINT64_C(1) << 10 * (known - UNITS + 1));
+        unit += 1 + (strcasecmp(unit + 1, "iB") == 0);
+    }
+    if ((*unit && strcasecmp(unit, "B") != 0) || bytes < 1 || bytes > 1e19)
+        return false;
+    into->memory = (size_t)bytes;
+    return true;
+}
+
+static bool parse_base(const char *text, command_options *into)
+{
+    into->format.from_zero = strcmp(text, "0") == 0;
+    return into->format.from_zero || strcmp(text, "1") == 0;
+}
+
+static bool parse_diagonals(const char *text, command_options *into)
+{
+    into->format.some_diagonals = true;
+    return options_number(text, &into->format.diagonals);
+}
+
+static bool parse_side(const char *text, command_options *into)
+{
+    into->side = strcmp(text, "first") == 0 ? 1 : strcmp(text, "second") == 0 ? 2 : 0;
+    return into->side;
+}
+
+static bool parse_depth(const char *text, command_options *into)
+{
+    uint64_t depth;
+    bool valid = options_number(text, &depth);
+    into->depth = depth;
+    return valid;
+}
+
+/* For a value that is checked where it is used. */
+static bool is_filled(const char *text, command_options *into)
+{
+    (void)into;
+    return *text;
+}
+
+const option OPTIONS[OPTION_COUNT] = {
+    [OPTION_THREADS] = {"threads", "N", "how many to run; default: the CPUs this process may use",
+                        "a whole number from 1 to 4096", .parse = parse_threads},
+    [OPTION_LIMIT] = {"limit", "K", "stop after K solutions, or K positions listed",
+                      "a whole number from 1 to 2^64 - 1", .parse = parse_limit},
+    [OPTION_TIME_LIMIT] = {"time-limit", "SECONDS",
+                           "give up after this long, with exit 3; estimate probes for it",
+                           "seconds above 0 and below 1e19, such as 60 or 0.5",
+                           .parse = parse_time_limit},
+    [OPTION_MEMORY] = {"memory", "SIZE",
+                       "the most to use, such as 512M; default: half of what there is",
+                       "a size such as 512M or 4G", .parse = parse_memory},
+    [OPTION_JSON] = {"json", NULL, "answer in JSON, one object a line", .parse = NULL},
+    [OPTION_SHOW] = {"show", NULL, "draw each solution", .parse = NULL},
+    [OPTION_OUTPUT] = {"output", "FILE", "answer in FILE, whose extension sets the format",
+                       "a file name", .parse = is_filled},
+    [OPTION_FORMAT] = {"format", "NAME",
+                       "text, json, csv, dot, svg or html, as far as the verb has them",
+                       "a format's name", .parse = is_filled,
+                       .words = "text json csv dot svg html"},
+    [OPTION_SEED] = {"seed", "N",
+                     "makes the random choices repeatable; solve has them only for queens",
+                     "a whole number", .parse = parse_seed},
+    [OPTION_PROBES] = {"probes", "N", "make this many probes, unless --time-limit ends first",
+                       "a whole number above 0", .parse = parse_probes},
+    [OPTION_START] = {"start", "COLUMNS", "queens: those of the first rows, such as 5,7,.,4",
+                      "the columns of the first rows, such as 5,7,.,4", .parse = is_filled},
+    [OPTION_UNIQUE] = {"unique", NULL, "queens: one solution for each symmetry class",
+                       .parse = NULL},
+    [OPTION_BASE] = {"base", "0", "queens, connect4: count columns from 0, read and printed",
+                     "0 or 1", .parse = parse_base, .words = "0 1"},
+    [OPTION_DIAGONALS] = {"diagonals", "D", "queens: take the first D diagonals of a CSPLib file",
+                          "a whole number", .parse = parse_diagonals},
+    [OPTION_KERNEL] = {"kernel", "NAME",
+                       "queens: portable, avx2, avx512 or neon; see 'backtrack info'",
+                       "a kernel's name", .parse = is_filled, .words = "portable avx2 avx512 neon"},
+    [OPTION_GPU] = {"gpu", NULL, "queens: count on every GPU; with --threads, on CPUs too",
+                    .parse = NULL},
+    [OPTION_DEVICE] = {"device", "I,J",
+                       "queens: count on these OpenCL devices; see 'backtrack info'",
+                       "different numbers that 'backtrack info' gives, such as 0 or 0,2",
+                       .parse = parse_devices},
+    [OPTION_LEDGER] = {"ledger", "FILE",
+                       "the record of finished units; the same count resumes from it",
+                       "a file name", .parse = is_filled},
+    [OPTION_SHARD] = {"shard", "I/N", "count only part I of N, from 0, and print its subtotal",
+                      "I/N, with I from 0 to N - 1 and N up to 10000000, such as 0/8",
+                      .parse = parse_shard},
+    [OPTION_UNITS] = {"units", "N", "cut the count into about N units; default: to suit its size",
+                      "a whole number from 1 to 10000000", .parse = parse_units},
+    [OPTION_SAMPLE] = {"sample", "K|all",
+                       "how many units to recount; default: about a minute's worth",
+                       "a whole number above 0, or all", .parse = parse_sample, .words = "all"},
+    [OPTION_POSITION] = {"position", "TEXT", "where the game starts; - is its own start",
+                         "a position", .parse = is_filled},
+    [OPTION_POSITIONS] = {"positions", "FILE",
+                          "solve the first word of each line; - is standard input", "a file name",
+                          .parse = is_filled},
+    [OPTION_EACH_MOVE] = {"each-move", NULL, "score every move", .parse = NULL},
+    [OPTION_VALUE_ONLY] = {"value-only", NULL, "skip the distance, which is faster", .parse = NULL},
+    [OPTION_SIDE] = {"side", "first|second", "your side; default: the one to move",
+                     "first or second", .parse = parse_side, .words = "first second"},
+    [OPTION_DEPTH] = {"depth", "D", "only the first D levels under the root", "a whole number",
+                      .parse = parse_depth},
+    [OPTION_REJECTED] = {"rejected", NULL, "include the rejected tries in the tree", .parse = NULL},
+    [OPTION_HELP] = {"help", NULL, "explain the command, or one verb", .parse = NULL},
+    [OPTION_VERSION] = {"version", NULL, "print the version", .parse = NULL},
+};
+
+static option_id find_option(const char *name, size_t length)
+{
+    option_id id = 0;
+    while (id < OPTION_COUNT &&
+           (strlen(OPTIONS[id].name) != length || strncmp(OPTIONS[id].name, name, length) != 0))
+        id++;
+    return id;
+}
+
+/* A later value of any other option replaces an earlier one, so that scripts can set defaults. */
+enum {
+    NAMING = WITH(START) | WITH(DIAGONALS) | WITH(POSITION) | WITH(POSITIONS) | WITH(LEDGER) |
+             WITH(SHARD) | WITH(OUTPUT)
+};
+
+static bt_status take_value(const option *found, const char *value, command_options *into,
+                            bt_error *error)
+{
+    if (!value)
+        return bt_fail(error, BT_BAD_INPUT, "--%s needs %s", found->name, found->expected);
+    const char *earlier = into->values[found - OPTIONS];
+    if (earlier && NAMING >> (found - OPTIONS) & 1 && strcmp(earlier, value) != 0)
+        return bt_fail(error, BT_BAD_INPUT, "--%s is given twice; keep one", found->name);
+    into->values[found - OPTIONS] = value;
+    if (!found->parse(value, into))
+        return bt_fail(error, BT_BAD_INPUT, "--%s needs %s, not '%s'", found->name, found->expected,
+                       bt_text_quote(value).text);
+    return BT_OK;
+}
+
+static bt_status fail_unknown(const char *word, size_t length, bt_error *error)
+{
+    size_t dashes = strspn(word, "-");
+    suggestion best = suggest_for(word + dashes, length - dashes);
+    for (option_id id = 0; id < OPTION_COUNT; id++)
+        suggest_offer(&best, OPTIONS[id].name);
+    return bt_fail(error, BT_BAD_INPUT, "there is no option %s; %s",
+                   bt_text_excerpt(word, length).text, suggest_cure(&best, "--").text);
+}
+
+/* Takes the option at `*at`, and moves past its value. The arguments end in NULL. */
+static bt_status take_option(char ***at, command_options *into, bt_error *error)
+{
+    const char *word = strcmp(**at, "-h") == 0 ? "--help" : **at;
+    size_t length = strcspn(word, "=");
+    option_id id = word[1] == '-' ? find_option(word + 2, length - 2) : OPTION_COUNT;
+    if (id == OPTION_COUNT)
+        return fail_unknown(word, length, error);
+    const option *found = &OPTIONS[id];
+    into->given |= 1U << id;
+    if (!found->parse)
+        return word[length] ? bt_fail(error, BT_BAD_INPUT, "--%s takes no value", found->name)
+                            : BT_OK;
+    if (word[length])
+        return take_value(found, word + length + 1, into, error);
+    const char *next = (*at)[1];
+    bool is_another = next && strncmp(next, "--", 2) == 0 && isalpha((unsigned char)next[2]);
+    BT_TRY(take_value(found, is_another ? NULL : next, into, error));
+    ++*at;
+    return BT_OK;
+}
+
+/* "-", "-5" and "-,7,1" are arguments. */
+static bool is_option(const char *word)
+{
+    return word[0] == '-' && isalpha((unsigned char)word[1 + (word[1] == '-')]);
+}
+
+bt_status options_parse(int argc, char **argv, command_options *into, bt_error *error)
+{
+    *into = (command_options){.words = argv + 1, .part = {0, 1}};
+    bool options = true;
+    for (char **at = argv + 1; at < argv + argc; at++) {
+        if (options && strcmp(*at, "--") == 0)
+            options = false;
+        else if (options && is_option(*at))
+            BT_TRY(take_option(&at, into, error));
+        else
+            into->words[into->word_count++] = *at;
+    }
+    return BT_OK;
+}

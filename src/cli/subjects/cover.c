@@ -1,0 +1,129 @@
+/* The exact-cover subject. */
+#include "cli/subject.h"
+
+#include "base/fail.h"
+#include "cli/input.h"
+#include "view/export/escape.h"
+
+#include <backtrack/cover.h>
+
+#include <inttypes.h>
+
+enum { MOST_WARNINGS = 10 };
+
+static void warn(void *context, const char *message)
+{
+    if (++*(uint64_t *)context <= MOST_WARNINGS)
+        output_remark("%s", message);
+}
+
+static bt_status open_cover(const command_options *options, bt_run *run, void **instance,
+                            bt_error *error)
+{
+    if (options->word_count != 3)
+        return bt_fail(error, BT_BAD_INPUT,
+                       "cover needs one file in Knuth's DLX format, or - for standard input");
+    input source;
+    uint64_t warnings = 0;
+    BT_TRY(input_open(&source, options->words[2], run, "", error));
+    bt_status status =
+        bt_cover_read(source.file, source.name, warn, &warnings, (bt_cover **)instance, error);
+    if (warnings > MOST_WARNINGS)
+        output_remark("warning: %" PRIu64 " more options are dropped", warnings - MOST_WARNINGS);
+    return input_close(&source, status, error);
+}
+
+static void close_cover(void *instance)
+{
+    bt_cover_free(instance);
+}
+
+static bt_problem plain_rules(void *instance)
+{
+    return bt_cover_problem(instance);
+}
+
+static bt_status count(void *instance, bt_run *run, bt_count *total, bt_error *error)
+{
+    return bt_cover_count(instance, run, total, error);
+}
+
+static bt_status list(void *instance, bt_run *run, bt_solution_visit *visit, void *context,
+                      bt_error *error)
+{
+    return bt_cover_list(instance, run, visit, context, error);
+}
+
+static bt_status solve(void *instance, bt_run *run, bt_solution *solution, bt_error *error)
+{
+    return bt_cover_solve(instance, run, solution, error);
+}
+
+static bt_status estimate(void *instance, const bt_probing *probing, bt_run *run, bt_estimate *made,
+                          bt_error *error)
+{
+    return bt_cover_estimate(instance, probing, run, made, error);
+}
+
+static bt_status cut(void *instance, uint64_t wanted, bt_run *run, bt_units **units,
+                     bt_error *error)
+{
+    return bt_cover_units(instance, wanted, run, units, error);
+}
+
+/* A try can strike out a good part of the options. */
+static double tries_per_second(void *instance)
+{
+    size_t options = bt_cover_option_count(instance);
+    return 1e9 / (400 + (double)(options < 10000 ? options : 10000));
+}
+
+static void write_numbers(void *instance, output *out, const bt_choice *options, size_t length)
+{
+    (void)instance;
+    output_numbers(out, options, length, 0);
+}
+
+static bt_status spell_out(void *instance, output *out, const bt_choice *options, size_t length,
+                           bt_error *error)
+{
+    (void)error;
+    for (size_t i = 0; i < length; i++) {
+        size_t number = (size_t)options[i];
+        output_print(out, "%zu:", number);
+        for (size_t at = 0; at < bt_cover_option_length(instance, number); at++) {
+            bt_cover_use use = bt_cover_option_use(instance, number, at);
+            fputc(' ', out->file);
+            escape_plain(out->file, bt_cover_item_name(instance, use.item));
+            fputs(use.colour ? ":" : "", out->file);
+            escape_plain(out->file, use.colour ? use.colour : "");
+        }
+        output_print(out, "\n");
+    }
+    if (!length)
+        output_print(out, "(no option)\n");
+    return BT_OK;
+}
+
+static bool explain(void *instance, char *text, size_t size)
+{
+    return bt_cover_explain(instance, text, size);
+}
+
+const subject COVER = {
+    .name = "cover",
+    .arguments = "FILE",
+    .summary = "exact cover with colours and multiplicities, in Knuth's DLX format",
+    .open = open_cover,
+    .close = close_cover,
+    .problem = plain_rules,
+    .count = count,
+    .list = list,
+    .solve = solve,
+    .estimate = estimate,
+    .units = cut,
+    .tries_per_second = tries_per_second,
+    .write = write_numbers,
+    .draw = spell_out,
+    .explain = explain,
+};

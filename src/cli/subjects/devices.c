@@ -1,0 +1,67 @@
+/* Every device asked for must work, or the count does not begin. */
+#include "cli/subjects/devices.h"
+
+#include "base/fail.h"
+#include "cli/output.h"
+
+#include <string.h>
+
+static bt_status check_options(const command_options *options, bt_error *error)
+{
+    if (options->given & WITH(GPU) && options->given & WITH(DEVICE))
+        return bt_fail(error, BT_BAD_INPUT,
+                       "--gpu takes every GPU and --device those named; give one of the two");
+    if (options->given & WITH(KERNEL) && !(options->given & WITH(THREADS)))
+        return bt_fail(error, BT_BAD_INPUT,
+                       "--kernel is for CPUs, which count beside devices only with --threads");
+    return BT_OK;
+}
+
+static bt_status choose_gpus(const bt_devices *devices, uint64_t *chosen, bt_error *error)
+{
+    const bt_device_info *each;
+    for (size_t i = 0; (each = bt_devices_info(devices, i)); i++) {
+        if (strcmp(each->kind, "gpu") != 0)
+            continue;
+        if (each->unusable)
+            output_remark("device %zu (%s) is left out: %s", i, each->name, each->unusable);
+        else
+            *chosen |= UINT64_C(1) << i;
+    }
+    if (!*chosen)
+        return bt_fail(error, BT_BAD_INPUT,
+                       "there is no usable GPU; 'backtrack info' lists the devices, and --device "
+                       "takes any of them");
+    return BT_OK;
+}
+
+static bt_status choose(const command_options *options, const bt_devices *devices, uint64_t *chosen,
+                        bt_error *error)
+{
+    const char *trouble = bt_devices_trouble(devices);
+    if (!bt_devices_number(devices))
+        return bt_fail(error, BT_BAD_INPUT, "there is no device: %s", trouble);
+    if (trouble)
+        output_remark("%s", trouble);
+    *chosen = options->devices;
+    if (!*chosen)
+        return choose_gpus(devices, chosen, error);
+    for (size_t i = bt_devices_number(devices); i < 64; i++)
+        if (*chosen >> i & 1)
+            return bt_fail(error, BT_BAD_INPUT,
+                           "there is no device %zu; 'backtrack info' lists them", i);
+    return BT_OK;
+}
+
+bt_status devices_open(const command_options *options, bool needed, const bt_run *run,
+                       bt_devices **devices, bt_error *error)
+{
+    uint64_t chosen = 0;
+    BT_TRY(check_options(options, error));
+    BT_TRY(bt_devices_find(devices, error));
+    BT_TRY(choose(options, *devices, &chosen, error));
+    for (size_t i = 0; i < bt_devices_number(*devices) && bt_run_poll(run, NULL) == BT_OK; i++)
+        if (needed && chosen >> i & 1)
+            BT_TRY(bt_devices_enlist(*devices, i, error));
+    return BT_OK;
+}

@@ -1,0 +1,83 @@
+/* Thin wrappers round a game's own words. */
+#include "cli/subjects/game_text.h"
+
+#include "base/fail.h"
+#include "base/text.h"
+#include "view/export/escape.h"
+#include "view/model/cell_style.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bt_status position_parse(const bt_game *game, const char *text, bt_word *position, bt_error *error)
+{
+    if (strcmp(text, "-") == 0) {
+        game->start(game->rules, position);
+        return BT_OK;
+    }
+    bt_error reason;
+    bt_status status = bt_game_parse(game, text, position, &reason);
+    if (status == BT_OK)
+        return BT_OK;
+    return bt_fail(error, status, "position '%s': %s", bt_text_quote(text).text, reason.message);
+}
+
+bt_status position_asked(const bt_game *game, const command_options *options, bt_word **position,
+                         bt_error *error)
+{
+    const char *text = options->values[OPTION_POSITION];
+    *position = calloc(game->words, sizeof **position);
+    return *position ? position_parse(game, text ? text : "-", *position, error)
+                     : bt_fail_memory(error);
+}
+
+phrase position_text(const bt_game *game, const bt_word *position)
+{
+    phrase made;
+    bt_game_format(game, position, made.text);
+    bt_text_make_printable(made.text);
+    return made;
+}
+
+bool position_draw(output *out, const bt_game *game, const bt_word *position)
+{
+    bt_drawing *drawing = game->text.draw ? bt_drawing_new() : NULL;
+    if (drawing)
+        game->text.draw(game->rules, position, drawing);
+    if (game->text.draw && (!drawing || bt_drawing_status(drawing, NULL) == BT_OUT_OF_MEMORY))
+        output_starve(out);
+    bool drawn = drawing && bt_drawing_rows(drawing);
+    output_print(out, "%s%s", drawn ? "" : position_text(game, position).text, drawn ? "" : "\n");
+    if (drawn && !out->failure)
+        drawing_write(out->file, drawing, (plain_style){escape_plain, "\n", true});
+    bt_drawing_free(drawing);
+    return !out->failure;
+}
+
+phrase move_name(const bt_game *game, const bt_word *position, bt_move move)
+{
+    phrase made;
+    bt_game_name_move(game, position, move, made.text);
+    bt_text_make_printable(made.text);
+    return made;
+}
+
+phrase player_text(const bt_game *game, int player)
+{
+    phrase made;
+    snprintf(made.text, sizeof made.text, "%.200s", player_name(game, player));
+    bt_text_make_printable(made.text);
+    return made;
+}
+
+phrase outcome_in_words(const bt_game *game, int mover, bt_outcome outcome)
+{
+    phrase made = {"a draw"};
+    phrase winner = player_text(game, outcome.value == BT_WIN ? mover : 3 - mover);
+    if (outcome.value != BT_DRAW && outcome.plies > 0)
+        snprintf(made.text, sizeof made.text, "%.200s wins in %d %s", winner.text, outcome.plies,
+                 outcome.plies == 1 ? "ply" : "plies");
+    else if (outcome.value != BT_DRAW)
+        snprintf(made.text, sizeof made.text, "%.200s wins", winner.text);
+    return made;
+}

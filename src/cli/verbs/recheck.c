@@ -1,0 +1,50 @@
+/* Such a fault spoils most of the units that it touches, so a few are enough to show it. */
+#include "cli/verbs/recheck.h"
+
+#include "base/fail.h"
+#include "ledger/sample.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* As many units as took this long, but no fewer than this. */
+enum { SECONDS = 10, FEWEST_UNITS = 12 };
+
+typedef struct recheck {
+    ledger_sample sample;
+    const char *name;
+} recheck;
+
+static bt_status compare(void *context, uint64_t unit, const bt_count *result, double seconds,
+                         bt_error *error)
+{
+    (void)seconds;
+    const recheck *self = context;
+    const char *recorded = ledger_sample_find(&self->sample, unit)->digits;
+    char *digits = bt_count_to_text(result);
+    bt_status status = digits ? BT_OK : bt_fail_memory(error);
+    if (digits && strcmp(digits, recorded) != 0)
+        status =
+            bt_fail(error, BT_BAD_INPUT,
+                    "%s holds a miscount: unit %" PRIu64 " has %.30s, and a recount gives %.30s. "
+                    "Release 1.0.0 could miscount a script that uses pairs or math.random, or "
+                    "whose input changed; begin a new ledger",
+                    self->name, unit, recorded, digits);
+    free(digits);
+    return status;
+}
+
+bt_status recheck_ledger(unit_count *whole, bt_error *error)
+{
+    const command_context *command = whole->command;
+    recheck self = {{context_seed(command), FEWEST_UNITS, SECONDS, .only_unchecked = true},
+                    whole->records.file.name};
+    bt_status status = ledger_sample_choose(&self.sample, &whole->records, command->run, error);
+    if (status == BT_OK)
+        status = bt_units_count(whole->units, 0,
+                                &(bt_dispatch){&self, ledger_sample_next, .done = compare},
+                                command->run, NULL, error);
+    ledger_sample_close(&self.sample);
+    return status;
+}

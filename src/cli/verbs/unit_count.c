@@ -1,0 +1,263 @@
+/* A total is printed only after every unit in it is safely in the ledger. */
+#include "cli/verbs/unit_count.h"
+
+#include "base/array.h"
+#include "base/machine.h"
+#include "cli/signals.h"
+#include "cli/verbs/recheck.h"
+#include "ledger/async_writer.h"
+#include "ledger/merge.h"
+#include "ledger/resume_state.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <time.h>
+
+enum { UNIT_OPTIONS = WITH(LEDGER) | WITH(SHARD) | WITH(UNITS) };
+
+/* All that bears on what the units are. */
+static ledger_problem describe(const command_options *options, const bt_units *units)
+{
+    static const option_id TOLD[] = {OPTION_START, OPTION_BASE, OPTION_DIAGONALS, OPTION_UNIQUE,
+                                     OPTION_UNITS};
+    char text[400] = "";
+    for (int i = 1; i < options->word_count; i++)
+        snprintf(strchr(text, 0), sizeof text - strlen(text), " %s", options->words[i]);
+    for (const option_id *id = TOLD; id < TOLD + BT_LENGTH(TOLD); id++)
+        if (options->given >> *id & 1)
+            snprintf(strchr(text, 0), sizeof text - strlen(text), " --%s%s%s", OPTIONS[*id].name,
+                     options->values[*id] ? " " : "",
+                     options->values[*id] ? options->values[*id] : "");
+    return ledger_describe(text + 1, units);
+}
+
+static bt_status open_ledger(unit_count *self, const char *name, bool writing, bt_error *error)
+{
+    self->has_ledger = true;
+    BT_TRY(ledger_open(&self->records, name, writing, error));
+    return destination_spare(&self->command->out.target, name, error);
+}
+
+static bt_status confirm_input(void *context, const bt_input *input, bt_error *error)
+{
+    unit_count *self = context;
+    bt_status status = self->inputs ? bt_inputs_confirm(self->inputs, input, error) : BT_END;
+    if (status != BT_END)
+        return status;
+    return bt_fail(error, BT_BAD_INPUT,
+                   "%s is the ledger of another problem: the input differs in the %s; restore "
+                   "that, or begin a new ledger",
+                   self->records.file.name, input->name);
+}
+
+static bt_status claim_ledger(unit_count *self, bt_error *error)
+{
+    ledger *records = &self->records;
+    if (records->blank) {
+        BT_TRY(ledger_begin(records, error));
+        BT_TRY(ledger_put_problem(records, &self->problem, self->inputs, error));
+        BT_TRY(ledger_commit(records, error));
+    }
+    records->of_script = self->inputs;
+    BT_TRY(ledger_match(records, &self->problem, "this command", error));
+    if (records->file.writing)
+        BT_TRY(ledger_merge_pending(records, self->command->run, error));
+    return ledger_each_input(records, confirm_input, self, error);
+}
+
+static bt_inputs *inputs_of(const command_context *command)
+{
+    return command->subject->inputs ? command->subject->inputs(command->instance) : NULL;
+}
+
+bt_status unit_count_open(unit_count *self, command_context *command, bool writing, bt_error *error)
+{
+    const char *name = command->options->values[OPTION_LEDGER];
+    *self = (unit_count){.command = command, .inputs = inputs_of(command)};
+    if (name)
+        BT_TRY(open_ledger(self, name, writing, error));
+    BT_TRY(command->subject->units(command->instance, command->options->units, command->run,
+                                   &self->units, error));
+    self->problem = describe(command->options, self->units);
+    BT_TRY(cluster_handshake(self->units, command->run, &self->team, error));
+    return name ? claim_ledger(self, error) : BT_OK;
+}
+
+void unit_count_close(unit_count *self)
+{
+    if (self->has_ledger)
+        ledger_close(&self->records);
+    bt_units_free(self->units);
+}
+
+bool unit_count_is_wanted(const command_options *options)
+{
+    return options->given & UNIT_OPTIONS || (cluster_has_followers() && !options->limit);
+}
+
+bt_status unit_count_follow(command_context *command, bt_error *error)
+{
+    bt_units *units;
+    BT_TRY(command->subject->units(command->instance, command->options->units, command->run, &units,
+                                   error));
+    bt_status status = cluster_follow(units, inputs_of(command), command->run, error);
+    bt_units_free(units);
+    return status;
+}
+
+/* --- Counting --- */
+
+typedef struct counter {
+    unit_count whole;
+    resume_state known;
+    async_writer *writer;
+} counter;
+
+static bool next_unit(void *context, uint64_t units, uint64_t *unit)
+{
+    (void)units;
+    return resume_state_next(&((counter *)context)->known, unit);
+}
+
+static double share_of(const resume_state *known)
+{
+    return (double)known->done / (double)known->units;
+}
+
+static bt_status take_result(void *context, uint64_t unit, const bt_count *result, double seconds,
+                             bt_error *error)
+{
+    counter *self = context;
+    if (self->writer)
+        BT_TRY(async_writer_put(self->writer, unit, result, seconds, error));
+    BT_TRY(resume_state_add(&self->known, result, seconds, error));
+    self->whole.command->share = share_of(&self->known);
+    return BT_OK;
+}
+
+static ledger_run record_of(const counter *self)
+{
+    ledger_run made = {.part = self->known.part, self->whole.team.threads};
+    struct timespec now;
+    struct tm date;
+    clock_gettime(CLOCK_REALTIME, &now);
+    size_t length =
+        strftime(made.started, sizeof made.started, "%FT%T", gmtime_r(&now.tv_sec, &date));
+    snprintf(made.started + length, sizeof made.started - length, ".%03dZ",
+             (int)(now.tv_nsec / 1000000));
+    snprintf(made.engines, sizeof made.engines, "%s", self->whole.team.engines);
+    return made;
+}
+
+static bt_status count_the_rest(counter *self, bt_error *error)
+{
+    command_context *command = self->whole.command;
+    cluster_work work = {self->whole.units,
+                         0,
+                         {self, next_unit, .done = take_result},
+                         self->known.units - self->known.done,
+                         command->run,
+                         self->whole.inputs};
+    command->started = bt_machine_seconds();
+    command->share = command->share_before = share_of(&self->known);
+    return cluster_count(&work, error);
+}
+
+static bt_status count_into_ledger(counter *self, bt_error *error)
+{
+    const resume_state *known = &self->known;
+    const char *name = self->whole.records.file.name;
+    ledger_run record = record_of(self);
+    if (known->done)
+        output_remark("resuming: %s has %" PRIu64 " of %" PRIu64 " units", name, known->done,
+                      known->units);
+    BT_TRY(async_writer_start(&self->whole.records, &record, self->whole.inputs,
+                              self->whole.command->run, &self->writer, error));
+    bt_status status = count_the_rest(self, error);
+    async_writer_backlog backlog;
+    activity before = signals_set_activity(ACTIVITY_SAVING);
+    bt_status written = async_writer_finish(self->writer, &backlog, error);
+    if (backlog.pending)
+        output_remark("the results of %zu units are kept in %s" LEDGER_PENDING
+                      ", which the same command takes in",
+                      backlog.pending, name);
+    if (backlog.lost)
+        output_remark("the results of %zu units could not be stored, and are lost", backlog.lost);
+    if (status != BT_OK && written == BT_OK)
+        output_remark("%s has %" PRIu64 " of %" PRIu64 " units; the same command resumes", name,
+                      known->done, known->units);
+    signals_set_activity(before);
+    return written == BT_OK ? status : written;
+}
+
+/* A ledger of format 1 is changed only if there is something to add to it. */
+static bt_status read_ledger(counter *self, bt_error *error)
+{
+    ledger *records = &self->whole.records;
+    BT_TRY(resume_state_read(&self->known, records, self->whole.command->run, error));
+    if (self->known.unchecked)
+        BT_TRY(recheck_ledger(&self->whole, error));
+    if (records->format > 1 ? !self->known.unchecked
+                            : !records->of_script || self->known.done == self->known.units)
+        return BT_OK;
+    BT_TRY(ledger_begin(records, error));
+    BT_TRY(ledger_migrate(records, error));
+    BT_TRY(ledger_mark_checked(records, error));
+    return ledger_commit(records, error);
+}
+
+static bt_status check_options(const command_options *options, bt_error *error)
+{
+    if (options->limit)
+        return bt_fail(error, BT_BAD_INPUT,
+                       "--limit stops halfway through a unit, so it does not go with --ledger, "
+                       "--shard or --units");
+    if (options->given & WITH(SHARD) && options->given & WITH(UNIQUE) &&
+        !(options->given & WITH(LEDGER)))
+        return bt_fail(error, BT_BAD_INPUT,
+                       "a shard of --unique has no subtotal to print; give each shard a --ledger, "
+                       "and merge them");
+    return BT_OK;
+}
+
+static bt_status count(counter *self, bt_error *error)
+{
+    unit_count *whole = &self->whole;
+    BT_TRY(resume_state_open(&self->known, whole->command->options->part, whole->problem.units,
+                             error));
+    if (whole->has_ledger)
+        BT_TRY(read_ledger(self, error));
+    if (self->known.done < self->known.units)
+        BT_TRY((whole->has_ledger ? count_into_ledger : count_the_rest)(self, error));
+    if (self->known.done != self->known.units)
+        return bt_fail(error, BT_SYSTEM_ERROR, "some units gave no result; run this again");
+    return BT_OK;
+}
+
+static bt_status answer(counter *self, bt_error *error)
+{
+    command_context *command = self->whole.command;
+    const command_options *options = command->options;
+    bool part = options->given & WITH(SHARD);
+    if (!part)
+        BT_TRY(resume_state_divide(&self->known, self->whole.problem.divisor, error));
+    bool has_number = !part || !(options->given & WITH(UNIQUE));
+    if (part && command->out.format != OUTPUT_JSON)
+        output_remark("shard %s is done; %s", options->values[OPTION_SHARD],
+                      has_number ? "this is its subtotal"
+                                 : "'backtrack merge' gives the total from the shards' ledgers");
+    return write_count(command, has_number ? self->known.sum : NULL, !part, error);
+}
+
+bt_status count_by_units(command_context *command, bt_error *error)
+{
+    counter self = {0};
+    BT_TRY(check_options(command->options, error));
+    bt_status status = unit_count_open(&self.whole, command, true, error);
+    if (status == BT_OK)
+        status = count(&self, error);
+    status = status == BT_OK ? answer(&self, error) : write_no_count(command, status);
+    resume_state_close(&self.known);
+    unit_count_close(&self.whole);
+    return status;
+}

@@ -1,0 +1,33 @@
+/* Counts that go by units: with a ledger, as a shard, or on a cluster. */
+#ifndef BT_CLI_VERBS_UNIT_COUNT_H
+#define BT_CLI_VERBS_UNIT_COUNT_H
+
+#include "cli/verbs.h"
+#include "cluster/cluster.h"
+#include "ledger/ledger.h"
+
+typedef struct unit_count {
+    command_context *command;
+    bt_units *units;
+    bt_inputs *inputs; /* of a script, and otherwise NULL */
+    ledger_problem problem;
+    cluster_team team;
+    ledger records;
+    bool has_ledger;
+} unit_count;
+
+/* Cuts the count, handshakes the cluster, and opens the ledger if there is one, which must be this
+ * problem's and from the same input. A writer begins a new one. Close it even if it fails to open.
+ */
+bt_status unit_count_open(unit_count *self, command_context *command, bool writing,
+                          bt_error *error);
+void unit_count_close(unit_count *self);
+
+/* Whether `count` is to go by units, and such a count. */
+bool unit_count_is_wanted(const command_options *options);
+bt_status count_by_units(command_context *command, bt_error *error);
+
+/* A follower's part in `count` or `verify`. */
+bt_status unit_count_follow(command_context *command, bt_error *error);
+
+#endif

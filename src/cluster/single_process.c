@@ -1,0 +1,58 @@
+/* A cluster of one, which needs no MPI. */
+#include "cluster/cluster.h"
+
+#include "base/fail.h"
+
+#include <stdio.h>
+
+/* NOLINTBEGIN(readability-non-const-parameter): the interface is the same as with MPI. */
+bt_status cluster_start(int *argc, char ***argv, bt_error *error)
+{
+    (void)argc, (void)argv, (void)error;
+    return BT_OK;
+}
+
+void cluster_share_machine(unsigned *threads, size_t *memory)
+{
+    (void)threads, (void)memory;
+}
+/* NOLINTEND(readability-non-const-parameter) */
+
+bool cluster_leads(void)
+{
+    return true;
+}
+
+bool cluster_has_followers(void)
+{
+    return false;
+}
+
+bt_status cluster_handshake(const bt_units *units, const bt_run *run, cluster_team *team,
+                            bt_error *error)
+{
+    (void)error;
+    team->threads = bt_units_workers(units, run);
+    snprintf(team->engines, sizeof team->engines, "%s ", bt_units_engine(units, 0));
+    return BT_OK;
+}
+
+bt_status cluster_count(const cluster_work *work, bt_error *error)
+{
+    return bt_units_count(work->units, work->engine, &work->dispatch, work->run, NULL, error);
+}
+
+bt_status cluster_follow(bt_units *units, bt_inputs *inputs, bt_run *run, bt_error *error)
+{
+    (void)units, (void)inputs, (void)run;
+    return bt_fail(error, BT_BAD_INPUT, "there is no leader to follow");
+}
+
+void cluster_leave(bt_status status, const bt_error *error)
+{
+    (void)status, (void)error;
+}
+
+void cluster_finish(void)
+{
+}

@@ -1,0 +1,199 @@
+/* Grows a tree from the engine's steps, within limits that keep a refusal quick. */
+#include "view/export/tree.h"
+
+#include "base/array.h"
+
+#include <stdlib.h>
+
+enum {
+    NODES_MAX = 200000,
+    DRAWN_NODES_MAX = 20000,
+    DRAWN_CELLS_MAX = 2000000,
+    TRIES_MAX = 3000000,
+    HEIGHT_MAX = 1000,
+};
+
+static bt_status add_node(tree *self, size_t *top, const step *now, bt_error *error)
+{
+    BT_TRY(BT_RESERVE(self->nodes, self->capacity, self->count + 1, error));
+    bool legal = now->verdict.legal;
+    self->nodes[self->count] =
+        (node){*top,        now->depth, self->count + 1,
+               now->choice, !legal,     .cut = legal && now->depth == self->shown->depth};
+    self->height = bt_max(self->height, now->depth);
+    *top = self->count++;
+    return BT_OK;
+}
+
+static void note_value(node *at, const step *before, const step *now)
+{
+    at->outcome = now->outcome;
+    at->unsettled = now->provisional;
+    at->cut &= now->provisional;
+    at->repeats = now->provisional && before->kind != STEP_POP && !at->cut;
+}
+
+/* `top` is the deepest node on the stack. */
+static bt_status take_step(tree *self, size_t *top, const step *before, const step *now,
+                           bt_error *error)
+{
+    if (now->kind == STEP_SHIFT || now->kind == STEP_POP)
+        while (self->nodes[*top].depth >= now->depth)
+            *top = self->nodes[*top].parent;
+    if (step_is_try(now) && (now->verdict.legal || self->shown->rejected))
+        return add_node(self, top, now, error);
+    if (now->kind == STEP_SOLUTION) {
+        self->nodes[*top].solution = true;
+        self->solutions++;
+    }
+    if (now->kind == STEP_VALUE)
+        note_value(&self->nodes[*top], before, now);
+    return BT_OK;
+}
+
+static bt_status take_steps(tree *self, stepper *steps, size_t most, bt_error *error)
+{
+    size_t top = 0;
+    self->count = self->height = self->solutions = 0;
+    BT_TRY(add_node(self, &top, &(step){.verdict.legal = true}, error));
+    while (steps->now.kind != STEP_END) {
+        step before = steps->now;
+        BT_TRY(stepper_next(steps, error));
+        BT_TRY(take_step(self, &top, &before, &steps->now, error));
+        if (self->count > most || steps->now.tries > TRIES_MAX || self->height > HEIGHT_MAX)
+            return BT_LIMIT_REACHED;
+    }
+    return BT_OK;
+}
+
+/* BT_LIMIT_REACHED if the tree is too large at this depth. */
+static bt_status grow(tree *self, size_t depth, size_t most, bt_error *error)
+{
+    view limited = *self->shown;
+    limited.depth = depth;
+    limited.each_move = true;
+    stepper steps;
+    bt_status status = stepper_open(&steps, &limited, error);
+    if (status == BT_OK)
+        status = take_steps(self, &steps, most, error);
+    stepper_close(&steps);
+    return status;
+}
+
+/* Going down a level at a time meets the limit only once, so it costs least where trees are wide.
+ */
+static bt_status refuse(tree *self, size_t most, bt_error *error)
+{
+    size_t fits = 0, nodes = 1;
+    for (size_t depth = 1; depth <= HEIGHT_MAX; depth += 1 + depth / 32) {
+        bt_status status = grow(self, depth, most, error);
+        if (status == BT_LIMIT_REACHED)
+            break;
+        BT_TRY(status);
+        fits = depth;
+        nodes = self->count;
+    }
+    return bt_fail(error, BT_BAD_INPUT,
+                   "the tree of %s is too large: the limits are %zu nodes in this format, %d tries "
+                   "and %d levels; --depth %zu gives %zu node%s%s",
+                   self->shown->title, most, TRIES_MAX, HEIGHT_MAX, fits, nodes,
+                   nodes > 1 ? "s" : "", self->shown->game ? ", and solves each" : "");
+}
+
+bt_status tree_visit(tree *self, size_t index, bt_error *error)
+{
+    self->progress.share = (double)index / (double)self->count;
+    BT_TRY(bt_progress_poll(&self->progress, error));
+    BT_TRY(replay_set(&self->stack, self->nodes[index].depth, self->nodes[index].choice, error));
+    return replay_settle(&self->stack, error);
+}
+
+/* Where the recursion was cut short or met a repetition, the solver gives the true value. */
+static bt_status solve_nodes(tree *self, bt_solver *solver, bt_error *error)
+{
+    const view *shown = self->shown;
+    for (size_t i = 0; i < self->count; i++) {
+        node *at = &self->nodes[i];
+        bt_answer answer = {.outcome = at->outcome};
+        BT_TRY(tree_visit(self, i, error));
+        if (at->unsettled)
+            BT_TRY(bt_solver_solve(solver, self->stack.positions + at->depth * shown->game->words,
+                                   &(bt_question){.value_only = shown->value_only}, shown->run,
+                                   &answer, error));
+        at->outcome =
+            (bt_outcome){answer.outcome.value, shown->value_only ? -1 : answer.outcome.plies};
+    }
+    return BT_OK;
+}
+
+static bt_status finish(tree *self, bt_error *error)
+{
+    for (size_t i = self->count; i--;) {
+        node *at = &self->nodes[i], *parent = &self->nodes[at->parent];
+        parent->end = bt_max(parent->end, at->end);
+        at->cut &= !at->solution;
+        self->cut |= at->cut;
+    }
+    if (!self->shown->game)
+        return BT_OK;
+    bt_solver *solver;
+    BT_TRY(bt_solver_new(self->shown->game, &solver, error));
+    bt_status status = solve_nodes(self, solver, error);
+    bt_solver_free(solver);
+    return status;
+}
+
+phrase tree_describe(tree *self, size_t index)
+{
+    const node *at = &self->nodes[index];
+    const char *reason = self->stack.reason;
+    phrase made;
+    char plies[32] = "";
+    if (at->outcome.plies > 0)
+        snprintf(plies, sizeof plies, ": %s in %d", value_name(at->outcome.value),
+                 at->outcome.plies);
+    if (self->shown->game)
+        snprintf(made.text, sizeof made.text, "%s for %s%s%s", value_label(at->outcome.value),
+                 replay_mover(&self->stack, at->depth), plies, at->repeats ? ", a repetition" : "");
+    else if (at->rejected)
+        snprintf(made.text, sizeof made.text, "rejected%s%.2000s", *reason ? ": " : "", reason);
+    else
+        snprintf(made.text, sizeof made.text, "%s", at->solution ? "solution" : "");
+    return made;
+}
+
+static bt_status find_most_nodes(tree *self, tree_format format, size_t *most, bt_error *error)
+{
+    *most = NODES_MAX;
+    if (format != TREE_DOT && format != TREE_SVG)
+        return BT_OK;
+    BT_TRY(replay_draw(&self->stack, error));
+    size_t cells = bt_drawing_rows(self->stack.drawing) * bt_drawing_columns(self->stack.drawing);
+    *most = bt_min(DRAWN_NODES_MAX, DRAWN_CELLS_MAX / bt_max(cells, 1));
+    return BT_OK;
+}
+
+static bt_status grow_and_write(tree *self, tree_format format, FILE *file, bt_error *error)
+{
+    size_t most;
+    BT_TRY(replay_open(&self->stack, self->shown, error));
+    BT_TRY(find_most_nodes(self, format, &most, error));
+    bt_status status = grow(self, self->shown->depth, most, error);
+    BT_TRY(status == BT_LIMIT_REACHED ? refuse(self, most, error) : status);
+    BT_TRY(finish(self, error));
+    if (format == TREE_ASCII || format == TREE_TEXT)
+        return tree_write_text(self, format == TREE_ASCII, file, error);
+    return (format == TREE_JSON  ? tree_write_json
+            : format == TREE_DOT ? tree_write_dot
+                                 : tree_write_svg)(self, file, error);
+}
+
+bt_status view_tree(const view *shown, tree_format format, FILE *file, bt_error *error)
+{
+    tree self = {.shown = shown};
+    bt_progress_start(&self.progress, shown->run);
+    bt_status status = grow_and_write(&self, format, file, error);
+    replay_close(&self.stack);
+    free(self.nodes);
+    return status;
+}

@@ -1,0 +1,237 @@
+/* A tree as a figure for a slide or a paper. Each node is a small board, with its choice above it
+ * and its verdict below. A verdict shows as a word, a badge and a kind of frame, so that it
+ * survives printing in grey. */
+#include "view/export/tree.h"
+
+#include "base/array.h"
+#include "base/text.h"
+#include "view/export/assets.h"
+#include "view/export/board_svg.h"
+#include "view/export/escape.h"
+#include "view/export/layout.h"
+
+#include <stdlib.h>
+
+enum { MARGIN = 24, GAP = 18, LABEL = 16, CAPTION = 18, LETTER = 7, LABEL_LETTERS = 20 };
+
+typedef struct figure {
+    tree *tree;
+    FILE *file;
+    double *places;
+    board_size *sizes;
+    const char **movers; /* by level, in a game; "" where it has both players' turns */
+    double scale, slot, level, tallest, gutter, left, width, height;
+} figure;
+
+static double larger(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+static phrase short_name(tree *self, const node *at)
+{
+    const char *name = at->depth ? replay_name(&self->stack, at->depth, at->choice) : "";
+    phrase made;
+    size_t length = 0;
+    for (int letters = 0; name[length] && letters < LABEL_LETTERS; letters++)
+        length += bt_text_character(name + length, 4).length;
+    snprintf(made.text, sizeof made.text, "%.*s%s", (int)length, name, name[length] ? "…" : "");
+    return made;
+}
+
+static const char *verdict(const tree *self, const node *at)
+{
+    if (self->shown->game)
+        return value_label(at->outcome.value);
+    return at->solution ? "solution" : at->rejected ? "rejected" : "";
+}
+
+static bool has_caption(const tree *self, const node *at)
+{
+    return (*verdict(self, at) && !at->rejected) || at->cut;
+}
+
+static phrase summary(const tree *self)
+{
+    phrase made;
+    const char *levels = self->cut ? " in the first levels" : "";
+    if (self->shown->game)
+        snprintf(made.text, sizeof made.text,
+                 "%.200s: %zu position%s%s. Good: the player to move can force a win. Bad: the "
+                 "opponent can.",
+                 self->shown->title, self->count, self->count > 1 ? "s" : "", levels);
+    else
+        snprintf(made.text, sizeof made.text, "%.200s: %zu node%s and %zu solution%s%s",
+                 self->shown->title, self->count, self->count > 1 ? "s" : "", self->solutions,
+                 self->solutions == 1 ? "" : "s", levels);
+    return made;
+}
+
+static void note_mover(figure *self, size_t depth)
+{
+    const char *mover = replay_mover(&self->tree->stack, depth);
+    self->movers[depth] = !self->movers[depth] || self->movers[depth] == mover ? mover : "";
+    self->gutter = larger(self->gutter, (double)(bt_max(bt_text_width(mover), 7) * LETTER + GAP));
+}
+
+static bt_status measure(figure *self, bt_error *error)
+{
+    tree *all = self->tree;
+    board_size most = {0, 0};
+    size_t letters = all->shown->game ? 5 : all->solutions ? 7 : 1;
+    double across = 0;
+    BT_TRY(layout_tree(all->nodes, all->count, self->places, error));
+    for (size_t i = 0; i < all->count; i++) {
+        BT_TRY(tree_visit(all, i, error));
+        BT_TRY(replay_draw(&all->stack, error));
+        self->sizes[i] = board_svg_size(all->stack.drawing);
+        most.width = bt_max(most.width, self->sizes[i].width);
+        most.height = bt_max(most.height, self->sizes[i].height);
+        letters = bt_max(letters, bt_text_width(short_name(all, &all->nodes[i]).text));
+        across = larger(across, self->places[i]);
+        if (all->shown->game)
+            note_mover(self, all->nodes[i].depth);
+    }
+    self->scale = bt_max(most.width, most.height) <= 50 ? 1.6 : 1.2;
+    self->tallest = larger((double)most.height * self->scale, 14);
+    self->slot = larger((double)most.width * self->scale, (double)(letters * LETTER)) + GAP;
+    self->level = self->tallest + CAPTION + LABEL + 24 + (across > 60 ? 60 : across);
+    double span = (across + 1) * self->slot + self->gutter;
+    self->width = larger(span, (double)(bt_text_width(summary(all).text) * LETTER)) + 2 * MARGIN;
+    self->left = (self->width - span + self->slot) / 2 + self->gutter;
+    self->height = (double)all->height * self->level + self->tallest + CAPTION + 3 * MARGIN;
+    return BT_OK;
+}
+
+static double x_of(const figure *self, size_t index)
+{
+    return self->left + self->places[index] * self->slot;
+}
+
+static double y_of(const figure *self, size_t index)
+{
+    return MARGIN + (double)self->tree->nodes[index].depth * self->level;
+}
+
+/* A node without a drawing is a small blank box. */
+static double extent(const figure *self, size_t units)
+{
+    return larger((double)units * self->scale, 14);
+}
+
+static void write_edge(const figure *self, size_t index, bool winning)
+{
+    const node *at = &self->tree->nodes[index], *parent = &self->tree->nodes[at->parent];
+    double from = y_of(self, at->parent) + extent(self, self->sizes[at->parent].height) +
+                  (has_caption(self->tree, parent) ? CAPTION : 0);
+    double to = y_of(self, index) - LABEL, middle = (from + to) / 2;
+    fprintf(self->file, "<path class=\"edge%s\" d=\"M%.1f %.1fC%.1f %.1f %.1f %.1f %.1f %.1f\"/>\n",
+            at->rejected ? " failed"
+            : winning    ? " winning"
+                         : "",
+            x_of(self, at->parent), from, x_of(self, at->parent), middle, x_of(self, index), middle,
+            x_of(self, index), to);
+}
+
+/* A move that wins for its player, or a choice with a solution under it. */
+static bool is_winning(tree *self, size_t index)
+{
+    const node *at = &self->nodes[index];
+    if (self->shown->game) {
+        bool again =
+            replay_mover(&self->stack, at->depth) == replay_mover(&self->stack, at->depth - 1);
+        return at->outcome.value == (again ? BT_WIN : BT_LOSS);
+    }
+    for (size_t i = index; i < at->end; i++)
+        if (self->nodes[i].solution)
+            return true;
+    return false;
+}
+
+static void write_text(FILE *file, const char *style, double x, double y, const char *text)
+{
+    fprintf(file, "<text class=\"%s\" x=\"%.1f\" y=\"%.1f\">", style, x, y);
+    escape_markup(file, text);
+    fputs("</text>", file);
+}
+
+static void write_node(const figure *self, size_t index)
+{
+    tree *all = self->tree;
+    FILE *file = self->file;
+    const node *at = &all->nodes[index];
+    const char *kind = verdict(all, at);
+    double width = extent(self, self->sizes[index].width);
+    double height = extent(self, self->sizes[index].height);
+    phrase description = tree_describe(all, index);
+    fprintf(file, "<g class=\"node%s%s\" transform=\"translate(%.1f %.1f)\"><title>",
+            *kind ? " " : "", kind, x_of(self, index), y_of(self, index));
+    escape_markup(file, index ? narrate_record(&all->stack, at->depth).text : "start");
+    fputs(*description.text ? ": " : "", file);
+    escape_markup(file, description.text);
+    fprintf(file, "</title><g transform=\"translate(%.1f 0) scale(%g)\">", -width / 2, self->scale);
+    board_svg_write(file, all->stack.drawing, all->stack.earlier);
+    fprintf(file, "</g><rect class=\"frame\" x=\"%.1f\" width=\"%.1f\" height=\"%.1f\"/>",
+            -width / 2, width, height);
+    write_text(file, "choice", 0, -5, short_name(all, at).text);
+    if (*kind)
+        fprintf(file, "<use xlink:href=\"#badge-%s\" x=\"%.1f\" y=\"-3\"/>", kind, width / 2 + 2);
+    if (has_caption(all, at)) {
+        char caption[32];
+        snprintf(caption, sizeof caption, "%s%s", kind, at->repeats ? " ↺" : at->cut ? " …" : "");
+        write_text(file, "caption", 0, height + 14, caption);
+    }
+    fputs("</g>\n", file);
+}
+
+static void write_movers(const figure *self)
+{
+    for (size_t depth = 0; depth <= self->tree->height; depth++) {
+        double x = self->left - (self->slot + self->gutter) / 2;
+        double y = MARGIN + (double)depth * self->level + self->tallest / 2;
+        if (!self->movers[depth] || !*self->movers[depth])
+            continue;
+        write_text(self->file, "caption", x, y - 3, self->movers[depth]);
+        write_text(self->file, "choice", x, y + 12, "to move");
+    }
+}
+
+static bt_status write_figure(const figure *self, bt_error *error)
+{
+    tree *all = self->tree;
+    FILE *file = self->file;
+    fprintf(
+        file,
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" "
+        "role=\"img\" width=\"%.0f\" height=\"%.0f\" viewBox=\"0 0 %.0f %.0f\">\n<title>",
+        self->width, self->height, self->width, self->height);
+    escape_markup(file, summary(all).text);
+    fprintf(file, "</title>\n<style>\n%s</style>\n%s", ASSET_FIGURE_STYLE, ASSET_PIECES);
+    fputs("<rect class=\"paper\" width=\"100%\" height=\"100%\"/>\n", file);
+    for (size_t i = 0; i < all->count && !ferror(file); i++) {
+        BT_TRY(tree_visit(all, i, error));
+        BT_TRY(replay_draw(&all->stack, error));
+        if (i)
+            write_edge(self, i, is_winning(all, i));
+        write_node(self, i);
+    }
+    write_movers(self);
+    write_text(file, "summary", self->width / 2, self->height - MARGIN + 6, summary(all).text);
+    fputs("\n</svg>\n", file);
+    return BT_OK;
+}
+
+bt_status tree_write_svg(tree *self, FILE *file, bt_error *error)
+{
+    figure made = {self, file, calloc(self->count, sizeof(double)),
+                   .sizes = calloc(self->count, sizeof(board_size)),
+                   .movers = calloc(self->height + 1, sizeof(char *))};
+    bt_status status =
+        made.places && made.sizes && made.movers ? measure(&made, error) : bt_fail_memory(error);
+    if (status == BT_OK)
+        status = write_figure(&made, error);
+    free(made.places);
+    free(made.sizes);
+    free(made.movers);
+    return status;
+}

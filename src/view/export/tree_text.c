@@ -1,0 +1,131 @@
+/* A tree as indented text, as JSON and as Graphviz DOT. */
+#include "view/export/tree.h"
+
+#include "base/fail.h"
+#include "view/export/escape.h"
+#include "view/model/cell_style.h"
+
+static bool is_last_child(const tree *self, size_t index)
+{
+    return self->nodes[index].end == self->nodes[self->nodes[index].parent].end;
+}
+
+static const char *choice_name(tree *self, const node *at)
+{
+    return replay_name(&self->stack, at->depth, at->choice);
+}
+
+/* It recurses once a level, and a tree's height is limited. */
+static void write_branches(const tree *self, size_t index, bool own, bool ascii, FILE *file)
+{
+    static const char *const BRANCHES[][4] = {{"│  ", "   ", "├─ ", "└─ "},
+                                              {"|  ", "   ", "|- ", "`- "}};
+    if (!index)
+        return;
+    write_branches(self, self->nodes[index].parent, false, ascii, file);
+    fputs(BRANCHES[ascii][2 * own + is_last_child(self, index)], file);
+}
+
+static void write_field(FILE *file, const char *text)
+{
+    fputs(*text ? "  " : "", file);
+    escape_plain(file, text);
+}
+
+bt_status tree_write_text(tree *self, bool ascii, FILE *file, bt_error *error)
+{
+    for (size_t i = 0; i < self->count && !ferror(file); i++) {
+        const node *at = &self->nodes[i];
+        BT_TRY(tree_visit(self, i, error));
+        write_branches(self, i, true, ascii, file);
+        escape_plain(file, i ? narrate_record(&self->stack, at->depth).text : "start");
+        if (self->shown->game)
+            write_field(file, replay_position(&self->stack));
+        write_field(file, tree_describe(self, i).text);
+        fputs(at->cut ? "  ...\n" : "\n", file);
+    }
+    return BT_OK;
+}
+
+static void write_member(FILE *file, const char *key, const char *text)
+{
+    if (!text)
+        return;
+    fprintf(file, "\"%s\": ", key);
+    escape_json(file, text);
+    fputs(", ", file);
+}
+
+static void write_members(tree *self, const node *at, FILE *file)
+{
+    write_member(file, "choice", at->depth ? choice_name(self, at) : NULL);
+    fputs(at->rejected ? "\"legal\": false, " : "", file);
+    write_member(file, "reason", *self->stack.reason ? self->stack.reason : NULL);
+    fputs(at->solution ? "\"solution\": true, " : "", file);
+    if (self->shown->game) {
+        write_member(file, "position", replay_position(&self->stack));
+        write_member(file, "value", value_name(at->outcome.value));
+        if (at->outcome.plies >= 0)
+            fprintf(file, "\"plies\": %d, ", at->outcome.plies);
+    }
+    fputs(at->repeats ? "\"repeats\": true, " : at->cut ? "\"cut\": true, " : "", file);
+}
+
+bt_status tree_write_json(tree *self, FILE *file, bt_error *error)
+{
+    for (size_t i = 0; i < self->count && !ferror(file); i++) {
+        const node *at = &self->nodes[i];
+        BT_TRY(tree_visit(self, i, error));
+        fputs(i > at->parent + 1 ? ", {" : "{", file);
+        write_members(self, at, file);
+        fputs("\"children\": [", file);
+        for (size_t open = at->depth + 1; open > (i + 1 < self->count ? at[1].depth : 0); open--)
+            fputs("]}", file);
+    }
+    fputc('\n', file);
+    return BT_OK;
+}
+
+static const char *dot_style(const tree *self, const node *at)
+{
+    bool game = self->shown->game;
+    if (at->solution || (game && at->outcome.value == BT_WIN))
+        return ", peripheries=2, style=filled, fillcolor=\"#dcf3e3\"";
+    if (at->rejected || (game && at->outcome.value == BT_LOSS))
+        return ", style=\"filled,dashed\", fillcolor=\"#fde3df\"";
+    return "";
+}
+
+static void write_dot_node(tree *self, size_t index, FILE *file)
+{
+    const node *at = &self->nodes[index];
+    fprintf(file, "  n%zu [label=\"", index);
+    drawing_write(file, self->stack.drawing, (plain_style){escape_dot, "\\l", false});
+    if (!bt_drawing_rows(self->stack.drawing)) {
+        escape_dot(file, index ? choice_name(self, at) : "start");
+        fputs("\\n", file);
+    }
+    escape_dot(file, at->rejected ? "rejected" : tree_describe(self, index).text);
+    fprintf(file, "%s\"%s];\n", at->cut ? " ..." : "", dot_style(self, at));
+    if (!index)
+        return;
+    fprintf(file, "  n%zu -> n%zu [label=\" ", at->parent, index);
+    escape_dot(file, choice_name(self, at));
+    fprintf(file, "\"%s];\n", at->rejected ? ", style=dashed" : "");
+}
+
+bt_status tree_write_dot(tree *self, FILE *file, bt_error *error)
+{
+    fputs("digraph tree {\n  ordering=out;\n  fontname=\"Helvetica\";\n  label=\"", file);
+    escape_dot(file, self->shown->title);
+    fputs("\";\n  node [shape=box, fontname=\"Courier\", fontsize=11];\n"
+          "  edge [arrowhead=none, fontname=\"Helvetica\", fontsize=11];\n",
+          file);
+    for (size_t i = 0; i < self->count && !ferror(file); i++) {
+        BT_TRY(tree_visit(self, i, error));
+        BT_TRY(replay_draw(&self->stack, error));
+        write_dot_node(self, i, file);
+    }
+    fputs("}\n", file);
+    return BT_OK;
+}

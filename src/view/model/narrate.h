@@ -1,0 +1,27 @@
+/* Steps in plain words. Each call needs a replay that has followed the step, and is settled. */
+#ifndef BT_VIEW_MODEL_NARRATE_H
+#define BT_VIEW_MODEL_NARRATE_H
+
+#include "view/model/replay.h"
+
+typedef struct phrase {
+    char text[BT_TEXT_SIZE];
+} phrase;
+
+/* One level of the stack, such as "row 3, column 1" or "Vera plays 2". */
+phrase narrate_record(replay *stack, size_t depth);
+
+/* One sentence on why `now` happens. */
+phrase narrate_step(replay *stack, const step *before, const step *now);
+
+/* What a step does, to find its line of pseudocode: start, first (the first push), push, shift,
+ * pop, solution, end or stopped (by the limit); in a game also cutoff (a pop after a winning move),
+ * over, repeat, good, bad or draw. A problem's try then goes on to accept or reject, and a shift
+ * that takes back a legal choice starts with unfill. */
+const char *narrate_role(const view *shown, const step *before, const step *now);
+
+/* win, loss or draw; and good, bad or draw. */
+const char *value_name(bt_value value);
+const char *value_label(bt_value value);
+
+#endif

@@ -1,0 +1,177 @@
+/* Settling undoes the levels that have changed, and applies the wanted ones in their place. */
+#include "view/model/replay.h"
+
+#include "base/array.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+bt_status view_fault(const view *shown, bt_error *error)
+{
+    return shown->problem ? bt_problem_fault(shown->problem, error)
+                          : bt_game_fault(shown->game, error);
+}
+
+bt_status replay_open(replay *self, const view *shown, bt_error *error)
+{
+    *self = (replay){.shown = shown, .drawing = bt_drawing_new(), .earlier = bt_drawing_new()};
+    if (!self->drawing || !self->earlier)
+        return bt_fail_memory(error);
+    if (shown->problem)
+        return bt_state_open(&self->state, shown->problem, error);
+    BT_TRY(BT_RESERVE(self->positions, self->positions_capacity, shown->game->words, error));
+    memcpy(self->positions, shown->position, shown->game->words * sizeof(bt_word));
+    return BT_OK;
+}
+
+void replay_close(replay *self)
+{
+    for (; self->state.started && self->applied; self->applied--)
+        bt_state_undo(&self->state, self->levels[self->applied].applied);
+    bt_state_close(&self->state);
+    bt_drawing_free(self->drawing);
+    bt_drawing_free(self->earlier);
+    free(self->levels);
+    free(self->positions);
+}
+
+static void cut_to(replay *self, size_t height)
+{
+    self->height = height;
+    self->agreeing = bt_min(self->agreeing, height);
+}
+
+bt_status replay_set(replay *self, size_t depth, bt_choice choice, bt_error *error)
+{
+    BT_TRY(BT_RESERVE(self->levels, self->levels_capacity, depth + 1, error));
+    cut_to(self, depth - (depth > 0));
+    self->height = depth;
+    self->levels[depth].wanted = choice;
+    return BT_OK;
+}
+
+bt_status replay_follow(replay *self, const step *next, bt_error *error)
+{
+    if (step_is_try(next))
+        return replay_set(self, next->depth, next->choice, error);
+    cut_to(self, step_height(next));
+    return BT_OK;
+}
+
+bt_status replay_take_back(replay *self, const step *last, bt_error *error)
+{
+    if (last->kind == STEP_SHIFT || last->kind == STEP_POP)
+        return replay_set(self, last->depth, last->former, error);
+    cut_to(self, last->depth - (last->kind == STEP_PUSH));
+    return BT_OK;
+}
+
+static bt_word *position_at(const replay *self, size_t depth)
+{
+    return self->positions + depth * self->shown->game->words;
+}
+
+static bt_status make_move(replay *self, bt_choice move, bt_error *error)
+{
+    const bt_game *game = self->shown->game;
+    BT_TRY(BT_RESERVE(self->positions, self->positions_capacity, (self->applied + 2) * game->words,
+                      error));
+    game->apply(game->rules, position_at(self, self->applied), (bt_move)move,
+                position_at(self, self->applied + 1));
+    return BT_OK;
+}
+
+static bt_status make_choice(replay *self, bt_choice choice, bt_error *error)
+{
+    const bt_problem *problem = self->shown->problem;
+    bt_verdict verdict;
+    BT_TRY(bt_state_apply(&self->state, choice, &verdict, error));
+    self->rejected = !verdict.legal;
+    if (self->rejected && self->applied + 1 < self->height)
+        return bt_problem_fail_replay(problem, self->applied, error);
+    if (self->rejected && problem->text.object)
+        problem->text.object(self->state.own, choice, self->reason);
+    return BT_OK;
+}
+
+/* Leaves the state at the first `height` wanted levels. */
+static bt_status reach(replay *self, size_t height, bt_error *error)
+{
+    const bt_problem *problem = self->shown->problem;
+    for (self->agreeing = bt_min(self->agreeing, height); self->applied > self->agreeing;
+         self->applied--)
+        if (problem)
+            bt_state_undo(&self->state, self->levels[self->applied].applied);
+    self->rejected = false;
+    self->reason[0] = '\0';
+    while (self->applied < height && !self->rejected) {
+        replay_level *next = &self->levels[self->applied + 1];
+        next->applied = next->wanted;
+        BT_TRY((problem ? make_choice : make_move)(self, next->wanted, error));
+        self->agreeing = self->applied += !self->rejected;
+    }
+    return view_fault(self->shown, error);
+}
+
+bt_status replay_settle(replay *self, bt_error *error)
+{
+    return reach(self, self->height, error);
+}
+
+static bt_status draw_at(replay *self, size_t height, bt_drawing *drawing, bt_error *error)
+{
+    const bt_problem *problem = self->shown->problem;
+    const bt_game *game = self->shown->game;
+    BT_TRY(reach(self, height, error));
+    if (problem && problem->text.draw)
+        BT_TRY(problem->text.draw(
+            self->state.own, self->rejected ? &self->levels[height].wanted : NULL, drawing, error));
+    else if (game && game->text.draw)
+        game->text.draw(game->rules, position_at(self, height), drawing);
+    else if (game)
+        bt_drawing_lines(drawing, replay_position(self));
+    BT_TRY(view_fault(self->shown, error));
+    return bt_drawing_status(drawing, error);
+}
+
+bt_status replay_draw(replay *self, bt_error *error)
+{
+    bt_drawing_grid(self->earlier, 0, 0);
+    bt_drawing_grid(self->drawing, 0, 0);
+    if (self->height)
+        BT_TRY(draw_at(self, self->height - 1, self->earlier, error));
+    return draw_at(self, self->height, self->drawing, error);
+}
+
+const char *replay_name(replay *self, size_t depth, bt_choice choice)
+{
+    const bt_problem *problem = self->shown->problem;
+    const bt_game *game = self->shown->game;
+    const char *name = self->name;
+    if (problem)
+        name = problem->text.name ? problem->text.name(problem->rules, choice, self->name) : NULL;
+    else
+        bt_game_name_move(game, position_at(self, depth - 1), (bt_move)choice, self->name);
+    if (!name)
+        snprintf(self->name, sizeof self->name, "%" PRId64, choice);
+    return name ? name : self->name;
+}
+
+const char *replay_position(replay *self)
+{
+    bt_game_format(self->shown->game, position_at(self, self->applied), self->name);
+    return self->name;
+}
+
+const char *player_name(const bt_game *game, int player)
+{
+    const char *name = game->text.players[player - 1];
+    return name ? name : player == 1 ? "Player 1" : "Player 2";
+}
+
+const char *replay_mover(const replay *self, size_t depth)
+{
+    const bt_game *game = self->shown->game;
+    return player_name(game, game_mover(game, position_at(self, depth), depth));
+}

@@ -1,0 +1,11 @@
+/* A drawing on the terminal. */
+#ifndef BT_VIEW_TERMINAL_SCREEN_BOARD_H
+#define BT_VIEW_TERMINAL_SCREEN_BOARD_H
+
+#include "view/terminal/screen.h"
+
+/* Draws it as large as `room` allows. If it is too large, shows the part where it differs from
+ * `earlier`. Returns the columns taken. */
+int screen_board(screen *surface, area room, const bt_drawing *drawing, const bt_drawing *earlier);
+
+#endif
