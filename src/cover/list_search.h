@@ -88,7 +88,7 @@ void bt_cover_worker_close(bt_cover_worker *worker);
 bt_status bt_cover_worker_run(bt_cover_worker *worker, const bt_task *task, bt_count *total,
                               bt_error *error);
 
-/* What it costs to take a task from this worker, as a depth for bt_hand_is_asked. Striking out
+/* What it costs to take a task from this worker, as a depth for bt_sharing_poll. Striking out
  * options is far quicker than making a level. */
 static inline size_t bt_cover_worker_replay_levels(const bt_cover_worker *worker)
 {

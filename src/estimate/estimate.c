@@ -9,32 +9,32 @@
 
 #include <stdlib.h>
 
-typedef struct started_prober {
-    bt_knuth_probe prober;
+typedef struct probe_worker {
+    bt_knuth_probe knuth_probe;
     bt_state state;
-} started_prober;
+} probe_worker;
 
-static bt_status open_prober(const void *context, const bt_worker *worker, void **scratch,
-                             bt_error *error)
+static bt_status open_probe_worker(const void *context, const bt_worker *worker, void **scratch,
+                                   bt_error *error)
 {
-    started_prober *self = *scratch = malloc(sizeof *self);
+    probe_worker *self = *scratch = malloc(sizeof *self);
     if (!self)
         return bt_fail_memory(error);
-    self->prober = (bt_knuth_probe){&self->state, worker->stop, .memory = worker->memory};
+    self->knuth_probe = (bt_knuth_probe){&self->state, worker->stop, .memory = worker->memory};
     return bt_state_open(&self->state, context, error);
 }
 
-static void close_prober(void *scratch)
+static void close_probe_worker(void *scratch)
 {
-    started_prober *self = scratch;
+    probe_worker *self = scratch;
     bt_state_close(&self->state);
-    bt_knuth_probe_close(&self->prober);
+    bt_knuth_probe_close(&self->knuth_probe);
     free(self);
 }
 
 static bt_status probe(void *scratch, bt_random *random, bt_sample *sample, bt_error *error)
 {
-    return bt_knuth_probe_run(&((started_prober *)scratch)->prober, random, sample, error);
+    return bt_knuth_probe_run(&((probe_worker *)scratch)->knuth_probe, random, sample, error);
 }
 
 static bt_magnitude magnitude_of_count(const bt_count *count)
@@ -65,8 +65,9 @@ bt_status bt_estimate_with(const bt_problem *problem, bt_pilot_count *count,
         BT_TRY(pilot);
 
     bt_probe_totals totals;
-    BT_TRY(bt_probes_run(&(bt_probe_method){problem, 0, open_prober, close_prober, probe}, &budget,
-                         &totals, estimate, error));
+    BT_TRY(
+        bt_probes_run(&(bt_probe_method){problem, 0, open_probe_worker, close_probe_worker, probe},
+                      &budget, &totals, estimate, error));
     /* A count that remembers can finish a tree far too large for the probes to judge. */
     estimate->counted = pilot == BT_OK && taken.remembers;
     if (estimate->counted)

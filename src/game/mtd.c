@@ -3,6 +3,7 @@
 #include "game/mtd.h"
 
 #include "base/array.h"
+#include "run/parallel_for.h"
 
 #include <stdlib.h>
 

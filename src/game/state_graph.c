@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "base/pages.h"
+#include "run/parallel_for.h"
 
 #include <stdlib.h>
 

@@ -4,7 +4,7 @@
 
 #include "base/array.h"
 #include "base/machine.h"
-#include "run/thread_pool.h"
+#include "run/thread.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -126,7 +126,7 @@ static bool take_batch(async_writer *self, double due)
     batch *kept = &self->kept, *added = &self->gathering;
     pthread_mutex_lock(&self->lock);
     while (!self->ending && (!(kept->length + added->length) || bt_machine_seconds() < due))
-        bt_pool_wait(&self->ended, &self->lock);
+        bt_condition_wait_briefly(&self->ended, &self->lock);
     bool more = !self->ending;
     if (!kept->length) {
         batch empty = *kept;
@@ -177,9 +177,9 @@ bt_status async_writer_start(ledger *into, const ledger_run *record, bt_inputs *
                            inputs,
                            run,
                            .lock = PTHREAD_MUTEX_INITIALIZER};
-    bt_pool_condition_init(&self->ended);
+    bt_condition_init(&self->ended);
     into->file.naps = NAPS_PER_WRITE;
-    bt_status status = bt_pool_start_helper(&self->thread, write_batches, self, error);
+    bt_status status = bt_thread_start(&self->thread, write_batches, self, error);
     if (status == BT_OK)
         *started = self;
     else

@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "parallel/depth_cursor.h"
+#include "run/job.h"
 #include "run/ordered_output.h"
 
 #include <stdlib.h>
@@ -144,11 +145,11 @@ bt_status bt_depth_split_list(const bt_depth_split *tree, const bt_settings *set
     bt_settings unlimited =
         *settings; /* the reorder buffer keeps the limit, to the very solution */
     unlimited.limit = 0;
-    unlimited.threads = (unsigned)bt_max(bt_pool_size(&job, settings), 1);
+    unlimited.threads = (unsigned)bt_max(bt_job_workers(&job, settings), 1);
     self.buffer = bt_reorder_buffer_new(unlimited.threads, settings->limit, visit, context);
     if (!self.buffer)
         return bt_fail_memory(error);
-    bt_status status = bt_pool_count(&job, NULL, &unlimited, NULL, error);
+    bt_status status = bt_job_run(&job, NULL, &unlimited, NULL, error);
     bt_reorder_buffer_free(self.buffer);
     return status;
 }

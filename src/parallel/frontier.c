@@ -4,7 +4,7 @@
 #include "parallel/frontier.h"
 
 #include "base/digest.h"
-#include "run/progress.h"
+#include "run/thread_pool.h"
 #include "search/knuth_probe.h"
 #include "search/stack.h"
 
@@ -36,7 +36,7 @@ typedef struct frontier_builder {
     size_t heap_length, heap_capacity;
     bt_state state;
     uint32_t at; /* the node where the state stands */
-    bt_knuth_probe prober;
+    bt_knuth_probe knuth_probe;
     bt_random random;
     bt_choices choices, way;
 } frontier_builder;
@@ -78,7 +78,9 @@ static bt_status try_choice(frontier_builder *self, bt_choice choice, bt_verdict
                             bt_error *error)
 {
     self->moving++;
-    return *self->prober.stop ? BT_CANCELLED : bt_state_apply(&self->state, choice, verdict, error);
+    return bt_stop_requested(self->knuth_probe.stop)
+               ? BT_CANCELLED
+               : bt_state_apply(&self->state, choice, verdict, error);
 }
 
 static bt_status go_to(frontier_builder *self, uint32_t node, bt_error *error)
@@ -115,7 +117,7 @@ static bt_status probe(frontier_builder *self, uint32_t node, size_t probes, dou
         if (self->probing > PROBING_PER_UNIT * bt_max(self->wanted, FEWEST_UNITS))
             return BT_OK;
         BT_TRY(go_to(self, node, error));
-        BT_TRY(bt_knuth_probe_run(&self->prober, &self->random, &sample, error));
+        BT_TRY(bt_knuth_probe_run(&self->knuth_probe, &self->random, &sample, error));
         self->probing += sample.effort;
         bt_digest_word(&self->made->units.fingerprint,
                        2 * sample.effort + (sample.solutions.value > 0));
@@ -129,7 +131,7 @@ static bt_status probe(frontier_builder *self, uint32_t node, size_t probes, dou
 static bt_status add_node(frontier_builder *self, bt_frontier_node node, bt_error *error)
 {
     size_t bytes = self->made->units.bytes += sizeof node + sizeof *self->made->order;
-    if (bytes + self->heap_length * sizeof(candidate) > self->prober.memory)
+    if (bytes + self->heap_length * sizeof(candidate) > self->knuth_probe.memory)
         return bt_fail(error, BT_OUT_OF_MEMORY,
                        "the memory budget ran out after cutting the count into %zu units",
                        self->node_count);
@@ -246,7 +248,7 @@ static bt_status cut(frontier_builder *self, bt_error *error)
     BT_TRY(add_node(self, (bt_frontier_node){.span = 1}, error));
     BT_TRY(probe(self, 0, (size_t)4 * MOST_PROBES, &size, error));
     if (2 * size >= (double)self->wanted &&
-        self->wanted * sizeof(bt_frontier_node) > self->prober.memory)
+        self->wanted * sizeof(bt_frontier_node) > self->knuth_probe.memory)
         return bt_fail(error, BT_OUT_OF_MEMORY, "the memory budget is too small for %zu units",
                        (size_t)self->wanted);
     if (!self->wanted)
@@ -258,15 +260,13 @@ static bt_status cut(frontier_builder *self, bt_error *error)
     return number_units(self, error);
 }
 
-static bt_status cut_on_a_worker(void *context, uint64_t unit, const bt_worker *worker,
-                                 bt_error *error)
+static bt_status cut_on_a_worker(void *context, const bt_worker *worker, bt_error *error)
 {
-    (void)unit;
     frontier_builder *self = context;
-    self->prober = (bt_knuth_probe){&self->state, worker->stop, .memory = worker->memory};
+    self->knuth_probe = (bt_knuth_probe){&self->state, worker->stop, .memory = worker->memory};
     bt_status status = cut(self, error);
     bt_state_close(&self->state);
-    bt_knuth_probe_close(&self->prober);
+    bt_knuth_probe_close(&self->knuth_probe);
     free(self->heap);
     free(self->choices.items);
     free(self->way.items);
@@ -288,7 +288,8 @@ bt_status bt_frontier_new(const bt_problem *problem, uint64_t wanted, bool spans
                                .problem = *problem};
     bt_progress_tracker progress;
     bt_progress_start(&progress, run);
-    bt_status status = bt_parallel_for(&progress, 1, cut_on_a_worker, &self, error);
+    bt_pool_work work = {.main = cut_on_a_worker, .context = &self, .most_workers = 1};
+    bt_status status = bt_pool_run(&work, &progress, error);
     bt_status fault = bt_problem_fault(problem, error);
     return bt_units_finish(units, fault == BT_OK ? status : fault);
 }
@@ -297,12 +298,11 @@ bt_status bt_frontier_path(const bt_frontier *frontier, uint64_t unit, bt_choice
                            bt_error *error)
 {
     uint32_t node = frontier->order[unit];
-    bool lone = frontier->nodes[node].open;
     nodes->length = frontier->nodes[node].depth;
     BT_TRY(BT_RESERVE(nodes->items, nodes->capacity, nodes->length + 1, error));
     for (size_t at = nodes->length; at--; node = frontier->nodes[node].parent)
         nodes->items[at] = node;
-    return lone ? BT_END : BT_OK;
+    return BT_OK;
 }
 
 bt_status bt_frontier_descend(const bt_frontier *frontier, size_t node, bt_choices *task,

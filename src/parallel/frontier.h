@@ -30,7 +30,13 @@ typedef struct bt_frontier {
 bt_status bt_frontier_new(const bt_problem *problem, uint64_t wanted, bool spans, bt_run *run,
                           bt_units **units, bt_error *error);
 
-/* The nodes on the way to a unit, without the root. BT_END, as well, if it is a lone solution. */
+/* Whether the unit is the solution at an open node, and not a subtree. */
+static inline bool bt_frontier_is_lone_solution(const bt_frontier *frontier, uint64_t unit)
+{
+    return frontier->nodes[frontier->order[unit]].open;
+}
+
+/* The nodes on the way to a unit, without the root. */
 bt_status bt_frontier_path(const bt_frontier *frontier, uint64_t unit, bt_choices *nodes,
                            bt_error *error);
 

@@ -1,4 +1,6 @@
-/* Gives each thread of a scheduler a fast search, and gathers what they find. */
+/* Counts, lists and solves any problem on all threads: the fast depth-first search as an engine for
+ * work sharing. With costs it is branch and bound, in which the threads share the incumbent's cost.
+ */
 #include "base/array.h"
 #include "base/machine.h"
 #include "estimate/estimate.h"
@@ -6,53 +8,48 @@
 #include "parallel/reference_count.h"
 #include "parallel/unit_window.h"
 #include "parallel/work_sharing.h"
-#include "run/solution_sink.h"
 #include "search/fast_dfs.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
 enum { LEAST_MEMORY = 16 << 10 };
 
-typedef struct expedition {
+typedef struct shared_search {
+    bt_scheduler scheduler;
     const bt_problem *problem;
-    bt_settings settings;
     bt_memory_budget memory;
     bt_memo *memo;
-    const bt_frontier *frontier;
-    const bt_dispatch *dispatch;
-    bt_solution *solution;
-    size_t solution_capacity;
-    const bt_dfs *solution_source; /* whose last path that is */
+
+    bt_solution *incumbent; /* NULL unless one solution is wanted; guarded by the sink's lock */
+    size_t incumbent_capacity;
+    const bt_dfs *incumbent_source; /* whose last path that is */
     _Atomic double best;
 
-    _Atomic uint64_t tries;
-    _Atomic double all_tries,
-        next_probes; /* estimated; and when, or infinity while a thread is at it */
     bt_live_estimate live_estimate;
+    _Atomic double all_tries;   /* as that estimates them */
+    _Atomic double next_probes; /* when; infinity for never, and while a thread is probing */
+} shared_search;
 
-    pthread_mutex_t lock; /* guards the solution and the sink */
-    bt_solution_sink sink;
-} expedition;
-
-typedef struct scout {
-    expedition *shared;
-    bt_hand *hand;
+typedef struct worker {
+    bt_sharing_worker sharing;
+    shared_search *shared;
     bt_dfs dfs;
-    uint64_t tries_told;
-} scout;
+    uint64_t tries_at_poll;
+} worker;
 
 /* --- Progress --- */
 
-/* The probes borrow the thread's own state, since a second one might be dear. */
-static bt_status improve_estimate(scout *self, bt_error *error)
+/* The probes borrow the thread's own state, since a second one might be expensive. */
+static bt_status improve_estimate(worker *self, bt_error *error)
 {
-    expedition *shared = self->shared;
+    shared_search *shared = self->shared;
     double due = shared->next_probes, now = isinf(due) ? 0 : bt_machine_seconds();
     if (now < due || !atomic_compare_exchange_strong(&shared->next_probes, &due, INFINITY))
         return BT_OK;
     bt_dfs_unwind(&self->dfs);
-    BT_TRY(bt_live_estimate_improve(&shared->live_estimate, &self->dfs.state, self->hand->stop,
+    BT_TRY(bt_live_estimate_improve(&shared->live_estimate, &self->dfs.state, self->sharing.stop,
                                     &due, error));
     BT_TRY(bt_dfs_rewind(&self->dfs, error));
     shared->all_tries = bt_magnitude_clipped(shared->live_estimate.tries.mean);
@@ -60,139 +57,144 @@ static bt_status improve_estimate(scout *self, bt_error *error)
     return BT_OK;
 }
 
-static void tell_tries(scout *self)
+static double share_done(void *context, uint64_t tries)
 {
-    self->shared->tries += self->dfs.tries - self->tries_told;
-    self->tries_told = self->dfs.tries;
-}
-
-static void report(void *context, const bt_progress *of_the_pool)
-{
-    expedition *self = context;
-    double share = bt_live_estimate_fraction((double)self->tries, self->all_tries);
-    bt_progress progress = {self->tries, BT_UNITS_UNKNOWN, share, of_the_pool->seconds};
-    self->settings.report(self->settings.report_context, &progress);
+    return bt_live_estimate_fraction((double)tries, ((shared_search *)context)->all_tries);
 }
 
 static bt_status poll(void *context, bt_error *error)
 {
-    scout *self = context;
-    bt_dfs *dfs = &self->dfs;
-    bt_task task = {0};
-    if (*self->hand->stop)
-        return BT_CANCELLED;
-    if (bt_hand_is_asked(self->hand, dfs->stack.depth + dfs->base.length))
-        BT_TRY(bt_hand_give(self->hand, &task, bt_dfs_split(dfs, &task, error), error));
-    if (self->dfs.tries < self->tries_told + 64)
-        return BT_OK;
-    tell_tries(self);
-    return improve_estimate(self, error);
+    worker *self = context;
+    const bt_dfs *dfs = &self->dfs;
+    assert(dfs->tries >= self->tries_at_poll);
+    uint64_t tries = dfs->tries - self->tries_at_poll;
+    self->tries_at_poll = dfs->tries;
+    BT_TRY(bt_sharing_poll(&self->sharing, tries, dfs->stack.depth + dfs->base.length, error));
+    return self->sharing.unreported_tries ? BT_OK : improve_estimate(self, error);
 }
 
 /* --- Solutions --- */
 
 /* Only the part of the path that has changed is copied, since a deep search may improve at every
  * step. */
-static bt_status keep_solution(expedition *self, const bt_dfs *from, double cost, bt_error *error)
+static bt_status update_incumbent(shared_search *self, const bt_dfs *from, double cost,
+                                  bt_error *error)
 {
-    bt_solution *kept = self->solution;
-    size_t same = self->solution_source == from ? from->path_kept : 0;
-    self->solution_source = self->solution_source == from ? NULL : self->solution_source;
+    bt_solution *kept = self->incumbent;
+    size_t same = self->incumbent_source == from ? from->path_kept : 0;
+    self->incumbent_source = self->incumbent_source == from ? NULL : self->incumbent_source;
     if (kept->found && cost >= self->best)
         return BT_OK;
-    BT_TRY(BT_RESERVE(kept->choices, self->solution_capacity, from->path.length + 1, error));
+    assert(same <= kept->length && same <= from->path.length);
+    BT_TRY(BT_RESERVE(kept->choices, self->incumbent_capacity, from->path.length + 1, error));
     for (size_t i = same; i < from->path.length; i++)
         kept->choices[i] = from->path.items[i];
     *kept = (bt_solution){
         .found = true, .choices = kept->choices, .length = from->path.length, .cost = cost};
-    self->solution_source = from;
+    self->incumbent_source = from;
     self->best = cost;
     return BT_OK;
 }
 
-/* Needs the lock. */
-static bt_status accept(expedition *self, const bt_dfs *from, uint64_t solutions, double cost,
+static bt_status accept(worker *self, bt_solution_sink *sink, uint64_t solutions, double cost,
                         bt_error *error)
 {
-    const bt_choices *path = &from->path;
-    BT_TRY(bt_problem_fault(self->problem, error));
-    if (self->solution && self->sink.ended == BT_OK)
-        BT_TRY(keep_solution(self, from, cost, error));
-    return self->sink.visit ? bt_solution_sink_list(&self->sink, path->items, path->length, error)
-                            : bt_solution_sink_add(&self->sink, solutions, error);
+    const bt_choices *path = &self->dfs.path;
+    BT_TRY(bt_problem_fault(self->shared->problem, error));
+    if (self->shared->incumbent && sink->ended == BT_OK)
+        BT_TRY(update_incumbent(self->shared, &self->dfs, cost, error));
+    return sink->visit ? bt_solution_sink_list(sink, path->items, path->length, error)
+                       : bt_solution_sink_add(sink, solutions, error);
+}
+
+static bool needs_paths(const shared_search *self)
+{
+    return self->scheduler.sink.visit || self->incumbent;
 }
 
 static bt_status found(void *context, uint64_t solutions, double cost, bt_error *error)
 {
-    scout *self = context;
-    expedition *shared = self->shared;
-    if (shared->sink.visit || shared->solution)
+    worker *self = context;
+    if (needs_paths(self->shared))
         BT_TRY(bt_dfs_find_path(&self->dfs, error));
-    pthread_mutex_lock(&shared->lock);
-    bt_status status = accept(shared, &self->dfs, solutions, cost, error);
-    pthread_mutex_unlock(&shared->lock);
+    bt_status status = accept(self, bt_sharing_lock(&self->sharing), solutions, cost, error);
+    bt_sharing_unlock(&self->sharing);
     return status;
 }
 
-/* --- The scheduler's work --- */
+/* --- The engine --- */
 
-static bt_status open_scout(void *context, bt_hand *hand, void **scratch, bt_error *error)
+static bt_status open_worker(void *context, bt_error *error)
 {
-    expedition *shared = context;
-    scout *self = *scratch = calloc(1, sizeof *self);
-    if (!self)
-        return bt_fail_memory(error);
-    self->shared = shared;
-    self->hand = hand;
-    bool listens = shared->sink.visit || shared->solution || shared->settings.limit;
-    bt_dfs_host host = {.context = self,
-                        .memory = &shared->memory,
-                        .poll = poll,
-                        .stop = hand->stop,
-                        .wanted = hand->wanted,
-                        .found = listens ? found : NULL,
-                        .memo = shared->memo,
-                        .best = shared->solution && shared->problem->cost ? &shared->best : NULL,
-                        .keeps_base = shared->frontier != NULL};
+    worker *self = context;
+    shared_search *shared = self->shared = (shared_search *)self->sharing.scheduler;
+    bt_dfs_host host = {
+        .context = self,
+        .memory = &shared->memory,
+        .poll = poll,
+        .stop = &self->sharing.stop->requested,
+        .wanted = self->sharing.wanted,
+        .found = needs_paths(shared) || shared->scheduler.settings.limit ? found : NULL,
+        .memo = shared->memo,
+        .best = shared->incumbent && shared->problem->cost ? &shared->best : NULL,
+        .keeps_base = shared->scheduler.frontier != NULL,
+    };
     return bt_dfs_open(&self->dfs, shared->problem, host, error);
 }
 
-static void close_scout(void *scratch)
+static void close_worker(void *context)
 {
-    scout *self = scratch;
-    tell_tries(self);
+    worker *self = context;
+    self->sharing.unreported_tries += self->dfs.tries - self->tries_at_poll;
     bt_dfs_close(&self->dfs);
-    free(self);
 }
 
-static bt_status run_task(void *scratch, const bt_task *task, bt_count *total, bt_error *error)
+static bt_status run_task(void *context, const bt_task *task, bt_count *total, bt_error *error)
 {
-    scout *self = scratch;
+    worker *self = context;
     BT_TRY(bt_dfs_run(&self->dfs, task, total, error));
     return bt_problem_fault(self->shared->problem, error);
 }
 
-/* The estimate is of the whole tree, so it says nothing of a search that skips parts or stops. */
-static bt_status set_out(expedition *self, bt_count *total, bt_error *error)
+static bt_status split(void *context, bt_task *task, bt_error *error)
 {
-    bt_settings settings = self->settings;
-    bool whole = !self->memo && !self->solution && !settings.limit && !self->frontier;
-    self->best = INFINITY;
-    self->sink.limit = settings.limit;
-    self->next_probes =
-        settings.report && whole ? bt_machine_seconds() + BT_LIVE_ESTIMATE_DELAY : INFINITY;
-    settings.report = settings.report ? report : NULL;
-    settings.report_context = self;
-    pthread_mutex_init(&self->lock, NULL);
-    bt_crew_work work = {self,     LEAST_MEMORY,   open_scout,     close_scout,
-                         run_task, self->frontier, self->dispatch, bt_frontier_descend};
+    return bt_dfs_split(&((worker *)context)->dfs, task, error);
+}
+
+static const bt_sharing_engine ENGINE = {
+    .worker_bytes = sizeof(worker),
+    .open = open_worker,
+    .close = close_worker,
+    .run = run_task,
+    .split = split,
+    .descend = bt_frontier_descend,
+};
+
+static void init_search(shared_search *self, const bt_problem *problem, const bt_settings *settings)
+{
+    *self = (shared_search){.problem = problem, .best = INFINITY, .next_probes = INFINITY};
+    bt_scheduler_init(&self->scheduler, &ENGINE, settings);
+    self->scheduler.least_memory = LEAST_MEMORY;
+    self->scheduler.progress->find_share = share_done;
+    self->scheduler.progress->context = self;
+    self->memory.left = self->scheduler.progress->settings.memory;
+}
+
+/* The estimate is of the whole tree, so it says nothing of a search that skips parts or stops. */
+static bt_status search(shared_search *self, bt_count *total, bt_error *error)
+{
+    const bt_settings *settings = &self->scheduler.settings;
+    bool whole = !self->memo && !self->incumbent && !settings->limit && !self->scheduler.frontier;
+    if (settings->report && whole)
+        self->next_probes = bt_machine_seconds() + BT_LIVE_ESTIMATE_DELAY;
     bt_status status = bt_problem_check(self->problem, error);
     if (status == BT_OK)
-        status = bt_crew_run(&work, &settings, total, error);
-    pthread_mutex_destroy(&self->lock);
+        status = bt_scheduler_run(&self->scheduler, total, error);
     bt_status fault = bt_problem_fault(self->problem, error);
-    return bt_settings_conclude(&settings, fault == BT_OK ? status : fault, total);
+    return bt_settings_conclude(settings, fault == BT_OK ? status : fault, total);
 }
+
+/* --- The verbs --- */
 
 /* Takes the memo's part out of `memory`. */
 static bt_status open_memo(const bt_problem *problem, const bt_settings *settings, size_t *memory,
@@ -216,10 +218,13 @@ static bt_status count(const bt_problem *problem, const bt_settings *settings, b
     BT_TRY(open_memo(problem, settings, &memory, &memo, error));
     bt_status status = BT_OUT_OF_MEMORY;
     for (; threads && status == BT_OUT_OF_MEMORY; threads = threads > 1) {
-        expedition self = {problem, *settings, {memory}, .memo = memo};
-        self.settings.threads = threads;
-        status = set_out(&self, total, error);
-        *tries = self.tries;
+        shared_search self;
+        init_search(&self, problem, settings);
+        self.scheduler.most_workers = threads;
+        self.memory.left = memory;
+        self.memo = memo;
+        status = search(&self, total, error);
+        *tries = self.scheduler.progress->done;
     }
     bt_memo_free(memo);
     return status;
@@ -238,13 +243,18 @@ static bt_status count_units(bt_units *units, size_t engine, const bt_dispatch *
     const bt_frontier *frontier = (const bt_frontier *)units;
     bt_unit_window window;
     bt_dispatch ordered = bt_unit_window_open(&window, frontier, dispatch);
-    expedition self = {&frontier->problem, *settings, .frontier = frontier, .dispatch = &ordered};
-    BT_TRY(open_memo(self.problem, settings, &self.settings.memory, &self.memo, error));
-    self.memory.left = self.settings.memory;
-    bt_status status =
-        engine ? bt_reference_count(frontier, self.memo, &ordered, &self.settings, sum, error)
-               : set_out(&self, sum, error);
-    bt_memo_free(self.memo);
+    bt_settings beside_memo = *settings;
+    bt_memo *memo;
+    BT_TRY(open_memo(&frontier->problem, settings, &beside_memo.memory, &memo, error));
+    shared_search self;
+    init_search(&self, &frontier->problem, &beside_memo);
+    self.scheduler.frontier = frontier;
+    self.scheduler.dispatch = &ordered;
+    self.memo = memo;
+    bt_status status = engine
+                           ? bt_reference_count(frontier, memo, &ordered, &beside_memo, sum, error)
+                           : search(&self, sum, error);
+    bt_memo_free(memo);
     return status;
 }
 
@@ -261,20 +271,24 @@ bt_status bt_problem_units(const bt_problem *problem, uint64_t wanted, bt_run *r
 bt_status bt_problem_list(const bt_problem *problem, bt_run *run, bt_solution_visit *visit,
                           void *context, bt_error *error)
 {
-    expedition self = {problem,
-                       bt_run_settings(run),
-                       {bt_run_memory(run)},
-                       .sink = {.visit = visit, .context = context}};
-    return set_out(&self, NULL, error);
+    bt_settings settings = bt_run_settings(run);
+    shared_search self;
+    init_search(&self, problem, &settings);
+    self.scheduler.sink.visit = visit;
+    self.scheduler.sink.context = context;
+    return search(&self, NULL, error);
 }
 
 bt_status bt_problem_solve(const bt_problem *problem, bt_run *run, bt_solution *solution,
                            bt_error *error)
 {
-    expedition self = {problem, bt_run_settings(run), {bt_run_memory(run)}, .solution = solution};
-    self.settings.limit = !problem->cost;
+    bt_settings settings = bt_run_settings(run);
+    settings.limit = !problem->cost;
+    shared_search self;
+    init_search(&self, problem, &settings);
+    self.incumbent = solution;
     *solution = (bt_solution){0};
-    bt_status status = set_out(&self, NULL, error);
+    bt_status status = search(&self, NULL, error);
     if (status == BT_OK || status == BT_LIMIT_REACHED)
         return solution->found ? BT_OK : BT_END;
     return status;

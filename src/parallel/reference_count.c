@@ -3,7 +3,7 @@
 #include "parallel/reference_count.h"
 
 #include "base/count.h"
-#include "run/thread_pool.h"
+#include "run/job.h"
 #include "search/state.h"
 
 #include <stdlib.h>
@@ -164,9 +164,9 @@ static bt_status recount_unit(void *scratch, uint64_t unit, bt_count *result, bt
 {
     reference_search *self = scratch;
     const bt_frontier *frontier = self->frontier;
-    bt_status status = bt_frontier_path(frontier, unit, &self->path, error);
-    if (status != BT_OK)
-        return status == BT_END ? bt_count_add_u64(result, 1, error) : status;
+    if (bt_frontier_is_lone_solution(frontier, unit))
+        return bt_count_add_u64(result, 1, error);
+    BT_TRY(bt_frontier_path(frontier, unit, &self->path, error));
     BT_TRY(go_to_parent(self, error));
     BT_TRY(self->path.length
                ? search_span(self, &frontier->nodes[frontier->order[unit]], result, error)
@@ -182,5 +182,5 @@ bt_status bt_reference_count(const bt_frontier *frontier, bt_memo *memo,
     bt_job job = {
         &shared,      frontier->units.number, 0, open_reference_search, close_reference_search,
         recount_unit, .share = NULL};
-    return bt_pool_count(&job, dispatch, settings, sum, error);
+    return bt_job_run(&job, dispatch, settings, sum, error);
 }

@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "base/machine.h"
+#include "run/job.h"
 #include "run/thread_pool.h"
 
 #include <stdlib.h>

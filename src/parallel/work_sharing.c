@@ -1,260 +1,342 @@
-/* Each thread is one unit of a job for the pool, and takes tasks until none is left or under way.
- * A unit of the work is handed in when the last of its tasks ends. */
+/* Work sharing with splitting on request. Each worker of the pool takes tasks from one queue until
+ * no task is waiting or running. A unit's result is submitted when the last of its tasks ends, so
+ * only whole units reach the total. */
 #include "parallel/work_sharing.h"
 
 #include "base/array.h"
 #include "base/machine.h"
+#include "run/job.h"
+#include "run/thread.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
-/* Between two splits of one stack. The taker makes every level again, which in a script can take
- * a microsecond. */
+/* The time between two splits of one stack. The taker replays every level, which in a script can
+ * take a microsecond. */
 static const double LEAST_SECONDS = 100e-6, SECONDS_PER_LEVEL = 5e-6;
 
-/* One that is under way. */
-typedef struct bt_crew_unit {
+/* Fewer tries than this are not worth a write to memory that all threads share. */
+enum { TRIES_PER_REPORT = 64 };
+
+/* A unit that has been begun. */
+typedef struct bt_open_unit {
     uint64_t number;
     size_t tasks; /* waiting or running */
     double seconds;
     bt_count *result;
-    struct bt_crew_unit *next;
-} unit;
+    struct bt_open_unit *next;
+} open_unit;
 
-typedef struct parcel {
+typedef struct queued_task {
     bt_task task;
-    unit *unit;
-} parcel;
+    open_unit *unit;
+} queued_task;
 
-typedef struct bt_crew {
-    atomic_bool wanted;
-    const bt_crew_work *work;
+typedef struct bt_task_queue {
+    atomic_bool wanted; /* more threads are waiting than there are tasks */
+    bt_scheduler *scheduler;
     bt_dispatch dispatch;
 
-    pthread_mutex_t lock; /* guards the rest */
+    pthread_mutex_t lock; /* guards the rest, but for the sink's lock */
     pthread_cond_t changed;
-    parcel *tasks;
+    queued_task *tasks;
     size_t task_count, task_capacity, waiting, busy;
-    unit *units; /* a list, in which those without tasks are spare */
+    open_unit *units; /* a list, in which those without tasks are spare */
     uint64_t taken;
     bool failed, all_taken;
-} crew;
+    bt_count *total;
+    pthread_mutex_t sink_lock;
+} task_queue;
 
-typedef struct member {
-    bt_hand hand;
-    void *scratch;
-    bt_choices path;
-    bt_count *found;
-} member;
+/* --- For the engine --- */
 
 /* Needs the lock. */
-static void update_wanted(crew *self)
+static void update_wanted(task_queue *queue)
 {
-    self->wanted = self->waiting > self->task_count;
+    queue->wanted = queue->waiting > queue->task_count;
 }
 
-static bt_status give(crew *self, parcel task, bt_error *error)
+static bt_status donate(task_queue *queue, queued_task donated, bt_error *error)
 {
-    pthread_mutex_lock(&self->lock);
-    bt_status status = BT_RESERVE(self->tasks, self->task_capacity, self->task_count + 1, error);
+    pthread_mutex_lock(&queue->lock);
+    assert(donated.unit->tasks > 0 && "the donor's own task keeps the unit open");
+    bt_status status = BT_RESERVE(queue->tasks, queue->task_capacity, queue->task_count + 1, error);
     if (status == BT_OK) {
-        self->tasks[self->task_count++] = task;
-        task.unit->tasks++;
+        queue->tasks[queue->task_count++] = donated;
+        donated.unit->tasks++;
     }
-    update_wanted(self);
-    pthread_cond_signal(&self->changed);
-    pthread_mutex_unlock(&self->lock);
+    update_wanted(queue);
+    pthread_cond_signal(&queue->changed);
+    pthread_mutex_unlock(&queue->lock);
     return status;
 }
 
-bool bt_hand_is_asked(bt_hand *hand, size_t depth)
+static bool should_split(bt_sharing_worker *worker, size_t depth)
 {
-    double now = *hand->wanted && !*hand->stop ? bt_machine_seconds() : 0;
-    if (now < hand->last_split + LEAST_SECONDS + SECONDS_PER_LEVEL * (double)depth)
-        return false;
-    hand->last_split = now;
+    double now = *worker->wanted ? bt_machine_seconds() : 0;
+    if (now < worker->last_split + LEAST_SECONDS + SECONDS_PER_LEVEL * (double)depth)
+        return worker->scheduler->splits_always;
+    worker->last_split = now;
     return true;
 }
 
-bt_status bt_hand_give(bt_hand *hand, bt_task *task, bt_status status, bt_error *error)
+static bt_status split(bt_sharing_worker *worker, bt_error *error)
 {
-    if (status == BT_OK && task->length &&
-        (status = give(hand->crew, (parcel){*task, hand->unit}, error)) == BT_OK)
-        return BT_OK;
-    free(task->items);
+    queued_task part = {.unit = worker->unit};
+    bt_status status = worker->scheduler->engine->split(worker, &part.task, error);
+    if (status == BT_OK && part.task.length)
+        status = donate(worker->queue, part, error);
+    if (status != BT_OK || !part.task.length)
+        free(part.task.items);
     return status;
 }
 
-/* Needs the lock. */
-static bt_status begin_unit(crew *self, unit **begun, bt_error *error)
+static void report_tries(bt_sharing_worker *worker)
 {
-    const bt_frontier *frontier = self->work->frontier;
+    worker->scheduler->progress->done += worker->unreported_tries;
+    worker->unreported_tries = 0;
+}
+
+bt_status bt_sharing_poll(bt_sharing_worker *worker, uint64_t tries, size_t depth, bt_error *error)
+{
+    worker->unreported_tries += tries;
+    if (worker->unreported_tries >= TRIES_PER_REPORT || !worker->queue)
+        report_tries(worker);
+    if (!worker->queue)
+        return bt_progress_poll(worker->scheduler->progress, error);
+    if (bt_stop_requested(worker->stop))
+        return BT_CANCELLED;
+    return should_split(worker, depth) ? split(worker, error) : BT_OK;
+}
+
+bt_solution_sink *bt_sharing_lock(bt_sharing_worker *worker)
+{
+    if (worker->queue)
+        pthread_mutex_lock(&worker->queue->sink_lock);
+    return &worker->scheduler->sink;
+}
+
+void bt_sharing_unlock(bt_sharing_worker *worker)
+{
+    if (worker->queue)
+        pthread_mutex_unlock(&worker->queue->sink_lock);
+}
+
+/* --- Taking and ending tasks --- */
+
+/* Needs the lock. Gives BT_END when no unit is left. */
+static bt_status begin_unit(task_queue *queue, open_unit **begun, bt_error *error)
+{
+    const bt_frontier *frontier = queue->scheduler->frontier;
     uint64_t number;
-    BT_TRY(bt_dispatch_next(&self->dispatch, frontier ? frontier->units.number : 1, &self->taken,
+    BT_TRY(bt_dispatch_next(&queue->dispatch, frontier ? frontier->units.number : 1, &queue->taken,
                             &number, error));
-    unit **link = &self->units;
+    open_unit **link = &queue->units;
     while (*link && (*link)->tasks)
         link = &(*link)->next;
     if ((!*link && !(*link = calloc(1, sizeof **link))) ||
         (!(*link)->result && !((*link)->result = bt_count_new())))
         return bt_fail_memory(error);
     *begun = *link;
-    **begun = (unit){number, 1, 0, (*link)->result, (*link)->next};
+    **begun =
+        (open_unit){.number = number, .tasks = 1, .result = (*link)->result, .next = (*link)->next};
     bt_count_set((*begun)->result, 0);
     return BT_OK;
 }
 
-/* Needs the lock. BT_END when all the work is done, or another thread has a failure to tell. A new
- * unit comes with an empty task. */
-static bt_status await_task(crew *self, bt_hand *hand, bt_task *task, bt_error *error)
+/* Needs the lock. Gives BT_END when all the work is done, or when another thread has a failure to
+ * return. A new unit comes with an empty task. */
+static bt_status await_task(task_queue *queue, bt_sharing_worker *worker, bt_task *task,
+                            bt_error *error)
 {
-    while (!self->failed && !*hand->stop) {
-        if (self->task_count) {
-            *task = self->tasks[--self->task_count].task;
-            hand->unit = self->tasks[self->task_count].unit;
+    while (!queue->failed && !bt_stop_requested(worker->stop)) {
+        if (queue->task_count) {
+            *task = queue->tasks[--queue->task_count].task;
+            worker->unit = queue->tasks[queue->task_count].unit;
             return BT_OK;
         }
-        bt_status status = self->all_taken ? BT_END : begin_unit(self, &hand->unit, error);
-        self->all_taken = status == BT_END;
-        if (status != BT_END || !self->busy)
+        bt_status status = queue->all_taken ? BT_END : begin_unit(queue, &worker->unit, error);
+        queue->all_taken = status == BT_END;
+        if (status != BT_END || !queue->busy)
             return status;
-        update_wanted(self);
-        bt_pool_wait(&self->changed, &self->lock);
+        update_wanted(queue);
+        bt_condition_wait_briefly(&queue->changed, &queue->lock);
     }
-    return *hand->stop ? BT_CANCELLED : BT_END;
+    return queue->failed ? BT_END : BT_CANCELLED;
 }
 
-static bt_status take(bt_hand *hand, bt_task *task, bt_error *error)
+static bt_status take_task(bt_sharing_worker *worker, bt_task *task, bt_error *error)
 {
-    crew *self = hand->crew;
-    pthread_mutex_lock(&self->lock);
-    self->waiting++;
-    bt_status status = await_task(self, hand, task, error);
-    self->waiting--;
+    task_queue *queue = worker->queue;
+    pthread_mutex_lock(&queue->lock);
+    queue->waiting++;
+    bt_status status = await_task(queue, worker, task, error);
+    queue->waiting--;
     if (status == BT_OK)
-        self->busy++;
+        queue->busy++;
     else
-        pthread_cond_broadcast(&self->changed);
-    update_wanted(self);
-    pthread_mutex_unlock(&self->lock);
+        pthread_cond_broadcast(&queue->changed);
+    update_wanted(queue);
+    pthread_mutex_unlock(&queue->lock);
     return status;
 }
 
-static bt_status end_task(crew *self, unit *of, const bt_count *found, double seconds,
+/* Needs the lock. */
+static bt_status submit_unit(task_queue *queue, const open_unit *unit, bt_error *error)
+{
+    if (queue->dispatch.done)
+        BT_TRY(queue->dispatch.done(queue->dispatch.context, unit->number, unit->result,
+                                    unit->seconds, error));
+    return queue->total ? bt_count_add(queue->total, unit->result, error) : BT_OK;
+}
+
+static bt_status end_task(task_queue *queue, open_unit *unit, const bt_count *found, double seconds,
                           bt_error *error)
 {
-    pthread_mutex_lock(&self->lock);
-    bt_status status = bt_count_add(of->result, found, error);
-    of->seconds += seconds;
-    if (status == BT_OK && !--of->tasks && self->dispatch.done)
+    pthread_mutex_lock(&queue->lock);
+    assert(unit->tasks > 0 && queue->busy > 0);
+    bt_status status = bt_count_add(unit->result, found, error);
+    unit->seconds += seconds;
+    if (status == BT_OK && !--unit->tasks)
+        status = submit_unit(queue, unit, error);
+    queue->busy--;
+    pthread_mutex_unlock(&queue->lock);
+    return status;
+}
+
+/* --- One worker --- */
+
+static bt_status describe_unit(const bt_sharing_worker *worker, bt_task *task, bt_error *error)
+{
+    const bt_scheduler *scheduler = worker->scheduler;
+    bt_choices path = {0};
+    bt_status status = bt_frontier_path(scheduler->frontier, worker->unit->number, &path, error);
+    for (size_t i = 0; i < path.length && status == BT_OK; i++)
         status =
-            self->dispatch.done(self->dispatch.context, of->number, of->result, of->seconds, error);
-    self->busy--;
-    pthread_mutex_unlock(&self->lock);
+            scheduler->engine->descend(scheduler->frontier, (size_t)path.items[i], task, error);
+    free(path.items);
     return status;
 }
 
-static bt_status fail(crew *self, bt_status status)
-{
-    pthread_mutex_lock(&self->lock);
-    self->failed = true;
-    pthread_cond_broadcast(&self->changed);
-    pthread_mutex_unlock(&self->lock);
-    return status;
-}
-
-/* BT_END for a lone solution, unless it is known to be a whole subtree. */
-static bt_status describe_unit(member *self, bt_task *task, bt_error *error)
-{
-    const bt_crew_work *work = self->hand.crew->work;
-    bt_status status =
-        bt_frontier_path(work->frontier, self->hand.unit->number, &self->path, error);
-    if (status != BT_OK && !(status == BT_END && work->frontier->problem.never_extends))
-        return status;
-    for (size_t i = 0; i < self->path.length; i++)
-        BT_TRY(work->descend(work->frontier, (size_t)self->path.items[i], task, error));
-    return BT_OK;
-}
-
-static bt_status do_task(member *self, bt_task *task, bt_count *total, bt_error *error)
-{
-    const bt_crew_work *work = self->hand.crew->work;
-    if (!self->scratch)
-        BT_TRY(work->open(work->context, &self->hand, &self->scratch, error));
-    double started = self->hand.last_split = bt_machine_seconds();
-    bt_status status = work->frontier && !task->length ? describe_unit(self, task, error) : BT_OK;
-    bt_count_set(self->found, status == BT_END);
-    if (status != BT_END)
-        BT_TRY(status == BT_OK ? work->run(self->scratch, task, self->found, error) : status);
-    BT_TRY(bt_count_add(total, self->found, error));
-    return end_task(self->hand.crew, self->hand.unit, self->found, bt_machine_seconds() - started,
-                    error);
-}
-
-static bt_status do_tasks(void *scratch, uint64_t thread, bt_count *total, bt_error *error)
-{
-    (void)thread;
-    member *self = scratch;
-    bt_status status;
-    for (bt_task task = {0}; (status = take(&self->hand, &task, error)) == BT_OK;
-         task = (bt_task){0}) {
-        status = do_task(self, &task, total, error);
-        free(task.items);
-        if (status != BT_OK)
-            return fail(self->hand.crew, status);
-    }
-    return status == BT_END ? BT_OK : fail(self->hand.crew, status);
-}
-
-static bt_status open_member(void *context, const bt_worker *worker, void **scratch,
+/* A lone solution needs no search, unless solutions never extend and so it is a whole subtree. */
+static bt_status search_task(bt_sharing_worker *worker, bt_task *task, bt_count *found,
                              bt_error *error)
 {
-    crew *shared = context;
-    member *self = *scratch = malloc(sizeof *self);
-    if (!self)
-        return bt_fail_memory(error);
-    *self = (member){{shared, worker->stop, &shared->wanted, 0, NULL}, .found = bt_count_new()};
-    if (self->found)
-        return BT_OK;
-    free(self);
-    return bt_fail_memory(error);
-}
-
-static void close_member(void *scratch)
-{
-    member *self = scratch;
-    if (self->scratch)
-        self->hand.crew->work->close(self->scratch);
-    bt_count_free(self->found);
-    free(self->path.items);
-    free(self);
-}
-
-bt_status bt_crew_run(const bt_crew_work *work, const bt_settings *settings, bt_count *total,
-                      bt_error *error)
-{
-    crew self = {.work = work,
-                 .dispatch = work->dispatch ? *work->dispatch : (bt_dispatch){0},
-                 .lock = PTHREAD_MUTEX_INITIALIZER};
-    bt_pool_condition_init(&self.changed);
-    bt_settings unlimited = *settings;
-    unlimited.limit = 0;
-    bt_job job = {&self,
-                  bt_settings_threads(settings),
-                  work->least_memory,
-                  open_member,
-                  close_member,
-                  do_tasks,
-                  .share = NULL};
-    bt_status status = bt_pool_count(&job, NULL, &unlimited, total, error);
-    for (size_t i = 0; i < self.task_count; i++)
-        free(self.tasks[i].task.items);
-    for (unit *next; self.units; self.units = next) {
-        next = self.units->next;
-        bt_count_free(self.units->result);
-        free(self.units);
+    const bt_frontier *frontier = worker->scheduler->frontier;
+    if (frontier && !task->length) {
+        if (bt_frontier_is_lone_solution(frontier, worker->unit->number) &&
+            !frontier->problem.never_extends)
+            return bt_count_add_u64(found, 1, error);
+        BT_TRY(describe_unit(worker, task, error));
     }
-    free(self.tasks);
-    pthread_cond_destroy(&self.changed);
-    pthread_mutex_destroy(&self.lock);
+    return worker->scheduler->engine->run(worker, task, found, error);
+}
+
+static bt_status do_task(bt_sharing_worker *worker, bt_task *task, bt_count *found, bt_error *error)
+{
+    double started = worker->last_split = bt_machine_seconds();
+    bt_count_set(found, 0);
+    BT_TRY(search_task(worker, task, found, error));
+    return end_task(worker->queue, worker->unit, found, bt_machine_seconds() - started, error);
+}
+
+/* The other workers are told of a failure first, since closing may take long. */
+static bt_status do_tasks(bt_sharing_worker *worker, bt_count *found, bt_error *error)
+{
+    task_queue *queue = worker->queue;
+    bool opened = false;
+    bt_status status = BT_OK;
+    while (status == BT_OK) {
+        bt_task task = {0};
+        if ((status = take_task(worker, &task, error)) == BT_END) {
+            status = BT_OK;
+            break;
+        }
+        if (status == BT_OK && !opened) {
+            opened = true;
+            status = worker->scheduler->engine->open(worker, error);
+        }
+        if (status == BT_OK)
+            status = do_task(worker, &task, found, error);
+        free(task.items);
+    }
+    pthread_mutex_lock(&queue->lock);
+    queue->failed |= status != BT_OK;
+    pthread_cond_broadcast(&queue->changed);
+    pthread_mutex_unlock(&queue->lock);
+    if (opened)
+        worker->scheduler->engine->close(worker);
     return status;
+}
+
+static bt_status run_worker(void *context, const bt_worker *thread, bt_error *error)
+{
+    task_queue *queue = context;
+    bt_sharing_worker *worker = calloc(1, queue->scheduler->engine->worker_bytes);
+    bt_count *found = bt_count_new();
+    bt_status status = worker && found ? BT_OK : bt_fail_memory(error);
+    if (status == BT_OK) {
+        *worker = (bt_sharing_worker){.scheduler = queue->scheduler,
+                                      .stop = thread->stop,
+                                      .wanted = &queue->wanted,
+                                      .queue = queue};
+        status = do_tasks(worker, found, error);
+        report_tries(worker);
+    }
+    bt_count_free(found);
+    free(worker);
+    return status;
+}
+
+/* --- The whole run --- */
+
+void bt_scheduler_init(bt_scheduler *scheduler, const bt_sharing_engine *engine,
+                       const bt_settings *settings)
+{
+    assert(engine->worker_bytes >= sizeof(bt_sharing_worker));
+    *scheduler = (bt_scheduler){.engine = engine,
+                                .settings = *settings,
+                                .progress = &scheduler->own_progress,
+                                .sink.limit = settings->limit};
+    bt_progress_start_with(&scheduler->own_progress, *settings);
+}
+
+static void close_queue(task_queue *queue)
+{
+    for (size_t i = 0; i < queue->task_count; i++)
+        free(queue->tasks[i].task.items);
+    for (open_unit *next; queue->units; queue->units = next) {
+        next = queue->units->next;
+        bt_count_free(queue->units->result);
+        free(queue->units);
+    }
+    free(queue->tasks);
+    pthread_cond_destroy(&queue->changed);
+    pthread_mutex_destroy(&queue->lock);
+    pthread_mutex_destroy(&queue->sink_lock);
+}
+
+bt_status bt_scheduler_run(bt_scheduler *scheduler, bt_count *total, bt_error *error)
+{
+    task_queue queue = {
+        .scheduler = scheduler,
+        .dispatch = scheduler->dispatch ? *scheduler->dispatch : (bt_dispatch){0},
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .total = total,
+        .sink_lock = PTHREAD_MUTEX_INITIALIZER,
+    };
+    bt_pool_work work = {
+        .main = run_worker,
+        .context = &queue,
+        .most_workers = scheduler->most_workers,
+        .least_memory = scheduler->least_memory,
+        .held_memory = scheduler->held_memory,
+    };
+    bt_condition_init(&queue.changed);
+    if (total)
+        bt_count_set(total, 0);
+    bt_status status = bt_pool_run(&work, scheduler->progress, error);
+    assert(status != BT_OK || (queue.all_taken && !queue.task_count && !queue.busy));
+    close_queue(&queue);
+    return bt_settings_conclude(&scheduler->settings, status, total);
 }

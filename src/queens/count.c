@@ -5,6 +5,7 @@
 #include "base/count.h"
 #include "base/fail.h"
 #include "base/reserved.h"
+#include "run/job.h"
 
 #include <stdlib.h>
 
@@ -116,7 +117,7 @@ bt_status bt_queens_method_run(bt_queens_method *method, const bt_dispatch *disp
     size_t needed = job.least_memory * bt_settings_threads(settings);
     if (bt_queens_method_workers(method, 0) && needed > bt_settings_memory(settings))
         return bt_fail_budget(error, needed);
-    return bt_pool_count(&job, dispatch, settings, sum, error);
+    return bt_job_run(&job, dispatch, settings, sum, error);
 }
 
 bt_status bt_queens_divide_by_symmetries(bt_count *total, uint32_t divisor, bt_error *error)

@@ -19,7 +19,7 @@ typedef struct field {
 typedef struct prober {
     int size;
     bool infeasible;
-    const atomic_bool *stop;
+    bt_stop *stop;
     field start, now;
     uint64_t *lines;      /* for an ending: its squares on each column and diagonal */
     int *ranks;           /* by line */
@@ -189,7 +189,7 @@ static bt_status probe(void *scratch, bt_random *random, bt_sample *sample, bt_e
         sample->solutions = probe_solutions(self, random, &sample->effort);
     }
     sample->tries = bt_magnitude_scaled(sample->nodes, self->size);
-    return *self->stop ? BT_CANCELLED : BT_OK;
+    return bt_stop_requested(self->stop) ? BT_CANCELLED : BT_OK;
 }
 
 static void lay_out(field start, const bt_queens *board)

@@ -49,8 +49,8 @@ static bt_status find_first(const bt_queens *board, bt_settings settings, bt_cho
     return status == BT_LIMIT_REACHED ? BT_OK : status == BT_OK ? BT_END : status;
 }
 
-static bt_status solver_one(const bt_queens *board, uint64_t seed, bt_settings settings,
-                            bt_choice *columns, bt_error *error)
+static bt_status search_for_one(const bt_queens *board, uint64_t seed, bt_settings settings,
+                                bt_choice *columns, bt_error *error)
 {
     bt_residual residual;
     bt_csp_solver solver = {&residual, .seed = seed, .keeps = true};
@@ -83,7 +83,7 @@ static bt_status find(const bt_queens *board, const bt_queens_options *options, 
     BT_TRY(bt_queens_search_locally(board, options->seed, &progress, columns, &outcome, error));
     if (outcome != BT_LOCAL_STUCK)
         return outcome == BT_LOCAL_SOLVED ? BT_OK : BT_END;
-    return solver_one(board, options->seed, progress.settings, columns, error);
+    return search_for_one(board, options->seed, progress.settings, columns, error);
 }
 
 bt_status bt_queens_solve(const bt_queens *board, const bt_queens_options *options, bt_run *run,

@@ -5,8 +5,8 @@
 
 #include "base/fail.h"
 #include "run/solution_sink.h"
+#include "run/thread.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -41,7 +41,7 @@ bt_reorder_buffer *bt_reorder_buffer_new(unsigned workers, uint64_t limit, bt_so
     buffer->sink = (bt_solution_sink){limit, visit, .context = context};
     buffer->slot_count = slot_count;
     pthread_mutex_init(&buffer->lock, NULL);
-    bt_pool_condition_init(&buffer->moved);
+    bt_condition_init(&buffer->moved);
     return buffer;
 }
 
@@ -73,7 +73,7 @@ static bt_status wait_within(bt_reorder_writer *writer, uint64_t distance)
     bt_reorder_buffer *buffer = writer->buffer;
     pthread_mutex_lock(&buffer->lock);
     while (writer->unit - buffer->turn > distance && !bt_worker_stopped(writer->worker))
-        bt_pool_wait(&buffer->moved, &buffer->lock);
+        bt_condition_wait_briefly(&buffer->moved, &buffer->lock);
     pthread_mutex_unlock(&buffer->lock);
     return bt_worker_stopped(writer->worker) ? BT_CANCELLED : BT_OK;
 }

@@ -1,34 +1,29 @@
-/* The thread pool: spreads a job's units over threads. */
+/* The thread pool runs one function on several threads, and knows nothing of what that does. */
 #ifndef BT_RUN_THREAD_POOL_H
 #define BT_RUN_THREAD_POOL_H
 
-#include "run/settings.h"
-
-#include <pthread.h>
+#include "base/stop.h"
+#include "run/progress.h"
 
 struct bt_worker {
-    const atomic_bool *stop;
+    bt_stop *stop;
     size_t memory;
 };
 
-/* How many workers the job gets: 0 if the memory budget cannot hold one. */
-unsigned bt_pool_size(const bt_job *job, const bt_settings *settings);
+typedef struct bt_pool_work {
+    /* Runs once on each worker. Any status but BT_OK stops the other workers. */
+    bt_status (*main)(void *context, const bt_worker *worker, bt_error *error);
+    void *context;
+    uint64_t most_workers; /* 0 for as many as the settings allow */
+    size_t least_memory;   /* what one worker needs */
+    size_t held_memory;    /* the part of the budget that the caller is using */
+} bt_pool_work;
 
-/* bt_job_count, under settings that the caller may have adjusted. `total` may be NULL. */
-bt_status bt_pool_count(const bt_job *job, const bt_dispatch *dispatch, const bt_settings *settings,
-                        bt_count *total, bt_error *error);
+/* How many workers the work gets: 0 if the memory budget cannot hold one. */
+unsigned bt_pool_size(const bt_pool_work *work, const bt_settings *settings);
 
-/* BT_END when there is no unit left. `taken` starts at 0. */
-bt_status bt_dispatch_next(const bt_dispatch *dispatch, uint64_t units, uint64_t *taken,
-                           uint64_t *unit, bt_error *error);
-
-/* A thread beside the workers, for the caller to join. */
-bt_status bt_pool_start_helper(pthread_t *thread, void *(*act)(void *), void *argument,
-                               bt_error *error);
-
-/* Waits on a condition, but no longer than a stop may go unnoticed. The condition must be made by
- * the first, so that setting the date does not lengthen the wait. */
-void bt_pool_condition_init(pthread_cond_t *condition);
-void bt_pool_wait(pthread_cond_t *condition, pthread_mutex_t *lock);
+/* Runs the work under the tracker's settings, and returns when every worker has. There may be
+ * fewer workers than bt_pool_size says, so none may wait for work that nobody has begun. */
+bt_status bt_pool_run(const bt_pool_work *work, bt_progress_tracker *progress, bt_error *error);
 
 #endif

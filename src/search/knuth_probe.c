@@ -12,11 +12,12 @@ typedef struct draw {
     bt_choice chosen;
 } draw;
 
-static bt_status poll(const bt_knuth_probe *self)
+static bt_status poll(bt_knuth_probe *self)
 {
-    if (*self->stop)
+    if (bt_stop_requested(self->stop))
         return BT_CANCELLED;
-    return self->deadline > 0 && bt_machine_seconds() > self->deadline ? BT_END : BT_OK;
+    self->timed_out = self->deadline > 0 && bt_machine_seconds() > self->deadline;
+    return self->timed_out ? BT_CANCELLED : BT_OK;
 }
 
 static bt_status draw_choice(bt_knuth_probe *self, bt_random *random, draw *made, bt_error *error)
@@ -74,20 +75,20 @@ static bt_status descend(bt_knuth_probe *self, bt_random *random, bt_sample *sam
     }
 }
 
-bt_status bt_knuth_probe_run(bt_knuth_probe *prober, bt_random *random, bt_sample *sample,
+bt_status bt_knuth_probe_run(bt_knuth_probe *probe, bt_random *random, bt_sample *sample,
                              bt_error *error)
 {
     *sample = (bt_sample){0};
-    bt_status status = descend(prober, random, sample, error);
-    for (bt_choices *path = &prober->path; path->length && (status == BT_OK || status == BT_END);
+    bt_status status = descend(probe, random, sample, error);
+    for (bt_choices *path = &probe->path; path->length && (status == BT_OK || probe->timed_out);
          path->length--)
-        bt_state_undo(prober->state, path->items[path->length - 1]);
-    BT_TRY(bt_problem_fault(&prober->state->problem, error));
+        bt_state_undo(probe->state, path->items[path->length - 1]);
+    BT_TRY(bt_problem_fault(&probe->state->problem, error));
     return status;
 }
 
-void bt_knuth_probe_close(bt_knuth_probe *prober)
+void bt_knuth_probe_close(bt_knuth_probe *probe)
 {
-    free(prober->choices.items);
-    free(prober->path.items);
+    free(probe->choices.items);
+    free(probe->path.items);
 }

@@ -11,7 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const atomic_bool NEVER = false;
 static const bt_kernel *kernel;
 static int comparisons;
 
@@ -51,7 +50,7 @@ static void check_sieve(bt_random *random, int trial)
         for (size_t j = 0; j < second.length; j++)
             expected += !(first.items[i] & second.items[j]);
     bt_sieve sieve = {.kernel = kernel,
-                      .stop = &NEVER,
+                      .stop = NULL,
                       .narrow_pairs = UINT64_C(1) << bt_random_below(random, 28),
                       .narrow_limit = trial % 7 ? 3000 : 700};
     expect(bt_sieve_open(&sieve, NULL), BT_OK, "opening the sieve", trial);
@@ -80,8 +79,8 @@ static uint64_t join(const bt_squares *squares, bt_cpu_worker_limits tiny, int t
     static bt_plan plan;
     bt_plan_init(&plan, squares);
     bt_cpu_worker *ample = NULL, *cramped = NULL;
-    bt_cpu_worker_new(&plan, kernel, bt_cpu_worker_limits_for(16 << 20), &NEVER, &ample, NULL);
-    bt_cpu_worker_new(&plan, trial % 2 ? kernel : bt_kernel_portable, tiny, &NEVER, &cramped, NULL);
+    bt_cpu_worker_new(&plan, kernel, bt_cpu_worker_limits_for(16 << 20), NULL, &ample, NULL);
+    bt_cpu_worker_new(&plan, trial % 2 ? kernel : bt_kernel_portable, tiny, NULL, &cramped, NULL);
     uint64_t total = 0, result = 0;
     for (uint64_t set = 0; set < plan.sets; set++, total += result) {
         expect(bt_cpu_worker_count(ample, set, (bt_slice){0}, &result, NULL), BT_OK,

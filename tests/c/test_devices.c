@@ -12,7 +12,6 @@
 
 enum { SKIPPED = 77, MEMORY = 256 << 20 };
 
-static const atomic_bool NEVER;
 static size_t device_number;
 static bt_devices *devices;
 
@@ -64,7 +63,7 @@ static uint64_t on_cpu(const bt_join *join, stretch sets)
 {
     bt_cpu_worker *cpu_worker;
     uint64_t sum = 0, each;
-    OK(bt_cpu_worker_new(&join->plan, join->kernel, bt_cpu_worker_limits_for(MEMORY), &NEVER,
+    OK(bt_cpu_worker_new(&join->plan, join->kernel, bt_cpu_worker_limits_for(MEMORY), NULL,
                          &cpu_worker, NULL));
     for (uint64_t set = sets.first; set < sets.end; set++, sum += each)
         OK(bt_cpu_worker_count(cpu_worker, set, sets.slice, &each, NULL));
@@ -78,7 +77,7 @@ static uint64_t on_device(size_t number, bt_gpu_batch_limits limits, const bt_jo
     bt_gpu_worker *gpu_worker;
     bt_error error = {""};
     uint64_t sum = 0;
-    OK(bt_gpu_worker_new(program_of(number), &join->plan, join->length, limits, &NEVER, &gpu_worker,
+    OK(bt_gpu_worker_new(program_of(number), &join->plan, join->length, limits, NULL, &gpu_worker,
                          NULL));
     bt_status status =
         bt_gpu_worker_count(gpu_worker, sets.first, sets.end, sets.slice, &sum, &error);

@@ -13,14 +13,16 @@ from support import COMMAND, ROOT, tool
 pytestmark = pytest.mark.plain_build
 
 # What tests/c/kernel_check.c needs: the join, without the runner and so without GMP.
+BASE = ["array", "character", "lookalikes", "machine", "status", "text"]
 SOURCES = [
     *(path for path in ROOT.glob("src/queens/join/*.c") if path.name != "job.c"),
     *ROOT.glob("src/queens/kernels/*.c"),
-    *(ROOT / f"src/base/{name}.c" for name in ("array", "machine", "status", "text")),
+    *(ROOT / f"src/base/{name}.c" for name in BASE),
     *(ROOT / f"src/queens/{name}.c" for name in ("board", "check")),
     *(ROOT / f"tests/c/{name}.c" for name in ("boards", "kernel_check")),
 ]
 FLAGS = ["-std=c11", "-O2", "-D_GNU_SOURCE", "-Isrc", "-Iinclude"]
+FLAGS += ["-ffunction-sections", "-Wl,--gc-sections"]
 STRICT = ["-Wall", "-Wextra", "-Wconversion", "-Werror"]
 
 

@@ -31,4 +31,4 @@ def test_no_folder_imports_from_beside_or_above_it():
 
 def test_threads_start_in_one_place():
     sources = (ROOT / "src").rglob("*.c")
-    assert [path.name for path in sources if "pthread_create" in path.read_text()] == ["thread_pool.c"]
+    assert [path.name for path in sources if "pthread_create" in path.read_text()] == ["thread.c"]

@@ -4,7 +4,7 @@
 
 #include "base/array.h"
 #include "base/machine.h"
-#include "run/thread_pool.h"
+#include "run/thread.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -129,7 +129,7 @@ static void *communicate(void *argument)
     while (self->status == BT_OK && (!self->finished || self->report_length)) {
         double due = bt_machine_seconds() + SECONDS_BETWEEN_REPORTS;
         while (!self->finished && !stock_wanted(self) && bt_machine_seconds() < due)
-            bt_pool_wait(&self->needed, &self->lock);
+            bt_condition_wait_briefly(&self->needed, &self->lock);
         exchange(self);
     }
     pthread_mutex_unlock(&self->lock);
@@ -139,7 +139,7 @@ static void *communicate(void *argument)
 static bt_status count(unit_queue *self, bt_units *units, size_t engine, bt_error *error)
 {
     pthread_t comm_thread;
-    BT_TRY(bt_pool_start_helper(&comm_thread, communicate, self, error));
+    BT_TRY(bt_thread_start(&comm_thread, communicate, self, error));
     bt_status status = bt_units_count(
         units, engine, &(bt_dispatch){self, take_unit, .done = put_result}, self->run, NULL, error);
     pthread_mutex_lock(&self->lock);
@@ -170,8 +170,8 @@ bt_status cluster_follow(bt_units *units, bt_inputs *inputs, bt_run *run, bt_err
     if (reply.kind == STOP)
         return BT_OK;
     unit_queue self = {run, (unsigned)greeting.threads, inputs, .lock = PTHREAD_MUTEX_INITIALIZER};
-    bt_pool_condition_init(&self.needed);
-    bt_pool_condition_init(&self.stocked);
+    bt_condition_init(&self.needed);
+    bt_condition_init(&self.stocked);
     bt_status status = count(&self, units, find_engine(units, reply.content), error);
     free(self.report);
     pthread_cond_destroy(&self.stocked);

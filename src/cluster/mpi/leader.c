@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "run/progress.h"
+#include "run/thread.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -255,7 +256,7 @@ bt_status cluster_count(const cluster_work *work, bt_error *error)
     if (!self.result)
         return bt_fail_memory(error);
     answer_waiting(WELCOME, work->engine ? bt_units_engine(work->units, work->engine) : "");
-    bt_status status = bt_pool_start_helper(&server, serve, &self, error);
+    bt_status status = bt_thread_start(&server, serve, &self, error);
     if (status == BT_OK) {
         count_and_wait(&self);
         pthread_join(server, NULL);

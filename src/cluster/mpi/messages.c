@@ -111,13 +111,13 @@ static void listen_a_moment(void)
 
 /* A large message goes only as fast as the other rank takes part. One that is given up stays with
  * MPI until the job is aborted, and no further call is made that could touch it. */
-static bool complete(MPI_Request *command_options, int rank)
+static bool complete(MPI_Request *request, int rank)
 {
     int done = 0;
     for (double begun = transport.clock; transport.clock < begun + SILENT_SECONDS;
          listen_a_moment())
         for (int i = 0; i < LOOKS_AT_A_MESSAGE; i++)
-            if (MPI_Test(command_options, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && done)
+            if (MPI_Test(request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && done)
                 return true;
     messages_fail_silent(rank, NULL);
     return false;
@@ -126,19 +126,19 @@ static bool complete(MPI_Request *command_options, int rank)
 /* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it does not know that MPI_Test completes. */
 void messages_send(int rank, message_kind kind, const void *content, size_t length)
 {
-    MPI_Request command_options;
+    MPI_Request request;
     if (transport.broken)
         return;
-    MPI_Isend(content, (int)length, MPI_BYTE, rank, (int)kind, MPI_COMM_WORLD, &command_options);
-    complete(&command_options, rank);
+    MPI_Isend(content, (int)length, MPI_BYTE, rank, (int)kind, MPI_COMM_WORLD, &request);
+    complete(&request, rank);
 }
 
 static bool take(const MPI_Status *envelope, int length)
 {
-    MPI_Request command_options;
+    MPI_Request request;
     MPI_Irecv(transport.content, length, MPI_BYTE, envelope->MPI_SOURCE, envelope->MPI_TAG,
-              MPI_COMM_WORLD, &command_options);
-    return complete(&command_options, envelope->MPI_SOURCE);
+              MPI_COMM_WORLD, &request);
+    return complete(&request, envelope->MPI_SOURCE);
 }
 /* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
 

@@ -95,20 +95,19 @@ bt_problem bt_residual_problem(const bt_residual *residual)
 
 bt_status bt_residual_probe(const bt_residual *residual, double *nodes, bt_error *error)
 {
-    static const atomic_bool NEVER = false;
     size_t probes = 1 + 256 / (residual->words * residual->words * residual->words);
     bt_problem problem = bt_residual_problem(residual);
     bt_state state;
-    bt_knuth_probe prober = {&state, &NEVER, .memory = SIZE_MAX};
+    bt_knuth_probe probe = {&state, NULL, .memory = SIZE_MAX};
     bt_random random = {0};
     bt_status status = bt_state_open(&state, &problem, error);
     *nodes = 0;
     for (size_t i = 0; i < probes && status == BT_OK; i++) {
         bt_sample sample;
-        status = bt_knuth_probe_run(&prober, &random, &sample, error);
+        status = bt_knuth_probe_run(&probe, &random, &sample, error);
         *nodes += bt_magnitude_clipped(sample.nodes) / (double)probes;
     }
-    bt_knuth_probe_close(&prober);
+    bt_knuth_probe_close(&probe);
     bt_state_close(&state);
     return status;
 }

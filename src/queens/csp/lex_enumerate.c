@@ -15,7 +15,7 @@
 
 enum { MOST_KEPT = 1 << 14, MOST_KEPT_BYTES = 1 << 20, NODES_PER_KEPT = 400 };
 
-typedef struct lister {
+typedef struct enumerator {
     bt_queens board; /* with the choices made as given queens */
     bt_progress_tracker progress;
     bt_csp_solver solver;
@@ -26,7 +26,7 @@ typedef struct lister {
     bt_lines lines;
     bt_choice *witness, *solution;
     bool witnessed;
-} lister;
+} enumerator;
 
 /* --- Telling solutions --- */
 
@@ -39,7 +39,7 @@ static int compare(const void *a, const void *b, void *size)
     return 0;
 }
 
-static bt_status report_kept(lister *self, bt_error *error)
+static bt_status report_kept(enumerator *self, bt_error *error)
 {
     const bt_residual *residual = self->solver.residual;
     for (size_t i = 0; i < self->solver.kept_count; i++) {
@@ -52,23 +52,14 @@ static bt_status report_kept(lister *self, bt_error *error)
 
 /* --- Looking ahead --- */
 
-static void report(void *context, const bt_progress *of_the_solver)
-{
-    lister *self = context;
-    self->progress.done = of_the_solver->units_done;
-    bt_progress_poll(&self->progress, NULL);
-}
-
 /* BT_END if that has settled the node. A node without open rows is always settled. */
-static bt_status solver_in(lister *self, const bt_residual *residual, bt_error *error)
+static bt_status search_residual(enumerator *self, const bt_residual *residual, bt_error *error)
 {
     bt_settings settings = self->progress.settings;
     size_t size = residual->size, room = bt_min(MOST_KEPT_BYTES / (2 * size + 1), MOST_KEPT);
     settings.limit = 2 + (self->solver.stress_test ? 1
                           : self->sink.limit ? bt_min(self->sink.limit - self->sink.found, room)
                                              : room);
-    settings.report = report;
-    settings.report_context = self;
     self->solver.residual = residual;
     self->solver.extra_nodes = NODES_PER_KEPT * settings.limit;
     bt_status status = bt_csp_solve(&self->solver, &settings, NULL, error);
@@ -86,7 +77,7 @@ static bt_status solver_in(lister *self, const bt_residual *residual, bt_error *
     return BT_OK;
 }
 
-static bool is_witnessed(const lister *self)
+static bool is_witnessed(const enumerator *self)
 {
     if (!self->witnessed || self->board.queens == self->board.size)
         return false;
@@ -96,16 +87,15 @@ static bool is_witnessed(const lister *self)
     return true;
 }
 
-static bt_status look_ahead(lister *self, bt_error *error)
+static bt_status look_ahead(enumerator *self, bt_error *error)
 {
     bt_residual residual;
     if (is_witnessed(self))
         return BT_OK;
-    self->progress.done = self->solver.nodes;
     BT_TRY(bt_progress_poll(&self->progress, error));
     bt_status status = bt_residual_open(&residual, &self->board, &self->progress.settings, error);
     if (status == BT_OK)
-        status = solver_in(self, &residual, error);
+        status = search_residual(self, &residual, error);
     bt_residual_close(&residual);
     return status;
 }
@@ -114,7 +104,7 @@ static bt_status look_ahead(lister *self, bt_error *error)
 
 /* Moves the last choice to its next safe square. False, with no choice left in that row, if there
  * is none. */
-static bool shift(lister *self)
+static bool shift(enumerator *self)
 {
     int row = self->rows[self->depth - 1];
     int32_t *column = &self->board.given[row];
@@ -130,7 +120,7 @@ static bool shift(lister *self)
     return false;
 }
 
-static bt_status list(lister *self, bt_error *error)
+static bt_status list(enumerator *self, bt_error *error)
 {
     for (int row = 0, open = 0; row < self->board.size; row++)
         if (self->board.given[row])
@@ -154,9 +144,11 @@ bt_status bt_lex_enumerate(const bt_queens *board, const bt_group *group, bool s
                            bt_error *error)
 {
     size_t size = (size_t)board->size + 1;
-    lister self = {*board, .solver = {.group = group, .stress_test = stress_test, .keeps = true},
-                   .sink = {settings->limit, visit, .context = context}};
+    enumerator self = {*board,
+                       .solver = {.group = group, .stress_test = stress_test, .keeps = true},
+                       .sink = {settings->limit, visit, .context = context}};
     bt_progress_start_with(&self.progress, *settings);
+    self.solver.progress = &self.progress;
     self.board.given = calloc(size, sizeof *self.board.given);
     self.rows = calloc((1 + BT_LINES_PER_ROW) * size, sizeof *self.rows);
     self.witness = calloc(2 * size, sizeof *self.witness);

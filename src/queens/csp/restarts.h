@@ -5,6 +5,7 @@
 #include "parallel/frontier.h"
 #include "queens/csp/residual.h"
 #include "queens/symmetry.h"
+#include "run/progress.h"
 
 /* Set the first group of fields. All but the residual board are optional. */
 typedef struct bt_csp_solver {
@@ -19,6 +20,7 @@ typedef struct bt_csp_solver {
     /* The units to count, of bt_residual_problem. */
     const bt_frontier *frontier;
     const bt_dispatch *dispatch;
+    bt_progress_tracker *progress; /* of the longer call that this search is part of */
 
     uint16_t *kept; /* for the caller to free(): each solution as the column of each row */
     size_t kept_count, kept_capacity;

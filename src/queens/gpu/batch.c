@@ -57,7 +57,7 @@ bt_gpu_batch_limits bt_gpu_batch_limits_for(size_t memory, size_t allocation)
 }
 
 bt_status bt_gpu_batch_new(const bt_join_program *program, const bt_plan *plan, double length,
-                           bt_gpu_batch_limits limits, const atomic_bool *stop, bt_gpu_batch **load,
+                           bt_gpu_batch_limits limits, bt_stop *stop, bt_gpu_batch **load,
                            bt_error *error)
 {
     bt_gpu_batch *self = calloc(1, sizeof *self);

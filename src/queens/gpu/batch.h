@@ -2,10 +2,9 @@
 #ifndef BT_QUEENS_GPU_BATCH_H
 #define BT_QUEENS_GPU_BATCH_H
 
+#include "base/stop.h"
 #include "queens/gpu/descriptor.h"
 #include "queens/gpu/program.h"
-
-#include <stdatomic.h>
 
 enum { BT_GPU_BATCH_JOINS = 256, BT_GPU_BATCH_LEAST_MEMORY = 4 << 20 };
 
@@ -29,12 +28,12 @@ typedef struct bt_gpu_batch bt_gpu_batch;
 
 /* `length` is a guess at that of a whole list of the plan. The pointers must outlive the batch. */
 bt_status bt_gpu_batch_new(const bt_join_program *program, const bt_plan *plan, double length,
-                           bt_gpu_batch_limits limits, const atomic_bool *stop, bt_gpu_batch **load,
+                           bt_gpu_batch_limits limits, bt_stop *stop, bt_gpu_batch **load,
                            bt_error *error);
 void bt_gpu_batch_free(bt_gpu_batch *load);
 
 /* Counts as many of the first pairings as make a good batch: at least one, and `*taken` in all.
- * BT_CANCELLED soon after `*stop` is set. After a failure, the batch can only be freed. */
+ * BT_CANCELLED soon after a stop is requested. After a failure, the batch can only be freed. */
 bt_status bt_gpu_batch_count(bt_gpu_batch *load, const bt_pairing *pairings, size_t count,
                              size_t *taken, bt_join_result results[BT_GPU_BATCH_JOINS],
                              bt_error *error);

@@ -31,8 +31,8 @@ bt_status bt_gpu_worker_limits_for(const bt_device *device, size_t memory,
 }
 
 bt_status bt_gpu_worker_new(const bt_join_program *program, const bt_plan *plan, double length,
-                            bt_gpu_batch_limits limits, const atomic_bool *stop,
-                            bt_gpu_worker **gpu_worker, bt_error *error)
+                            bt_gpu_batch_limits limits, bt_stop *stop, bt_gpu_worker **gpu_worker,
+                            bt_error *error)
 {
     bt_gpu_worker *self = calloc(1, sizeof *self);
     if (!self)

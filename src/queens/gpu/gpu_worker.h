@@ -3,6 +3,7 @@
 #ifndef BT_QUEENS_GPU_GPU_WORKER_H
 #define BT_QUEENS_GPU_GPU_WORKER_H
 
+#include "base/stop.h"
 #include "queens/gpu/batch.h"
 
 /* While the device runs one GPU worker's kernels, the others prepare and transfer. */
@@ -16,8 +17,8 @@ typedef struct bt_gpu_worker bt_gpu_worker;
 
 /* As bt_gpu_batch_new. */
 bt_status bt_gpu_worker_new(const bt_join_program *program, const bt_plan *plan, double length,
-                            bt_gpu_batch_limits limits, const atomic_bool *stop,
-                            bt_gpu_worker **gpu_worker, bt_error *error);
+                            bt_gpu_batch_limits limits, bt_stop *stop, bt_gpu_worker **gpu_worker,
+                            bt_error *error);
 void bt_gpu_worker_free(bt_gpu_worker *gpu_worker);
 
 /* What a slice of the sets from `first` up to `end` adds to the number of solutions. */

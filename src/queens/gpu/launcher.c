@@ -36,7 +36,7 @@ bt_status bt_launcher_run(bt_launcher *launcher, int step, bt_group_range range,
     double each = range.cost / (range.end - range.first);
     size_t fewest = FEWEST_GROUPS * bt_max(launcher->device->info.compute_units, 1);
     for (uint32_t at = range.first; at < range.end;) {
-        if (atomic_load_explicit(launcher->stop, memory_order_relaxed))
+        if (bt_stop_requested(launcher->stop))
             return BT_CANCELLED;
         double fit = launcher->quota[step] / each, started = bt_machine_seconds();
         size_t groups = bt_max(fit < GROUPS_MAX ? (size_t)fit : GROUPS_MAX, fewest);

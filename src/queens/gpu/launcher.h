@@ -3,15 +3,14 @@
 #ifndef BT_QUEENS_GPU_LAUNCHER_H
 #define BT_QUEENS_GPU_LAUNCHER_H
 
+#include "base/stop.h"
 #include "queens/gpu/layout.h"
 #include "queens/gpu/program.h"
-
-#include <stdatomic.h>
 
 typedef struct bt_launcher {
     const bt_device *device;
     bt_queue *queue;
-    const atomic_bool *stop;
+    bt_stop *stop;
     double quota[BT_STEPS]; /* the cost of one launch; 0 at first */
 
     /* Of the batch under way. */

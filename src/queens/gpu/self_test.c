@@ -13,13 +13,11 @@
 
 enum { SMALL_SIZE = 8, SMALL_SOLUTIONS = 92, LARGER_SIZE = 16, LARGER_SET = 500 };
 
-static const atomic_bool NEVER;
-
 static bt_status count_on_cpu(const bt_join *join, uint64_t set, uint64_t *result, bt_error *error)
 {
     bt_cpu_worker *cpu_worker;
     BT_TRY(bt_cpu_worker_new(&join->plan, join->kernel,
-                             bt_cpu_worker_limits_for(BT_CPU_WORKER_LEAST_MEMORY), &NEVER,
+                             bt_cpu_worker_limits_for(BT_CPU_WORKER_LEAST_MEMORY), NULL,
                              &cpu_worker, error));
     bt_status status = bt_cpu_worker_count(cpu_worker, set, (bt_slice){0}, result, error);
     bt_cpu_worker_free(cpu_worker);
@@ -43,8 +41,7 @@ static bt_status compare(const bt_join_program *program, const bt_join *join, bo
                                     .narrow_bits = 32,
                                     .lone_columns = 3,
                                     .part = 400};
-    BT_TRY(
-        bt_gpu_worker_new(program, &join->plan, join->length, limits, &NEVER, &gpu_worker, error));
+    BT_TRY(bt_gpu_worker_new(program, &join->plan, join->length, limits, NULL, &gpu_worker, error));
     bt_status status = bt_gpu_worker_count(gpu_worker, small ? 0 : LARGER_SET,
                                            small ? join->plan.sets : LARGER_SET + 1, (bt_slice){0},
                                            &counted, error);

@@ -83,8 +83,8 @@ static bt_status add_pairs(bt_cpu_worker *self, bt_slice slice)
 }
 
 bt_status bt_cpu_worker_new(const bt_plan *plan, const bt_kernel *kernel,
-                            bt_cpu_worker_limits limits, const atomic_bool *stop,
-                            bt_cpu_worker **cpu_worker, bt_error *error)
+                            bt_cpu_worker_limits limits, bt_stop *stop, bt_cpu_worker **cpu_worker,
+                            bt_error *error)
 {
     bt_cpu_worker *self = calloc(1, sizeof *self);
     if (!self)

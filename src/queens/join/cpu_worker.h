@@ -2,11 +2,10 @@
 #ifndef BT_QUEENS_JOIN_CPU_WORKER_H
 #define BT_QUEENS_JOIN_CPU_WORKER_H
 
+#include "base/stop.h"
 #include "queens/join/plan.h"
 #include "queens/join/slice.h"
 #include "queens/kernels/kernel.h"
-
-#include <stdatomic.h>
 
 enum { BT_CPU_WORKER_LEAST_MEMORY = 4 << 20 };
 
@@ -28,11 +27,12 @@ typedef struct bt_cpu_worker bt_cpu_worker;
 
 /* `plan` and `stop` must outlive it. */
 bt_status bt_cpu_worker_new(const bt_plan *plan, const bt_kernel *kernel,
-                            bt_cpu_worker_limits limits, const atomic_bool *stop,
-                            bt_cpu_worker **cpu_worker, bt_error *error);
+                            bt_cpu_worker_limits limits, bt_stop *stop, bt_cpu_worker **cpu_worker,
+                            bt_error *error);
 void bt_cpu_worker_free(bt_cpu_worker *cpu_worker);
 
-/* What a slice of a set adds to the number of solutions. BT_CANCELLED soon after `*stop` is set. */
+/* What a slice of a set adds to the number of solutions. BT_CANCELLED soon after a stop is
+ * requested. */
 bt_status bt_cpu_worker_count(bt_cpu_worker *cpu_worker, uint64_t set, bt_slice slice,
                               uint64_t *result, bt_error *error);
 

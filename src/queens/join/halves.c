@@ -14,7 +14,7 @@ typedef struct source {
 
 static bool stopped(const bt_halves *self)
 {
-    return atomic_load_explicit(self->tables->stop, memory_order_relaxed);
+    return bt_stop_requested(self->tables->stop);
 }
 
 static bt_span look_up(const bt_halves *self, int side, uint32_t rows)

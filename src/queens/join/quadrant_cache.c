@@ -41,7 +41,7 @@ static bt_status find_placements(bt_quadrant_cache *self, const bt_quadrant *qua
     bt_placer_start(&placer, quadrant, bt_bits_below(quadrant->layout->rows[quadrant->half].count),
                     BT_PICK_ALL);
     for (found->length = 0; !bt_placer_done(&placer);) {
-        if (atomic_load_explicit(self->stop, memory_order_relaxed))
+        if (bt_stop_requested(self->stop))
             return BT_CANCELLED;
         if (found->length == found->limit)
             return BT_END;

@@ -2,11 +2,10 @@
 #ifndef BT_QUEENS_JOIN_QUADRANT_CACHE_H
 #define BT_QUEENS_JOIN_QUADRANT_CACHE_H
 
+#include "base/stop.h"
 #include "queens/join/mask_list.h"
 #include "queens/join/plan.h"
 #include "queens/join/quadrant.h"
-
-#include <stdatomic.h>
 
 /* The placements on the rows numbered i are words[start[i]] up to words[start[i + 1]]. In a left
  * table of a transposed family, the list whose rows are its columns has its lesser half first. */
@@ -19,7 +18,7 @@ typedef struct bt_quadrant_table {
  * So the last table of each quadrant is kept, and as many right ones of a family as fit. */
 typedef struct bt_quadrant_cache {
     const bt_plan *plan;
-    const atomic_bool *stop;
+    bt_stop *stop;
     size_t keep_limit, kept_bytes; /* for the right ones */
     const bt_family *family;
     bt_quadrant_table *kept[2]; /* by half, then by the number of the columns */

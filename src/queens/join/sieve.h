@@ -2,14 +2,13 @@
 #ifndef BT_QUEENS_JOIN_SIEVE_H
 #define BT_QUEENS_JOIN_SIEVE_H
 
+#include "base/stop.h"
 #include "queens/join/mask_list.h"
 #include "queens/kernels/kernel.h"
 
-#include <stdatomic.h>
-
 typedef struct bt_sieve {
     const bt_kernel *kernel;
-    const atomic_bool *stop;
+    bt_stop *stop;
     size_t narrow_limit;
     uint64_t narrow_pairs; /* lists with more pairs than this are split while still wide */
     uint32_t *pools[2];    /* narrow_limit words each */
@@ -32,7 +31,7 @@ uint64_t bt_sieve_count_narrow(bt_sieve *sieve, size_t pool_length, size_t strea
 
 static inline bool bt_sieve_stopped(const bt_sieve *sieve)
 {
-    return atomic_load_explicit(sieve->stop, memory_order_relaxed);
+    return bt_stop_requested(sieve->stop);
 }
 
 #endif

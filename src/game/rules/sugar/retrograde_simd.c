@@ -12,6 +12,7 @@
 #include "base/array.h"
 #include "base/pages.h"
 #include "game/rules/sugar/cells.h"
+#include "run/parallel_for.h"
 
 #include <sched.h>
 #include <stdlib.h>
