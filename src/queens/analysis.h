@@ -20,8 +20,4 @@ static inline const bt_group *bt_queens_classes(const bt_queens_analysis *analys
     return analysis->group.members == 1 ? NULL : &analysis->group;
 }
 
-/* Roughly the nanoseconds that the complete search of a masked board would take. It depends on the
- * board alone. */
-bt_status bt_queens_search_cost(const bt_queens *board, double *cost, bt_error *error);
-
 #endif

@@ -5,49 +5,49 @@
 
 #include <stdlib.h>
 
-typedef struct runner {
+typedef struct sequence_worker {
     const bt_job_sequence *sequence;
     const bt_worker *worker;
     const struct bt_sequenced_job *open;
     void *scratch;
-} runner;
+} sequence_worker;
 
-static bt_status open_runner(void *context, const bt_worker *worker, void **scratch,
+static bt_status open_worker(void *context, const bt_worker *worker, void **scratch,
                              bt_error *error)
 {
-    runner *self = *scratch = malloc(sizeof *self);
+    sequence_worker *self = *scratch = malloc(sizeof *self);
     if (!self)
         return bt_fail_memory(error);
-    *self = (runner){context, .worker = worker};
+    *self = (sequence_worker){context, .worker = worker};
     return BT_OK;
 }
 
-static void close_link(runner *self)
+static void close_job(sequence_worker *self)
 {
     if (self->open)
         self->open->job.close(self->scratch);
     self->open = NULL;
 }
 
-static void close_runner(void *scratch)
+static void close_worker(void *scratch)
 {
-    close_link(scratch);
+    close_job(scratch);
     free(scratch);
 }
 
 static bt_status count_unit(void *scratch, uint64_t unit, bt_count *result, bt_error *error)
 {
-    runner *self = scratch;
-    const struct bt_sequenced_job *link = self->sequence->jobs;
-    for (; unit >= link->job.units; link++)
-        unit -= link->job.units;
-    if (link != self->open) {
-        close_link(self);
-        BT_TRY(link->job.open(link->job.context, self->worker, &self->scratch, error));
-        self->open = link;
+    sequence_worker *self = scratch;
+    const struct bt_sequenced_job *entry = self->sequence->jobs;
+    for (; unit >= entry->job.units; entry++)
+        unit -= entry->job.units;
+    if (entry != self->open) {
+        close_job(self);
+        BT_TRY(entry->job.open(entry->job.context, self->worker, &self->scratch, error));
+        self->open = entry;
     }
-    BT_TRY(link->job.count(self->scratch, unit, result, error));
-    return link->doubled ? bt_count_add(result, result, error) : BT_OK;
+    BT_TRY(entry->job.count(self->scratch, unit, result, error));
+    return entry->doubled ? bt_count_add(result, result, error) : BT_OK;
 }
 
 static double share_done(void *context, uint64_t done)
@@ -60,7 +60,7 @@ static double share_done(void *context, uint64_t done)
 
 bt_job bt_job_sequence_job(bt_job_sequence *sequence)
 {
-    bt_job job = {sequence, 0, 0, open_runner, close_runner, count_unit, .share = share_done};
+    bt_job job = {sequence, 0, 0, open_worker, close_worker, count_unit, .share = share_done};
     for (size_t i = 0; i < sequence->length; i++) {
         job.units += sequence->jobs[i].job.units;
         job.least_memory = bt_max(job.least_memory, sequence->jobs[i].job.least_memory);

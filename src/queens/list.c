@@ -5,8 +5,8 @@
 #include "base/fail.h"
 #include "base/reserved.h"
 #include "queens/bitmask_dfs.h"
-#include "queens/csp/domains.h"
 #include "queens/csp/lex_enumerate.h"
+#include "queens/schemes/cost_model.h"
 
 /* About a millisecond of bitmask search: long beside the cost of taking a unit, and short enough
  * that a reorder buffer slot holds its solutions. */
@@ -16,8 +16,7 @@ enum { NODES_PER_UNIT = 1 << 18 };
  * solutions. */
 enum { FEW_NODES = 1 << 20, FEW_SOLUTIONS = 4096 };
 
-/* Nanoseconds. */
-enum { BITMASK_NODE = 3, SOLVER_NODE = 80 };
+enum { NANOSECONDS_PER_BITMASK_NODE = 3 };
 
 static size_t bitmask_cut(const bt_squares *squares)
 {
@@ -29,32 +28,14 @@ static size_t bitmask_cut(const bt_squares *squares)
     return (size_t)(shape.total >> 52 && cut < squares->size - 18 ? squares->size - 18 : cut);
 }
 
-bt_status bt_queens_analyse(bt_queens_analysis *self, const bt_queens *board, bool unique,
-                            bt_error *error)
-{
-    *self = (bt_queens_analysis){.group = {1}};
-    if (board->size > BT_QUEENS_SEARCH_MAX)
-        return bt_fail(error, BT_BAD_INPUT, "a search needs a board of at most %d, not %d",
-                       BT_QUEENS_SEARCH_MAX, board->size);
-    BT_TRY(bt_queens_is_infeasible(board, &self->infeasible, error));
-    if (unique)
-        self->group = bt_queens_group(board);
-    self->masked = !self->infeasible && board->size <= BT_MASK_SIZE;
-    if (self->masked)
-        self->squares = bt_queens_squares(board);
-    return BT_OK;
-}
-
-bt_status bt_queens_search_cost(const bt_queens *board, double *cost, bt_error *error)
+static bt_status solver_cost(const bt_queens *board, double *cost, bt_error *error)
 {
     bt_residual residual;
-    *cost = 0;
     bt_status status =
         bt_residual_open(&residual, board, &(bt_settings){.memory = SIZE_MAX}, error);
     if (status == BT_OK)
-        status = bt_residual_probe(&residual, cost, error);
+        status = bt_queens_solver_cost(&residual, cost, error);
     bt_residual_close(&residual);
-    *cost *= SOLVER_NODE;
     return status;
 }
 
@@ -67,8 +48,8 @@ static bt_status is_by_bitmasks(const bt_queens *board, const bt_squares *square
     *by_bitmasks = nodes <= FEW_NODES;
     if (*by_bitmasks || (limit && limit <= FEW_SOLUTIONS))
         return BT_OK;
-    BT_TRY(bt_queens_search_cost(board, &cost, error));
-    *by_bitmasks = BITMASK_NODE * (double)nodes < 2 * cost;
+    BT_TRY(solver_cost(board, &cost, error));
+    *by_bitmasks = NANOSECONDS_PER_BITMASK_NODE * (double)nodes < 2 * cost;
     return BT_OK;
 }
 

@@ -40,6 +40,7 @@ static bool copy_solution(void *columns, const bt_choice *choices, size_t length
     return true;
 }
 
+/* The enumeration confirms each solution that it reports. */
 static bt_status find_first(const bt_queens *board, bt_settings settings, bt_choice *columns,
                             bt_error *error)
 {
@@ -72,11 +73,8 @@ static bt_status find(const bt_queens *board, const bt_queens_options *options, 
     bt_local_result outcome;
     bool infeasible = false;
     bt_progress_start(&progress, run);
-    if (bt_queens_is_empty(board) && !options->seeded) {
-        if (board->size <= FIRST_SOLUTION_MAX)
-            return find_first(board, progress.settings, columns, error);
+    if (bt_queens_is_empty(board) && !options->seeded)
         return construct(board->size, &progress, columns, error);
-    }
     BT_TRY(bt_queens_is_infeasible(board, &infeasible, error));
     if (infeasible)
         return BT_END;
@@ -90,6 +88,9 @@ bt_status bt_queens_solve(const bt_queens *board, const bt_queens_options *optio
                           bt_choice *columns, bt_error *error)
 {
     BT_TRY(BT_CHECK_RESERVED(bt_queens_options, options, error));
-    BT_TRY(find(board, options ? options : &(bt_queens_options){0}, run, columns, error));
+    bt_queens_options given = options ? *options : (bt_queens_options){0};
+    if (bt_queens_is_empty(board) && !given.seeded && board->size <= FIRST_SOLUTION_MAX)
+        return find_first(board, bt_run_settings(run), columns, error);
+    BT_TRY(find(board, &given, run, columns, error));
     return bt_queens_confirm(board, columns, run, error);
 }

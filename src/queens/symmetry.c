@@ -1,6 +1,9 @@
 /* Finds a board's symmetries, and the least solution of a class. */
 #include "queens/symmetry.h"
 
+#include "base/count.h"
+#include "base/fail.h"
+
 bt_square bt_square_image(bt_square square, int symmetry, int size)
 {
     if (symmetry & BT_TRANSPOSE)
@@ -71,4 +74,14 @@ bool bt_group_is_least(const void *group, const bt_choice *columns, size_t size)
             image_is_less(columns, symmetry & BT_TRANSPOSE ? transposed : columns, size, symmetry))
             return false;
     return true;
+}
+
+bt_status bt_group_count_classes(bt_count *total, uint32_t symmetries, bt_error *error)
+{
+    if (bt_count_divide(total, symmetries))
+        return bt_fail(error, BT_SYSTEM_ERROR,
+                       "the solutions that the %u symmetries fix do not add up to a multiple of "
+                       "that; this is a fault in backtrack or in the hardware",
+                       symmetries);
+    return BT_OK;
 }

@@ -30,4 +30,8 @@ bt_group bt_queens_group(const bt_queens *board);
 /* Whether a solution comes first among its images under `group`, a bt_group. */
 bool bt_group_is_least(const void *group, const bt_choice *columns, size_t size);
 
+/* Burnside's lemma: turns the sum, over all symmetries, of the solutions that each one fixes into
+ * the number of classes. The lemma leaves no remainder, so one is a failure. */
+bt_status bt_group_count_classes(bt_count *total, uint32_t symmetries, bt_error *error);
+
 #endif

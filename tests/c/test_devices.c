@@ -6,9 +6,10 @@
 #include "known.h"
 
 #include "base/array.h"
-#include "queens/count.h"
+#include "queens/analysis.h"
 #include "queens/gpu/devices.h"
 #include "queens/gpu/gpu_worker.h"
+#include "queens/join/job.h"
 
 enum { SKIPPED = 77, MEMORY = 256 << 20 };
 

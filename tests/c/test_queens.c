@@ -3,8 +3,8 @@
 
 #include "boards.h"
 #include "known.h"
-#include "queens/count.h"
 #include "queens/rotation_invariant.h"
+#include "queens/symmetry.h"
 
 static uint64_t count_with(const bt_queens *board, bt_queens_options options, bt_run *run,
                            bt_status expected)
@@ -286,8 +286,7 @@ TEST(a_sum_that_the_symmetries_do_not_divide_is_an_error)
     bt_count *total = bt_count_new();
     for (uint64_t sum = 96; sum < 104; sum++) {
         bt_count_set(total, sum);
-        assert_int_equal(bt_queens_divide_by_symmetries(total, 8, NULL),
-                         sum % 8 ? BT_SYSTEM_ERROR : BT_OK);
+        assert_int_equal(bt_group_count_classes(total, 8, NULL), sum % 8 ? BT_SYSTEM_ERROR : BT_OK);
     }
     bt_count_free(total);
 }

@@ -5,7 +5,9 @@
 #include "units.h"
 
 #include "ledger/shard.h"
+#include "queens/count.h"
 #include "queens/join/job.h"
+#include "queens/schemes/scheme.h"
 
 static void check_board(const bt_queens *board, bool unique, unsigned turn, uint64_t expected)
 {
@@ -32,6 +34,26 @@ TEST(random_boards_agree_with_the_brute_force)
     for (unsigned trial = 0; trial < 60; trial++) {
         bt_queens *board = random_board(&random, 1 + (int)(trial % 2 ? trial / 5 : trial), 10);
         check_board(board, false, trial, brute_force(board, NULL, NULL));
+        bt_queens_free(board);
+    }
+}
+
+/* A ledger names its scheme, which may be any that applies to the board. */
+TEST(every_scheme_gives_the_count_when_it_is_named)
+{
+    bt_random random = {11};
+    for (unsigned trial = 0; trial < 24; trial++) {
+        bt_queens *board = trial % 4 ? random_board(&random, 6 + (int)trial / 4, 10)
+                                     : empty_board(5 + (int)trial / 4);
+        bool infeasible;
+        OK(bt_queens_is_infeasible(board, &infeasible, NULL));
+        for (const bt_queens_scheme *const *at = bt_queens_schemes; *at && !infeasible; at++) {
+            bt_units *cuts[2];
+            for (int i = 0; i < 2; i++)
+                OK(bt_queens_cut(board, NULL, (*at)->name, 20, NULL, &cuts[i], NULL));
+            assert_string_equal(bt_units_scheme(cuts[0]), (*at)->name);
+            check_units(cuts[0], cuts[1], trial, brute_force(board, NULL, NULL));
+        }
         bt_queens_free(board);
     }
 }
@@ -111,6 +133,7 @@ int main(void)
         cmocka_unit_test(random_boards_agree_with_the_brute_force),
         cmocka_unit_test(batches_and_slices_add_up_and_keep_their_numbers),
         cmocka_unit_test(each_unit_is_in_exactly_one_shard),
+        cmocka_unit_test(every_scheme_gives_the_count_when_it_is_named),
         cmocka_unit_test(bad_requests_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

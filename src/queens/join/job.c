@@ -9,6 +9,7 @@
 #include "queens/gpu/gpu_worker.h"
 #include "run/thread_pool.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum { USUAL_UNITS = 1 << 14, PROBES = 2048, CHECKING_PAIRS = 1 << 22 };
@@ -59,14 +60,11 @@ static double probe_length(const bt_plan *plan)
 bt_join *bt_join_new(const bt_squares *squares, const bt_kernel *kernel)
 {
     bt_join *join = malloc(sizeof *join);
-    if (join) {
-        join->kernel = kernel;
-        join->checking = false;
-        join->devices = NULL;
-        bt_plan_init(&join->plan, squares);
-        join->length = probe_length(&join->plan);
-        bt_join_cut(join, 0);
-    }
+    if (!join)
+        return NULL;
+    *join = (bt_join){.kernel = kernel};
+    bt_plan_init(&join->plan, squares);
+    join->length = probe_length(&join->plan);
     return join;
 }
 
@@ -201,6 +199,7 @@ bt_job bt_join_job(bt_join *join)
 {
     _Static_assert((int)BT_GPU_BATCH_LEAST_MEMORY <= BT_CPU_WORKER_LEAST_MEMORY,
                    "a worker may be either");
+    assert(join->batch > 0); /* it has been cut */
     atomic_store(&join->opened, 0);
     return (bt_job){join,
                     join->units,

@@ -21,7 +21,7 @@ typedef struct bt_join {
     uint64_t stride; /* from one unit's batch to the next one's; 1 where they share tables */
 } bt_join;
 
-/* For the caller to free(). NULL without memory. */
+/* For the caller to free(). NULL without memory. It has no units until it is cut. */
 bt_join *bt_join_new(const bt_squares *squares, const bt_kernel *kernel);
 
 /* Makes about `wanted` units, or the usual number for 0; but more where they would be long. */

@@ -1,0 +1,73 @@
+/*
+ * The ways to count a board. A scheme is an algorithm together with its numbering of units. A
+ * ledger stores the scheme's name, so a scheme's units never change: a new numbering needs a new
+ * name.
+ */
+#ifndef BT_QUEENS_SCHEMES_SCHEME_H
+#define BT_QUEENS_SCHEMES_SCHEME_H
+
+#include "estimate/parallel_probes.h"
+#include "queens/analysis.h"
+#include "queens/kernels/kernel.h"
+#include "run/units.h"
+
+/* A board that is open for counting. Each scheme puts this first in a struct of its own. */
+typedef struct bt_queens_counter {
+    const struct bt_queens_scheme *scheme;
+    const bt_queens *board;
+    bt_queens_options options;
+    const bt_kernel *kernel;
+    bt_queens_analysis analysis;
+} bt_queens_counter;
+
+/* How long a count would take. */
+typedef struct bt_count_time {
+    bt_guess seconds;
+    bool extrapolated; /* from another board or another search, so that its error is unknown */
+} bt_count_time;
+
+typedef struct bt_queens_scheme {
+    const char *name;
+    size_t bytes;       /* of its counter */
+    bool uses_kernels;  /* and devices */
+    double pilot_share; /* of an estimate's pilot run, for trying the whole count */
+
+    /* Whether it suits a count that stops at `limit` solutions, or at none for 0. */
+    bool (*applies)(const bt_queens_analysis *analysis, uint64_t limit);
+    /* The scheme's own fields start as zeros. `close` follows even a failure. */
+    bt_status (*open)(bt_queens_counter *counter, const bt_settings *settings, bt_error *error);
+    void (*close)(bt_queens_counter *counter);
+    /* Roughly the nanoseconds of a count, from the board alone. With 0, no later scheme is tried.
+     */
+    bt_status (*cost)(const bt_queens_counter *counter, double *cost, bt_error *error);
+
+    bt_status (*count)(bt_queens_counter *counter, const bt_settings *settings, bt_count *total,
+                       bt_error *error);
+    /* For a count that ran out of time after `time->seconds`: replaces that with a forecast. */
+    bt_status (*forecast)(bt_queens_counter *counter, const bt_estimate_budget *budget,
+                          bt_count_time *time, bt_error *error);
+
+    /* Describes its units: all the fields of `units` but the scheme and the functions. */
+    bt_status (*cut)(bt_queens_counter *counter, uint64_t wanted, bt_run *run, bt_units *units,
+                     bt_error *error);
+    /* As the `count` of bt_units, after `cut`. */
+    bt_status (*count_units)(bt_queens_counter *counter, size_t engine, const bt_dispatch *dispatch,
+                             const bt_settings *settings, bt_count *sum, bt_error *error);
+} bt_queens_scheme;
+
+extern const bt_queens_scheme bt_half_boards, bt_tightest_lines;
+
+/* In the order that breaks a tie of costs. It ends in NULL. */
+extern const bt_queens_scheme *const bt_queens_schemes[];
+
+/* Opens the board under the scheme called `name`. If that is NULL, unknown or does not apply, it
+ * takes the cheapest scheme that applies. The board must outlive the counter. */
+bt_status bt_queens_counter_new(const bt_queens *board, const bt_queens_options *options,
+                                const char *name, const bt_settings *settings,
+                                bt_queens_counter **counter, bt_error *error);
+void bt_queens_counter_free(bt_queens_counter *counter);
+
+/* Folds the board and its symmetries into a fingerprint, whatever form the board was written in. */
+void bt_queens_counter_digest(const bt_queens_counter *counter, bt_fingerprint *print);
+
+#endif
