@@ -4,15 +4,10 @@ pkg_check_modules(CURSES REQUIRED IMPORTED_TARGET ncursesw)
 pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3>=3.31)
 pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
 
-file(GLOB web_files CONFIGURE_DEPENDS web/*.js web/*.css web/*.html web/*.svg)
-add_custom_command(OUTPUT assets.c DEPENDS cmake/embed.cmake ${web_files} VERBATIM
-  COMMAND ${CMAKE_COMMAND} -DWEB=${PROJECT_SOURCE_DIR}/web -DOUTPUT=assets.c
-          -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
-
 # All of a command but its main and its cluster.
-file(GLOB_RECURSE verb_sources CONFIGURE_DEPENDS src/cli/*.c src/ledger/*.c src/script/*.c src/view/*.c)
+file(GLOB_RECURSE verb_sources CONFIGURE_DEPENDS src/cli/*.c src/ledger/*.c src/script/*.c)
 list(FILTER verb_sources EXCLUDE REGEX "/main\\.c$|/cli/manual/")
-add_library(verbs STATIC ${verb_sources} assets.c)
+add_library(verbs STATIC ${verb_sources})
 target_link_libraries(verbs PUBLIC PkgConfig::JANSSON PkgConfig::CURSES PkgConfig::SQLITE PkgConfig::LUA)
 target_include_directories(verbs PUBLIC include src)
 

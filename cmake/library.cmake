@@ -3,8 +3,8 @@ pkg_check_modules(GMP REQUIRED IMPORTED_TARGET gmp)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS
      src/base/*.c src/search/*.c src/run/*.c src/estimate/*.c src/parallel/*.c
-     src/queens/*.c src/cover/*.c src/game/*.c)
-add_library(core OBJECT ${library_sources} src/device/device.c join_source.c)
+     src/queens/*.c src/cover/*.c src/game/*.c src/subject/*.c src/view/*.c)
+add_library(core OBJECT ${library_sources} src/device/device.c join_source.c assets.c)
 target_include_directories(core PUBLIC include src)
 target_link_libraries(core PUBLIC Threads::Threads PkgConfig::GMP ${CMAKE_DL_LIBS})
 
@@ -20,6 +20,11 @@ file(GLOB kernel_files CONFIGURE_DEPENDS src/queens/gpu/*.cl src/queens/gpu/layo
 add_custom_command(OUTPUT join_source.c join.cl DEPENDS cmake/kernels.cmake ${kernel_files} VERBATIM
   COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/src/queens/gpu -DJOINED=join.cl
           -DOUTPUT=join_source.c -P ${PROJECT_SOURCE_DIR}/cmake/kernels.cmake)
+
+file(GLOB web_files CONFIGURE_DEPENDS web/*.js web/*.css web/*.html web/*.svg)
+add_custom_command(OUTPUT assets.c DEPENDS cmake/embed.cmake ${web_files} VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DWEB=${PROJECT_SOURCE_DIR}/web -DOUTPUT=assets.c
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 
 # OpenCL itself is loaded at run time, so the build needs only its headers.
 find_path(OpenCL_INCLUDE_DIR CL/cl.h PATHS ENV CUDA_PATH /usr/local/cuda /opt/rocm PATH_SUFFIXES include)

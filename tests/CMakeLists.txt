@@ -17,7 +17,6 @@ foreach(source IN LISTS suites)
   target_link_libraries(${suite} PRIVATE test_boards PkgConfig::CMOCKA)
   add_test(NAME ${suite} COMMAND ${suite})
 endforeach()
-target_link_libraries(test_view PRIVATE verbs backtrack::static)
 set_tests_properties(test_devices PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT
   "POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl;LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/drivers.supp")
 

@@ -23,16 +23,16 @@ uint64_t context_seed(const command_context *self)
 void context_on_progress(void *context, const bt_progress *progress)
 {
     command_context *self = context;
-    bt_progress shown = *progress;
     self->reported = bt_machine_seconds();
-    if (self->started > 0) {
-        shown.share = self->share;
-        shown.seconds = self->reported - self->started;
-    }
     if (!output_flush(&self->out))
         bt_run_cancel(self->run);
-    if (!self->quiet)
-        progress_show(&shown, self->share_before);
+    if (self->quiet)
+        return;
+    if (self->started > 0)
+        progress_show(self->reported - self->started, self->share, self->share_before,
+                      progress->units_done);
+    else
+        progress_show(progress->seconds, progress->share, self->share_before, progress->units_done);
 }
 
 void context_report(command_context *self, bool at_once)

@@ -16,7 +16,7 @@ static const char *const KINDS[] = {"problem", "game"};
 
 static void write_subjects(output *out, subject_kind kind, const verb *topic)
 {
-    for (const subject *const *entry = SUBJECTS; *entry; entry++)
+    for (const command_subject *const *entry = SUBJECTS; *entry; entry++)
         if (topic && topic->needs == NEEDS_SUBJECT
                 ? (*entry)->check != NULL
                 : (*entry)->kind == kind || (topic && (*entry)->kind == EITHER))

@@ -4,7 +4,8 @@
 #include "cli/progress_bar.h"
 #include "cli/signals.h"
 #include "cli/validate.h"
-#include "cli/verbs/unit_count.h"
+#include "cli/verbs.h"
+#include "cluster/cluster.h"
 
 #include <langinfo.h>
 #include <locale.h>
@@ -55,7 +56,9 @@ static bt_status follow(command_context *self, bt_error *error)
 {
     signals_cancel(self->run);
     begin_work(self);
-    return self->subject->kind == PROBLEM ? unit_count_follow(self, error) : BT_OK;
+    if (self->subject->kind == GAME)
+        return BT_OK;
+    return cluster_follow(&self->opened, self->options->units, self->run, error);
 }
 
 /* Whether the followers of a cluster have a part in it. If not, they leave it to the leader. */
@@ -72,12 +75,16 @@ static bt_status open_subject(command_context *self, const verb *action, bool sh
         self->subject->kind == PROBLEM && strcmp(options->words[2], "-") == 0)
         return bt_fail(error, BT_BAD_INPUT,
                        "only rank 0 has standard input; put it in a file that every rank can read");
-    if (self->subject && action->needs == NEEDS_INSTANCE)
-        BT_TRY(self->subject->open(options, self->run, &self->instance, error));
-    if (!self->subject || !self->subject->resolve)
+    if (action->needs != NEEDS_INSTANCE)
         return BT_OK;
-    self->subject = self->subject->resolve(self->instance);
-    return validate_options(options, action, self->subject, error);
+    BT_TRY(self->subject->open(options, self->run, &self->instance, error));
+    if (self->subject->kind == EITHER) { /* so far, the options of both kinds were accepted */
+        self->subject = self->subject->resolve(self->instance);
+        BT_TRY(validate_options(options, action, self->subject, error));
+    }
+    if (self->subject->kind == PROBLEM)
+        self->opened = self->subject->problem(self->instance);
+    return BT_OK;
 }
 
 static bt_status write_help(command_context *self, int topic_at, bt_error *error)

@@ -44,26 +44,26 @@ static int terminal_width(void)
     return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 80;
 }
 
-void progress_show(const bt_progress *progress, double before)
+void progress_show(double seconds, double share, double before, uint64_t searched)
 {
     int width = terminal_width();
-    if (!width || progress->seconds < 1 || bt_machine_seconds() < last_cleared + 1)
+    if (!width || seconds < 1 || bt_machine_seconds() < last_cleared + 1)
         return;
     char bar[BAR_WIDTH + 1] = {0}, line[160];
-    double share = progress->share < 0.999 ? progress->share : 0.999;
-    int rover = (int)((uint64_t)(progress->seconds * 10) % BAR_WIDTH);
+    share = share < 0.999 ? share : 0.999;
+    int marker = (int)((uint64_t)(seconds * 10) % BAR_WIDTH);
     for (int i = 0; i < BAR_WIDTH; i++)
-        bar[i] = (share > 0 ? i < (int)(share * BAR_WIDTH) : i == rover) ? '#' : '.';
+        bar[i] = (share > 0 ? i < (int)(share * BAR_WIDTH) : i == marker) ? '#' : '.';
     if (share > 0 && share <= before)
         snprintf(line, sizeof line, "[%s] %4.1f%%  %s so far", bar, 100 * share,
-                 progress_describe(progress->seconds).text);
+                 progress_describe(seconds).text);
     else if (share > 0)
         snprintf(line, sizeof line, "[%s] %4.1f%%  %s so far, about %s left", bar, 100 * share,
-                 progress_describe(progress->seconds).text,
-                 progress_describe(progress->seconds * (1 - share) / (share - before) + 0.5).text);
+                 progress_describe(seconds).text,
+                 progress_describe(seconds * (1 - share) / (share - before) + 0.5).text);
     else
         snprintf(line, sizeof line, "[%s] %s so far, %.3g searched, time left unknown", bar,
-                 progress_describe(progress->seconds).text, (double)progress->units_done);
+                 progress_describe(seconds).text, (double)searched);
     fprintf(stderr, "\r%.*s\033[K", width - 1, line);
     visible = true;
 }

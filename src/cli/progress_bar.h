@@ -4,8 +4,9 @@
 
 #include <backtrack/run.h>
 
-/* `before` is the share that was done before its seconds began. */
-void progress_show(const bt_progress *progress, double before);
+/* `before` is the share that was done before those seconds began. While no share is known, the bar
+ * shows how much has been `searched`. */
+void progress_show(double seconds, double share, double before, uint64_t searched);
 
 /* Removes the bar, if there is one. Any thread may call it. */
 void progress_clear(void);

@@ -2,7 +2,7 @@
  * code, so a timer ends the process if tidying up takes most of a second. */
 #include "cli/signals.h"
 
-#include "base/exit.h"
+#include "cli/exit.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -18,7 +18,7 @@ static _Atomic(bt_run *) watched;
 static atomic_int caught, output_descriptor = STDOUT_FILENO;
 static _Atomic(const char *) output_temporary;
 static _Atomic activity doing;
-static void (*_Atomic last_act)(void);
+static void (*_Atomic last_act)(void), (*_Atomic repeated_act)(void);
 
 static void handle(int number, void (*handler)(int))
 {
@@ -64,6 +64,11 @@ static void give_up(const char *message)
         is_blocked(STDERR_FILENO) ? 0 : write(STDERR_FILENO, message, strlen(message));
     (void)written;
     _exit(EXIT_OVER_BUDGET);
+}
+
+void signals_exit_out_of_memory(void)
+{
+    give_up("backtrack: unfinished: the system has no more memory to give\n");
 }
 
 static void on_timer(int number)
@@ -126,4 +131,20 @@ void signals_set_output(int descriptor, const char *temporary)
     output_temporary = NULL;
     output_descriptor = descriptor;
     output_temporary = temporary;
+}
+
+static void on_cpu_timer(int number)
+{
+    (void)number;
+    repeated_act();
+}
+
+void signals_repeat_on_cpu_time(void (*act)(void), long microseconds)
+{
+    struct timeval interval = {.tv_usec = microseconds};
+    repeated_act = act;
+    sigaction(SIGVTALRM, &(struct sigaction){.sa_handler = on_cpu_timer, .sa_flags = SA_RESTART},
+              NULL);
+    setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value = interval, .it_interval = interval},
+              NULL);
 }

@@ -30,6 +30,12 @@ void signals_set_output(int descriptor, const char *temporary);
 /* `act` runs just before a signal ends the process, so it must be safe in a handler. */
 void signals_on_finish(void (*act)(void));
 
+/* From now on, `act` runs in a handler after each such stretch of CPU time, on a busy thread. */
+void signals_repeat_on_cpu_time(void (*act)(void), long microseconds);
+
+/* Says that the system has no more memory, and ends the process with exit 3. */
+void signals_exit_out_of_memory(void);
+
 /* Does not return if a signal came. */
 void signals_finish(void);
 

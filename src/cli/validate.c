@@ -7,10 +7,10 @@
 #include <string.h>
 #include <strings.h>
 
-static const subject *subject_named(const char *word)
+static const command_subject *subject_named(const char *word)
 {
     const char *dot = strrchr(word, '.');
-    for (const subject *const *entry = SUBJECTS; *entry; entry++) {
+    for (const command_subject *const *entry = SUBJECTS; *entry; entry++) {
         const char *extension = strchr((*entry)->name, '.');
         if (extension ? dot && strcasecmp(dot, extension) == 0 : strcmp((*entry)->name, word) == 0)
             return *entry;
@@ -48,7 +48,7 @@ static const char *example_of(const verb *action)
 }
 
 bt_status validate_find_subject(const command_options *options, const verb *action,
-                                const subject **found, bt_error *error)
+                                const command_subject **found, bt_error *error)
 {
     *found = NULL;
     if (action->needs == NEEDS_NOTHING)
@@ -68,7 +68,7 @@ bt_status validate_find_subject(const command_options *options, const verb *acti
             "or 'cover FILE', and only FILE.lua and FILE.so stand alone",
             bt_text_quote(word).text);
     suggestion best = suggest_for(word, strlen(word));
-    for (const subject *const *entry = SUBJECTS; *entry; entry++)
+    for (const command_subject *const *entry = SUBJECTS; *entry; entry++)
         if ((*entry)->kind != EITHER)
             suggest_offer(&best, (*entry)->name);
     return fail_unknown("subject", &best, error);
@@ -85,8 +85,8 @@ static bt_status fail_to_apply(const verb *action, const char *name, subject_kin
                    kind == GAME ? "problem" : "game", example_of(action));
 }
 
-bt_status validate_options(const command_options *options, const verb *action, const subject *on,
-                           bt_error *error)
+bt_status validate_options(const command_options *options, const verb *action,
+                           const command_subject *on, bt_error *error)
 {
     const char *name = on ? options->words[1] : "at all";
     if (on && !verb_applies(action, on))

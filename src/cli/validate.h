@@ -8,9 +8,9 @@ bt_status validate_find_verb(const char *name, const verb **found, bt_error *err
 
 /* `*found` is NULL for a verb that takes none. */
 bt_status validate_find_subject(const command_options *options, const verb *action,
-                                const subject **found, bt_error *error);
+                                const command_subject **found, bt_error *error);
 
-bt_status validate_options(const command_options *options, const verb *action, const subject *on,
-                           bt_error *error);
+bt_status validate_options(const command_options *options, const verb *action,
+                           const command_subject *on, bt_error *error);
 
 #endif

@@ -76,8 +76,8 @@ const verb VERBS[] = {
     {0},
 };
 
-const subject *const SUBJECTS[] = {&QUEENS, &COVER,  &SUGAR,  &CONNECT4, &TICTACTOE,
-                                   &DODGEM, &SCRIPT, &PLUGIN, NULL};
+const command_subject *const SUBJECTS[] = {&QUEENS, &COVER,  &SUGAR,  &CONNECT4, &TICTACTOE,
+                                           &DODGEM, &SCRIPT, &PLUGIN, NULL};
 
 const char *const EXIT_MEANINGS[] = {
     [EXIT_ANSWERED] = "answered; a count of 0 and a lost game are answers",
@@ -86,19 +86,19 @@ const char *const EXIT_MEANINGS[] = {
     [EXIT_OVER_BUDGET] = "time or memory ran out first",
 };
 
-static unsigned options_of(const verb_variant *use, const subject *on)
+static unsigned options_of(const verb_variant *use, const command_subject *on)
 {
     unsigned private = PRIVATE_OPTIONS | use->if_offered;
     return use->options & (~private | (on ? on->options : 0));
 }
 
-unsigned verb_options(const verb *action, const subject *on)
+unsigned verb_options(const verb *action, const command_subject *on)
 {
     subject_kind kind = on ? on->kind : PROBLEM;
     return options_of(&action->on[kind == GAME], on) | options_of(&action->on[kind != PROBLEM], on);
 }
 
-bool verb_applies(const verb *action, const subject *on)
+bool verb_applies(const verb *action, const command_subject *on)
 {
     if (action->needs == NEEDS_SUBJECT)
         return on->check;

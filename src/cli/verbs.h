@@ -2,14 +2,15 @@
 #ifndef BT_CLI_VERBS_H
 #define BT_CLI_VERBS_H
 
-#include "base/exit.h"
+#include "cli/exit.h"
 #include "cli/subject.h"
 
 /* All that a verb works with. */
 typedef struct command_context {
     const command_options *options;
-    const subject *subject; /* NULL for a verb that takes none */
-    void *instance;         /* NULL unless the verb needs the subject opened */
+    const command_subject *subject; /* NULL for a verb that takes none */
+    void *instance;                 /* NULL unless the verb needs the subject opened */
+    bt_subject opened;              /* the instance with its methods, unless it is a game */
     bt_run *run;
     output out;
     /* For a verb that asks the library many questions: when it began, and how far it is. */
@@ -83,8 +84,8 @@ extern const verb VERBS[];
 
 /* The options of a verb on a subject, which is NULL for none. One of either kind may have those of
  * both kinds. */
-unsigned verb_options(const verb *action, const subject *on);
-bool verb_applies(const verb *action, const subject *on);
+unsigned verb_options(const verb *action, const command_subject *on);
+bool verb_applies(const verb *action, const command_subject *on);
 
 /* For the whole command if `topic` is NULL. */
 void help_write(output *out, const verb *topic);

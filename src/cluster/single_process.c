@@ -28,12 +28,12 @@ bool cluster_has_followers(void)
     return false;
 }
 
-bt_status cluster_handshake(const bt_units *units, const bt_run *run, cluster_team *team,
-                            bt_error *error)
+bt_status cluster_cut(const bt_subject *subject, const char *scheme, uint64_t wanted, bt_run *run,
+                      bt_units **units, cluster_team *team, bt_error *error)
 {
-    (void)error;
-    team->threads = bt_units_workers(units, run);
-    snprintf(team->engines, sizeof team->engines, "%s ", bt_units_engine(units, 0));
+    BT_TRY(subject->methods->units(subject, scheme, wanted, run, units, error));
+    team->threads = bt_units_workers(*units, run);
+    snprintf(team->engines, sizeof team->engines, "%s ", bt_units_engine(*units, 0));
     return BT_OK;
 }
 
@@ -42,9 +42,9 @@ bt_status cluster_count(const cluster_work *work, bt_error *error)
     return bt_units_count(work->units, work->engine, &work->dispatch, work->run, NULL, error);
 }
 
-bt_status cluster_follow(bt_units *units, bt_inputs *inputs, bt_run *run, bt_error *error)
+bt_status cluster_follow(const bt_subject *subject, uint64_t wanted, bt_run *run, bt_error *error)
 {
-    (void)units, (void)inputs, (void)run;
+    (void)subject, (void)wanted, (void)run;
     return bt_fail(error, BT_BAD_INPUT, "there is no leader to follow");
 }
 

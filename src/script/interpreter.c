@@ -2,7 +2,6 @@
 #include "script/interpreter.h"
 
 #include "base/array.h"
-#include "base/exit.h"
 #include "base/text.h"
 #include "script/allocator.h"
 #include "script/environment.h"
@@ -11,7 +10,6 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 const char *const FUNCTION_NAMES[FUNCTIONS_END] = {
     [START] = "start", "choices", "apply", "solved", "undo", "cost", "bound", "key", "show",
@@ -20,9 +18,8 @@ const char *const FUNCTION_NAMES[FUNCTIONS_END] = {
 /* Only the system's refusal of memory between two calls comes here, and Lua cannot go on. */
 static int panic(lua_State *lua)
 {
-    (void)lua;
-    fputs("backtrack: unfinished: the system has no more memory to give\n", stderr);
-    _exit(EXIT_OVER_BUDGET);
+    interpreter_of(lua)->script->setting.on_panic();
+    return 0;
 }
 
 /* Lua names a place itself, unless the error is not a string or asks it not to. */

@@ -15,12 +15,12 @@
 #include <unistd.h>
 
 typedef struct plugin {
-    user_rules user;
+    bt_user_rules user;
     const bt_plugin *entry; /* once its rules are open */
 } plugin;
 
 /* The object stays loaded, since it may have left threads or handlers behind. */
-static void close_plugin(user_rules *user)
+static void close_plugin(bt_user_rules *user)
 {
     plugin *self = (plugin *)user;
     if (self->entry && self->entry->close)
@@ -29,7 +29,7 @@ static void close_plugin(user_rules *user)
 }
 
 /* Which files a plug-in reads cannot be seen, so any that an argument names is taken for one. */
-static bt_status digest_plugin(user_rules *user, bt_fingerprint *print, bt_error *error)
+static bt_status digest_plugin(bt_user_rules *user, bt_fingerprint *print, bt_error *error)
 {
     sources named = {0};
     bool noted = true;
@@ -73,7 +73,7 @@ static bt_status find_entry(const char *name, const bt_plugin **entry, bt_error 
 static bt_status open_rules(plugin *self, const bt_plugin *entry, int argc, char **argv,
                             bt_error *error)
 {
-    user_rules *user = &self->user;
+    bt_user_rules *user = &self->user;
     BT_TRY(BT_CHECK_RESERVED(bt_plugin, entry, error));
     user->is_game = entry->open_game;
     BT_TRY(user->is_game ? entry->open_game(argc, argv, &user->game, error)
@@ -83,8 +83,8 @@ static bt_status open_rules(plugin *self, const bt_plugin *entry, int argc, char
                          : bt_problem_check(&user->problem, error);
 }
 
-bt_status plugin_open(int argc, char **argv, rules_setting setting, bt_run *run, user_rules **rules,
-                      bt_error *error)
+bt_status plugin_open(int argc, char **argv, rules_setting setting, bt_run *run,
+                      bt_user_rules **rules, bt_error *error)
 {
     (void)setting, (void)run;
     const bt_plugin *entry = NULL;
@@ -92,7 +92,7 @@ bt_status plugin_open(int argc, char **argv, rules_setting setting, bt_run *run,
     plugin *self = calloc(1, sizeof *self);
     if (!self)
         return bt_fail_memory(error);
-    self->user = (user_rules){.digest = digest_plugin, .argc = argc, argv, close_plugin};
+    self->user = (bt_user_rules){.digest = digest_plugin, .argc = argc, argv, close_plugin};
     *rules = &self->user;
     bt_error reason = {"it failed, and gave no reason"};
     bt_status status = open_rules(self, entry, argc, argv, &reason);

@@ -1,27 +1,8 @@
-/* A user's own rules, from a Lua script or a plug-in. */
+/* Opens a user's own rules, from a Lua script or a plug-in. */
 #ifndef BT_SCRIPT_RULES_H
 #define BT_SCRIPT_RULES_H
 
-#include "base/inputs.h"
-
-#include <backtrack/game.h>
-#include <backtrack/units.h>
-
-typedef struct user_rules {
-    bt_game game; /* first, so that this is a game's instance too */
-    bt_problem problem;
-    bool is_game;
-    /* Optional: whether a choice that has a name is a number all the same. */
-    bool (*is_number)(const void *rules, bt_choice choice);
-    /* Rules that run slower than C say how many tries a second they can be relied on for. */
-    double tries_per_second;
-    /* Folds in all that the rules have been made from so far, but for their arguments. */
-    bt_status (*digest)(struct user_rules *self, bt_fingerprint *print, bt_error *error);
-    bt_inputs *inputs; /* optional: what they have read, which may grow during a count */
-    int argc;
-    char **argv;
-    void (*close)(struct user_rules *self);
-} user_rules;
+#include "subject/user_rules.h"
 
 /* How the rules are going to be run. */
 typedef struct rules_setting {
@@ -32,14 +13,21 @@ typedef struct rules_setting {
     bool keeps_lua_order;
     /* Hears of a field that means nothing, with the names that the rules leave unused, and NULL. */
     void (*on_unknown_field)(const char *file, const char *field, const char *const *unused);
+    /* Must end the process: the system has refused Lua memory at a point where it cannot go on. */
+    void (*on_panic)(void);
 } rules_setting;
 
 /* As for main, the first argument is the file. The arguments outlive the rules. A failure may still
  * leave rules to close. */
 typedef bt_status user_rules_open(int argc, char **argv, rules_setting setting, bt_run *run,
-                                  user_rules **rules, bt_error *error);
+                                  bt_user_rules **rules, bt_error *error);
 
 /* A script takes its part of the run's memory, and leaves the run the rest. */
 user_rules_open script_open, plugin_open;
+
+/* A call into a script heeds the end of the run only through this. The host calls it on each busy
+ * thread, about once in this much CPU time. It is safe in a signal handler. */
+enum { SCRIPT_TICK_MICROSECONDS = 10000 };
+void script_tick(void);
 
 #endif

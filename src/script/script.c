@@ -58,7 +58,7 @@ void script_give_back(interpreter *lua)
     pthread_mutex_unlock(&self->lock);
 }
 
-static void close_script(user_rules *user)
+static void close_script(bt_user_rules *user)
 {
     script *self = (script *)user;
     if (self->has_thread_key) {
@@ -80,7 +80,7 @@ static void close_script(user_rules *user)
     free(self);
 }
 
-static bt_status digest_script(user_rules *user, bt_fingerprint *print, bt_error *error)
+static bt_status digest_script(bt_user_rules *user, bt_fingerprint *print, bt_error *error)
 {
     script *self = (script *)user;
     if (self->standard_input.length)
@@ -166,8 +166,8 @@ static bool describe(script *self, interpreter *lua)
     return (self->user.is_game ? script_as_game : script_as_problem)(self, lua);
 }
 
-bt_status script_open(int argc, char **argv, rules_setting setting, bt_run *run, user_rules **rules,
-                      bt_error *error)
+bt_status script_open(int argc, char **argv, rules_setting setting, bt_run *run,
+                      bt_user_rules **rules, bt_error *error)
 {
     script *self = malloc(sizeof *self);
     if (!self)

@@ -30,7 +30,7 @@ typedef enum function {
 } function;
 
 typedef struct script {
-    user_rules user;
+    bt_user_rules user;
     char *source;
     size_t source_length;
     rules_setting setting;

@@ -1,11 +1,11 @@
-/* A timer of CPU time signals whichever thread is running. A call that meets two signals gets a
- * hook, which asks whether to go on. Coroutines have hooks of their own, so each is given one for
- * good. */
+/*
+ * The host sends a tick to whichever thread is running. A call that meets two
+ * ticks gets a hook, which asks whether to go on. Coroutines have hooks of
+ * their own, so each is given one for good.
+ */
 #include "script/watchdog.h"
 
-#include <sys/time.h>
-
-enum { TICK_MICROSECONDS = 10000, LONG_CALL_TICKS = 2, COROUTINE_INSTRUCTIONS = 10000 };
+enum { LONG_CALL_TICKS = 2, COROUTINE_INSTRUCTIONS = 10000 };
 
 _Thread_local interpreter *volatile watchdog_running;
 
@@ -38,22 +38,14 @@ void watchdog_interrupt(interpreter *self)
 }
 
 /* lua_sethook is made to be called from a handler. */
-static void on_tick(int number)
+void script_tick(void)
 {
-    (void)number;
     interpreter *self = watchdog_running;
     if (!self)
         return;
     self->ticks += self->ticks < LONG_CALL_TICKS;
     if (self->ticks == LONG_CALL_TICKS)
         lua_sethook(self->lua, hook, LUA_MASKCOUNT, 1);
-}
-
-static void start_timer(void)
-{
-    struct timeval tick = {.tv_usec = TICK_MICROSECONDS};
-    sigaction(SIGVTALRM, &(struct sigaction){.sa_handler = on_tick, .sa_flags = SA_RESTART}, NULL);
-    setitimer(ITIMER_VIRTUAL, &(struct itimerval){tick, tick}, NULL);
 }
 
 /* Stands in for coroutine.create or coroutine.wrap, whose function holds its coroutine. */
@@ -72,8 +64,6 @@ static int create_hooked(lua_State *lua)
 
 void watchdog_open(lua_State *lua)
 {
-    static pthread_once_t started = PTHREAD_ONCE_INIT;
-    pthread_once(&started, start_timer);
     lua_getglobal(lua, "coroutine");
     for (const char *const *name = (const char *const[]){"create", "wrap", NULL}; *name; name++) {
         lua_getfield(lua, -1, *name);

@@ -4,20 +4,20 @@
 #ifndef BT_VIEW_VIEW_H
 #define BT_VIEW_VIEW_H
 
-#include "view/model/pseudocode.h"
+#include "subject/pseudocode.h"
 
 #include <backtrack/solver.h>
 
 #include <stdio.h>
 
-typedef struct view {
+typedef struct bt_view {
     const char *title;
     /* One of these two. */
     const bt_problem *problem;
     const bt_game *game;
-    const bt_word *position; /* where the game starts */
-    const pseudocode *forms; /* optional: the algorithm in the subject's own terms */
-    const char *remark;      /* optional: why there is no solution, if that is plain to see */
+    const bt_word *position;    /* where the game starts */
+    const bt_pseudocode *forms; /* optional: the algorithm in the subject's own terms */
+    const char *remark;         /* optional: why there is no solution, if that is plain to see */
 
     bt_run *run;
     size_t depth;   /* SIZE_MAX for all */
@@ -25,24 +25,27 @@ typedef struct view {
     bool rejected;  /* a tree includes the tries that failed */
     bool each_move; /* a game's recursion goes on after a winning move, and finds the plies */
     bool value_only;
-} view;
+} bt_view;
 
 /* The first failure of the rules, for the caller to ask before it takes a view as whole. */
-bt_status view_fault(const view *shown, bt_error *error);
+bt_status bt_view_fault(const bt_view *shown, bt_error *error);
 
-bt_status view_trace(const view *shown, FILE *file, bt_error *error);
+bt_status bt_view_trace(const bt_view *shown, FILE *file, bt_error *error);
 
-typedef enum tree_format { TREE_ASCII, TREE_TEXT, TREE_JSON, TREE_DOT, TREE_SVG } tree_format;
-bt_status view_tree(const view *shown, tree_format format, FILE *file, bt_error *error);
+/* Draws, as plain text, the state that a solution's choices lead to. */
+bt_status bt_view_solution(const bt_problem *problem, const bt_choice *choices, size_t length,
+                           FILE *file, bt_error *error);
+
+typedef enum bt_tree_format {
+    BT_TREE_ASCII,
+    BT_TREE_TEXT,
+    BT_TREE_JSON,
+    BT_TREE_DOT,
+    BT_TREE_SVG
+} bt_tree_format;
+bt_status bt_view_tree(const bt_view *shown, bt_tree_format format, FILE *file, bt_error *error);
 
 /* `cut_after` is the number of steps recorded if the search is longer, and otherwise 0. */
-bt_status view_page(const view *shown, FILE *file, uint64_t *cut_after, bt_error *error);
-
-/* `set_clock` stops the run's time limit while the view waits for the person, and otherwise starts
- * it afresh. */
-typedef void view_clock(void *context, bool running);
-bt_status view_terminal(const view *shown, view_clock *set_clock, void *context, bt_error *error);
-/* Puts the terminal back, if that view has it. Safe in a signal handler. */
-void view_terminal_rescue(void);
+bt_status bt_view_page(const bt_view *shown, FILE *file, uint64_t *cut_after, bt_error *error);
 
 #endif

@@ -35,15 +35,15 @@ TEST(a_drawing_keeps_its_cells_and_its_first_failure)
 
 enum { MOST_NODES = 300 };
 
-static void grow_at_random(node *nodes, size_t count, bt_random *random)
+static void grow_at_random(bt_tree_node *nodes, size_t count, bt_random *random)
 {
     int climbing = 30 + bt_random_below(random, 30);
-    nodes[0] = (node){.end = 1};
+    nodes[0] = (bt_tree_node){.end = 1};
     for (size_t i = 1; i < count; i++) {
         size_t parent = i - 1;
         while (parent && bt_random_below(random, 100) < climbing)
             parent = nodes[parent].parent;
-        nodes[i] = (node){parent, nodes[parent].depth + 1, .end = i + 1};
+        nodes[i] = (bt_tree_node){parent, nodes[parent].depth + 1, .end = i + 1};
         for (size_t above = i; above; above = nodes[above].parent)
             nodes[nodes[above].parent].end = i + 1;
     }
@@ -54,15 +54,16 @@ static void assert_near(double a, double b)
     assert_true(a - b < 1e-6 && b - a < 1e-6);
 }
 
-static void assert_subtree_looks_the_same_alone(const node *nodes, size_t root,
+static void assert_subtree_looks_the_same_alone(const bt_tree_node *nodes, size_t root,
                                                 const double *places)
 {
-    node alone[MOST_NODES];
+    bt_tree_node alone[MOST_NODES];
     double own[MOST_NODES];
     size_t count = nodes[root].end - root;
     for (size_t i = 0; i < count; i++)
-        alone[i] = (node){i ? nodes[root + i].parent - root : 0, .end = nodes[root + i].end - root};
-    OK(layout_tree(alone, count, own, NULL));
+        alone[i] = (bt_tree_node){i ? nodes[root + i].parent - root : 0,
+                                  .end = nodes[root + i].end - root};
+    OK(bt_layout_tree(alone, count, own, NULL));
     for (size_t i = 0; i < count; i++)
         assert_near(own[i] - own[0], places[root + i] - places[root]);
 }
@@ -71,11 +72,11 @@ TEST(random_trees_are_laid_out_tidily)
 {
     bt_random random = {4};
     for (int trial = 0; trial < 300; trial++) {
-        node nodes[MOST_NODES];
+        bt_tree_node nodes[MOST_NODES];
         double places[MOST_NODES], last[MOST_NODES];
         size_t count = 1 + (size_t)bt_random_below(&random, MOST_NODES);
         grow_at_random(nodes, count, &random);
-        OK(layout_tree(nodes, count, places, NULL));
+        OK(bt_layout_tree(nodes, count, places, NULL));
         for (size_t i = 0; i < MOST_NODES; i++)
             last[i] = -1;
         for (size_t i = 0; i < count; i++) {
@@ -90,10 +91,10 @@ TEST(random_trees_are_laid_out_tidily)
     }
 }
 
-static uint64_t hash_shown(history *steps)
+static uint64_t hash_shown(bt_history *steps)
 {
     digest seen = {0};
-    OK(replay_draw(&steps->stack, NULL));
+    OK(bt_replay_draw(&steps->stack, NULL));
     for (size_t depth = 1; depth <= steps->stack.height; depth++)
         add_to_digest(&seen, &steps->stack.levels[depth].wanted, 1);
     for (size_t at = 0; at < 64; at++) {
@@ -103,23 +104,23 @@ static uint64_t hash_shown(history *steps)
     return seen.hash;
 }
 
-static void wander(const view *shown, uint64_t expected_steps)
+static void wander(const bt_view *shown, uint64_t expected_steps)
 {
     uint64_t hashes[2000];
-    history steps;
-    OK(history_open(&steps, shown, NULL));
+    bt_history steps;
+    OK(bt_history_open(&steps, shown, NULL));
     do
         hashes[steps.shown] = hash_shown(&steps);
-    while (history_forward(&steps, NULL) == BT_OK);
+    while (bt_history_forward(&steps, NULL) == BT_OK);
     assert_int_equal(steps.shown, expected_steps);
     bt_random random = {7};
     for (int trial = 0; trial < 500; trial++) {
         uint64_t goal = (uint64_t)bt_random_below(&random, (int)expected_steps + 1);
         while (steps.shown != goal)
-            OK((steps.shown < goal ? history_forward : history_back)(&steps, NULL));
+            OK((steps.shown < goal ? bt_history_forward : bt_history_back)(&steps, NULL));
         assert_int_equal(hash_shown(&steps), hashes[goal]);
     }
-    history_close(&steps);
+    bt_history_close(&steps);
 }
 
 TEST(a_step_looks_the_same_from_whichever_side_it_is_reached)
@@ -127,12 +128,12 @@ TEST(a_step_looks_the_same_from_whichever_side_it_is_reached)
     bt_queens *board = empty_board(6);
     bt_problem queens = bt_queens_problem(board);
     /* 153 nodes, of which 4 are solutions; each other has 6 tries and a pop. */
-    wander(&(view){.problem = &queens, .depth = SIZE_MAX}, 149 * 7 + 4 + 1);
+    wander(&(bt_view){.problem = &queens, .depth = SIZE_MAX}, 149 * 7 + 4 + 1);
     bt_queens_free(board);
 
     bt_game *game;
     OK(bt_sugar_new(2, &game, NULL));
-    wander(&(view){.game = game, .position = (bt_word[]){0, 0}, .depth = SIZE_MAX}, 147);
+    wander(&(bt_view){.game = game, .position = (bt_word[]){0, 0}, .depth = SIZE_MAX}, 147);
     bt_game_free(game);
 }
 
@@ -140,19 +141,19 @@ TEST(going_back_stops_where_the_history_ends)
 {
     bt_queens *board = empty_board(12);
     bt_problem queens = bt_queens_problem(board);
-    history steps;
-    view shown = {.problem = &queens, .depth = SIZE_MAX};
-    OK(history_open(&steps, &shown, NULL));
+    bt_history steps;
+    bt_view shown = {.problem = &queens, .depth = SIZE_MAX};
+    OK(bt_history_open(&steps, &shown, NULL));
     uint64_t hash = 0;
-    for (int i = 0; i < HISTORY_STEPS + 1000; i++) {
+    for (int i = 0; i < BT_HISTORY_STEPS + 1000; i++) {
         hash = i == 1000 ? hash_shown(&steps) : hash;
-        OK(history_forward(&steps, NULL));
+        OK(bt_history_forward(&steps, NULL));
     }
-    while (history_back(&steps, NULL) == BT_OK)
+    while (bt_history_back(&steps, NULL) == BT_OK)
         continue;
     assert_int_equal(steps.shown, 1000);
     assert_int_equal(hash_shown(&steps), hash);
-    history_close(&steps);
+    bt_history_close(&steps);
     bt_queens_free(board);
 }
 

@@ -12,6 +12,7 @@ LAYERS = [
     ["estimate"],
     ["parallel"],
     ["queens", "cover", "game"],
+    ["subject"],
     ["view", "script", "ledger", "cluster"],
     ["cli"],
 ]

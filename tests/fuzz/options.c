@@ -19,7 +19,7 @@ static void check_words(const command_options *asked)
 {
     bt_error error = {""};
     const verb *action;
-    const subject *on;
+    const command_subject *on;
     output_format format;
     void *game = NULL;
     if (accepted(validate_find_verb(asked->words[0], &action, &error), &error) &&

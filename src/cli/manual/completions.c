@@ -80,7 +80,7 @@ static void write_option_arms(const script *out, const verb *action)
 {
     char first[32], pattern[16];
     snprintf(first, sizeof first, "option %s ", action->name);
-    for (const subject *const *entry = SUBJECTS; *entry; entry++) {
+    for (const command_subject *const *entry = SUBJECTS; *entry; entry++) {
         const char *extension = strchr((*entry)->name, '.');
         snprintf(pattern, sizeof pattern, "%s%s", extension ? "*" : "",
                  extension ? extension : (*entry)->name);
@@ -96,7 +96,7 @@ static void write_word_arms(const script *out, const verb *action)
     bool files = action->files;
     snprintf(first, sizeof first, "word %s ", action->name);
     open_arm(out, first, "");
-    for (const subject *const *entry = SUBJECTS; *entry; entry++)
+    for (const command_subject *const *entry = SUBJECTS; *entry; entry++)
         if (verb_applies(action, *entry) && (*entry)->kind == EITHER)
             files = true;
         else if (verb_applies(action, *entry))

@@ -85,7 +85,7 @@ void manual_write_man(FILE *file)
     for (const verb *action = VERBS; action->name; action++)
         write_verb(file, action);
     fputs(".SH SUBJECTS\n", file);
-    for (const subject *const *entry = SUBJECTS; *entry; entry++) {
+    for (const command_subject *const *entry = SUBJECTS; *entry; entry++) {
         write_text(file, ".TP\n\\fB", (*entry)->name, "\\fR");
         write_text(file, " \\fI", (*entry)->arguments, "\\fR\n");
         write_text(file, KINDS[(*entry)->kind], (*entry)->summary, "\n");

@@ -3,6 +3,7 @@
 
 #include "base/fail.h"
 #include "cli/input.h"
+#include "subject/cover.h"
 #include "view/export/escape.h"
 
 #include <backtrack/cover.h>
@@ -38,44 +39,9 @@ static void close_cover(void *instance)
     bt_cover_free(instance);
 }
 
-static bt_problem plain_rules(void *instance)
+static bt_subject problem(void *instance)
 {
-    return bt_cover_problem(instance);
-}
-
-static bt_status count(void *instance, bt_run *run, bt_count *total, bt_error *error)
-{
-    return bt_cover_count(instance, run, total, error);
-}
-
-static bt_status list(void *instance, bt_run *run, bt_solution_visit *visit, void *context,
-                      bt_error *error)
-{
-    return bt_cover_list(instance, run, visit, context, error);
-}
-
-static bt_status solve(void *instance, bt_run *run, bt_solution *solution, bt_error *error)
-{
-    return bt_cover_solve(instance, run, solution, error);
-}
-
-static bt_status estimate(void *instance, const bt_probing *probing, bt_run *run, bt_estimate *made,
-                          bt_error *error)
-{
-    return bt_cover_estimate(instance, probing, run, made, error);
-}
-
-static bt_status cut(void *instance, uint64_t wanted, bt_run *run, bt_units **units,
-                     bt_error *error)
-{
-    return bt_cover_units(instance, wanted, run, units, error);
-}
-
-/* A try can strike out a good part of the options. */
-static double tries_per_second(void *instance)
-{
-    size_t options = bt_cover_option_count(instance);
-    return 1e9 / (400 + (double)(options < 10000 ? options : 10000));
+    return bt_cover_subject(instance);
 }
 
 static void write_numbers(void *instance, output *out, const bt_choice *options, size_t length)
@@ -94,9 +60,9 @@ static bt_status spell_out(void *instance, output *out, const bt_choice *options
         for (size_t at = 0; at < bt_cover_option_length(instance, number); at++) {
             bt_cover_use use = bt_cover_option_use(instance, number, at);
             fputc(' ', out->file);
-            escape_plain(out->file, bt_cover_item_name(instance, use.item));
+            bt_escape_plain(out->file, bt_cover_item_name(instance, use.item));
             fputs(use.colour ? ":" : "", out->file);
-            escape_plain(out->file, use.colour ? use.colour : "");
+            bt_escape_plain(out->file, use.colour ? use.colour : "");
         }
         output_print(out, "\n");
     }
@@ -105,25 +71,13 @@ static bt_status spell_out(void *instance, output *out, const bt_choice *options
     return BT_OK;
 }
 
-static bool explain(void *instance, char *text, size_t size)
-{
-    return bt_cover_explain(instance, text, size);
-}
-
-const subject COVER = {
+const command_subject COVER = {
     .name = "cover",
     .arguments = "FILE",
     .summary = "exact cover with colours and multiplicities, in Knuth's DLX format",
     .open = open_cover,
     .close = close_cover,
-    .problem = plain_rules,
-    .count = count,
-    .list = list,
-    .solve = solve,
-    .estimate = estimate,
-    .units = cut,
-    .tries_per_second = tries_per_second,
+    .problem = problem,
     .write = write_numbers,
     .draw = spell_out,
-    .explain = explain,
 };

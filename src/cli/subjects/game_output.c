@@ -13,7 +13,7 @@ static char separator(const output *out)
 /* Without printf, since a listing has millions of them. */
 static char *put_outcome(char *at, bt_outcome outcome, char between)
 {
-    memcpy(at, value_name(outcome.value), 4);
+    memcpy(at, bt_value_name(outcome.value), 4);
     at += 4 - (outcome.value == BT_WIN);
     *at++ = between;
     return outcome.plies < 0 ? stpcpy(at, "-") : output_digits(at, (uint64_t)outcome.plies);
@@ -23,7 +23,7 @@ static void write_cell(output *out, char before, const char *text)
 {
     output_write(out, &before, 1);
     if (out->format == OUTPUT_CSV)
-        escape_csv(out->file, text);
+        bt_escape_csv(out->file, text);
     else
         output_print(out, "%s", text);
 }
@@ -45,7 +45,7 @@ static json_t *with(json_t *object, const char *key, json_t *value)
 
 static json_t *with_outcome(json_t *object, bt_outcome outcome)
 {
-    return with(with(object, "value", json_string(value_name(outcome.value))), "plies",
+    return with(with(object, "value", json_string(bt_value_name(outcome.value))), "plies",
                 outcome.plies < 0 ? json_null() : json_integer(outcome.plies));
 }
 
@@ -75,7 +75,7 @@ bool write_position_line(output *out, const bt_game *game, const char *name,
     }
     char line[BT_TEXT_SIZE + 40], *end = line;
     if (out->format == OUTPUT_CSV)
-        escape_csv_quoted(out->file, name);
+        bt_escape_csv_quoted(out->file, name);
     else
         end = stpcpy(line, name);
     *end++ = separator(out);
@@ -93,7 +93,7 @@ bool write_position_line(output *out, const bt_game *game, const char *name,
 bool write_answer(output *out, const bt_game *game, const bt_word *position,
                   const bt_answer *answer)
 {
-    phrase best = answer->finished ? (phrase){"-"} : move_name(game, position, answer->best);
+    bt_phrase best = answer->finished ? (bt_phrase){"-"} : move_name(game, position, answer->best);
     if (out->format == OUTPUT_JSON) {
         json_t *object = with(with_outcome(json_object(), answer->outcome), "best",
                               answer->finished ? json_null() : json_string(best.text));
@@ -120,8 +120,8 @@ bool write_moves_in_words(output *out, const bt_game *game, const bt_word *posit
 
 bool draw_answer(output *out, const bt_game *game, const bt_word *position, const bt_answer *answer)
 {
-    int mover = game_mover(game, position, 0);
-    phrase outcome = outcome_in_words(game, mover, answer->outcome);
+    int mover = bt_view_mover(game, position, 0);
+    bt_phrase outcome = outcome_in_words(game, mover, answer->outcome);
     position_draw(out, game, position);
     if (answer->finished)
         return output_print(out, "The game is over: %s.\n", outcome.text);

@@ -31,9 +31,9 @@ bt_status position_asked(const bt_game *game, const command_options *options, bt
                      : bt_fail_memory(error);
 }
 
-phrase position_text(const bt_game *game, const bt_word *position)
+bt_phrase position_text(const bt_game *game, const bt_word *position)
 {
-    phrase made;
+    bt_phrase made;
     bt_game_format(game, position, made.text);
     bt_text_make_printable(made.text);
     return made;
@@ -49,31 +49,31 @@ bool position_draw(output *out, const bt_game *game, const bt_word *position)
     bool drawn = drawing && bt_drawing_rows(drawing);
     output_print(out, "%s%s", drawn ? "" : position_text(game, position).text, drawn ? "" : "\n");
     if (drawn && !out->failure)
-        drawing_write(out->file, drawing, (plain_style){escape_plain, "\n", true});
+        bt_drawing_write_plain(out->file, drawing, (bt_plain_style){bt_escape_plain, "\n", true});
     bt_drawing_free(drawing);
     return !out->failure;
 }
 
-phrase move_name(const bt_game *game, const bt_word *position, bt_move move)
+bt_phrase move_name(const bt_game *game, const bt_word *position, bt_move move)
 {
-    phrase made;
+    bt_phrase made;
     bt_game_name_move(game, position, move, made.text);
     bt_text_make_printable(made.text);
     return made;
 }
 
-phrase player_text(const bt_game *game, int player)
+bt_phrase player_text(const bt_game *game, int player)
 {
-    phrase made;
-    snprintf(made.text, sizeof made.text, "%.200s", player_name(game, player));
+    bt_phrase made;
+    snprintf(made.text, sizeof made.text, "%.200s", bt_view_player_name(game, player));
     bt_text_make_printable(made.text);
     return made;
 }
 
-phrase outcome_in_words(const bt_game *game, int mover, bt_outcome outcome)
+bt_phrase outcome_in_words(const bt_game *game, int mover, bt_outcome outcome)
 {
-    phrase made = {"a draw"};
-    phrase winner = player_text(game, outcome.value == BT_WIN ? mover : 3 - mover);
+    bt_phrase made = {"a draw"};
+    bt_phrase winner = player_text(game, outcome.value == BT_WIN ? mover : 3 - mover);
     if (outcome.value != BT_DRAW && outcome.plies > 0)
         snprintf(made.text, sizeof made.text, "%.200s wins in %d %s", winner.text, outcome.plies,
                  outcome.plies == 1 ? "ply" : "plies");

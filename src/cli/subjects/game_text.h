@@ -11,13 +11,13 @@ bt_status position_parse(const bt_game *game, const char *text, bt_word *positio
 bt_status position_asked(const bt_game *game, const command_options *options, bt_word **position,
                          bt_error *error);
 
-phrase position_text(const bt_game *game, const bt_word *position);
+bt_phrase position_text(const bt_game *game, const bt_word *position);
 /* A game without a drawing shows its text. */
 bool position_draw(output *out, const bt_game *game, const bt_word *position);
-phrase player_text(const bt_game *game, int player);
-phrase move_name(const bt_game *game, const bt_word *position, bt_move move);
+bt_phrase player_text(const bt_game *game, int player);
+bt_phrase move_name(const bt_game *game, const bt_word *position, bt_move move);
 
 /* Such as "Horace wins in 21 plies" or "a draw". `mover` is 1 or 2. */
-phrase outcome_in_words(const bt_game *game, int mover, bt_outcome outcome);
+bt_phrase outcome_in_words(const bt_game *game, int mover, bt_outcome outcome);
 
 #endif

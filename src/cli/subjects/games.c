@@ -82,20 +82,21 @@ static void close_game(void *instance)
     bt_game_free(instance);
 }
 
-const subject SUGAR = {
+const command_subject SUGAR = {
     GAME,       "sugar",
     "N",        "the sugar-packet race on N lanes; a position is like 1,0,0/2,0,0/H",
     open_sugar, .close = close_game};
-const subject CONNECT4 = {GAME,
-                          "connect4",
-                          "[WxH]",
-                          "7x6 by default, up to 9x7; a position is the columns played, like 4453",
-                          open_connect4,
-                          .close = close_game,
-                          .positions_are_boards = true,
-                          .positions_are_moves = true,
-                          .options = WITH(BASE)};
-const subject TICTACTOE = {
+const command_subject CONNECT4 = {
+    GAME,
+    "connect4",
+    "[WxH]",
+    "7x6 by default, up to 9x7; a position is the columns played, like 4453",
+    open_connect4,
+    .close = close_game,
+    .positions_are_boards = true,
+    .positions_are_moves = true,
+    .options = WITH(BASE)};
+const command_subject TICTACTOE = {
     GAME,
     "tictactoe",
     "[WxH [K]]",
@@ -103,10 +104,10 @@ const subject TICTACTOE = {
     open_tictactoe,
     .close = close_game,
     .positions_are_boards = true};
-const subject DODGEM = {GAME,
-                        "dodgem",
-                        "N",
-                        "cars cross an N by N board; a position is like x../x../.oo/x",
-                        open_dodgem,
-                        .close = close_game,
-                        .positions_are_boards = true};
+const command_subject DODGEM = {GAME,
+                                "dodgem",
+                                "N",
+                                "cars cross an N by N board; a position is like x../x../.oo/x",
+                                open_dodgem,
+                                .close = close_game,
+                                .positions_are_boards = true};

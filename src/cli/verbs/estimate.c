@@ -85,16 +85,13 @@ static void write_text(const command_context *self, output *out, const bt_estima
                  made->probes, made->hits, seed, made->probes);
 }
 
-/* The clock would end each run at another probe. So with a seed, the time is turned into an amount
- * of work that nearly any machine does within it. */
 static bt_probing probing_of(command_context *self)
 {
     const command_options *options = self->options;
     bt_probing made = {.seed = context_seed(self), .probes = options->probes};
     double seconds = options->time_limit > 0 ? options->time_limit : BT_PROBING_SECONDS;
-    double tries = seconds * self->subject->tries_per_second(self->instance);
     if (options->given & WITH(SEED) && !options->probes)
-        made.tries = tries < 1e18 ? (uint64_t)tries + 1 : UINT64_MAX;
+        made.tries = bt_subject_tries_within(&self->opened, seconds);
     if (options->time_limit <= 0 && !options->probes)
         context_start_clock(self, made.tries ? 2 * seconds : seconds);
     return made;
@@ -104,7 +101,7 @@ bt_status problem_estimate(command_context *self, bt_error *error)
 {
     bt_probing probing = probing_of(self);
     bt_estimate made;
-    BT_TRY(self->subject->estimate(self->instance, &probing, self->run, &made, error));
+    BT_TRY(self->opened.methods->estimate(&self->opened, &probing, self->run, &made, error));
     if (self->out.format == OUTPUT_JSON)
         write_json(&self->out, &made, probing.seed);
     else

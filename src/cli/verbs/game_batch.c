@@ -126,7 +126,7 @@ static bool join_board(batch *self, const char *line)
 static bt_status read_position(batch *self, char *text, const char **word, bt_error *error)
 {
     const bt_game *game = self->command->instance;
-    const subject *kind = self->command->subject;
+    const command_subject *kind = self->command->subject;
     if (kind->positions_are_boards)
         bt_text_simplify(text);
     if (kind->positions_are_moves)

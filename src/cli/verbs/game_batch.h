@@ -2,6 +2,8 @@
 #ifndef BT_CLI_VERBS_GAME_BATCH_H
 #define BT_CLI_VERBS_GAME_BATCH_H
 
+#include <backtrack/solver.h>
+
 #include "cli/verbs.h"
 
 /* `position` is room to work in. */

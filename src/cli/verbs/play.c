@@ -42,15 +42,15 @@ static bt_word *now(const match *self)
 
 static int mover_at(const match *self, size_t ply)
 {
-    return game_mover(self->game, position_at(self, ply), ply);
+    return bt_view_mover(self->game, position_at(self, ply), ply);
 }
 
-static phrase mover_name(const match *self)
+static bt_phrase mover_name(const match *self)
 {
     return player_text(self->game, mover_at(self, self->plies));
 }
 
-static phrase in_words(const match *self, bt_outcome outcome)
+static bt_phrase in_words(const match *self, bt_outcome outcome)
 {
     return outcome_in_words(self->game, mover_at(self, self->plies), outcome);
 }
@@ -190,7 +190,7 @@ static size_t measure_move(const match *self, const char *text)
 {
     size_t longest = 0;
     for (size_t i = 0; i < self->move_count; i++) {
-        phrase name = move_name(self->game, now(self), self->moves[i]);
+        bt_phrase name = move_name(self->game, now(self), self->moves[i]);
         size_t length = strlen(name.text);
         if (length > longest && strncmp(text, name.text, length) == 0 && strchr(GAPS, text[length]))
             longest = length;
@@ -247,8 +247,8 @@ static bt_status hear(match *self, bt_error *error)
     for (size_t i = 0; i < self->move_count; i++)
         if (strcasecmp(move_name(self->game, now(self), self->moves[i]).text, word) == 0)
             return make_move(self, self->moves[i], error);
-    phrase reason =
-        self->move_count ? (phrase){"there is no such move here"} : (phrase){"the game is over"};
+    bt_phrase reason = self->move_count ? (bt_phrase){"there is no such move here"}
+                                        : (bt_phrase){"the game is over"};
     if (self->move_count && self->game->text.object)
         self->game->text.object(self->game->rules, now(self), word, reason.text);
     bt_text_make_printable(reason.text);
@@ -261,11 +261,11 @@ static bt_status hear(match *self, bt_error *error)
 static void tell_how_to_resume(const match *self)
 {
     bool first = self->person == (self->game->turn ? 1 : mover_at(self, self->plies));
-    phrase position = position_text(self->game, now(self));
+    bt_phrase position = position_text(self->game, now(self));
     progress_clear();
     fputs("backtrack: to go on, add --position", stderr);
     fputc(strncmp(position.text, "--", 2) == 0 ? '=' : ' ', stderr);
-    escape_shell(stderr, position.text);
+    bt_escape_shell(stderr, position.text);
     fprintf(stderr, " --side %s\n", first ? "first" : "second");
 }
 

@@ -10,9 +10,8 @@
 
 static bool remark_on_reason(const command_context *self)
 {
-    phrase reason;
-    bool known = self->subject->explain &&
-                 self->subject->explain(self->instance, reason.text, sizeof reason.text);
+    bt_phrase reason;
+    bool known = self->opened.methods->explain(&self->opened, reason.text, sizeof reason.text);
     if (known)
         output_remark("no solution: %s", reason.text);
     return known;
@@ -27,7 +26,7 @@ static void refute(command_context *self)
 
 static bt_status count_solutions(command_context *self, bt_count *total, bt_error *error)
 {
-    return self->subject->count(self->instance, self->run, total, error);
+    return self->opened.methods->count(&self->opened, self->run, total, error);
 }
 
 bt_status problem_count(command_context *self, bt_error *error)
@@ -84,7 +83,8 @@ static bool write_solution(void *context, const bt_choice *choices, size_t lengt
 bt_status problem_list(command_context *self, bt_error *error)
 {
     listing done = {.command = self};
-    bt_status status = self->subject->list(self->instance, self->run, write_solution, &done, error);
+    bt_status status =
+        self->opened.methods->list(&self->opened, self->run, write_solution, &done, error);
     if (done.status != BT_OK)
         return bt_fail(error, done.status, "%s", done.error.message);
     if (status == BT_OK && !done.any)
@@ -106,8 +106,7 @@ static void write_cost(double cost, char *text, size_t size)
 static bt_status write_best(command_context *self, const bt_solution *best, bool proved,
                             bt_error *error)
 {
-    bool costed = self->subject->problem(self->instance).cost,
-         drawn = self->options->given & WITH(SHOW);
+    bool costed = self->opened.problem.cost, drawn = self->options->given & WITH(SHOW);
     char cost[32], more[96] = "";
     write_cost(best->cost, cost, sizeof cost);
     if (costed)
@@ -130,7 +129,7 @@ static bt_status write_best(command_context *self, const bt_solution *best, bool
 bt_status problem_solve(command_context *self, bt_error *error)
 {
     bt_solution best = {0};
-    bt_status status = self->subject->solve(self->instance, self->run, &best, error);
+    bt_status status = self->opened.methods->solve(&self->opened, self->run, &best, error);
     if (status == BT_OK)
         status = write_best(self, &best, true, error);
     else if (best.found && status != BT_BAD_INPUT && status != BT_SYSTEM_ERROR)

@@ -65,21 +65,16 @@ static bt_status claim_ledger(unit_count *self, bt_error *error)
     return ledger_each_input(records, confirm_input, self, error);
 }
 
-static bt_inputs *inputs_of(const command_context *command)
-{
-    return command->subject->inputs ? command->subject->inputs(command->instance) : NULL;
-}
-
 bt_status unit_count_open(unit_count *self, command_context *command, bool writing, bt_error *error)
 {
     const char *name = command->options->values[OPTION_LEDGER];
-    *self = (unit_count){.command = command, .inputs = inputs_of(command)};
+    *self = (unit_count){.command = command, .inputs = command->opened.inputs};
     if (name)
         BT_TRY(open_ledger(self, name, writing, error));
-    BT_TRY(command->subject->units(command->instance, command->options->units, command->run,
-                                   &self->units, error));
+    const char *scheme = name && !self->records.blank ? self->records.problem.scheme : "";
+    BT_TRY(cluster_cut(&command->opened, scheme, command->options->units, command->run,
+                       &self->units, &self->team, error));
     self->problem = describe(command->options, self->units);
-    BT_TRY(cluster_handshake(self->units, command->run, &self->team, error));
     return name ? claim_ledger(self, error) : BT_OK;
 }
 
@@ -93,16 +88,6 @@ void unit_count_close(unit_count *self)
 bool unit_count_is_wanted(const command_options *options)
 {
     return options->given & UNIT_OPTIONS || (cluster_has_followers() && !options->limit);
-}
-
-bt_status unit_count_follow(command_context *command, bt_error *error)
-{
-    bt_units *units;
-    BT_TRY(command->subject->units(command->instance, command->options->units, command->run, &units,
-                                   error));
-    bt_status status = cluster_follow(units, inputs_of(command), command->run, error);
-    bt_units_free(units);
-    return status;
 }
 
 /* --- Counting --- */

@@ -16,8 +16,9 @@ typedef struct unit_count {
     bool has_ledger;
 } unit_count;
 
-/* Cuts the count, handshakes the cluster, and opens the ledger if there is one, which must be this
- * problem's and from the same input. A writer begins a new one. Close it even if it fails to open.
+/* Opens the ledger if there is one, and cuts the count under its scheme on every process. The
+ * ledger must be this problem's and from the same input. A writer begins a new one. Close it even
+ * if it fails to open.
  */
 bt_status unit_count_open(unit_count *self, command_context *command, bool writing,
                           bt_error *error);
@@ -26,8 +27,5 @@ void unit_count_close(unit_count *self);
 /* Whether `count` is to go by units, and such a count. */
 bool unit_count_is_wanted(const command_options *options);
 bt_status count_by_units(command_context *command, bt_error *error);
-
-/* A follower's part in `count` or `verify`. */
-bt_status unit_count_follow(command_context *command, bt_error *error);
 
 #endif

@@ -3,17 +3,17 @@
 
 #include "base/fail.h"
 #include "base/machine.h"
-#include "cli/signals.h"
 #include "cli/subjects/game_text.h"
+#include "cli/terminal/player.h"
 
 #include <inttypes.h>
 #include <langinfo.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef bt_status view_method(command_context *self, const view *shown, bt_error *error);
+typedef bt_status view_method(command_context *self, const bt_view *shown, bt_error *error);
 
-static void add_to_title(phrase *title, const char *before, const char *word)
+static void add_to_title(bt_phrase *title, const char *before, const char *word)
 {
     size_t used = strlen(title->text);
     if (word)
@@ -21,9 +21,9 @@ static void add_to_title(phrase *title, const char *before, const char *word)
 }
 
 /* The subject as it was typed, but for the folders of a file. */
-static phrase title_of(const command_options *options)
+static bt_phrase title_of(const command_options *options)
 {
-    phrase title = {""};
+    bt_phrase title = {""};
     for (int i = 1; i < options->word_count; i++)
         add_to_title(&title, i > 1 ? " " : "",
                      i == 1 ? basename(options->words[i]) : options->words[i]);
@@ -35,23 +35,22 @@ static phrase title_of(const command_options *options)
 static bt_status show(command_context *self, view_method *method, bt_error *error)
 {
     const command_options *options = self->options;
-    const subject *shown = self->subject;
-    phrase title = title_of(options), remark;
-    view made = {title.text,
-                 .forms = shown->forms,
-                 .run = self->run,
-                 .depth = options->given & WITH(DEPTH) ? options->depth : SIZE_MAX,
-                 .limit = options->limit,
-                 .rejected = options->given & WITH(REJECTED),
-                 .each_move = options->given & WITH(EACH_MOVE),
-                 .value_only = options->given & WITH(VALUE_ONLY)};
-    if (shown->kind == PROBLEM) {
-        bt_problem problem = shown->problem(self->instance);
-        made.problem = &problem;
-        if (shown->explain && shown->explain(self->instance, remark.text, sizeof remark.text))
+    const bt_subject *problem = &self->opened;
+    bt_phrase title = title_of(options), remark;
+    bt_view made = {.title = title.text,
+                    .forms = problem->forms,
+                    .run = self->run,
+                    .depth = options->given & WITH(DEPTH) ? options->depth : SIZE_MAX,
+                    .limit = options->limit,
+                    .rejected = options->given & WITH(REJECTED),
+                    .each_move = options->given & WITH(EACH_MOVE),
+                    .value_only = options->given & WITH(VALUE_ONLY)};
+    if (self->subject->kind == PROBLEM) {
+        made.problem = &problem->problem;
+        if (problem->methods->explain(problem, remark.text, sizeof remark.text))
             made.remark = remark.text;
         BT_TRY(method(self, &made, error));
-        return view_fault(&made, error);
+        return bt_view_fault(&made, error);
     }
     bt_word *position;
     bt_status status = position_asked(self->instance, options, &position, error);
@@ -60,27 +59,27 @@ static bt_status show(command_context *self, view_method *method, bt_error *erro
     if (status == BT_OK)
         status = method(self, &made, error);
     free(position);
-    return status == BT_OK ? view_fault(&made, error) : status;
+    return status == BT_OK ? bt_view_fault(&made, error) : status;
 }
 
-static bt_status show_trace(command_context *self, const view *shown, bt_error *error)
+static bt_status show_trace(command_context *self, const bt_view *shown, bt_error *error)
 {
     self->quiet = self->out.terminal;
-    return view_trace(shown, self->out.file, error);
+    return bt_view_trace(shown, self->out.file, error);
 }
 
-static bt_status show_tree(command_context *self, const view *shown, bt_error *error)
+static bt_status show_tree(command_context *self, const bt_view *shown, bt_error *error)
 {
     output_format format = self->out.format;
     bool unicode = self->out.terminal && strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
     self->started = bt_machine_seconds();
-    return view_tree(shown,
-                     format == OUTPUT_JSON  ? TREE_JSON
-                     : format == OUTPUT_DOT ? TREE_DOT
-                     : format == OUTPUT_SVG ? TREE_SVG
-                     : unicode              ? TREE_TEXT
-                                            : TREE_ASCII,
-                     self->out.file, error);
+    return bt_view_tree(shown,
+                        format == OUTPUT_JSON  ? BT_TREE_JSON
+                        : format == OUTPUT_DOT ? BT_TREE_DOT
+                        : format == OUTPUT_SVG ? BT_TREE_SVG
+                        : unicode              ? BT_TREE_TEXT
+                                               : BT_TREE_ASCII,
+                        self->out.file, error);
 }
 
 static void set_clock(void *context, bool running)
@@ -89,16 +88,15 @@ static void set_clock(void *context, bool running)
     context_start_clock(self, running ? self->options->time_limit : 0);
 }
 
-static bt_status show_search(command_context *self, const view *shown, bt_error *error)
+static bt_status show_search(command_context *self, const bt_view *shown, bt_error *error)
 {
     if (self->out.format != OUTPUT_HTML) {
         if (self->out.file != stdout)
             return bt_fail(error, BT_BAD_INPUT, "watch writes a page; name it as in page.html");
-        signals_on_finish(view_terminal_rescue);
-        return view_terminal(shown, set_clock, self, error);
+        return player_run(shown, set_clock, self, error);
     }
     uint64_t cut_after;
-    BT_TRY(view_page(shown, self->out.file, &cut_after, error));
+    BT_TRY(bt_view_page(shown, self->out.file, &cut_after, error));
     if (cut_after)
         output_remark("the search is longer than a page holds, so it has the first %" PRIu64
                       " steps, and says so",

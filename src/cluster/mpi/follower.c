@@ -26,7 +26,7 @@ typedef struct unit_queue {
     pthread_cond_t needed, stocked;
     uint64_t stock[GRANT_MAX]; /* a ring */
     size_t first, length, waiting;
-    double pace; /* the seconds that a unit takes, lately; 0 until one has ended */
+    double unit_seconds; /* the seconds that a unit takes, lately; 0 until one has ended */
     char *report;
     size_t report_length, report_capacity;
     bool exhausted, finished;
@@ -37,7 +37,7 @@ typedef struct unit_queue {
 /* Needs the lock. */
 static size_t stock_wanted(const unit_queue *self)
 {
-    double fill = self->pace > 0 ? STOCK_SECONDS * self->workers / self->pace : 0;
+    double fill = self->unit_seconds > 0 ? STOCK_SECONDS * self->workers / self->unit_seconds : 0;
     size_t full = bt_min(self->waiting + (fill < GRANT_MAX ? (size_t)fill : GRANT_MAX), GRANT_MAX);
     return self->exhausted || self->finished || 2 * self->length >= full ? 0 : full - self->length;
 }
@@ -75,7 +75,7 @@ static bt_status put_result(void *context, uint64_t unit, const bt_count *result
     if (status == BT_OK)
         self->report_length = at + (size_t)snprintf(self->report + at, room,
                                                     "%" PRIu64 " %.6g %s\n", unit, seconds, digits);
-    self->pace = self->pace > 0 ? (3 * self->pace + seconds) / 4 : seconds;
+    self->unit_seconds = self->unit_seconds > 0 ? (3 * self->unit_seconds + seconds) / 4 : seconds;
     pthread_mutex_unlock(&self->lock);
     free(digits);
     return status;
@@ -159,14 +159,23 @@ static size_t find_engine(const bt_units *units, const char *name)
     return *name != '\0';
 }
 
-bt_status cluster_follow(bt_units *units, bt_inputs *inputs, bt_run *run, bt_error *error)
+/* This wait has no limit, since the leader may have a long ledger to read. */
+static bt_status ask_leader(message_kind kind, const void *content, size_t length, message *reply,
+                            bt_error *error)
 {
-    hello greeting = {bt_units_fingerprint(units), bt_units_workers(units, run), ""};
+    messages_send(LEADER, kind, content, length);
+    while (!messages_receive(reply))
+        BT_TRY(messages_check(error));
+    return BT_OK;
+}
+
+static bt_status follow(bt_units *units, bt_inputs *inputs, bt_run *run, bt_error *error)
+{
+    hello greeting = {.fingerprint = bt_units_fingerprint(units),
+                      .threads = bt_units_workers(units, run)};
     message reply;
     snprintf(greeting.engine, sizeof greeting.engine, "%s", bt_units_engine(units, 0));
-    messages_send(LEADER, HELLO, &greeting, sizeof greeting);
-    while (!messages_receive(&reply))
-        BT_TRY(messages_check(error)); /* the leader may have a long ledger to read */
+    BT_TRY(ask_leader(HELLO, &greeting, sizeof greeting, &reply, error));
     if (reply.kind == STOP)
         return BT_OK;
     unit_queue self = {run, (unsigned)greeting.threads, inputs, .lock = PTHREAD_MUTEX_INITIALIZER};
@@ -177,6 +186,19 @@ bt_status cluster_follow(bt_units *units, bt_inputs *inputs, bt_run *run, bt_err
     pthread_cond_destroy(&self.stocked);
     pthread_cond_destroy(&self.needed);
     pthread_mutex_destroy(&self.lock);
+    return status;
+}
+
+bt_status cluster_follow(const bt_subject *subject, uint64_t wanted, bt_run *run, bt_error *error)
+{
+    message reply;
+    bt_units *units;
+    BT_TRY(ask_leader(READY, NULL, 0, &reply, error));
+    if (reply.kind == STOP)
+        return BT_OK;
+    BT_TRY(subject->methods->units(subject, reply.content, wanted, run, &units, error));
+    bt_status status = follow(units, subject->inputs, run, error);
+    bt_units_free(units);
     return status;
 }
 

@@ -13,7 +13,8 @@
 /* The followers, by rank. */
 static struct {
     struct follower {
-        enum { ABSENT, WAITING, WORKING, GONE } state;
+        /* Only one that is working has a limit on its silence. */
+        enum follower_state { PREPARING, WAITING, WORKING, GONE } state;
         double heard; /* by the transport's clock */
     } * ranks;
     int gone;
@@ -38,7 +39,9 @@ static bt_status register_message(const message *received, bt_error *error)
     struct follower *sender = &followers.ranks[received->sender];
     const goodbye *parting = received->content;
     sender->heard = messages_clock();
-    sender->state = received->kind == HELLO ? WAITING : received->kind == GOODBYE ? GONE : WORKING;
+    sender->state = received->kind == READY || received->kind == HELLO ? WAITING
+                    : received->kind == GOODBYE                        ? GONE
+                                                                       : WORKING;
     followers.gone += sender->state == GONE;
     if (sender->state != GONE || parting->status == BT_OK)
         return BT_OK;
@@ -61,7 +64,8 @@ static void answer_waiting(message_kind kind, const char *text)
     for (int rank = 1; rank < messages_ranks(); rank++)
         if (followers.ranks[rank].state == WAITING) {
             messages_send(rank, kind, text, strlen(text));
-            followers.ranks[rank] = (struct follower){WORKING, messages_clock()};
+            followers.ranks[rank] = (struct follower){.state = kind == SCHEME ? PREPARING : WORKING,
+                                                      .heard = messages_clock()};
         }
 }
 
@@ -75,36 +79,59 @@ static void add_to_team(cluster_team *team, uint64_t threads, const char *engine
         snprintf(team->engines + length, sizeof team->engines - length, "%s ", engine);
 }
 
-static bt_status accept_hello(const message *received, bt_fingerprint own, cluster_team *team,
-                              bt_error *error)
+/* Waits for the next message from any follower. */
+static bt_status receive(message *received, bt_run *run, bt_error *error)
 {
-    const hello *greeting = received->content;
-    BT_TRY(register_message(received, error));
-    if (received->kind != HELLO || memcmp(&greeting->fingerprint, &own, sizeof own) != 0)
-        return bt_fail(error, BT_BAD_INPUT,
-                       "rank %d has another problem than rank 0; every rank needs the same "
-                       "arguments and files, and none may read standard input",
-                       received->sender);
-    add_to_team(team, greeting->threads, greeting->engine);
+    do {
+        BT_TRY(bt_run_poll(run, error));
+        BT_TRY(messages_check(error));
+    } while (!messages_receive(received));
+    return register_message(received, error);
+}
+
+static bt_status fail_other_problem(int rank, bt_error *error)
+{
+    return bt_fail(error, BT_BAD_INPUT,
+                   "rank %d has another problem than rank 0; every rank needs the same "
+                   "arguments and files, and none may read standard input",
+                   rank);
+}
+
+static bt_status send_scheme(const char *scheme, bt_run *run, bt_error *error)
+{
+    for (int rank = 1; rank < messages_ranks(); rank++) {
+        message received;
+        BT_TRY(receive(&received, run, error));
+        if (received.kind != READY)
+            return fail_other_problem(received.sender, error);
+    }
+    answer_waiting(SCHEME, scheme);
     return BT_OK;
 }
 
-bt_status cluster_handshake(const bt_units *units, const bt_run *run, cluster_team *team,
-                            bt_error *error)
+static bt_status handshake(const bt_units *units, bt_run *run, cluster_team *team, bt_error *error)
 {
+    bt_fingerprint own = bt_units_fingerprint(units);
     *team = (cluster_team){0};
     add_to_team(team, bt_units_workers(units, run), bt_units_engine(units, 0));
-    BT_TRY(open_followers(error));
-    for (int present = 1; present < messages_ranks();) {
+    for (int rank = 1; rank < messages_ranks(); rank++) {
         message received;
-        BT_TRY(bt_run_poll(run, error));
-        BT_TRY(messages_check(error));
-        if (!messages_receive(&received))
-            continue;
-        BT_TRY(accept_hello(&received, bt_units_fingerprint(units), team, error));
-        present++;
+        BT_TRY(receive(&received, run, error));
+        const hello *greeting = received.content;
+        if (received.kind != HELLO || memcmp(&greeting->fingerprint, &own, sizeof own) != 0)
+            return fail_other_problem(received.sender, error);
+        add_to_team(team, greeting->threads, greeting->engine);
     }
     return BT_OK;
+}
+
+bt_status cluster_cut(const bt_subject *subject, const char *scheme, uint64_t wanted, bt_run *run,
+                      bt_units **units, cluster_team *team, bt_error *error)
+{
+    BT_TRY(open_followers(error));
+    BT_TRY(send_scheme(scheme, run, error));
+    BT_TRY(subject->methods->units(subject, scheme, wanted, run, units, error));
+    return handshake(*units, run, team, error);
 }
 
 /* --- Counting --- */

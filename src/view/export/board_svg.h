@@ -5,11 +5,11 @@
 #include "view/model/cell_style.h"
 
 /* In units of which a row takes 10. */
-typedef struct board_size {
+typedef struct bt_board_size {
     size_t width, height;
-} board_size;
+} bt_board_size;
 
-board_size board_svg_size(const bt_drawing *drawing);
-void board_svg_write(FILE *file, const bt_drawing *drawing, const bt_drawing *earlier);
+bt_board_size bt_board_svg_size(const bt_drawing *drawing);
+void bt_board_svg_write(FILE *file, const bt_drawing *drawing, const bt_drawing *earlier);
 
 #endif

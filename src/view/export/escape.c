@@ -65,24 +65,24 @@ static bool shell_rule(FILE *file, bt_character next)
     return true;
 }
 
-void escape_json(FILE *file, const char *text)
+void bt_escape_json(FILE *file, const char *text)
 {
     fputc('"', file);
     escape(file, text, json_rule);
     fputc('"', file);
 }
 
-void escape_markup(FILE *file, const char *text)
+void bt_escape_markup(FILE *file, const char *text)
 {
     escape(file, text, markup_rule);
 }
 
-void escape_dot(FILE *file, const char *text)
+void bt_escape_dot(FILE *file, const char *text)
 {
     escape(file, text, dot_rule);
 }
 
-void escape_plain(FILE *file, const char *text)
+void bt_escape_plain(FILE *file, const char *text)
 {
     escape(file, text, plain_rule);
 }
@@ -116,17 +116,17 @@ static void write_cell(FILE *file, const char *text, bool quoted)
     funlockfile(file);
 }
 
-void escape_csv(FILE *file, const char *text)
+void bt_escape_csv(FILE *file, const char *text)
 {
     write_cell(file, text, strpbrk(text, ",;\"\t\n") || !*text);
 }
 
-void escape_csv_quoted(FILE *file, const char *text)
+void bt_escape_csv_quoted(FILE *file, const char *text)
 {
     write_cell(file, text, true);
 }
 
-void escape_shell(FILE *file, const char *text)
+void bt_escape_shell(FILE *file, const char *text)
 {
     static const char PLAIN[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:@_";

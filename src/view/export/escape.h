@@ -5,18 +5,18 @@
 #include <stdio.h>
 
 /* A string with its quotes. It is also safe inside a page's script element. */
-void escape_json(FILE *file, const char *text);
+void bt_escape_json(FILE *file, const char *text);
 /* For content and for attributes, in XML and in HTML. */
-void escape_markup(FILE *file, const char *text);
+void bt_escape_markup(FILE *file, const char *text);
 /* For the inside of a quoted Graphviz label. */
-void escape_dot(FILE *file, const char *text);
+void bt_escape_dot(FILE *file, const char *text);
 /* A cell of CSV, in quotes where it needs them, or always. An apostrophe goes before one that a
  * spreadsheet would take for a formula. */
-void escape_csv(FILE *file, const char *text);
-void escape_csv_quoted(FILE *file, const char *text);
+void bt_escape_csv(FILE *file, const char *text);
+void bt_escape_csv_quoted(FILE *file, const char *text);
 /* One word of a command line. */
-void escape_shell(FILE *file, const char *text);
+void bt_escape_shell(FILE *file, const char *text);
 /* For one line of a terminal or a text file. */
-void escape_plain(FILE *file, const char *text);
+void bt_escape_plain(FILE *file, const char *text);
 
 #endif

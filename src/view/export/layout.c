@@ -97,7 +97,7 @@ static void share_out_pushes(spot *spots, size_t parent)
     }
 }
 
-static void arrange_children(spot *spots, const node *nodes, size_t parent)
+static void arrange_children(spot *spots, const bt_tree_node *nodes, size_t parent)
 {
     size_t deepest = spots[parent].first;
     for (size_t child = nodes[deepest].end; child < nodes[parent].end; child = nodes[child].end) {
@@ -110,7 +110,7 @@ static void arrange_children(spot *spots, const node *nodes, size_t parent)
     spots[parent].place = (spots[spots[parent].first].place + spots[spots[parent].last].place) / 2;
 }
 
-static void link_spots(spot *spots, const node *nodes, size_t count)
+static void link_spots(spot *spots, const bt_tree_node *nodes, size_t count)
 {
     for (size_t i = 1; i < count; i++) {
         spot *parent = &spots[nodes[i].parent];
@@ -121,7 +121,7 @@ static void link_spots(spot *spots, const node *nodes, size_t count)
     }
 }
 
-bt_status layout_tree(const node *nodes, size_t count, double *places, bt_error *error)
+bt_status bt_layout_tree(const bt_tree_node *nodes, size_t count, double *places, bt_error *error)
 {
     spot *spots = calloc(count, sizeof *spots);
     if (!spots)

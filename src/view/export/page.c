@@ -6,30 +6,29 @@
 #include "view/model/narrate.h"
 
 #include "base/fail.h"
+#include "base/intern.h"
 
-#include <jansson.h>
 #include <string.h>
 
 enum { STEPS_MAX = 100000, BYTES_MAX = 16 << 20, CELLS_MAX = 50000000 };
 
 typedef struct recorder {
-    const view *shown;
+    const bt_view *shown;
     FILE *file;
-    stepper steps;
-    replay stack;
-    json_t *texts, *styles; /* each maps a key to its number, in that order */
-    size_t bytes, cells;    /* written, and drawn */
-    bool starved;
+    bt_stepper steps;
+    bt_replay stack;
+    bt_intern_table texts, styles;
+    size_t bytes, cells; /* written, and drawn */
+    bool out_of_memory;
 } recorder;
 
-static size_t number_of(recorder *self, json_t *table, const char *key)
+static size_t number_of(recorder *self, bt_intern_table *table, const char *text)
 {
-    json_t *known = json_object_get(table, key);
-    if (known)
-        return (size_t)json_integer_value(known);
-    size_t number = json_object_size(table);
-    self->starved |= json_object_set_new_nocheck(table, key, json_integer((json_int_t)number)) != 0;
-    self->bytes += strlen(key);
+    uint32_t number = 0;
+    size_t known = table->count;
+    self->out_of_memory |= bt_intern_table_add(table, 0, text, &number, NULL) != BT_OK;
+    if (table->count > known)
+        self->bytes += strlen(text);
     return number;
 }
 
@@ -40,16 +39,16 @@ static void put(recorder *self, size_t number)
 
 static void put_text(recorder *self, const char *text)
 {
-    put(self, number_of(self, self->texts, text));
+    put(self, number_of(self, &self->texts, text));
 }
 
 static void put_style(recorder *self, bt_cell cell)
 {
     char key[128];
-    cell_style style = cell_style_of(cell);
+    bt_cell_style style = bt_cell_style_of(cell);
     snprintf(key, sizeof key, "[\"%s\",\"%s\",\"%s\",%zu,%d]", style.ground, style.ink, style.piece,
-             number_of(self, self->texts, cell.text), !!(cell.marks & BT_MARK_ATTACKED));
-    put(self, number_of(self, self->styles, key));
+             number_of(self, &self->texts, cell.text), !!(cell.marks & BT_MARK_ATTACKED));
+    put(self, number_of(self, &self->styles, key));
 }
 
 static bool same_cell(bt_cell a, bt_cell b)
@@ -76,72 +75,70 @@ static void put_drawing(recorder *self)
     self->cells += rows * columns;
 }
 
-static bt_status put_step(recorder *self, const step *before, const step *now, bt_error *error)
+static bt_status put_step(recorder *self, const bt_step *before, const bt_step *now,
+                          bt_error *error)
 {
-    replay *stack = &self->stack;
-    bool is_node = step_is_try(now) || now->kind == STEP_START;
-    BT_TRY(replay_follow(stack, now, error));
-    BT_TRY((is_node ? replay_draw : replay_settle)(stack, error));
-    fprintf(self->file, "%s[%zu", now->kind == STEP_START ? "" : ",",
-            number_of(self, self->texts, narrate_role(self->shown, before, now)));
-    put_text(self, narrate_step(stack, before, now).text);
-    if (now->kind == STEP_VALUE)
-        put_text(self, step_is_settled(now) ? value_label(now->outcome.value) : "unsettled");
+    bt_replay *stack = &self->stack;
+    bool is_node = bt_step_is_try(now) || now->kind == BT_STEP_START;
+    BT_TRY(bt_replay_follow(stack, now, error));
+    BT_TRY((is_node ? bt_replay_draw : bt_replay_settle)(stack, error));
+    fprintf(self->file, "%s[%zu", now->kind == BT_STEP_START ? "" : ",",
+            number_of(self, &self->texts, bt_narrate_role(self->shown, before, now)));
+    put_text(self, bt_narrate_step(stack, before, now).text);
+    if (now->kind == BT_STEP_VALUE)
+        put_text(self, bt_step_is_settled(now) ? bt_value_label(now->outcome.value) : "unsettled");
     if (is_node) {
-        put_text(self, now->depth ? replay_name(stack, now->depth, now->choice) : "");
-        put_text(self, now->depth ? narrate_record(stack, now->depth).text : "start");
+        put_text(self, now->depth ? bt_replay_name(stack, now->depth, now->choice) : "");
+        put_text(self, now->depth ? bt_narrate_record(stack, now->depth).text : "start");
         put(self, self->shown->game ? (size_t)now->mover
                   : stack->rejected ? 1 + now->verdict.conflict
                                     : 0);
         put_drawing(self);
     }
     fputc(']', self->file);
-    return self->starved ? bt_fail_memory(error) : BT_OK;
+    return self->out_of_memory ? bt_fail_memory(error) : BT_OK;
 }
 
 static bt_status put_steps(recorder *self, uint64_t *cut_after, bt_error *error)
 {
-    const step *now = &self->steps.now;
+    const bt_step *now = &self->steps.now;
     fputs("\"steps\":[", self->file);
     BT_TRY(put_step(self, now, now, error));
-    for (uint64_t taken = 0; now->kind != STEP_END && !ferror(self->file); taken++) {
+    for (uint64_t taken = 0; now->kind != BT_STEP_END && !ferror(self->file); taken++) {
         if (taken == STEPS_MAX || self->bytes > BYTES_MAX || self->cells > CELLS_MAX) {
             *cut_after = taken;
             break;
         }
-        step before = *now;
-        BT_TRY(stepper_next(&self->steps, error));
+        bt_step before = *now;
+        BT_TRY(bt_stepper_next(&self->steps, error));
         BT_TRY(put_step(self, &before, now, error));
     }
-    fprintf(self->file, "],\n\"complete\":%s,", now->kind == STEP_END ? "true" : "false");
+    fprintf(self->file, "],\n\"complete\":%s,", now->kind == BT_STEP_END ? "true" : "false");
     return BT_OK;
 }
 
-static void put_table(FILE *file, const char *name, json_t *table, bool quoted)
+static void put_table(FILE *file, const char *name, const bt_intern_table *table, bool quoted)
 {
     fprintf(file, "\n\"%s\":[", name);
-    const char *key;
-    json_t *number;
-    json_object_foreach(table, key, number)
-    {
-        fputs(json_integer_value(number) ? "," : "", file);
+    for (size_t number = 0; number < table->count; number++) {
+        fputs(number ? "," : "", file);
         if (quoted)
-            escape_json(file, key);
+            bt_escape_json(file, bt_intern_table_text(table, number));
         else
-            fputs(key, file);
+            fputs(bt_intern_table_text(table, number), file);
     }
     fputs("],", file);
 }
 
-static void put_form(const recorder *self, const pseudocode *form)
+static void put_form(const recorder *self, const bt_pseudocode *form)
 {
     fputs("{\"title\":", self->file);
-    escape_json(self->file, form->title);
+    bt_escape_json(self->file, form->title);
     fprintf(self->file, ",\"array\":\"%s\",\"lines\":[", form->array ? form->array : "");
-    for (const pseudocode_line *at = form->lines; at->text; at++) {
+    for (const bt_pseudocode_line *at = form->lines; at->text; at++) {
         fputs(at == form->lines ? "[" : ",[", self->file);
-        escape_json(self->file,
-                    self->shown->each_move && at->with_each_move ? at->with_each_move : at->text);
+        bt_escape_json(self->file, self->shown->each_move && at->with_each_move ? at->with_each_move
+                                                                                : at->text);
         fprintf(self->file, ",\"%s\"]", at->roles);
     }
     fputs("]}", self->file);
@@ -149,16 +146,16 @@ static void put_form(const recorder *self, const pseudocode *form)
 
 static void put_subject(const recorder *self)
 {
-    const view *shown = self->shown;
-    const pseudocode *forms = shown->forms  ? shown->forms
-                              : shown->game ? GAME_FORMS
-                                            : PROBLEM_FORMS;
+    const bt_view *shown = self->shown;
+    const bt_pseudocode *forms = shown->forms  ? shown->forms
+                                 : shown->game ? bt_game_forms
+                                               : bt_problem_forms;
     fputs("\n\"title\":", self->file);
-    escape_json(self->file, shown->title);
+    bt_escape_json(self->file, shown->title);
     fprintf(self->file, ",\"rejected\":%s,\"players\":[", shown->rejected ? "true" : "false");
     for (int player = 1; shown->game && player <= 2; player++) {
         fputs(player > 1 ? "," : "", self->file);
-        escape_json(self->file, player_name(shown->game, player));
+        bt_escape_json(self->file, bt_view_player_name(shown->game, player));
     }
     fputs("],\"forms\":[", self->file);
     put_form(self, &forms[0]);
@@ -177,30 +174,29 @@ static const char *copy_until(FILE *file, const char *page, const char *gap)
 
 static bt_status write_page(recorder *self, uint64_t *cut_after, bt_error *error)
 {
-    BT_TRY(stepper_open(&self->steps, self->shown, error));
-    BT_TRY(replay_open(&self->stack, self->shown, error));
-    BT_TRY(replay_draw(&self->stack, error)); /* a state that cannot be drawn leaves no file */
-    const char *rest = copy_until(self->file, (const char *)ASSET_PAGE, "{{title}}");
-    escape_markup(self->file, self->shown->title);
+    BT_TRY(bt_stepper_open(&self->steps, self->shown, error));
+    BT_TRY(bt_replay_open(&self->stack, self->shown, error));
+    BT_TRY(bt_replay_draw(&self->stack, error)); /* a state that cannot be drawn leaves no file */
+    const char *rest = copy_until(self->file, (const char *)bt_asset_page, "{{title}}");
+    bt_escape_markup(self->file, self->shown->title);
     rest = copy_until(self->file, rest, "{{recording}}");
     fputc('{', self->file);
     BT_TRY(put_steps(self, cut_after, error));
-    put_table(self->file, "texts", self->texts, true);
-    put_table(self->file, "looks", self->styles, false);
+    put_table(self->file, "texts", &self->texts, true);
+    put_table(self->file, "looks", &self->styles, false);
     put_subject(self);
     fprintf(self->file, "}%s", rest);
     return BT_OK;
 }
 
-bt_status view_page(const view *shown, FILE *file, uint64_t *cut_after, bt_error *error)
+bt_status bt_view_page(const bt_view *shown, FILE *file, uint64_t *cut_after, bt_error *error)
 {
-    recorder self = {shown, file, .texts = json_object(), .styles = json_object()};
+    recorder self = {.shown = shown, .file = file};
     *cut_after = 0;
-    bt_status status =
-        self.texts && self.styles ? write_page(&self, cut_after, error) : bt_fail_memory(error);
-    json_decref(self.texts);
-    json_decref(self.styles);
-    replay_close(&self.stack);
-    stepper_close(&self.steps);
+    bt_status status = write_page(&self, cut_after, error);
+    bt_intern_table_close(&self.texts);
+    bt_intern_table_close(&self.styles);
+    bt_replay_close(&self.stack);
+    bt_stepper_close(&self.steps);
     return status;
 }

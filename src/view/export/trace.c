@@ -14,12 +14,12 @@ static const char *truth(bool value)
 static void write_text(FILE *file, const char *key, const char *text)
 {
     fprintf(file, ", \"%s\": ", key);
-    escape_json(file, text);
+    bt_escape_json(file, text);
 }
 
-static void write_try(FILE *file, replay *stack, const step *now)
+static void write_try(FILE *file, bt_replay *stack, const bt_step *now)
 {
-    write_text(file, "choice", replay_name(stack, now->depth, now->choice));
+    write_text(file, "choice", bt_replay_name(stack, now->depth, now->choice));
     fprintf(file, ", \"legal\": %s", truth(now->verdict.legal));
     if (!now->verdict.legal && now->verdict.conflict)
         fprintf(file, ", \"conflict\": %zu", now->verdict.conflict);
@@ -27,69 +27,69 @@ static void write_try(FILE *file, replay *stack, const step *now)
         write_text(file, "reason", stack->reason);
 }
 
-static void write_solution(FILE *file, replay *stack)
+static void write_solution(FILE *file, bt_replay *stack)
 {
     fputs(", \"choices\": [", file);
     for (size_t depth = 1; depth <= stack->height; depth++) {
         fputs(depth > 1 ? ", " : "", file);
-        escape_json(file, replay_name(stack, depth, stack->levels[depth].wanted));
+        bt_escape_json(file, bt_replay_name(stack, depth, stack->levels[depth].wanted));
     }
     fputc(']', file);
 }
 
 /* What rests on a repetition is not the position's own, and is left out. */
-static void write_value(FILE *file, const step *now)
+static void write_value(FILE *file, const bt_step *now)
 {
-    if (step_is_settled(now))
-        write_text(file, "value", value_name(now->outcome.value));
+    if (bt_step_is_settled(now))
+        write_text(file, "value", bt_value_name(now->outcome.value));
     else
         fputs(", \"value\": null, \"repeats\": true", file);
     if (now->outcome.plies >= 0 && !now->provisional)
         fprintf(file, ", \"plies\": %d", now->outcome.plies);
 }
 
-static void write_step(FILE *file, replay *stack, const step *now)
+static void write_step(FILE *file, bt_replay *stack, const bt_step *now)
 {
     bool game = stack->shown->game;
-    fprintf(file, "{\"event\": \"%s\", \"depth\": %zu", step_name(now->kind), now->depth);
-    if (step_is_try(now))
+    fprintf(file, "{\"event\": \"%s\", \"depth\": %zu", bt_step_name(now->kind), now->depth);
+    if (bt_step_is_try(now))
         write_try(file, stack, now);
-    if (now->kind == STEP_SOLUTION)
+    if (now->kind == BT_STEP_SOLUTION)
         write_solution(file, stack);
-    if (game && (now->kind == STEP_VALUE || now->kind == STEP_END))
+    if (game && (now->kind == BT_STEP_VALUE || now->kind == BT_STEP_END))
         write_value(file, now);
-    if (game && now->kind != STEP_POP)
-        write_text(file, "position", replay_position(stack));
+    if (game && now->kind != BT_STEP_POP)
+        write_text(file, "position", bt_replay_position(stack));
     fprintf(file, ", \"filled\": %zu", now->filled);
-    if (now->kind == STEP_END && !game)
+    if (now->kind == BT_STEP_END && !game)
         fprintf(file, ", \"solutions\": \"%" PRIu64 "\"", now->solutions);
-    if (now->kind == STEP_END)
+    if (now->kind == BT_STEP_END)
         fprintf(file, ", \"tries\": \"%" PRIu64 "\", \"complete\": %s", now->tries,
                 truth(!now->stopped));
     fputs("}\n", file);
 }
 
-static bt_status write_steps(stepper *steps, replay *stack, FILE *file, bt_error *error)
+static bt_status write_steps(bt_stepper *steps, bt_replay *stack, FILE *file, bt_error *error)
 {
-    while (steps->now.kind != STEP_END && !ferror(file)) {
-        BT_TRY(stepper_next(steps, error));
-        BT_TRY(replay_follow(stack, &steps->now, error));
-        BT_TRY(replay_settle(stack, error));
+    while (steps->now.kind != BT_STEP_END && !ferror(file)) {
+        BT_TRY(bt_stepper_next(steps, error));
+        BT_TRY(bt_replay_follow(stack, &steps->now, error));
+        BT_TRY(bt_replay_settle(stack, error));
         write_step(file, stack, &steps->now);
     }
     return BT_OK;
 }
 
-bt_status view_trace(const view *shown, FILE *file, bt_error *error)
+bt_status bt_view_trace(const bt_view *shown, FILE *file, bt_error *error)
 {
-    stepper steps;
-    replay stack = {0};
-    bt_status status = stepper_open(&steps, shown, error);
+    bt_stepper steps;
+    bt_replay stack = {0};
+    bt_status status = bt_stepper_open(&steps, shown, error);
     if (status == BT_OK)
-        status = replay_open(&stack, shown, error);
+        status = bt_replay_open(&stack, shown, error);
     if (status == BT_OK)
         status = write_steps(&steps, &stack, file, error);
-    replay_close(&stack);
-    stepper_close(&steps);
+    bt_replay_close(&stack);
+    bt_stepper_close(&steps);
     return status;
 }

@@ -13,52 +13,52 @@ enum {
     HEIGHT_MAX = 1000,
 };
 
-static bt_status add_node(tree *self, size_t *top, const step *now, bt_error *error)
+static bt_status add_node(bt_tree *self, size_t *top, const bt_step *now, bt_error *error)
 {
     BT_TRY(BT_RESERVE(self->nodes, self->capacity, self->count + 1, error));
     bool legal = now->verdict.legal;
     self->nodes[self->count] =
-        (node){*top,        now->depth, self->count + 1,
-               now->choice, !legal,     .cut = legal && now->depth == self->shown->depth};
+        (bt_tree_node){*top,        now->depth, self->count + 1,
+                       now->choice, !legal,     .cut = legal && now->depth == self->shown->depth};
     self->height = bt_max(self->height, now->depth);
     *top = self->count++;
     return BT_OK;
 }
 
-static void note_value(node *at, const step *before, const step *now)
+static void note_value(bt_tree_node *at, const bt_step *before, const bt_step *now)
 {
     at->outcome = now->outcome;
     at->unsettled = now->provisional;
     at->cut &= now->provisional;
-    at->repeats = now->provisional && before->kind != STEP_POP && !at->cut;
+    at->repeats = now->provisional && before->kind != BT_STEP_POP && !at->cut;
 }
 
 /* `top` is the deepest node on the stack. */
-static bt_status take_step(tree *self, size_t *top, const step *before, const step *now,
+static bt_status take_step(bt_tree *self, size_t *top, const bt_step *before, const bt_step *now,
                            bt_error *error)
 {
-    if (now->kind == STEP_SHIFT || now->kind == STEP_POP)
+    if (now->kind == BT_STEP_SHIFT || now->kind == BT_STEP_POP)
         while (self->nodes[*top].depth >= now->depth)
             *top = self->nodes[*top].parent;
-    if (step_is_try(now) && (now->verdict.legal || self->shown->rejected))
+    if (bt_step_is_try(now) && (now->verdict.legal || self->shown->rejected))
         return add_node(self, top, now, error);
-    if (now->kind == STEP_SOLUTION) {
+    if (now->kind == BT_STEP_SOLUTION) {
         self->nodes[*top].solution = true;
         self->solutions++;
     }
-    if (now->kind == STEP_VALUE)
+    if (now->kind == BT_STEP_VALUE)
         note_value(&self->nodes[*top], before, now);
     return BT_OK;
 }
 
-static bt_status take_steps(tree *self, stepper *steps, size_t most, bt_error *error)
+static bt_status take_steps(bt_tree *self, bt_stepper *steps, size_t most, bt_error *error)
 {
     size_t top = 0;
     self->count = self->height = self->solutions = 0;
-    BT_TRY(add_node(self, &top, &(step){.verdict.legal = true}, error));
-    while (steps->now.kind != STEP_END) {
-        step before = steps->now;
-        BT_TRY(stepper_next(steps, error));
+    BT_TRY(add_node(self, &top, &(bt_step){.verdict.legal = true}, error));
+    while (steps->now.kind != BT_STEP_END) {
+        bt_step before = steps->now;
+        BT_TRY(bt_stepper_next(steps, error));
         BT_TRY(take_step(self, &top, &before, &steps->now, error));
         if (self->count > most || steps->now.tries > TRIES_MAX || self->height > HEIGHT_MAX)
             return BT_LIMIT_REACHED;
@@ -67,22 +67,22 @@ static bt_status take_steps(tree *self, stepper *steps, size_t most, bt_error *e
 }
 
 /* BT_LIMIT_REACHED if the tree is too large at this depth. */
-static bt_status grow(tree *self, size_t depth, size_t most, bt_error *error)
+static bt_status grow(bt_tree *self, size_t depth, size_t most, bt_error *error)
 {
-    view limited = *self->shown;
+    bt_view limited = *self->shown;
     limited.depth = depth;
     limited.each_move = true;
-    stepper steps;
-    bt_status status = stepper_open(&steps, &limited, error);
+    bt_stepper steps;
+    bt_status status = bt_stepper_open(&steps, &limited, error);
     if (status == BT_OK)
         status = take_steps(self, &steps, most, error);
-    stepper_close(&steps);
+    bt_stepper_close(&steps);
     return status;
 }
 
 /* Going down a level at a time meets the limit only once, so it costs least where trees are wide.
  */
-static bt_status refuse(tree *self, size_t most, bt_error *error)
+static bt_status refuse(bt_tree *self, size_t most, bt_error *error)
 {
     size_t fits = 0, nodes = 1;
     for (size_t depth = 1; depth <= HEIGHT_MAX; depth += 1 + depth / 32) {
@@ -100,22 +100,22 @@ static bt_status refuse(tree *self, size_t most, bt_error *error)
                    nodes > 1 ? "s" : "", self->shown->game ? ", and solves each" : "");
 }
 
-bt_status tree_visit(tree *self, size_t index, bt_error *error)
+bt_status bt_tree_visit(bt_tree *self, size_t index, bt_error *error)
 {
     self->progress.share = (double)index / (double)self->count;
     BT_TRY(bt_progress_poll(&self->progress, error));
-    BT_TRY(replay_set(&self->stack, self->nodes[index].depth, self->nodes[index].choice, error));
-    return replay_settle(&self->stack, error);
+    BT_TRY(bt_replay_set(&self->stack, self->nodes[index].depth, self->nodes[index].choice, error));
+    return bt_replay_settle(&self->stack, error);
 }
 
 /* Where the recursion was cut short or met a repetition, the solver gives the true value. */
-static bt_status solve_nodes(tree *self, bt_solver *solver, bt_error *error)
+static bt_status solve_nodes(bt_tree *self, bt_solver *solver, bt_error *error)
 {
-    const view *shown = self->shown;
+    const bt_view *shown = self->shown;
     for (size_t i = 0; i < self->count; i++) {
-        node *at = &self->nodes[i];
+        bt_tree_node *at = &self->nodes[i];
         bt_answer answer = {.outcome = at->outcome};
-        BT_TRY(tree_visit(self, i, error));
+        BT_TRY(bt_tree_visit(self, i, error));
         if (at->unsettled)
             BT_TRY(bt_solver_solve(solver, self->stack.positions + at->depth * shown->game->words,
                                    &(bt_question){.value_only = shown->value_only}, shown->run,
@@ -126,10 +126,10 @@ static bt_status solve_nodes(tree *self, bt_solver *solver, bt_error *error)
     return BT_OK;
 }
 
-static bt_status finish(tree *self, bt_error *error)
+static bt_status finish(bt_tree *self, bt_error *error)
 {
     for (size_t i = self->count; i--;) {
-        node *at = &self->nodes[i], *parent = &self->nodes[at->parent];
+        bt_tree_node *at = &self->nodes[i], *parent = &self->nodes[at->parent];
         parent->end = bt_max(parent->end, at->end);
         at->cut &= !at->solution;
         self->cut |= at->cut;
@@ -143,18 +143,19 @@ static bt_status finish(tree *self, bt_error *error)
     return status;
 }
 
-phrase tree_describe(tree *self, size_t index)
+bt_phrase bt_tree_describe(bt_tree *self, size_t index)
 {
-    const node *at = &self->nodes[index];
+    const bt_tree_node *at = &self->nodes[index];
     const char *reason = self->stack.reason;
-    phrase made;
+    bt_phrase made;
     char plies[32] = "";
     if (at->outcome.plies > 0)
-        snprintf(plies, sizeof plies, ": %s in %d", value_name(at->outcome.value),
+        snprintf(plies, sizeof plies, ": %s in %d", bt_value_name(at->outcome.value),
                  at->outcome.plies);
     if (self->shown->game)
-        snprintf(made.text, sizeof made.text, "%s for %s%s%s", value_label(at->outcome.value),
-                 replay_mover(&self->stack, at->depth), plies, at->repeats ? ", a repetition" : "");
+        snprintf(made.text, sizeof made.text, "%s for %s%s%s", bt_value_label(at->outcome.value),
+                 bt_replay_mover(&self->stack, at->depth), plies,
+                 at->repeats ? ", a repetition" : "");
     else if (at->rejected)
         snprintf(made.text, sizeof made.text, "rejected%s%.2000s", *reason ? ": " : "", reason);
     else
@@ -162,38 +163,39 @@ phrase tree_describe(tree *self, size_t index)
     return made;
 }
 
-static bt_status find_most_nodes(tree *self, tree_format format, size_t *most, bt_error *error)
+static bt_status find_most_nodes(bt_tree *self, bt_tree_format format, size_t *most,
+                                 bt_error *error)
 {
     *most = NODES_MAX;
-    if (format != TREE_DOT && format != TREE_SVG)
+    if (format != BT_TREE_DOT && format != BT_TREE_SVG)
         return BT_OK;
-    BT_TRY(replay_draw(&self->stack, error));
+    BT_TRY(bt_replay_draw(&self->stack, error));
     size_t cells = bt_drawing_rows(self->stack.drawing) * bt_drawing_columns(self->stack.drawing);
     *most = bt_min(DRAWN_NODES_MAX, DRAWN_CELLS_MAX / bt_max(cells, 1));
     return BT_OK;
 }
 
-static bt_status grow_and_write(tree *self, tree_format format, FILE *file, bt_error *error)
+static bt_status grow_and_write(bt_tree *self, bt_tree_format format, FILE *file, bt_error *error)
 {
     size_t most;
-    BT_TRY(replay_open(&self->stack, self->shown, error));
+    BT_TRY(bt_replay_open(&self->stack, self->shown, error));
     BT_TRY(find_most_nodes(self, format, &most, error));
     bt_status status = grow(self, self->shown->depth, most, error);
     BT_TRY(status == BT_LIMIT_REACHED ? refuse(self, most, error) : status);
     BT_TRY(finish(self, error));
-    if (format == TREE_ASCII || format == TREE_TEXT)
-        return tree_write_text(self, format == TREE_ASCII, file, error);
-    return (format == TREE_JSON  ? tree_write_json
-            : format == TREE_DOT ? tree_write_dot
-                                 : tree_write_svg)(self, file, error);
+    if (format == BT_TREE_ASCII || format == BT_TREE_TEXT)
+        return bt_tree_write_text(self, format == BT_TREE_ASCII, file, error);
+    return (format == BT_TREE_JSON  ? bt_tree_write_json
+            : format == BT_TREE_DOT ? bt_tree_write_dot
+                                    : bt_tree_write_svg)(self, file, error);
 }
 
-bt_status view_tree(const view *shown, tree_format format, FILE *file, bt_error *error)
+bt_status bt_view_tree(const bt_view *shown, bt_tree_format format, FILE *file, bt_error *error)
 {
-    tree self = {.shown = shown};
+    bt_tree self = {.shown = shown};
     bt_progress_start(&self.progress, shown->run);
     bt_status status = grow_and_write(&self, format, file, error);
-    replay_close(&self.stack);
+    bt_replay_close(&self.stack);
     free(self.nodes);
     return status;
 }

@@ -4,7 +4,7 @@
 
 #include "view/model/narrate.h"
 
-typedef struct node {
+typedef struct bt_tree_node {
     size_t parent, depth;
     size_t end; /* its descendants are the nodes after it and before this one */
     bt_choice choice;
@@ -13,27 +13,27 @@ typedef struct node {
     bool repeats; /* a game's position that an ancestor holds too */
     bool unsettled;
     bt_outcome outcome;
-} node;
+} bt_tree_node;
 
-typedef struct tree {
-    const view *shown;
-    node *nodes; /* the root is the first, and its own parent */
+typedef struct bt_tree {
+    const bt_view *shown;
+    bt_tree_node *nodes; /* the root is the first, and its own parent */
     size_t count, capacity, height, solutions;
     bool cut;
-    replay stack;
+    bt_replay stack;
     bt_progress_tracker progress;
-} tree;
+} bt_tree;
 
 /* Settles `stack` on a node. The nodes must be visited in order, from the root. */
-bt_status tree_visit(tree *self, size_t index, bt_error *error);
+bt_status bt_tree_visit(bt_tree *self, size_t index, bt_error *error);
 
 /* What is known of the node last visited, such as "solution" or "good for Vera: win in 3"; or "".
  */
-phrase tree_describe(tree *self, size_t index);
+bt_phrase bt_tree_describe(bt_tree *self, size_t index);
 
-bt_status tree_write_text(tree *self, bool ascii, FILE *file, bt_error *error);
-bt_status tree_write_json(tree *self, FILE *file, bt_error *error);
-bt_status tree_write_dot(tree *self, FILE *file, bt_error *error);
-bt_status tree_write_svg(tree *self, FILE *file, bt_error *error);
+bt_status bt_tree_write_text(bt_tree *self, bool ascii, FILE *file, bt_error *error);
+bt_status bt_tree_write_json(bt_tree *self, FILE *file, bt_error *error);
+bt_status bt_tree_write_dot(bt_tree *self, FILE *file, bt_error *error);
+bt_status bt_tree_write_svg(bt_tree *self, FILE *file, bt_error *error);
 
 #endif

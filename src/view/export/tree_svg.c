@@ -15,10 +15,10 @@
 enum { MARGIN = 24, GAP = 18, LABEL = 16, CAPTION = 18, LETTER = 7, LABEL_LETTERS = 20 };
 
 typedef struct figure {
-    tree *tree;
+    bt_tree *tree;
     FILE *file;
     double *places;
-    board_size *sizes;
+    bt_board_size *sizes;
     const char **movers; /* by level, in a game; "" where it has both players' turns */
     double scale, slot, level, tallest, gutter, left, width, height;
 } figure;
@@ -28,10 +28,10 @@ static double larger(double a, double b)
     return a > b ? a : b;
 }
 
-static phrase short_name(tree *self, const node *at)
+static bt_phrase short_name(bt_tree *self, const bt_tree_node *at)
 {
-    const char *name = at->depth ? replay_name(&self->stack, at->depth, at->choice) : "";
-    phrase made;
+    const char *name = at->depth ? bt_replay_name(&self->stack, at->depth, at->choice) : "";
+    bt_phrase made;
     size_t length = 0;
     for (int letters = 0; name[length] && letters < LABEL_LETTERS; letters++)
         length += bt_text_character(name + length, 4).length;
@@ -39,21 +39,21 @@ static phrase short_name(tree *self, const node *at)
     return made;
 }
 
-static const char *verdict(const tree *self, const node *at)
+static const char *verdict(const bt_tree *self, const bt_tree_node *at)
 {
     if (self->shown->game)
-        return value_label(at->outcome.value);
+        return bt_value_label(at->outcome.value);
     return at->solution ? "solution" : at->rejected ? "rejected" : "";
 }
 
-static bool has_caption(const tree *self, const node *at)
+static bool has_caption(const bt_tree *self, const bt_tree_node *at)
 {
     return (*verdict(self, at) && !at->rejected) || at->cut;
 }
 
-static phrase summary(const tree *self)
+static bt_phrase summary(const bt_tree *self)
 {
-    phrase made;
+    bt_phrase made;
     const char *levels = self->cut ? " in the first levels" : "";
     if (self->shown->game)
         snprintf(made.text, sizeof made.text,
@@ -69,22 +69,22 @@ static phrase summary(const tree *self)
 
 static void note_mover(figure *self, size_t depth)
 {
-    const char *mover = replay_mover(&self->tree->stack, depth);
+    const char *mover = bt_replay_mover(&self->tree->stack, depth);
     self->movers[depth] = !self->movers[depth] || self->movers[depth] == mover ? mover : "";
     self->gutter = larger(self->gutter, (double)(bt_max(bt_text_width(mover), 7) * LETTER + GAP));
 }
 
 static bt_status measure(figure *self, bt_error *error)
 {
-    tree *all = self->tree;
-    board_size most = {0, 0};
+    bt_tree *all = self->tree;
+    bt_board_size most = {0, 0};
     size_t letters = all->shown->game ? 5 : all->solutions ? 7 : 1;
     double across = 0;
-    BT_TRY(layout_tree(all->nodes, all->count, self->places, error));
+    BT_TRY(bt_layout_tree(all->nodes, all->count, self->places, error));
     for (size_t i = 0; i < all->count; i++) {
-        BT_TRY(tree_visit(all, i, error));
-        BT_TRY(replay_draw(&all->stack, error));
-        self->sizes[i] = board_svg_size(all->stack.drawing);
+        BT_TRY(bt_tree_visit(all, i, error));
+        BT_TRY(bt_replay_draw(&all->stack, error));
+        self->sizes[i] = bt_board_svg_size(all->stack.drawing);
         most.width = bt_max(most.width, self->sizes[i].width);
         most.height = bt_max(most.height, self->sizes[i].height);
         letters = bt_max(letters, bt_text_width(short_name(all, &all->nodes[i]).text));
@@ -121,7 +121,7 @@ static double extent(const figure *self, size_t units)
 
 static void write_edge(const figure *self, size_t index, bool winning)
 {
-    const node *at = &self->tree->nodes[index], *parent = &self->tree->nodes[at->parent];
+    const bt_tree_node *at = &self->tree->nodes[index], *parent = &self->tree->nodes[at->parent];
     double from = y_of(self, at->parent) + extent(self, self->sizes[at->parent].height) +
                   (has_caption(self->tree, parent) ? CAPTION : 0);
     double to = y_of(self, index) - LABEL, middle = (from + to) / 2;
@@ -134,12 +134,12 @@ static void write_edge(const figure *self, size_t index, bool winning)
 }
 
 /* A move that wins for its player, or a choice with a solution under it. */
-static bool is_winning(tree *self, size_t index)
+static bool is_winning(bt_tree *self, size_t index)
 {
-    const node *at = &self->nodes[index];
+    const bt_tree_node *at = &self->nodes[index];
     if (self->shown->game) {
-        bool again =
-            replay_mover(&self->stack, at->depth) == replay_mover(&self->stack, at->depth - 1);
+        bool again = bt_replay_mover(&self->stack, at->depth) ==
+                     bt_replay_mover(&self->stack, at->depth - 1);
         return at->outcome.value == (again ? BT_WIN : BT_LOSS);
     }
     for (size_t i = index; i < at->end; i++)
@@ -151,26 +151,26 @@ static bool is_winning(tree *self, size_t index)
 static void write_text(FILE *file, const char *style, double x, double y, const char *text)
 {
     fprintf(file, "<text class=\"%s\" x=\"%.1f\" y=\"%.1f\">", style, x, y);
-    escape_markup(file, text);
+    bt_escape_markup(file, text);
     fputs("</text>", file);
 }
 
 static void write_node(const figure *self, size_t index)
 {
-    tree *all = self->tree;
+    bt_tree *all = self->tree;
     FILE *file = self->file;
-    const node *at = &all->nodes[index];
+    const bt_tree_node *at = &all->nodes[index];
     const char *kind = verdict(all, at);
     double width = extent(self, self->sizes[index].width);
     double height = extent(self, self->sizes[index].height);
-    phrase description = tree_describe(all, index);
+    bt_phrase description = bt_tree_describe(all, index);
     fprintf(file, "<g class=\"node%s%s\" transform=\"translate(%.1f %.1f)\"><title>",
             *kind ? " " : "", kind, x_of(self, index), y_of(self, index));
-    escape_markup(file, index ? narrate_record(&all->stack, at->depth).text : "start");
+    bt_escape_markup(file, index ? bt_narrate_record(&all->stack, at->depth).text : "start");
     fputs(*description.text ? ": " : "", file);
-    escape_markup(file, description.text);
+    bt_escape_markup(file, description.text);
     fprintf(file, "</title><g transform=\"translate(%.1f 0) scale(%g)\">", -width / 2, self->scale);
-    board_svg_write(file, all->stack.drawing, all->stack.earlier);
+    bt_board_svg_write(file, all->stack.drawing, all->stack.earlier);
     fprintf(file, "</g><rect class=\"frame\" x=\"%.1f\" width=\"%.1f\" height=\"%.1f\"/>",
             -width / 2, width, height);
     write_text(file, "choice", 0, -5, short_name(all, at).text);
@@ -198,19 +198,19 @@ static void write_movers(const figure *self)
 
 static bt_status write_figure(const figure *self, bt_error *error)
 {
-    tree *all = self->tree;
+    bt_tree *all = self->tree;
     FILE *file = self->file;
     fprintf(
         file,
         "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" "
         "role=\"img\" width=\"%.0f\" height=\"%.0f\" viewBox=\"0 0 %.0f %.0f\">\n<title>",
         self->width, self->height, self->width, self->height);
-    escape_markup(file, summary(all).text);
-    fprintf(file, "</title>\n<style>\n%s</style>\n%s", ASSET_FIGURE_STYLE, ASSET_PIECES);
+    bt_escape_markup(file, summary(all).text);
+    fprintf(file, "</title>\n<style>\n%s</style>\n%s", bt_asset_figure_style, bt_asset_pieces);
     fputs("<rect class=\"paper\" width=\"100%\" height=\"100%\"/>\n", file);
     for (size_t i = 0; i < all->count && !ferror(file); i++) {
-        BT_TRY(tree_visit(all, i, error));
-        BT_TRY(replay_draw(&all->stack, error));
+        BT_TRY(bt_tree_visit(all, i, error));
+        BT_TRY(bt_replay_draw(&all->stack, error));
         if (i)
             write_edge(self, i, is_winning(all, i));
         write_node(self, i);
@@ -221,10 +221,10 @@ static bt_status write_figure(const figure *self, bt_error *error)
     return BT_OK;
 }
 
-bt_status tree_write_svg(tree *self, FILE *file, bt_error *error)
+bt_status bt_tree_write_svg(bt_tree *self, FILE *file, bt_error *error)
 {
     figure made = {self, file, calloc(self->count, sizeof(double)),
-                   .sizes = calloc(self->count, sizeof(board_size)),
+                   .sizes = calloc(self->count, sizeof(bt_board_size)),
                    .movers = calloc(self->height + 1, sizeof(char *))};
     bt_status status =
         made.places && made.sizes && made.movers ? measure(&made, error) : bt_fail_memory(error);

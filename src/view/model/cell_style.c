@@ -26,23 +26,23 @@ static const char *ground_of(bt_cell cell)
     return cell.tint ? TINTS[cell.tint - 1] : cell.marks & BT_MARK_DARK ? "dark" : "light";
 }
 
-cell_style cell_style_of(bt_cell cell)
+bt_cell_style bt_cell_style_of(bt_cell cell)
 {
     static const char *const INKS[] = {"ink", "first", "second"};
-    return (cell_style){ground_of(cell),
-                        cell.marks & BT_MARK_REJECTED ? "refused" : INKS[cell.player],
-                        PIECES[cell.piece].name};
+    return (bt_cell_style){ground_of(cell),
+                           cell.marks & BT_MARK_REJECTED ? "refused" : INKS[cell.player],
+                           PIECES[cell.piece].name};
 }
 
-const char *cell_style_plain(bt_cell cell)
+const char *bt_cell_style_plain(bt_cell cell)
 {
     if (*cell.text || cell.piece)
         return *cell.text ? cell.text : PIECES[cell.piece].plain;
     return cell.marks & BT_MARK_BLOCKED ? "#" : cell.marks & BT_MARK_OUTSIDE ? " " : ".";
 }
 
-bool cell_style_is_fresh(const bt_drawing *drawing, const bt_drawing *earlier, size_t row,
-                         size_t column)
+bool bt_cell_style_is_fresh(const bt_drawing *drawing, const bt_drawing *earlier, size_t row,
+                            size_t column)
 {
     bt_cell now = bt_drawing_cell(drawing, row, column),
             was = bt_drawing_cell(earlier, row, column);
@@ -50,7 +50,7 @@ bool cell_style_is_fresh(const bt_drawing *drawing, const bt_drawing *earlier, s
            (now.piece != was.piece || strcmp(now.text, was.text) != 0);
 }
 
-size_t cell_style_cell_width(const bt_drawing *drawing)
+size_t bt_cell_style_cell_width(const bt_drawing *drawing)
 {
     size_t width = 1;
     for (size_t row = 1; row <= bt_drawing_rows(drawing); row++)
@@ -59,7 +59,7 @@ size_t cell_style_cell_width(const bt_drawing *drawing)
     return width;
 }
 
-size_t cell_style_row_label_width(const bt_drawing *drawing)
+size_t bt_cell_style_row_label_width(const bt_drawing *drawing)
 {
     size_t width = 0;
     for (size_t row = 1; row <= bt_drawing_rows(drawing); row++)
@@ -67,7 +67,7 @@ size_t cell_style_row_label_width(const bt_drawing *drawing)
     return width;
 }
 
-size_t cell_style_column_label_width(const bt_drawing *drawing)
+size_t bt_cell_style_column_label_width(const bt_drawing *drawing)
 {
     size_t width = 0;
     for (size_t column = 1; column <= bt_drawing_columns(drawing); column++)
@@ -76,13 +76,13 @@ size_t cell_style_column_label_width(const bt_drawing *drawing)
 }
 
 /* Spaces are held back until something follows them, so that no line ends in one. */
-static void write_row(FILE *file, const bt_drawing *drawing, size_t row, plain_style style,
+static void write_row(FILE *file, const bt_drawing *drawing, size_t row, bt_plain_style style,
                       size_t margin, size_t width)
 {
     size_t spaces = 0;
     for (size_t column = !margin; column <= bt_drawing_columns(drawing); column++) {
         bt_cell cell = bt_drawing_cell(drawing, row, column);
-        const char *text = row && column && width ? cell_style_plain(cell) : cell.text;
+        const char *text = row && column && width ? bt_cell_style_plain(cell) : cell.text;
         text += strcmp(text, " ") == 0;
         size_t room = column ? width : margin;
         spaces += room - bt_min(room, bt_text_width(text));
@@ -96,12 +96,12 @@ static void write_row(FILE *file, const bt_drawing *drawing, size_t row, plain_s
     fputs(style.line_end, file);
 }
 
-void drawing_write(FILE *file, const bt_drawing *drawing, plain_style style)
+void bt_drawing_write_plain(FILE *file, const bt_drawing *drawing, bt_plain_style style)
 {
-    size_t margin = style.labels ? cell_style_row_label_width(drawing) : 0;
-    size_t heading = style.labels ? cell_style_column_label_width(drawing) : 0;
+    size_t margin = style.labels ? bt_cell_style_row_label_width(drawing) : 0;
+    size_t heading = style.labels ? bt_cell_style_column_label_width(drawing) : 0;
     size_t width =
-        bt_drawing_is_lines(drawing) ? 0 : bt_max(cell_style_cell_width(drawing), heading);
+        bt_drawing_is_lines(drawing) ? 0 : bt_max(bt_cell_style_cell_width(drawing), heading);
     for (size_t row = !heading; row <= bt_drawing_rows(drawing); row++)
         write_row(file, drawing, row, style, margin, width);
 }

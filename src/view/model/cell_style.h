@@ -7,31 +7,31 @@
 #include <stdio.h>
 
 /* Names in web/figure.css and web/pieces.svg. */
-typedef struct cell_style {
+typedef struct bt_cell_style {
     const char *ground, *ink;
     const char *piece; /* "" if the cell shows its text */
-} cell_style;
+} bt_cell_style;
 
-cell_style cell_style_of(bt_cell cell);
+bt_cell_style bt_cell_style_of(bt_cell cell);
 
 /* What stands for a cell in plain text. */
-const char *cell_style_plain(bt_cell cell);
+const char *bt_cell_style_plain(bt_cell cell);
 
 /* Whether a cell holds something that it did not hold one choice earlier. */
-bool cell_style_is_fresh(const bt_drawing *drawing, const bt_drawing *earlier, size_t row,
-                         size_t column);
+bool bt_cell_style_is_fresh(const bt_drawing *drawing, const bt_drawing *earlier, size_t row,
+                            size_t column);
 
 /* The widest plain text of any cell, without the labels; and of the labels of rows or columns. */
-size_t cell_style_cell_width(const bt_drawing *drawing);
-size_t cell_style_row_label_width(const bt_drawing *drawing);
-size_t cell_style_column_label_width(const bt_drawing *drawing);
+size_t bt_cell_style_cell_width(const bt_drawing *drawing);
+size_t bt_cell_style_row_label_width(const bt_drawing *drawing);
+size_t bt_cell_style_column_label_width(const bt_drawing *drawing);
 
 /* The whole drawing as lines of plain text, with its labels if asked. */
-typedef struct plain_style {
+typedef struct bt_plain_style {
     void (*escape)(FILE *file, const char *text);
     const char *line_end;
     bool labels;
-} plain_style;
-void drawing_write(FILE *file, const bt_drawing *drawing, plain_style style);
+} bt_plain_style;
+void bt_drawing_write_plain(FILE *file, const bt_drawing *drawing, bt_plain_style style);
 
 #endif

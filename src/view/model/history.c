@@ -6,53 +6,53 @@
 
 #include <stdlib.h>
 
-enum { RING = HISTORY_STEPS + 2 };
+enum { RING = BT_HISTORY_STEPS + 2 };
 
-bt_status history_open(history *self, const view *shown, bt_error *error)
+bt_status bt_history_open(bt_history *self, const bt_view *shown, bt_error *error)
 {
-    *self = (history){.ring = calloc(RING, sizeof(step))};
+    *self = (bt_history){.ring = calloc(RING, sizeof(bt_step))};
     if (!self->ring)
         return bt_fail_memory(error);
-    BT_TRY(stepper_open(&self->steps, shown, error));
+    BT_TRY(bt_stepper_open(&self->steps, shown, error));
     self->steps.progress.settings.report = NULL; /* a bar would spoil the screen */
     self->ring[0] = self->steps.now;
-    return replay_open(&self->stack, shown, error);
+    return bt_replay_open(&self->stack, shown, error);
 }
 
-void history_close(history *self)
+void bt_history_close(bt_history *self)
 {
-    replay_close(&self->stack);
-    stepper_close(&self->steps);
+    bt_replay_close(&self->stack);
+    bt_stepper_close(&self->steps);
     free(self->ring);
 }
 
-const step *history_now(const history *self)
+const bt_step *bt_history_now(const bt_history *self)
 {
     return &self->ring[self->shown % RING];
 }
 
-const step *history_before(const history *self)
+const bt_step *bt_history_before(const bt_history *self)
 {
     return &self->ring[(self->shown - (self->shown > 0)) % RING];
 }
 
-bt_status history_forward(history *self, bt_error *error)
+bt_status bt_history_forward(bt_history *self, bt_error *error)
 {
-    if (history_now(self)->kind == STEP_END)
+    if (bt_history_now(self)->kind == BT_STEP_END)
         return BT_END;
     if (self->shown == self->newest) {
-        BT_TRY(stepper_next(&self->steps, error));
+        BT_TRY(bt_stepper_next(&self->steps, error));
         self->ring[++self->newest % RING] = self->steps.now;
     }
     self->shown++;
-    return replay_follow(&self->stack, history_now(self), error);
+    return bt_replay_follow(&self->stack, bt_history_now(self), error);
 }
 
-bt_status history_back(history *self, bt_error *error)
+bt_status bt_history_back(bt_history *self, bt_error *error)
 {
-    if (!self->shown || self->newest - self->shown == HISTORY_STEPS)
+    if (!self->shown || self->newest - self->shown == BT_HISTORY_STEPS)
         return BT_END;
-    BT_TRY(replay_take_back(&self->stack, history_now(self), error));
+    BT_TRY(bt_replay_take_back(&self->stack, bt_history_now(self), error));
     self->shown--;
     return BT_OK;
 }

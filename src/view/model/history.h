@@ -5,25 +5,25 @@
 
 #include "view/model/replay.h"
 
-enum { HISTORY_STEPS = 250000 };
+enum { BT_HISTORY_STEPS = 250000 };
 
-typedef struct history {
-    stepper steps;
-    replay stack; /* follows the step shown */
-    step *ring;   /* holds the steps up to `newest` */
+typedef struct bt_history {
+    bt_stepper steps;
+    bt_replay stack; /* follows the step shown */
+    bt_step *ring;   /* holds the steps up to `newest` */
     uint64_t shown, newest;
-} history;
+} bt_history;
 
 /* Close it even if it fails to open. */
-bt_status history_open(history *self, const view *shown, bt_error *error);
-void history_close(history *self);
+bt_status bt_history_open(bt_history *self, const bt_view *shown, bt_error *error);
+void bt_history_close(bt_history *self);
 
-const step *history_now(const history *self);
+const bt_step *bt_history_now(const bt_history *self);
 /* At the start, that is the start again. */
-const step *history_before(const history *self);
+const bt_step *bt_history_before(const bt_history *self);
 
 /* Each gives BT_END where there is no such step. */
-bt_status history_forward(history *self, bt_error *error);
-bt_status history_back(history *self, bt_error *error);
+bt_status bt_history_forward(bt_history *self, bt_error *error);
+bt_status bt_history_back(bt_history *self, bt_error *error);
 
 #endif

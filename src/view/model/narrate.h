@@ -4,24 +4,24 @@
 
 #include "view/model/replay.h"
 
-typedef struct phrase {
+typedef struct bt_phrase {
     char text[BT_TEXT_SIZE];
-} phrase;
+} bt_phrase;
 
 /* One level of the stack, such as "row 3, column 1" or "Vera plays 2". */
-phrase narrate_record(replay *stack, size_t depth);
+bt_phrase bt_narrate_record(bt_replay *stack, size_t depth);
 
 /* One sentence on why `now` happens. */
-phrase narrate_step(replay *stack, const step *before, const step *now);
+bt_phrase bt_narrate_step(bt_replay *stack, const bt_step *before, const bt_step *now);
 
 /* What a step does, to find its line of pseudocode: start, first (the first push), push, shift,
  * pop, solution, end or stopped (by the limit); in a game also cutoff (a pop after a winning move),
  * over, repeat, good, bad or draw. A problem's try then goes on to accept or reject, and a shift
  * that takes back a legal choice starts with unfill. */
-const char *narrate_role(const view *shown, const step *before, const step *now);
+const char *bt_narrate_role(const bt_view *shown, const bt_step *before, const bt_step *now);
 
 /* win, loss or draw; and good, bad or draw. */
-const char *value_name(bt_value value);
-const char *value_label(bt_value value);
+const char *bt_value_name(bt_value value);
+const char *bt_value_label(bt_value value);
 
 #endif

@@ -7,15 +7,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-bt_status view_fault(const view *shown, bt_error *error)
+bt_status bt_view_fault(const bt_view *shown, bt_error *error)
 {
     return shown->problem ? bt_problem_fault(shown->problem, error)
                           : bt_game_fault(shown->game, error);
 }
 
-bt_status replay_open(replay *self, const view *shown, bt_error *error)
+bt_status bt_replay_open(bt_replay *self, const bt_view *shown, bt_error *error)
 {
-    *self = (replay){.shown = shown, .drawing = bt_drawing_new(), .earlier = bt_drawing_new()};
+    *self = (bt_replay){.shown = shown, .drawing = bt_drawing_new(), .earlier = bt_drawing_new()};
     if (!self->drawing || !self->earlier)
         return bt_fail_memory(error);
     if (shown->problem)
@@ -25,7 +25,7 @@ bt_status replay_open(replay *self, const view *shown, bt_error *error)
     return BT_OK;
 }
 
-void replay_close(replay *self)
+void bt_replay_close(bt_replay *self)
 {
     for (; self->state.started && self->applied; self->applied--)
         bt_state_undo(&self->state, self->levels[self->applied].applied);
@@ -36,13 +36,13 @@ void replay_close(replay *self)
     free(self->positions);
 }
 
-static void cut_to(replay *self, size_t height)
+static void cut_to(bt_replay *self, size_t height)
 {
     self->height = height;
     self->agreeing = bt_min(self->agreeing, height);
 }
 
-bt_status replay_set(replay *self, size_t depth, bt_choice choice, bt_error *error)
+bt_status bt_replay_set(bt_replay *self, size_t depth, bt_choice choice, bt_error *error)
 {
     BT_TRY(BT_RESERVE(self->levels, self->levels_capacity, depth + 1, error));
     cut_to(self, depth - (depth > 0));
@@ -51,28 +51,28 @@ bt_status replay_set(replay *self, size_t depth, bt_choice choice, bt_error *err
     return BT_OK;
 }
 
-bt_status replay_follow(replay *self, const step *next, bt_error *error)
+bt_status bt_replay_follow(bt_replay *self, const bt_step *next, bt_error *error)
 {
-    if (step_is_try(next))
-        return replay_set(self, next->depth, next->choice, error);
-    cut_to(self, step_height(next));
+    if (bt_step_is_try(next))
+        return bt_replay_set(self, next->depth, next->choice, error);
+    cut_to(self, bt_step_height(next));
     return BT_OK;
 }
 
-bt_status replay_take_back(replay *self, const step *last, bt_error *error)
+bt_status bt_replay_take_back(bt_replay *self, const bt_step *last, bt_error *error)
 {
-    if (last->kind == STEP_SHIFT || last->kind == STEP_POP)
-        return replay_set(self, last->depth, last->former, error);
-    cut_to(self, last->depth - (last->kind == STEP_PUSH));
+    if (last->kind == BT_STEP_SHIFT || last->kind == BT_STEP_POP)
+        return bt_replay_set(self, last->depth, last->former, error);
+    cut_to(self, last->depth - (last->kind == BT_STEP_PUSH));
     return BT_OK;
 }
 
-static bt_word *position_at(const replay *self, size_t depth)
+static bt_word *position_at(const bt_replay *self, size_t depth)
 {
     return self->positions + depth * self->shown->game->words;
 }
 
-static bt_status make_move(replay *self, bt_choice move, bt_error *error)
+static bt_status make_move(bt_replay *self, bt_choice move, bt_error *error)
 {
     const bt_game *game = self->shown->game;
     BT_TRY(BT_RESERVE(self->positions, self->positions_capacity, (self->applied + 2) * game->words,
@@ -82,7 +82,7 @@ static bt_status make_move(replay *self, bt_choice move, bt_error *error)
     return BT_OK;
 }
 
-static bt_status make_choice(replay *self, bt_choice choice, bt_error *error)
+static bt_status make_choice(bt_replay *self, bt_choice choice, bt_error *error)
 {
     const bt_problem *problem = self->shown->problem;
     bt_verdict verdict;
@@ -96,7 +96,7 @@ static bt_status make_choice(replay *self, bt_choice choice, bt_error *error)
 }
 
 /* Leaves the state at the first `height` wanted levels. */
-static bt_status reach(replay *self, size_t height, bt_error *error)
+static bt_status reach(bt_replay *self, size_t height, bt_error *error)
 {
     const bt_problem *problem = self->shown->problem;
     for (self->agreeing = bt_min(self->agreeing, height); self->applied > self->agreeing;
@@ -106,20 +106,20 @@ static bt_status reach(replay *self, size_t height, bt_error *error)
     self->rejected = false;
     self->reason[0] = '\0';
     while (self->applied < height && !self->rejected) {
-        replay_level *next = &self->levels[self->applied + 1];
+        bt_replay_level *next = &self->levels[self->applied + 1];
         next->applied = next->wanted;
         BT_TRY((problem ? make_choice : make_move)(self, next->wanted, error));
         self->agreeing = self->applied += !self->rejected;
     }
-    return view_fault(self->shown, error);
+    return bt_view_fault(self->shown, error);
 }
 
-bt_status replay_settle(replay *self, bt_error *error)
+bt_status bt_replay_settle(bt_replay *self, bt_error *error)
 {
     return reach(self, self->height, error);
 }
 
-static bt_status draw_at(replay *self, size_t height, bt_drawing *drawing, bt_error *error)
+static bt_status draw_at(bt_replay *self, size_t height, bt_drawing *drawing, bt_error *error)
 {
     const bt_problem *problem = self->shown->problem;
     const bt_game *game = self->shown->game;
@@ -130,12 +130,12 @@ static bt_status draw_at(replay *self, size_t height, bt_drawing *drawing, bt_er
     else if (game && game->text.draw)
         game->text.draw(game->rules, position_at(self, height), drawing);
     else if (game)
-        bt_drawing_lines(drawing, replay_position(self));
-    BT_TRY(view_fault(self->shown, error));
+        bt_drawing_lines(drawing, bt_replay_position(self));
+    BT_TRY(bt_view_fault(self->shown, error));
     return bt_drawing_status(drawing, error);
 }
 
-bt_status replay_draw(replay *self, bt_error *error)
+bt_status bt_replay_draw(bt_replay *self, bt_error *error)
 {
     bt_drawing_grid(self->earlier, 0, 0);
     bt_drawing_grid(self->drawing, 0, 0);
@@ -144,7 +144,7 @@ bt_status replay_draw(replay *self, bt_error *error)
     return draw_at(self, self->height, self->drawing, error);
 }
 
-const char *replay_name(replay *self, size_t depth, bt_choice choice)
+const char *bt_replay_name(bt_replay *self, size_t depth, bt_choice choice)
 {
     const bt_problem *problem = self->shown->problem;
     const bt_game *game = self->shown->game;
@@ -158,20 +158,20 @@ const char *replay_name(replay *self, size_t depth, bt_choice choice)
     return name ? name : self->name;
 }
 
-const char *replay_position(replay *self)
+const char *bt_replay_position(bt_replay *self)
 {
     bt_game_format(self->shown->game, position_at(self, self->applied), self->name);
     return self->name;
 }
 
-const char *player_name(const bt_game *game, int player)
+const char *bt_view_player_name(const bt_game *game, int player)
 {
     const char *name = game->text.players[player - 1];
     return name ? name : player == 1 ? "Player 1" : "Player 2";
 }
 
-const char *replay_mover(const replay *self, size_t depth)
+const char *bt_replay_mover(const bt_replay *self, size_t depth)
 {
     const bt_game *game = self->shown->game;
-    return player_name(game, game_mover(game, position_at(self, depth), depth));
+    return bt_view_player_name(game, bt_view_mover(game, position_at(self, depth), depth));
 }

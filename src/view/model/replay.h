@@ -6,13 +6,13 @@
 #include "search/state.h"
 #include "view/model/stepper.h"
 
-typedef struct replay_level {
+typedef struct bt_replay_level {
     bt_choice wanted, applied;
-} replay_level;
+} bt_replay_level;
 
-typedef struct replay {
-    const view *shown;
-    replay_level *levels; /* from 1 */
+typedef struct bt_replay {
+    const bt_view *shown;
+    bt_replay_level *levels; /* from 1 */
     size_t height;
     size_t applied;  /* levels that the state has taken */
     size_t agreeing; /* levels that have not changed since */
@@ -23,32 +23,32 @@ typedef struct replay {
     bt_state state;     /* of a problem */
     bt_word *positions; /* of a game: one for each level, and the first */
     size_t levels_capacity, positions_capacity;
-} replay;
+} bt_replay;
 
 /* Close it even if it fails to open. */
-bt_status replay_open(replay *self, const view *shown, bt_error *error);
-void replay_close(replay *self);
+bt_status bt_replay_open(bt_replay *self, const bt_view *shown, bt_error *error);
+void bt_replay_close(bt_replay *self);
 
 /* Makes `depth` the top level, holding `choice`. At depth 0 it empties the replay. */
-bt_status replay_set(replay *self, size_t depth, bt_choice choice, bt_error *error);
-bt_status replay_follow(replay *self, const step *next, bt_error *error);
-bt_status replay_take_back(replay *self, const step *last, bt_error *error);
+bt_status bt_replay_set(bt_replay *self, size_t depth, bt_choice choice, bt_error *error);
+bt_status bt_replay_follow(bt_replay *self, const bt_step *next, bt_error *error);
+bt_status bt_replay_take_back(bt_replay *self, const bt_step *last, bt_error *error);
 
-bt_status replay_settle(replay *self, bt_error *error);
+bt_status bt_replay_settle(bt_replay *self, bt_error *error);
 
 /* Settles the replay, and fills in `drawing`, and `earlier` for the replay without its top level.
  * Both are empty where there is nothing to draw. */
-bt_status replay_draw(replay *self, bt_error *error);
+bt_status bt_replay_draw(bt_replay *self, bt_error *error);
 
 /* The rest need a settled replay. A text is valid until the next call. */
 
 /* The name of a choice at a level, up to one above the top. */
-const char *replay_name(replay *self, size_t depth, bt_choice choice);
+const char *bt_replay_name(bt_replay *self, size_t depth, bt_choice choice);
 /* Games only: the position after the moves, and the name of the player to move after `depth`. */
-const char *replay_position(replay *self);
-const char *replay_mover(const replay *self, size_t depth);
+const char *bt_replay_position(bt_replay *self);
+const char *bt_replay_mover(const bt_replay *self, size_t depth);
 
 /* `player` is 1 or 2. */
-const char *player_name(const bt_game *game, int player);
+const char *bt_view_player_name(const bt_game *game, int player);
 
 #endif

@@ -7,21 +7,21 @@
 
 enum { STEPS_PER_POLL = 4 };
 
-const char *step_name(step_kind kind)
+const char *bt_step_name(bt_step_kind kind)
 {
     static const char *const NAMES[] = {"start",    "push",  "shift", "pop",
                                         "solution", "value", "end"};
     return NAMES[kind];
 }
 
-int game_mover(const bt_game *game, const bt_word *position, size_t depth)
+int bt_view_mover(const bt_game *game, const bt_word *position, size_t depth)
 {
     return game->turn ? game->turn(game->rules, position) : 1 + (int)(depth % 2);
 }
 
-bt_status stepper_open(stepper *self, const view *shown, bt_error *error)
+bt_status bt_stepper_open(bt_stepper *self, const bt_view *shown, bt_error *error)
 {
-    *self = (stepper){.shown = shown};
+    *self = (bt_stepper){.shown = shown};
     bt_progress_start(&self->progress, shown->run);
     if (shown->problem) {
         BT_TRY(bt_search_new(shown->problem, &self->search, error));
@@ -33,56 +33,58 @@ bt_status stepper_open(stepper *self, const view *shown, bt_error *error)
         bt_recursion_new(shown->game, shown->position, !shown->each_move, &self->recursion, error));
     bt_recursion_limit_depth(self->recursion, shown->depth);
     bt_recursion_limit_memory(self->recursion, self->progress.settings.memory / 2);
-    self->now.mover = game_mover(shown->game, shown->position, 0);
+    self->now.mover = bt_view_mover(shown->game, shown->position, 0);
     return BT_OK;
 }
 
-void stepper_close(stepper *self)
+void bt_stepper_close(bt_stepper *self)
 {
     bt_search_free(self->search);
     bt_recursion_free(self->recursion);
     free(self->stack);
 }
 
-static bt_status step_search(stepper *self, step *next, bt_error *error)
+static bt_status step_search(bt_stepper *self, bt_step *next, bt_error *error)
 {
-    static const step_kind KINDS[] = {STEP_PUSH, STEP_SHIFT, STEP_POP, STEP_SOLUTION, STEP_END};
+    static const bt_step_kind KINDS[] = {BT_STEP_PUSH, BT_STEP_SHIFT, BT_STEP_POP, BT_STEP_SOLUTION,
+                                         BT_STEP_END};
     if (self->shown->limit && self->now.solutions == self->shown->limit) {
-        *next = (step){STEP_END, self->now.depth, self->now.filled, .stopped = true};
+        *next = (bt_step){BT_STEP_END, self->now.depth, self->now.filled, .stopped = true};
         return BT_OK;
     }
     const bt_event *event;
     BT_TRY(bt_search_step(self->search, &event, error));
-    *next = (step){KINDS[event->kind], event->depth, event->filled, .choice = event->choice,
-                   .verdict = event->verdict};
+    *next = (bt_step){KINDS[event->kind], event->depth, event->filled, .choice = event->choice,
+                      .verdict = event->verdict};
     return BT_OK;
 }
 
-static bt_status step_recursion(stepper *self, step *next, bt_error *error)
+static bt_status step_recursion(bt_stepper *self, bt_step *next, bt_error *error)
 {
-    static const step_kind KINDS[] = {STEP_PUSH, STEP_SHIFT, STEP_POP, STEP_VALUE, STEP_END};
+    static const bt_step_kind KINDS[] = {BT_STEP_PUSH, BT_STEP_SHIFT, BT_STEP_POP, BT_STEP_VALUE,
+                                         BT_STEP_END};
     const bt_game_event *event;
     BT_TRY(bt_recursion_step(self->recursion, &event, error));
-    *next = (step){KINDS[event->kind],        event->depth,
-                   .choice = event->move,     .verdict.legal = true,
-                   .outcome = event->outcome, .provisional = event->provisional};
-    next->filled = step_height(next);
-    next->mover = game_mover(self->shown->game, event->position, next->filled);
+    *next = (bt_step){KINDS[event->kind],        event->depth,
+                      .choice = event->move,     .verdict.legal = true,
+                      .outcome = event->outcome, .provisional = event->provisional};
+    next->filled = bt_step_height(next);
+    next->mover = bt_view_mover(self->shown->game, event->position, next->filled);
     return BT_OK;
 }
 
-bt_status stepper_next(stepper *self, bt_error *error)
+bt_status bt_stepper_next(bt_stepper *self, bt_error *error)
 {
-    step next;
+    bt_step next;
     if (++self->progress.done % STEPS_PER_POLL == 0)
         BT_TRY(bt_progress_poll(&self->progress, error));
     BT_TRY(self->search ? step_search(self, &next, error) : step_recursion(self, &next, error));
-    next.tries = self->now.tries + step_is_try(&next);
-    next.solutions = self->now.solutions + (next.kind == STEP_SOLUTION);
+    next.tries = self->now.tries + bt_step_is_try(&next);
+    next.solutions = self->now.solutions + (next.kind == BT_STEP_SOLUTION);
     BT_TRY(BT_RESERVE(self->stack, self->stack_capacity, next.depth + 1, error));
-    if (next.kind == STEP_SHIFT || next.kind == STEP_POP)
+    if (next.kind == BT_STEP_SHIFT || next.kind == BT_STEP_POP)
         next.former = self->stack[next.depth];
-    if (step_is_try(&next))
+    if (bt_step_is_try(&next))
         self->stack[next.depth] = next.choice;
     self->now = next;
     return BT_OK;

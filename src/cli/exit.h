@@ -1,6 +1,6 @@
-/* The command's exit statuses. The library never exits, but a script's interpreter may have to. */
-#ifndef BT_BASE_EXIT_H
-#define BT_BASE_EXIT_H
+/* The command's exit statuses. */
+#ifndef BT_CLI_EXIT_H
+#define BT_CLI_EXIT_H
 
 typedef enum exit_status {
     EXIT_ANSWERED,

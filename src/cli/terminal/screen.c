@@ -1,9 +1,8 @@
 /* Takes the terminal over through curses, and gives it back as it was. */
-#include "view/terminal/screen.h"
+#include "cli/terminal/screen.h"
 
 #include "base/array.h"
 #include "base/text.h"
-#include "view/view.h"
 
 #include <langinfo.h>
 #include <poll.h>
@@ -21,7 +20,7 @@ static struct {
     char codes[256];
 } rescue;
 
-void view_terminal_rescue(void)
+void screen_restore(void)
 {
     if (!atomic_exchange(&rescue.armed, false))
         return;

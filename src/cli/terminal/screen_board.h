@@ -1,8 +1,8 @@
 /* A drawing on the terminal. */
-#ifndef BT_VIEW_TERMINAL_SCREEN_BOARD_H
-#define BT_VIEW_TERMINAL_SCREEN_BOARD_H
+#ifndef BT_CLI_TERMINAL_SCREEN_BOARD_H
+#define BT_CLI_TERMINAL_SCREEN_BOARD_H
 
-#include "view/terminal/screen.h"
+#include "cli/terminal/screen.h"
 
 /* Draws it as large as `room` allows. If it is too large, shows the part where it differs from
  * `earlier`. Returns the columns taken. */

@@ -1,10 +1,10 @@
 /* The two classroom forms of the algorithm. The recursion is Gauss's and Laquière's, over the array
  * Q[1..n] as in Jeff Erickson's Algorithms, section 2.1. */
-#include "cli/subjects/queens_view.h"
+#include "subject/pseudocode.h"
 
-#include <inttypes.h>
+#include <stddef.h>
 
-static const pseudocode_line LOOP[] = {
+static const bt_pseudocode_line LOOP[] = {
     {"filled ← 0;  push (row 1, column 1)", .roles = "start first"},
     {"while the stack is not empty:", .roles = ""},
     {"  if the top queen has no conflict:", .roles = "reject"},
@@ -19,7 +19,7 @@ static const pseudocode_line LOOP[] = {
     {0},
 };
 
-static const pseudocode_line RECURSION[] = {
+static const bt_pseudocode_line RECURSION[] = {
     {"Place(Q[1..n], r):", .roles = "start"},
     {"  if r > n: report Q[1..n];  return", .roles = "solution"},
     {"  for j ← 1 to n:", .roles = "first push shift"},
@@ -32,30 +32,5 @@ static const pseudocode_line RECURSION[] = {
     {0},
 };
 
-const pseudocode QUEENS_FORMS[] = {{"A loop over a stack", LOOP, NULL},
-                                   {"The recursion of Gauss and Laquière", RECURSION, "Q"}};
-
-static const char *name_from_zero(const void *rules, bt_choice column, char *text)
-{
-    (void)rules;
-    snprintf(text, BT_TEXT_SIZE, "%" PRId64, column - 1);
-    return text;
-}
-
-static bt_status draw_from_zero(void *state, const bt_choice *rejected, bt_drawing *drawing,
-                                bt_error *error)
-{
-    bt_status status = bt_queens_problem(NULL).text.draw(state, rejected, drawing, error);
-    bt_drawing_number_columns(drawing, 0, 1);
-    return status;
-}
-
-bt_problem queens_view(const bt_queens *board, bool from_zero)
-{
-    bt_problem problem = bt_queens_problem(board);
-    if (from_zero) {
-        problem.text.name = name_from_zero;
-        problem.text.draw = draw_from_zero;
-    }
-    return problem;
-}
+const bt_pseudocode bt_queens_forms[] = {{"A loop over a stack", LOOP, NULL},
+                                         {"The recursion of Gauss and Laquière", RECURSION, "Q"}};

@@ -1,7 +1,7 @@
 /* What src/search/stepped_dfs.c and src/game/recursion.c do, as a lecturer would write it. */
-#include "view/model/pseudocode.h"
+#include "subject/pseudocode.h"
 
-static const pseudocode_line PROBLEM_LOOP[] = {
+static const bt_pseudocode_line PROBLEM_LOOP[] = {
     {"filled ← 0;  push the first choice", .roles = "start first"},
     {"while the stack is not empty:", .roles = ""},
     {"  if the top choice is legal:", .roles = "reject"},
@@ -16,7 +16,7 @@ static const pseudocode_line PROBLEM_LOOP[] = {
     {0},
 };
 
-static const pseudocode_line PROBLEM_RECURSION[] = {
+static const bt_pseudocode_line PROBLEM_RECURSION[] = {
     {"Extend(state):", .roles = "start"},
     {"  if solved: report the state", .roles = "solution"},
     {"  for each choice in this state:", .roles = "first push shift"},
@@ -28,10 +28,10 @@ static const pseudocode_line PROBLEM_RECURSION[] = {
     {0},
 };
 
-const pseudocode PROBLEM_FORMS[] = {{"A loop over a stack", .lines = PROBLEM_LOOP},
-                                    {"The recursion", .lines = PROBLEM_RECURSION}};
+const bt_pseudocode bt_problem_forms[] = {{"A loop over a stack", .lines = PROBLEM_LOOP},
+                                          {"The recursion", .lines = PROBLEM_RECURSION}};
 
-static const pseudocode_line GAME_LOOP[] = {
+static const bt_pseudocode_line GAME_LOOP[] = {
     {"repeat:", .roles = "start"},
     {"  while play goes on, and is no repetition:", .roles = ""},
     {"    push the first move", .roles = "first push"},
@@ -46,7 +46,7 @@ static const pseudocode_line GAME_LOOP[] = {
     {0},
 };
 
-static const pseudocode_line GAME_RECURSION[] = {
+static const bt_pseudocode_line GAME_RECURSION[] = {
     {"Judge(position):", .roles = "start"},
     {"  if the game is over: return its result", .roles = "over"},
     {"  if it is a repetition: return a draw", .roles = "repeat"},
@@ -62,5 +62,5 @@ static const pseudocode_line GAME_RECURSION[] = {
     {0},
 };
 
-const pseudocode GAME_FORMS[] = {{"A loop over a stack", .lines = GAME_LOOP},
-                                 {"The good/bad recursion", .lines = GAME_RECURSION}};
+const bt_pseudocode bt_game_forms[] = {{"A loop over a stack", .lines = GAME_LOOP},
+                                       {"The good/bad recursion", .lines = GAME_RECURSION}};

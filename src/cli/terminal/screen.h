@@ -1,6 +1,6 @@
 /* The terminal as a surface to write on, whatever its size, colours and character set. */
-#ifndef BT_VIEW_TERMINAL_SCREEN_H
-#define BT_VIEW_TERMINAL_SCREEN_H
+#ifndef BT_CLI_TERMINAL_SCREEN_H
+#define BT_CLI_TERMINAL_SCREEN_H
 
 #include <backtrack/drawing.h>
 
@@ -28,6 +28,8 @@ typedef struct screen {
 
 bt_status screen_open(screen *self, bt_error *error);
 void screen_close(screen *self);
+/* Puts the terminal back, if a screen has it. Safe in a signal handler. */
+void screen_restore(void);
 
 /* The next key, or ERR after this long. */
 int screen_key(int milliseconds);

@@ -1,8 +1,10 @@
 /* The search in the terminal: keys and the clock move through the history, and each step is
  * painted. Nothing here takes longer than a frame, so keys and signals are always heard. */
+#include "cli/terminal/player.h"
 #include "base/array.h"
 #include "base/machine.h"
-#include "view/terminal/screen_step.h"
+#include "cli/signals.h"
+#include "cli/terminal/screen_step.h"
 
 enum { FRAME_MILLISECONDS = 40, ESCAPE = 27, CONTROL_L = 12, FIRST_SPEED = 1 };
 
@@ -12,27 +14,27 @@ static const int SPEEDS[] = {1, 2, 5, 10, 30, 100, 1000, 10000, 100000};
 typedef enum motion { PAUSED, PLAYING, SEEKING, SEEKING_BACK, TO_THE_END } motion;
 
 typedef struct player {
-    const view *shown;
-    view_clock *set_clock;
+    const bt_view *shown;
+    player_clock *set_clock;
     void *clock_context;
     screen surface;
-    history steps;
+    bt_history steps;
     motion motion;
     size_t speed;
     double due; /* when the next step is to be played */
     const char *notice;
 } player;
 
-static bool is_landmark(const step *at)
+static bool is_landmark(const bt_step *at)
 {
-    return at->kind == STEP_SOLUTION || at->kind == STEP_VALUE;
+    return at->kind == BT_STEP_SOLUTION || at->kind == BT_STEP_VALUE;
 }
 
 /* Pauses where there is no step to go to. */
 static bt_status take_step(player *self, bool back, bt_error *error)
 {
-    bt_status status = (back ? history_back : history_forward)(&self->steps, error);
-    if (status == BT_END || history_now(&self->steps)->kind == STEP_END)
+    bt_status status = (back ? bt_history_back : bt_history_forward)(&self->steps, error);
+    if (status == BT_END || bt_history_now(&self->steps)->kind == BT_STEP_END)
         self->motion = PAUSED;
     if (status == BT_END && back && self->steps.shown)
         self->notice = "Earlier steps are forgotten; r starts again.";
@@ -48,7 +50,7 @@ static bt_status move_on(player *self, bt_error *error)
         BT_TRY(take_step(self, self->motion == SEEKING_BACK, error));
         self->due += self->motion == PLAYING ? 1.0 / SPEEDS[self->speed] : 0;
         if ((self->motion == SEEKING || self->motion == SEEKING_BACK) &&
-            is_landmark(history_now(&self->steps)))
+            is_landmark(bt_history_now(&self->steps)))
             self->motion = PAUSED;
         if (self->steps.shown % 64 == 0 && bt_machine_seconds() > until)
             break;
@@ -58,8 +60,8 @@ static bt_status move_on(player *self, bt_error *error)
 
 static bt_status restart(player *self, bt_error *error)
 {
-    history_close(&self->steps);
-    return history_open(&self->steps, self->shown, error);
+    bt_history_close(&self->steps);
+    return bt_history_open(&self->steps, self->shown, error);
 }
 
 static motion motion_after(motion now, int key)
@@ -105,7 +107,7 @@ static bt_status obey(player *self, int key, bt_error *error)
 static bt_status paint(player *self, bt_error *error)
 {
     char state[64];
-    bool over = history_now(&self->steps)->kind == STEP_END;
+    bool over = bt_history_now(&self->steps)->kind == BT_STEP_END;
     snprintf(state, sizeof state, "%s, speed %d/s",
              over                      ? "finished"
              : self->motion == PAUSED  ? "paused"
@@ -143,21 +145,22 @@ static bt_status play(player *self, bt_error *error)
     }
 }
 
-bt_status view_terminal(const view *shown, view_clock *set_clock, void *context, bt_error *error)
+bt_status player_run(const bt_view *shown, player_clock *set_clock, void *context, bt_error *error)
 {
+    signals_on_finish(screen_restore);
     player self = {.shown = shown,
                    .set_clock = set_clock,
                    .clock_context = context,
                    .speed = FIRST_SPEED,
                    .notice = ""};
-    bt_status status = history_open(&self.steps, shown, error);
+    bt_status status = bt_history_open(&self.steps, shown, error);
     if (status == BT_OK)
-        status = replay_draw(&self.steps.stack, error);
+        status = bt_replay_draw(&self.steps.stack, error);
     if (status == BT_OK)
         status = screen_open(&self.surface, error);
     if (status == BT_OK)
         status = play(&self, error);
     screen_close(&self.surface);
-    history_close(&self.steps);
+    bt_history_close(&self.steps);
     return status == BT_END ? BT_OK : status;
 }

@@ -1,10 +1,10 @@
 /* From the top: a title, the board beside the stack, the sentence, and the keys. In a small window
  * the keys and the title give way first, and the sentence last. */
-#include "view/terminal/screen_step.h"
+#include "cli/terminal/screen_step.h"
 
 #include "base/fail.h"
+#include "cli/terminal/screen_board.h"
 #include "view/model/narrate.h"
-#include "view/terminal/screen_board.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -35,7 +35,7 @@ static area after(area room, int columns)
     return (area){room.top, room.left + columns, room.rows, room.columns - columns};
 }
 
-static void paint_title(screen *surface, area room, const history *steps, const char *state)
+static void paint_title(screen *surface, area room, const bt_history *steps, const char *state)
 {
     char status[128];
     int length = snprintf(status, sizeof status, "  step %" PRIu64 ", %s ", steps->shown, state);
@@ -57,43 +57,43 @@ static void paint_keys(screen *surface, area room, bool game)
     screen_write(surface, room, FAINT_PEN, text);
 }
 
-static void paint_record(screen *surface, area room, history *steps, size_t depth)
+static void paint_record(screen *surface, area room, bt_history *steps, size_t depth)
 {
-    const step *now = history_now(steps);
-    replay *stack = &steps->stack;
+    const bt_step *now = bt_history_now(steps);
+    bt_replay *stack = &steps->stack;
     bool top = depth == stack->height, failed = top && stack->rejected;
     const char *note = failed ? "  rejected" : "";
     if (stack->rejected && !top && depth == now->verdict.conflict)
         note = "  conflict";
-    else if (top && now->kind == STEP_SOLUTION)
+    else if (top && now->kind == BT_STEP_SOLUTION)
         note = "  solution";
     int taken = screen_write(surface, room, BOLD_PEN, top ? "> " : "  ");
     taken += screen_write(surface, after(room, taken), top ? BOLD_PEN : PLAIN_PEN,
-                          narrate_record(stack, depth).text);
+                          bt_narrate_record(stack, depth).text);
     if (taken + (int)strlen(note) > room.columns && *note)
         note = stack->rejected ? " !" : " *";
     screen_write(surface, after(room, taken), stack->rejected ? FAILED_PEN : FOUND_PEN, note);
 }
 
-static void paint_mover(screen *surface, area room, const history *steps)
+static void paint_mover(screen *surface, area room, const bt_history *steps)
 {
-    const step *now = history_now(steps);
-    int taken = screen_write(surface, room, PLAIN_PEN, replay_mover(&steps->stack, now->filled));
+    const bt_step *now = bt_history_now(steps);
+    int taken = screen_write(surface, room, PLAIN_PEN, bt_replay_mover(&steps->stack, now->filled));
     taken += screen_write(surface, after(room, taken), PLAIN_PEN, " to move  ");
     bt_value value = now->outcome.value;
-    if ((now->kind == STEP_VALUE || now->kind == STEP_END) && step_is_settled(now))
+    if ((now->kind == BT_STEP_VALUE || now->kind == BT_STEP_END) && bt_step_is_settled(now))
         screen_write(surface, after(room, taken),
                      value == BT_WIN    ? FOUND_PEN
                      : value == BT_LOSS ? FAILED_PEN
                                         : BOLD_PEN,
-                     value_label(value));
+                     bt_value_label(value));
 }
 
-static void paint_stack(screen *surface, area room, history *steps)
+static void paint_stack(screen *surface, area room, bt_history *steps)
 {
-    const step *now = history_now(steps);
+    const bt_step *now = bt_history_now(steps);
     char text[128];
-    bool drops = now->kind == STEP_POP && now->filled && steps->stack.shown->problem;
+    bool drops = now->kind == BT_STEP_POP && now->filled && steps->stack.shown->problem;
     snprintf(text, sizeof text, drops ? "filled = %zu, and drops to %zu" : "filled = %zu",
              now->filled, now->filled - 1);
     screen_write(surface, take_top(&room, 1), BOLD_PEN, text);
@@ -116,9 +116,9 @@ static void paint_stack(screen *surface, area room, history *steps)
 }
 
 /* A window too narrow for the two side by side has the stack under the board. */
-static void paint_middle(screen *surface, area room, history *steps)
+static void paint_middle(screen *surface, area room, bt_history *steps)
 {
-    const replay *stack = &steps->stack;
+    const bt_replay *stack = &steps->stack;
     area board = room;
     board.columns -= STACK_COLUMNS + GUTTER + (room.columns > 70 ? 10 : 0);
     if (board.columns < 12 && bt_drawing_rows(stack->drawing)) {
@@ -132,12 +132,12 @@ static void paint_middle(screen *surface, area room, history *steps)
     paint_stack(surface, room, steps);
 }
 
-bt_status screen_step(screen *surface, history *steps, const char *state, const char *notice,
+bt_status screen_step(screen *surface, bt_history *steps, const char *state, const char *notice,
                       bt_error *error)
 {
-    BT_TRY(replay_draw(&steps->stack, error));
-    const step *now = history_now(steps);
-    phrase sentence = narrate_step(&steps->stack, history_before(steps), now);
+    BT_TRY(bt_replay_draw(&steps->stack, error));
+    const bt_step *now = bt_history_now(steps);
+    bt_phrase sentence = bt_narrate_step(&steps->stack, bt_history_before(steps), now);
     area room = {0, 0, LINES, COLS};
     attr_set(A_NORMAL, 0, NULL);
     erase();
@@ -149,7 +149,7 @@ bt_status screen_step(screen *surface, history *steps, const char *state, const 
     int rows = screen_wrap(surface, (area){.columns = room.columns}, PLAIN_PEN, sentence.text);
     rows = rows < SENTENCE_ROWS ? SENTENCE_ROWS : rows > 4 && LINES > 8 ? 4 : rows;
     screen_wrap(surface, take_bottom(&room, rows),
-                now->kind == STEP_SOLUTION ? FOUND_PEN : BOLD_PEN, sentence.text);
+                now->kind == BT_STEP_SOLUTION ? FOUND_PEN : BOLD_PEN, sentence.text);
     take_top(&room, LINES > 16);
     take_bottom(&room, LINES > 16);
     paint_middle(surface, room, steps);

@@ -1,6 +1,6 @@
 /* Every mark shows in the characters as well as in the colours: x is attacked, * the line of a
  * conflict, <Q> its cause and (Q) the try that failed. */
-#include "view/terminal/screen_board.h"
+#include "cli/terminal/screen_board.h"
 
 #include "base/array.h"
 #include "base/character.h"
@@ -56,10 +56,10 @@ static const char *symbol_of(const plan *self, bt_cell cell)
     if (cell.piece && unicode)
         return PIECES[cell.piece];
     if (!empty || cell.marks & BT_MARK_BLOCKED)
-        return cell_style_plain(cell);
+        return bt_cell_style_plain(cell);
     if (cell.marks & (BT_MARK_CONFLICT | BT_MARK_ATTACKED))
         return cell.marks & BT_MARK_CONFLICT ? "*" : unicode ? "×" : "x";
-    return cell_style_plain(cell);
+    return bt_cell_style_plain(cell);
 }
 
 static void write_centred(const plan *self, area room, pen style, const char *text)
@@ -77,7 +77,8 @@ static void paint_cell(const plan *self, area room, size_t row, size_t column)
         write_centred(self, room, FAINT_PEN, cell.text);
         return;
     }
-    pen style = pen_of(self, cell, cell_style_is_fresh(self->drawing, self->earlier, row, column));
+    pen style =
+        pen_of(self, cell, bt_cell_style_is_fresh(self->drawing, self->earlier, row, column));
     for (int y = 0; y < room.rows; y++)
         for (int x = 0; x < room.columns; x++)
             screen_write(self->surface, (area){room.top + y, room.left + x, 1, 1}, style, " ");
@@ -107,7 +108,7 @@ static void choose_cells(plan *self, area room)
                          least(columns, (room.columns - self->margin) / self->width)};
     for (int row = 1; row <= rows; row++)
         for (int column = 1; column <= columns; column++)
-            if (cell_style_is_fresh(self->drawing, self->earlier, (size_t)row, (size_t)column) ||
+            if (bt_cell_style_is_fresh(self->drawing, self->earlier, (size_t)row, (size_t)column) ||
                 bt_drawing_cell(self->drawing, (size_t)row, (size_t)column).marks &
                     BT_MARK_REJECTED) {
                 self->cells.top = window(rows, self->cells.rows, row);
@@ -118,8 +119,8 @@ static void choose_cells(plan *self, area room)
 static void choose_size(plan *self, area room)
 {
     static const int SIZES[][2] = {{3, 7}, {2, 5}, {1, 3}, {1, 2}};
-    int letters = (int)bt_max(cell_style_cell_width(self->drawing),
-                              cell_style_column_label_width(self->drawing));
+    int letters = (int)bt_max(bt_cell_style_cell_width(self->drawing),
+                              bt_cell_style_column_label_width(self->drawing));
     for (size_t i = 0; i < BT_LENGTH(SIZES); i++) {
         self->height = SIZES[i][0];
         self->width = letters + 1 > SIZES[i][1] ? least(letters + 1, 24) : SIZES[i][1];
@@ -136,16 +137,16 @@ static int paint_lines(screen *surface, area room, const bt_drawing *drawing)
     for (int row = 0; row < least(room.rows, (int)bt_drawing_rows(drawing)); row++)
         screen_write(surface, (area){room.top + row, room.left, 1, room.columns}, PLAIN_PEN,
                      bt_drawing_cell(drawing, (size_t)row + 1, 1).text);
-    return least(room.columns, (int)cell_style_cell_width(drawing));
+    return least(room.columns, (int)bt_cell_style_cell_width(drawing));
 }
 
 int screen_board(screen *surface, area room, const bt_drawing *drawing, const bt_drawing *earlier)
 {
     if (bt_drawing_is_lines(drawing))
         return paint_lines(surface, room, drawing);
-    int labels = least((int)cell_style_row_label_width(drawing), 12);
+    int labels = least((int)bt_cell_style_row_label_width(drawing), 12);
     plan self = {surface, drawing, earlier, labels + (labels > 0),
-                 .heading = cell_style_column_label_width(drawing) && room.rows > 1};
+                 .heading = bt_cell_style_column_label_width(drawing) && room.rows > 1};
     choose_size(&self, room);
     choose_cells(&self, room);
     if (self.cells.rows < 1 || self.cells.columns < 1)

@@ -1,40 +1,23 @@
-/* Describes faults and draws solutions. */
-#include "cli/subjects/queens_text.h"
+/* Draws a solution of queens in the richest style that the output can show. */
+#include "cli/subjects/queens_grid.h"
 
 #include <langinfo.h>
 #include <stdlib.h>
 #include <string.h>
 
-void queens_describe(const bt_queens_fault *fault, int shift, char *text, size_t size)
-{
-    if (fault->kind == BT_QUEENS_EMPTY_ROW)
-        snprintf(text, size, "row %d has no queen", fault->row);
-    else if (fault->kind == BT_QUEENS_BLOCKED)
-        snprintf(text, size, "the queen at row %d, column %d stands on a blocked square",
-                 fault->row, fault->column + shift);
-    else
-        snprintf(
-            text, size,
-            "the queens at row %d, column %d and row %d, column %d attack each other along a %s",
-            fault->row, fault->column + shift, fault->other_row, fault->other_column + shift,
-            fault->kind == BT_QUEENS_SAME_ROW      ? "row"
-            : fault->kind == BT_QUEENS_SAME_COLUMN ? "column"
-                                                   : "diagonal");
-}
-
-typedef struct cell_style {
+typedef struct board_style {
     const char *queen, *free, *blocked;
     const char *light, *dark; /* before a square; the first of a row is bare unless `coloured` */
     const char *row_end;
     bool coloured;
-} cell_style;
+} board_style;
 
-static const cell_style PLAIN = {"Q", ".", "#", " ", " ", "\n", false};
-static const cell_style SYMBOLS = {"\u265b", ".", "#", " ", " ", "\n", false};
-static const cell_style CHESSBOARD = {
+static const board_style PLAIN = {"Q", ".", "#", " ", " ", "\n", false};
+static const board_style SYMBOLS = {"\u265b", ".", "#", " ", " ", "\n", false};
+static const board_style CHESSBOARD = {
     "\u265b ", "  ", "##", "\033[38;5;16;48;5;223m", "\033[38;5;16;48;5;173m", "\033[m\n", true};
 
-static const cell_style *choose_cell_style(const output *out)
+static const board_style *choose_style(const output *out)
 {
     if (!out->terminal || strcmp(nl_langinfo(CODESET), "UTF-8") != 0)
         return &PLAIN;
@@ -42,7 +25,7 @@ static const cell_style *choose_cell_style(const output *out)
     return (no_colour && *no_colour) || !kind || strcmp(kind, "dumb") == 0 ? &SYMBOLS : &CHESSBOARD;
 }
 
-static bool draw_row(output *out, const cell_style *style, const bt_queens *board, int row,
+static bool draw_row(output *out, const board_style *style, const bt_queens *board, int row,
                      bt_choice queen)
 {
     for (int column = 1; column <= bt_queens_size(board); column++) {
@@ -57,7 +40,7 @@ static bool draw_row(output *out, const cell_style *style, const bt_queens *boar
 
 bool queens_draw(output *out, const bt_queens *board, const bt_choice *columns)
 {
-    const cell_style *style = choose_cell_style(out);
+    const board_style *style = choose_style(out);
     for (int row = 1; row <= bt_queens_size(board); row++)
         if (!draw_row(out, style, board, row, columns[row - 1]))
             return false;
