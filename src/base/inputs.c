@@ -35,11 +35,12 @@ static bt_input *copy_of(bt_input input)
     return copy;
 }
 
-static bt_status add(bt_inputs *self, bt_input input, bt_error *error)
+static bt_status add(bt_inputs *self, bt_input input, bool *differs, bt_error *error)
 {
     bt_input **known = (bt_input **)tfind(&input, &self->by_name, compare_names);
+    *differs = known && strcmp((*known)->digest, input.digest) != 0;
     if (known)
-        return strcmp((*known)->digest, input.digest) == 0 ? BT_OK : BT_END;
+        return BT_OK;
     BT_TRY(bt_array_grow((void *)&self->items, &self->capacity, self->count + 1, sizeof(void *),
                          error));
     bt_input *copy = copy_of(input);
@@ -51,10 +52,10 @@ static bt_status add(bt_inputs *self, bt_input input, bt_error *error)
     return BT_OK;
 }
 
-bt_status bt_inputs_add(bt_inputs *self, bt_input input, bt_error *error)
+bt_status bt_inputs_add(bt_inputs *self, bt_input input, bool *differs, bt_error *error)
 {
     pthread_mutex_lock(&self->lock);
-    bt_status status = add(self, input, error);
+    bt_status status = add(self, input, differs, error);
     pthread_mutex_unlock(&self->lock);
     return status;
 }
@@ -69,12 +70,12 @@ const bt_input *bt_inputs_at(bt_inputs *self, size_t index)
     return input;
 }
 
-bt_status bt_inputs_confirm(bt_inputs *self, const bt_input *input, bt_error *error)
+bt_status bt_inputs_confirm(bt_inputs *self, const bt_input *input, bool *differs, bt_error *error)
 {
     pthread_mutex_lock(&self->lock);
     bool known = tfind(input, &self->by_name, compare_names);
     pthread_mutex_unlock(&self->lock);
     if (!known)
         BT_TRY(self->read_again(self->context, input, error));
-    return bt_inputs_add(self, *input, error);
+    return bt_inputs_add(self, *input, differs, error);
 }

@@ -28,15 +28,14 @@ typedef struct bt_inputs {
 
 void bt_inputs_close(bt_inputs *self);
 
-/* Copies the input, unless it is there. BT_END, with no message, if it is there with another
- * digest. */
-bt_status bt_inputs_add(bt_inputs *self, bt_input input, bt_error *error);
+/* Copies the input, unless it is there. It `differs` if it is there with another digest. */
+bt_status bt_inputs_add(bt_inputs *self, bt_input input, bool *differs, bt_error *error);
 
 /* In the order of adding, and NULL past the last or if `self` is NULL. Its three texts lie end to
  * end. */
 const bt_input *bt_inputs_at(bt_inputs *self, size_t index);
 
-/* Adds an input that another process has read. BT_END if it is not the same here. */
-bt_status bt_inputs_confirm(bt_inputs *self, const bt_input *input, bt_error *error);
+/* Adds an input that another process has read. It `differs` if it is not the same here. */
+bt_status bt_inputs_confirm(bt_inputs *self, const bt_input *input, bool *differs, bt_error *error);
 
 #endif

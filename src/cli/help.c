@@ -1,7 +1,7 @@
 /* Help, made from the tables of verbs, subjects and options. */
 #include "cli/verbs.h"
 
-static void write_options(output *out, unsigned wanted)
+static void write_options(output *out, option_set wanted)
 {
     for (option_id id = 0; id < OPTION_COUNT; id++) {
         char form[40];
@@ -66,7 +66,7 @@ static void write_overview(output *out)
         if (entry->needs == NEEDS_NOTHING)
             output_print(out, "  %-8s %s\n", entry->name, entry->on->summary);
     output_print(out, "\nOptions:\n");
-    write_options(out, ~0U);
+    write_options(out, ~(option_set)0);
     output_print(out, "\nExamples:\n");
     for (const verb *entry = VERBS; entry->name; entry++)
         for (subject_kind kind = PROBLEM; kind <= GAME; kind++)

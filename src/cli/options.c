@@ -222,10 +222,9 @@ static option_id find_option(const char *name, size_t length)
 }
 
 /* A later value of any other option replaces an earlier one, so that scripts can set defaults. */
-enum {
-    NAMING = WITH(START) | WITH(DIAGONALS) | WITH(POSITION) | WITH(POSITIONS) | WITH(LEDGER) |
-             WITH(SHARD) | WITH(OUTPUT)
-};
+#define NAMING                                                                                     \
+    (WITH(START) | WITH(DIAGONALS) | WITH(POSITION) | WITH(POSITIONS) | WITH(LEDGER) |             \
+     WITH(SHARD) | WITH(OUTPUT))
 
 static bt_status take_value(const option *found, const char *value, command_options *into,
                             bt_error *error)
@@ -261,7 +260,7 @@ static bt_status take_option(char ***at, command_options *into, bt_error *error)
     if (id == OPTION_COUNT)
         return fail_unknown(word, length, error);
     const option *found = &OPTIONS[id];
-    into->given |= 1U << id;
+    into->given |= OPTION_BIT(id);
     if (!found->parse)
         return word[length] ? bt_fail(error, BT_BAD_INPUT, "--%s takes no value", found->name)
                             : BT_OK;

@@ -40,13 +40,17 @@ typedef enum option_id {
     OPTION_COUNT,
 } option_id;
 
-/* A set of options. */
-#define WITH(name) (1U << OPTION_##name)
+/* Bit i stands for the option with id i. */
+typedef uint64_t option_set;
+_Static_assert(OPTION_COUNT <= 64, "an option_set has a bit for each option");
+
+#define OPTION_BIT(id) (UINT64_C(1) << (id))
+#define WITH(name) OPTION_BIT(OPTION_##name)
 
 typedef struct command_options {
     char **words; /* all but the options: the verb, the subject and its arguments */
     int word_count;
-    unsigned given; /* a set of options */
+    option_set given;
     unsigned threads;
     uint64_t limit, seed, probes, units, sample;
     uint64_t devices; /* a set of their numbers */
@@ -67,7 +71,7 @@ typedef struct option {
 
 extern const option OPTIONS[OPTION_COUNT];
 
-/* Reorders `argv`, into which the request points. */
+/* Reorders `argv`, into which the options point. */
 bt_status options_parse(int argc, char **argv, command_options *into, bt_error *error);
 
 /* Decimal digits and nothing else, within 64 bits. */

@@ -60,7 +60,7 @@ static bool note(output *self, bool succeeded)
     return !self->failure;
 }
 
-bool output_starve(output *self)
+bool output_fail_memory(output *self)
 {
     errno = ENOMEM;
     return note(self, false);
@@ -75,7 +75,7 @@ bt_status output_close(output *self, bt_status status, bt_error *error)
 {
     output_flush(self);
     if (json_starved)
-        output_starve(self);
+        output_fail_memory(self);
     const char *partial = self->target.partial;
     bool written = ftell(self->file) > 0;
     signals_set_output(STDERR_FILENO, NULL);
@@ -118,7 +118,8 @@ bool output_json(output *self, json_t *value)
 {
     char *text = json_dumps(value, 0);
     json_decref(value);
-    bool written = text && !json_starved ? output_print(self, "%s\n", text) : output_starve(self);
+    bool written =
+        text && !json_starved ? output_print(self, "%s\n", text) : output_fail_memory(self);
     free(text);
     return written;
 }

@@ -32,7 +32,7 @@ __attribute__((format(printf, 2, 3))) bool output_print(output *self, const char
 bool output_json(output *self, json_t *value);
 bool output_flush(output *self);
 /* Notes that a part of the answer is missing for want of memory. */
-bool output_starve(output *self);
+bool output_fail_memory(output *self);
 
 /* Writes a number, and perhaps one byte more, and returns the end of the number. */
 char *output_digits(char *out, uint64_t value);

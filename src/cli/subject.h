@@ -11,11 +11,9 @@
 typedef enum subject_kind { PROBLEM, GAME, EITHER } subject_kind;
 
 /* The options that only some problems take. */
-enum {
-    BOARD_OPTIONS = WITH(START) | WITH(BASE) | WITH(DIAGONALS),
-    DEVICE_OPTIONS = WITH(GPU) | WITH(DEVICE),
-    PRIVATE_OPTIONS = BOARD_OPTIONS | DEVICE_OPTIONS | WITH(UNIQUE) | WITH(KERNEL),
-};
+#define BOARD_OPTIONS (WITH(START) | WITH(BASE) | WITH(DIAGONALS))
+#define DEVICE_OPTIONS (WITH(GPU) | WITH(DEVICE))
+#define PRIVATE_OPTIONS (BOARD_OPTIONS | DEVICE_OPTIONS | WITH(UNIQUE) | WITH(KERNEL))
 
 typedef struct command_subject {
     subject_kind kind;
@@ -33,7 +31,7 @@ typedef struct command_subject {
 
     bool positions_are_boards; /* or may be, of x and o */
     bool positions_are_moves;  /* a position's text is a digit for each move played */
-    unsigned options;          /* that it offers, of those that not every subject has */
+    option_set options;        /* that it offers, of those that not every subject has */
 
     /* A game's instance is a bt_game, and the rest is for problems alone. */
 

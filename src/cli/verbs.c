@@ -1,15 +1,13 @@
 /* The tables of verbs and subjects. */
 #include "cli/verbs.h"
 
-enum {
-    ANSWER = WITH(JSON) | WITH(FORMAT) | WITH(OUTPUT),
-    BUDGETS = WITH(THREADS) | WITH(TIME_LIMIT) | WITH(MEMORY),
-    SEARCH = ANSWER | BUDGETS | BOARD_OPTIONS,
-    CUT = WITH(UNIQUE) | WITH(KERNEL) | DEVICE_OPTIONS | WITH(LEDGER) | WITH(UNITS),
-    FROM = WITH(POSITION) | WITH(BASE),
-    ANALYSIS = ANSWER | BUDGETS | FROM,
-    STEPS = WITH(FORMAT) | WITH(OUTPUT) | BUDGETS,
-};
+#define ANSWER (WITH(JSON) | WITH(FORMAT) | WITH(OUTPUT))
+#define BUDGETS (WITH(THREADS) | WITH(TIME_LIMIT) | WITH(MEMORY))
+#define SEARCH (ANSWER | BUDGETS | BOARD_OPTIONS)
+#define CUT (WITH(UNIQUE) | WITH(KERNEL) | DEVICE_OPTIONS | WITH(LEDGER) | WITH(UNITS))
+#define FROM (WITH(POSITION) | WITH(BASE))
+#define ANALYSIS (ANSWER | BUDGETS | FROM)
+#define STEPS (WITH(FORMAT) | WITH(OUTPUT) | BUDGETS)
 
 enum { TABLES = AS(TEXT) | AS(JSON) | AS(CSV) };
 
@@ -86,13 +84,13 @@ const char *const EXIT_MEANINGS[] = {
     [EXIT_OVER_BUDGET] = "time or memory ran out first",
 };
 
-static unsigned options_of(const verb_variant *use, const command_subject *on)
+static option_set options_of(const verb_variant *use, const command_subject *on)
 {
-    unsigned private = PRIVATE_OPTIONS | use->if_offered;
+    option_set private = PRIVATE_OPTIONS | use->if_offered;
     return use->options & (~private | (on ? on->options : 0));
 }
 
-unsigned verb_options(const verb *action, const command_subject *on)
+option_set verb_options(const verb *action, const command_subject *on)
 {
     subject_kind kind = on ? on->kind : PROBLEM;
     return options_of(&action->on[kind == GAME], on) | options_of(&action->on[kind != PROBLEM], on);

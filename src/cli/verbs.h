@@ -38,12 +38,12 @@ typedef enum verb_needs { NEEDS_NOTHING, NEEDS_SUBJECT, NEEDS_INSTANCE } verb_ne
 /* What a verb does with one kind of subject. */
 typedef struct verb_variant {
     const char *summary, *example;
-    unsigned options;
+    option_set options;
     bt_status (*perform)(command_context *self,
                          bt_error *error); /* NULL if the verb does not apply */
-    unsigned if_offered; /* those of its options that need the subject's consent for this verb */
-    bool shared;         /* the followers of a cluster have a part in it */
-    bool tidies;         /* after a signal, though it opens no subject */
+    option_set if_offered; /* those of its options that need the subject's consent for this verb */
+    bool shared;           /* the followers of a cluster have a part in it */
+    bool tidies;           /* after a signal, though it opens no subject */
 } verb_variant;
 
 typedef struct verb {
@@ -84,7 +84,7 @@ extern const verb VERBS[];
 
 /* The options of a verb on a subject, which is NULL for none. One of either kind may have those of
  * both kinds. */
-unsigned verb_options(const verb *action, const command_subject *on);
+option_set verb_options(const verb *action, const command_subject *on);
 bool verb_applies(const verb *action, const command_subject *on);
 
 /* For the whole command if `topic` is NULL. */

@@ -46,7 +46,7 @@ static void meet(bt_matrix *self, size_t place)
 }
 
 /* Numbers the lines, and counts the options. Returns their uses, and how deep a search can go. */
-static size_t survey(bt_matrix *self, const bt_cover_state *state, size_t *depth)
+static size_t measure(bt_matrix *self, const bt_cover_state *state, size_t *depth)
 {
     const bt_cover *cover = state->index->cover;
     size_t items = state->index->items, uses = 0, rooms = 0, place = 0;
@@ -163,18 +163,18 @@ static void fill_masks(const bt_matrix *self, bt_compact_matrix *compact, size_t
 }
 
 bt_status bt_matrix_build(bt_matrix *matrix, const bt_cover_state *state, bool whole, size_t memory,
-                          bt_error *error)
+                          bool *fits, bt_error *error)
 {
     size_t places = state->index->items + state->index->cover->item_colours.count + 1, depth;
     if (!matrix->line_of && (!(matrix->line_of = calloc(places, sizeof(uint32_t))) ||
                              !(matrix->met = calloc(places, sizeof(uint32_t)))))
         return bt_fail_memory(error);
     matrix->whole = whole;
-    size_t uses = survey(matrix, state, &depth), bytes = lay_out(matrix, NULL, uses, depth);
-    if (depth > BT_MATRIX_DEPTH || bytes > memory) {
-        matrix->whole = false;
-        return BT_END;
-    }
+    size_t uses = measure(matrix, state, &depth), bytes = lay_out(matrix, NULL, uses, depth);
+    *fits = depth <= BT_MATRIX_DEPTH && bytes <= memory;
+    matrix->whole &= *fits;
+    if (!*fits)
+        return BT_OK;
     if (bytes > matrix->block_bytes) {
         free(matrix->block);
         matrix->block = aligned_alloc(64, bytes);

@@ -57,10 +57,11 @@ typedef struct bt_matrix {
 /* Whether bitsets would beat lists, going by sizes alone. */
 bool bt_matrix_suits(size_t options, size_t items);
 
-/* Makes the matrix of a state's live options, or with `whole` of all of them. BT_END if it would be
- * too deep, or need more than `memory`. All zeros is a matrix with nothing in it. */
+/* Makes the matrix of a state's live options, or with `whole` of all of them. It is not made, and
+ * `fits` is false, if it would be too deep or need more than `memory`. All zeros is a matrix with
+ * nothing in it. */
 bt_status bt_matrix_build(bt_matrix *matrix, const bt_cover_state *state, bool whole, size_t memory,
-                          bt_error *error);
+                          bool *fits, bt_error *error);
 void bt_matrix_close(bt_matrix *matrix);
 
 /* Takes over the needs and rooms of a state, and writes its live options and uncovered items. */

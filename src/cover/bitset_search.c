@@ -90,7 +90,7 @@ static void put_live(bt_cover_worker *self, const bt_compact_matrix *compact, co
 }
 
 BT_INLINE bt_status look_up(bt_cover_worker *self, const bt_compact_matrix *compact,
-                            const uint64_t *live, size_t options, bt_node_class *kind)
+                            const uint64_t *live, size_t options, bt_node_class *kind, bool *hit)
 {
     const bt_matrix *matrix = &self->matrix;
     size_t effort = matrix->whole && compact == matrix->compacts ? compact->words : 2 * options;
@@ -109,7 +109,7 @@ BT_INLINE bt_status look_up(bt_cover_worker *self, const bt_compact_matrix *comp
                                       need > 0 ? (uint32_t)need : 0,
                                       (uint32_t)(room < count ? room : count));
         }
-    return bt_memo_policy_enter(&self->memo_policy, kind, effort, self->error);
+    return bt_memo_policy_enter(&self->memo_policy, kind, effort, hit, self->error);
 }
 
 /* Subtrees of the node's class must take far longer than the narrowing will. */
@@ -139,9 +139,9 @@ BT_INLINE void consider(bt_cover_worker *self, bt_compact_matrix *compact, node 
                         size_t depth, bt_node_class *kind)
 {
     size_t options = (size_t)count_common(at, at, compact->words);
-    bool remembered = kind->credit > 0;
-    bt_status status = remembered ? look_up(self, compact, at, options, kind) : BT_OK;
-    if (status == BT_END || !bt_cover_worker_check(self, status))
+    bool remembered = kind->credit > 0, hit = false;
+    bt_status status = remembered ? look_up(self, compact, at, options, kind, &hit) : BT_OK;
+    if (!bt_cover_worker_check(self, status) || hit)
         return;
     uint64_t work = self->memo_policy.work;
     branch_narrowest(self, compact, at, picked, depth, options, kind);

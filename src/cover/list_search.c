@@ -30,9 +30,8 @@ bt_status bt_cover_worker_open(bt_cover_worker *worker, const bt_cover_index *in
     if (index->options > worker->most_for_matrix ||
         !bt_matrix_suits(index->options, worker->state.uncovered))
         return BT_OK;
-    bt_status status =
-        bt_matrix_build(&worker->matrix, &worker->state, true, host.matrix_memory, error);
-    return status == BT_END ? BT_OK : status;
+    bool fits;
+    return bt_matrix_build(&worker->matrix, &worker->state, true, host.matrix_memory, &fits, error);
 }
 
 void bt_cover_worker_close(bt_cover_worker *worker)
@@ -94,14 +93,16 @@ static bool tries_matrix(bt_cover_worker *self, const bt_node_class *kind)
     if (self->host.engine != BT_COVER_STRESS_TEST && !is_half && kind->work < (int64_t)cost)
         return false;
     self->memo_policy.work += cost;
-    bt_status status =
-        bt_matrix_build(&self->matrix, state, false, self->host.matrix_memory, self->error);
-    if (status == BT_END)
+    bool fits;
+    if (!bt_cover_worker_check(self, bt_matrix_build(&self->matrix, state, false,
+                                                     self->host.matrix_memory, &fits, self->error)))
+        return false;
+    if (!fits)
         self->most_for_matrix = live / 4 * 3;
-    return status != BT_END && bt_cover_worker_check(self, status);
+    return fits;
 }
 
-static bt_status look_up(bt_cover_worker *self, bt_node_class *kind)
+static bt_status look_up(bt_cover_worker *self, bt_node_class *kind, bool *hit)
 {
     const bt_cover_state *state = &self->state;
     const bt_cover_index *index = state->index;
@@ -116,7 +117,7 @@ static bt_status look_up(bt_cover_worker *self, bt_node_class *kind)
                                   (uint32_t)bt_min(room, live));
     }
     return bt_memo_policy_enter(&self->memo_policy, kind, index->words + 4 * index->ranged_count,
-                                self->error);
+                                hit, self->error);
 }
 
 /* Copies are a help, and are done without when their room is used up. */
@@ -182,11 +183,12 @@ static void enter(bt_cover_worker *self)
         return;
     }
     level.remembered = level.kind && level.kind->credit > 0 && self->status == BT_OK;
-    bt_status status = level.remembered ? look_up(self, level.kind) : BT_OK;
-    if (status == BT_OK)
+    bool hit = false;
+    bt_status status = level.remembered ? look_up(self, level.kind, &hit) : BT_OK;
+    if (status == BT_OK && !hit)
         status =
             BT_RESERVE(self->list_levels, self->list_capacity, self->list_depth + 1, self->error);
-    if (status != BT_END && bt_cover_worker_check(self, status))
+    if (bt_cover_worker_check(self, status) && !hit)
         push(self, level);
 }
 

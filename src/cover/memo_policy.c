@@ -49,7 +49,7 @@ size_t bt_memo_policy_bytes(const bt_memo_policy *memo_policy)
            memo_policy->keys_capacity * sizeof *memo_policy->keys;
 }
 
-static void tell(bt_memo_policy *self, uint64_t solutions)
+static void add_unreported(bt_memo_policy *self, uint64_t solutions)
 {
     self->unreported =
         solutions > UINT64_MAX - self->unreported ? UINT64_MAX : self->unreported + solutions;
@@ -59,7 +59,7 @@ static bt_status flush_fresh(bt_memo_policy *self, bt_error *error)
 {
     uint64_t fresh = self->fresh;
     self->fresh = 0;
-    tell(self, fresh);
+    add_unreported(self, fresh);
     return fresh ? bt_count_add_u64(self->pending[self->depth].solutions, fresh, error) : BT_OK;
 }
 
@@ -124,7 +124,7 @@ static bt_key key_from(const bt_memo_policy *self, size_t start)
     return (bt_key){self->keys + start, (self->keys_length - start) * sizeof *self->keys};
 }
 
-static void keep_account(bt_memo_policy *self, bt_node_class *kind, size_t effort, bool hit)
+static void update_credit(bt_memo_policy *self, bt_node_class *kind, size_t effort, bool hit)
 {
     int64_t cost = LOOKUP_WORK + (int64_t)effort;
     self->work += (uint64_t)cost;
@@ -135,28 +135,26 @@ static void keep_account(bt_memo_policy *self, bt_node_class *kind, size_t effor
 }
 
 bt_status bt_memo_policy_enter(bt_memo_policy *memo_policy, bt_node_class *kind, size_t effort,
-                               bt_error *error)
+                               bool *hit, bt_error *error)
 {
+    *hit = false;
     BT_TRY(flush_fresh(memo_policy, error));
     if (memo_policy->depth + 1 == memo_policy->pending_count)
         BT_TRY(add_pending(memo_policy, error));
     struct bt_pending *node = &memo_policy->pending[memo_policy->depth + 1];
     node->key = memo_policy->key_start;
     bt_count_set(node->solutions, 0);
-    bt_status known = memo_policy->memo
-                          ? bt_memo_lookup(memo_policy->memo, key_from(memo_policy, node->key),
-                                           node->solutions, error)
-                          : BT_END;
-    keep_account(memo_policy, kind, effort, known == BT_OK);
-    if (known == BT_END) {
+    if (memo_policy->memo)
+        BT_TRY(bt_memo_lookup(memo_policy->memo, key_from(memo_policy, node->key), node->solutions,
+                              hit, error));
+    update_credit(memo_policy, kind, effort, *hit);
+    if (!*hit) {
         memo_policy->depth++;
         return BT_OK;
     }
-    BT_TRY(known);
     memo_policy->keys_length = node->key;
-    tell(memo_policy, bt_count_clipped(node->solutions));
-    BT_TRY(bt_count_move(node[-1].solutions, node->solutions, error));
-    return BT_END;
+    add_unreported(memo_policy, bt_count_clipped(node->solutions));
+    return bt_count_move(node[-1].solutions, node->solutions, error);
 }
 
 bt_status bt_memo_policy_leave(bt_memo_policy *memo_policy, bool whole, bt_error *error)

@@ -66,10 +66,10 @@ void bt_cover_key_end_words(bt_memo_policy *memo_policy);
 void bt_cover_key_put_item(bt_memo_policy *memo_policy, uint32_t item, uint32_t need,
                            uint32_t room);
 
-/* Looks the key up. BT_END if that has settled the node; otherwise bt_memo_policy_leave must
+/* Looks the key up. A `hit` settles the node; otherwise bt_memo_policy_leave must
  * follow. `effort` is what the key cost. */
 bt_status bt_memo_policy_enter(bt_memo_policy *memo_policy, bt_node_class *kind, size_t effort,
-                               bt_error *error);
+                               bool *hit, bt_error *error);
 /* `whole` is false if some of the node's subtree was left to others. */
 bt_status bt_memo_policy_leave(bt_memo_policy *memo_policy, bool whole, bt_error *error);
 

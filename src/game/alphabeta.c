@@ -229,17 +229,6 @@ BT_INLINE void release_child(const bt_alphabeta *self, frame *at)
         atomic_store_explicit(claim, 0, memory_order_relaxed);
 }
 
-/* The table holds only so many plies, so a bound that is further off is loosened. */
-BT_INLINE bt_bounds storable(bt_bounds bounds)
-{
-    bt_score last = BT_WON - BT_TT_PLIES;
-    if (bounds.low > -last && bounds.low < last)
-        bounds.low = bounds.low < 0 ? -last : 0;
-    if (bounds.high > -last && bounds.high < last)
-        bounds.high = bounds.high > 0 ? last : 0;
-    return bounds;
-}
-
 /* Stores the settled top frame, and passes its bound to the one below. */
 BT_INLINE void pop_frame(bt_alphabeta *self, size_t key_words)
 {
@@ -250,8 +239,8 @@ BT_INLINE void pop_frame(bt_alphabeta *self, size_t key_words)
     bt_bounds bounds =
         done->best >= done->target ? (bt_bounds){score, BT_WON} : (bt_bounds){-BT_WON, score};
     uint32_t work = (uint32_t)(64 - __builtin_clzll(self->nodes - done->nodes_before)) / 2;
-    bt_bucket_put(child->bucket, at->keys + child->index * key_words, key_words, storable(bounds),
-                  self->table->age, work < 15 ? work : 15);
+    bt_bucket_put(child->bucket, at->keys + child->index * key_words, key_words,
+                  bt_bounds_loosen(bounds, BT_TT_PLIES), self->table->age, work < 15 ? work : 15);
     apply_bounds(at, &at->outlooks[child->index], bounds);
     release_child(self, at);
 }
@@ -296,7 +285,7 @@ BT_INLINE bt_status advance(bt_alphabeta *self, uint64_t until, size_t key_words
     }
 }
 
-bt_status bt_alphabeta_advance(bt_alphabeta *alphabeta, uint64_t *nodes, bt_bound_and_move *finding,
+bt_status bt_alphabeta_advance(bt_alphabeta *alphabeta, uint64_t *nodes, bt_bound_and_move *found,
                                bt_error *error)
 {
     uint64_t before = alphabeta->nodes, until = before + *nodes;
@@ -308,7 +297,7 @@ bt_status bt_alphabeta_advance(bt_alphabeta *alphabeta, uint64_t *nodes, bt_boun
                            ? advance(alphabeta, until, 2)
                            : advance(alphabeta, until, alphabeta->key_words);
     *nodes = alphabeta->nodes - before;
-    *finding = (bt_bound_and_move){alphabeta->frames->best, alphabeta->frames->move};
+    *found = (bt_bound_and_move){alphabeta->frames->best, alphabeta->frames->move};
     if (status == BT_BAD_INPUT)
         return bt_fail(error, status, "a line of play outlasted the game's horizon");
     return status;

@@ -30,12 +30,6 @@ void bt_game_free(bt_game *game)
     free(game);
 }
 
-bt_outcome bt_score_outcome(bt_score score, bool value_only)
-{
-    bt_value value = score > 0 ? BT_WIN : score < 0 ? BT_LOSS : BT_DRAW;
-    return (bt_outcome){value, score && !value_only ? BT_WON - abs(score) : -1};
-}
-
 bt_status bt_game_check(const bt_game *game, bt_error *error)
 {
     const bt_game_hints *hints = &game->hints;

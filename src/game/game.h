@@ -1,35 +1,14 @@
-/* What all the solvers share: scores, positions and the checks on a game. */
+/* What all the solvers share: positions and the checks on a game. */
 #ifndef BT_GAME_GAME_H
 #define BT_GAME_GAME_H
 
 #include "base/fail.h"
+#include "game/score.h"
 #include "run/progress.h"
 
 #include <backtrack/solver.h>
 
 #include <string.h>
-
-/* Below every score. */
-enum { BT_NO_SCORE = -BT_WON - 1 };
-
-static inline bt_score bt_score_of(bt_value value)
-{
-    return value == BT_WIN ? BT_WON : value == BT_LOSS ? -BT_WON : 0;
-}
-
-/* The same end, `plies` further off. */
-static inline bt_score bt_score_later(bt_score score, int plies)
-{
-    return score - ((score > 0) - (score < 0)) * plies;
-}
-
-/* The score of a move, from that of the position which it makes. */
-static inline bt_score bt_score_back(bt_score score, bool again)
-{
-    return bt_score_later(again ? score : -score, 1);
-}
-
-bt_outcome bt_score_outcome(bt_score score, bool value_only);
 
 /* Without a key, a position is its own. */
 static inline size_t bt_game_key_words(const bt_game *game)

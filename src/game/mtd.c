@@ -177,14 +177,14 @@ static bt_status narrow(bt_mtd *self, bracket *known, bt_score target, uint64_t 
 static bt_status look_ahead(bt_mtd *self, bracket *known, int plies, uint64_t until,
                             bt_error *error)
 {
-    BT_TRY(narrow(self, known, BT_WON - plies, until, error));
-    return narrow(self, known, plies - BT_WON + 1, until, error);
+    BT_TRY(narrow(self, known, bt_score_win_in(plies), until, error));
+    return narrow(self, known, 1 - bt_score_win_in(plies), until, error);
 }
 
 /* Whether the game is known to end within the horizon. */
 static bool is_decisive(const bracket *known)
 {
-    bt_score last = BT_WON - known->horizon;
+    bt_score last = bt_score_win_in(known->horizon);
     return known->bounds.low >= last || known->bounds.high <= -last;
 }
 
@@ -198,15 +198,10 @@ static bt_status look_for_quick_end(bt_mtd *self, bracket *known, bt_error *erro
     return is_decisive(known) ? BT_OK : BT_END;
 }
 
-/* If nothing ends past the horizon, a bound beyond it is a bound at it, or at a draw. */
 static void clip(bracket *known)
 {
-    bt_score last = BT_WON - known->horizon;
-    bt_bounds *bounds = &known->bounds;
-    if (known->complete && abs(bounds->low) < last)
-        bounds->low = bounds->low > 0 ? last : 0;
-    if (known->complete && abs(bounds->high) < last)
-        bounds->high = bounds->high < 0 ? -last : 0;
+    if (known->complete)
+        known->bounds = bt_bounds_clip(known->bounds, known->horizon);
 }
 
 /* Works outwards from a draw: one step at a time, since each null-window search leaves most of the

@@ -8,9 +8,9 @@
 #include <stdlib.h>
 
 /* A score is kept in 16 bits. */
-enum { SMALL_WON = INT16_MAX, SHIFT = BT_WON - SMALL_WON, WORDS_PER_POLL = 1 << 10 };
+enum { SMALL_WON = INT16_MAX, WORDS_PER_POLL = 1 << 10 };
 
-typedef struct enumerate {
+typedef struct enumerator {
     const bt_game *game;
     bt_progress_tracker *progress;
     bt_position_visit *visit;
@@ -20,7 +20,7 @@ typedef struct enumerate {
     int16_t *scores;
     bt_word *position;
     bt_children children;
-} enumerate;
+} enumerator;
 
 bool bt_ranked_fits(const bt_game *game, const bt_word *root, bool listing, size_t memory)
 {
@@ -32,20 +32,20 @@ bool bt_ranked_fits(const bt_game *game, const bt_word *root, bool listing, size
     return span / 8 + 1 < memory / (listing ? 17 : 1);
 }
 
-static void expand(enumerate *self, uint64_t place)
+static void expand(enumerator *self, uint64_t place)
 {
     self->game->hints.unrank(self->game->rules, self->base + place, self->position);
     bt_children_fill(&self->children, self->game, self->position);
 }
 
-static uint64_t child_place(const enumerate *self, size_t child)
+static uint64_t child_place(const enumerator *self, size_t child)
 {
     const bt_game *game = self->game;
     return game->hints.rank(game->rules, self->children.positions + child * game->words) -
            self->base;
 }
 
-static bt_status poll_progress(enumerate *self, uint64_t word, bool down, bt_error *error)
+static bt_status poll_progress(enumerator *self, uint64_t word, bool down, bt_error *error)
 {
     if (word % WORDS_PER_POLL)
         return BT_OK;
@@ -54,7 +54,7 @@ static bt_status poll_progress(enumerate *self, uint64_t word, bool down, bt_err
     return bt_progress_poll(self->progress, error);
 }
 
-static bt_status mark_children(enumerate *self, uint64_t place, bt_error *error)
+static bt_status mark_children(enumerator *self, uint64_t place, bt_error *error)
 {
     expand(self, place);
     for (size_t i = 0; i < self->children.count; i++) {
@@ -66,7 +66,7 @@ static bt_status mark_children(enumerate *self, uint64_t place, bt_error *error)
     return BT_OK;
 }
 
-static bt_status mark(enumerate *self, uint64_t *count, bt_error *error)
+static bt_status mark(enumerator *self, uint64_t *count, bt_error *error)
 {
     self->reached[0] = 1;
     for (uint64_t word = 0; word <= self->span / 64; word++) {
@@ -78,20 +78,20 @@ static bt_status mark(enumerate *self, uint64_t *count, bt_error *error)
     return BT_OK;
 }
 
-static bool score(enumerate *self, uint64_t place)
+static bool score(enumerator *self, uint64_t place)
 {
     expand(self, place);
     bt_score best = self->children.count ? BT_NO_SCORE : bt_score_of(self->children.result);
     for (size_t i = 0; i < self->children.count; i++) {
-        bt_score child = bt_score_later(self->scores[child_place(self, i)], -SHIFT);
+        bt_score child = bt_score_unpack(self->scores[child_place(self, i)], SMALL_WON);
         bt_score move = bt_score_back(child, self->children.again[i]);
         best = move > best ? move : best;
     }
-    self->scores[place] = (int16_t)bt_score_later(best, SHIFT);
+    self->scores[place] = (int16_t)bt_score_pack(best, SMALL_WON);
     return self->visit(self->context, self->position, bt_score_outcome(best, false));
 }
 
-static bt_status score_all(enumerate *self, bt_error *error)
+static bt_status score_all(enumerator *self, bt_error *error)
 {
     for (uint64_t word = self->span / 64 + 1; word--;) {
         BT_TRY(poll_progress(self, word, true, error));
@@ -104,7 +104,7 @@ static bt_status score_all(enumerate *self, bt_error *error)
     return BT_OK;
 }
 
-static bt_status run_survey(enumerate *self, uint64_t *count, bt_error *error)
+static bt_status enumerate(enumerator *self, uint64_t *count, bt_error *error)
 {
     self->reached = calloc(self->span / 64 + 1, sizeof *self->reached);
     self->scores = self->visit ? calloc(self->span, sizeof *self->scores) : NULL;
@@ -121,10 +121,10 @@ bt_status bt_ranked_enumerate(const bt_game *game, const bt_word *root,
                               void *context, uint64_t *count, bt_error *error)
 {
     uint64_t base = game->hints.rank(game->rules, root);
-    enumerate self = {game,           progress, visit, context, base, game->hints.ranks - base,
-                      .reached = NULL};
+    enumerator self = {game,           progress, visit, context, base, game->hints.ranks - base,
+                       .reached = NULL};
     *count = 0;
-    bt_status status = run_survey(&self, count, error);
+    bt_status status = enumerate(&self, count, error);
     free(self.reached);
     free(self.scores);
     free(self.position);

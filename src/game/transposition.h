@@ -12,10 +12,6 @@
 /* A stored score is at most this many plies from the end. */
 enum { BT_TT_PLIES = 4000 };
 
-typedef struct bt_bounds {
-    bt_score low, high;
-} bt_bounds;
-
 typedef struct bt_tt {
     size_t key_words, buckets;
     uint32_t age;
@@ -59,26 +55,22 @@ static inline _Atomic bt_word *bt_bucket_key(bt_bucket *bucket, size_t way, size
 
 /* An entry word is the two bounds in 13 bits each, the age in 2 and the work in 4. An empty one is
  * 0. */
-enum {
-    BT_TT_ENTRY_ZERO = 4096,
-    BT_TT_ENTRY_SHIFT = BT_WON - (BT_TT_ENTRY_ZERO - 1),
-    BT_TT_ENTRY_MASK = 8191
-};
+enum { BT_TT_ENTRY_ZERO = 4096, BT_TT_ENTRY_MASK = 8191 };
 
 static inline bt_score bt_tt_entry_score(uint32_t field)
 {
-    bt_score small = (bt_score)(field & BT_TT_ENTRY_MASK) - BT_TT_ENTRY_ZERO;
-    return bt_score_later(small, -BT_TT_ENTRY_SHIFT);
+    return bt_score_unpack((int)(field & BT_TT_ENTRY_MASK) - BT_TT_ENTRY_ZERO,
+                           BT_TT_ENTRY_ZERO - 1);
 }
 
 static inline uint32_t bt_tt_entry_field(bt_score score)
 {
-    return (uint32_t)(bt_score_later(score, BT_TT_ENTRY_SHIFT) + BT_TT_ENTRY_ZERO);
+    return (uint32_t)(bt_score_pack(score, BT_TT_ENTRY_ZERO - 1) + BT_TT_ENTRY_ZERO);
 }
 
 #define BT_RELAXED(atomic) atomic_load_explicit(atomic, memory_order_relaxed)
 
-/* The note of the entry with this key, or 0. No branch depends on the bucket. */
+/* The entry word for this key, or 0. No branch depends on the bucket. */
 static inline uint32_t bt_bucket_match(bt_bucket *bucket, const bt_word *key, size_t key_words,
                                        size_t way)
 {

@@ -47,20 +47,19 @@ struct async_writer {
 static bt_status put_news(const async_writer *self, store *into, bt_error *error)
 {
     ledger *records = into->records;
+    ledger_conflict conflict;
     BT_TRY(ledger_put_run(records, &self->record, error));
     for (const bt_input *input; (input = bt_inputs_at(self->inputs, into->inputs));
          into->inputs++) {
-        bt_status status = ledger_put_input(records, input, error);
-        if (status == BT_END)
+        BT_TRY(ledger_put_input(records, input, &conflict, error));
+        if (conflict.found)
             return ledger_file_fail_damaged(&records->file, "an input has been altered", error);
-        BT_TRY(status);
     }
     for (; into->results < self->kept.length; into->results++) {
         const ledger_result *result = &self->kept.results[into->results];
-        bt_status status = ledger_put_result(records, result, error);
-        if (status == BT_END) /* some other program has put it there */
+        BT_TRY(ledger_put_result(records, result, &conflict, error));
+        if (conflict.found) /* some other program has put it there */
             return ledger_fail_altered(records, result->unit, error);
-        BT_TRY(status);
     }
     return BT_OK;
 }

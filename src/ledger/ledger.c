@@ -323,15 +323,24 @@ bt_status ledger_keep_lua_order(ledger *self, bt_error *error)
     return ledger_file_run(&self->file, "UPDATE problem SET lua_order = 1", error);
 }
 
+typedef struct comparison {
+    const char *offered;
+    ledger_conflict *conflict;
+} comparison;
+
 static bt_status compare_text(void *context, char *const *row, bt_error *error)
 {
-    const char *digits = row[0];
-    return strcmp(digits, *(const char **)context) == 0 ? BT_OK
-                                                        : bt_fail(error, BT_END, "%s", digits);
+    (void)error;
+    const comparison *self = context;
+    self->conflict->found = strcmp(row[0], self->offered) != 0;
+    snprintf(self->conflict->stored, sizeof self->conflict->stored, "%s", row[0]);
+    return BT_OK;
 }
 
-bt_status ledger_put_result(ledger *self, const ledger_result *result, bt_error *error)
+bt_status ledger_put_result(ledger *self, const ledger_result *result, ledger_conflict *conflict,
+                            bt_error *error)
 {
+    conflict->found = false;
     sqlite3 *database = self->file.database;
     const char *digits = result->digits;
     if (!self->insert)
@@ -356,11 +365,13 @@ bt_status ledger_put_result(ledger *self, const ledger_result *result, bt_error 
     return query_run(
         &self->file,
         sqlite3_mprintf("SELECT count FROM results WHERE unit = %lld", (long long)result->unit),
-        compare_text, (void *)&digits, error);
+        compare_text, &(comparison){digits, conflict}, error);
 }
 
-bt_status ledger_put_input(ledger *self, const bt_input *input, bt_error *error)
+bt_status ledger_put_input(ledger *self, const bt_input *input, ledger_conflict *conflict,
+                           bt_error *error)
 {
+    conflict->found = false;
     const char *digest = input->digest;
     BT_TRY(change(self,
                   sqlite3_mprintf("INSERT OR IGNORE INTO inputs VALUES (%Q, %Q, %Q)", input->name,
@@ -368,7 +379,7 @@ bt_status ledger_put_input(ledger *self, const bt_input *input, bt_error *error)
                   error));
     return query_run(&self->file,
                      sqlite3_mprintf("SELECT digest FROM inputs WHERE name = %Q", input->name),
-                     compare_text, (void *)&digest, error);
+                     compare_text, &(comparison){digest, conflict}, error);
 }
 
 bt_status ledger_put_run(ledger *self, const ledger_run *run, bt_error *error)

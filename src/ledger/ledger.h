@@ -79,10 +79,18 @@ bt_status ledger_put_problem(ledger *self, const ledger_problem *problem, bool o
 bt_status ledger_migrate(ledger *self, bt_error *error);
 bt_status ledger_mark_checked(ledger *self, bt_error *error);
 bt_status ledger_keep_lua_order(ledger *self, bt_error *error);
-/* BT_END if it has another digest for that input. */
-bt_status ledger_put_input(ledger *self, const bt_input *input, bt_error *error);
-/* BT_END if it has another result for that unit, and then the message is that result. */
-bt_status ledger_put_result(ledger *self, const ledger_result *result, bt_error *error);
+
+/* Where the ledger has another digest for the input, or another count for the unit, it keeps that.
+ */
+typedef struct ledger_conflict {
+    bool found;
+    char stored[64]; /* the start of what it has */
+} ledger_conflict;
+
+bt_status ledger_put_input(ledger *self, const bt_input *input, ledger_conflict *conflict,
+                           bt_error *error);
+bt_status ledger_put_result(ledger *self, const ledger_result *result, ledger_conflict *conflict,
+                            bt_error *error);
 bt_status ledger_put_run(ledger *self, const ledger_run *run, bt_error *error);
 
 #endif

@@ -46,14 +46,14 @@ static bt_status copy_result(void *context, const ledger_result *result, bt_erro
     merger *self = context;
     if (result->altered)
         return ledger_fail_altered(&self->from, result->unit, error);
-    bt_status status = ledger_put_result(self->into, result, error);
-    if (status != BT_END)
-        return status;
-    bt_error other = *error;
+    ledger_conflict conflict;
+    BT_TRY(ledger_put_result(self->into, result, &conflict, error));
+    if (!conflict.found)
+        return BT_OK;
     return bt_fail(error, BT_BAD_INPUT,
                    "the ledgers disagree on unit %" PRIu64 ": %s has %.60s, and %s has %.60s; "
                    "'backtrack verify --sample all' tells which is wrong",
-                   result->unit, find_source(self, result->unit), other.message,
+                   result->unit, find_source(self, result->unit), conflict.stored,
                    self->from.file.name, result->digits);
 }
 
@@ -65,9 +65,10 @@ static bt_status copy_run(void *context, const ledger_run *run, bt_error *error)
 static bt_status copy_input(void *context, const bt_input *input, bt_error *error)
 {
     merger *self = context;
-    bt_status status = ledger_put_input(self->into, input, error);
-    if (status != BT_END)
-        return status;
+    ledger_conflict conflict;
+    BT_TRY(ledger_put_input(self->into, input, &conflict, error));
+    if (!conflict.found)
+        return BT_OK;
     return bt_fail(error, BT_BAD_INPUT,
                    "%s was counted from other input than the ledgers before it: the %s differs",
                    self->from.file.name, input->name);

@@ -82,9 +82,11 @@ static bt_status enter(reference_search *self, bt_choice choice, bt_error *error
     *top = (level){self->choices.length, choice, top->solutions};
     bt_count_set(top->solutions, 0);
     BT_TRY(find_key(self, &key, error));
-    bt_status known = key.bytes ? bt_memo_lookup(self->memo, key, top->solutions, error) : BT_END;
-    if (known != BT_END)
-        return known;
+    bool hit = false;
+    if (key.bytes)
+        BT_TRY(bt_memo_lookup(self->memo, key, top->solutions, &hit, error));
+    if (hit)
+        return BT_OK;
     bt_count_set(top->solutions, self->state.problem.solved(self->state.own));
     return self->state.problem.choices(self->state.own, &self->choices, error);
 }

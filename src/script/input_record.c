@@ -22,16 +22,17 @@ static char *spell_path(const interpreter *reader)
     return path;
 }
 
-/* BT_END if it was something else before. */
+/* It `differs` if it was something else before. */
 static bt_status add(script *shared, const interpreter *reader, const char *kind, const char *which,
-                     bt_fingerprint print, bt_error *error)
+                     bt_fingerprint print, bool *differs, bt_error *error)
 {
+    *differs = false;
     char *name, *path = spell_path(reader);
     bool made = path && asprintf(&name, "%s %s", kind, which) >= 0;
-    bt_status status = made
-                           ? bt_inputs_add(&shared->inputs,
-                                           (bt_input){name, bt_digest_hex(print).text, path}, error)
-                           : bt_fail_memory(error);
+    bt_status status =
+        made ? bt_inputs_add(&shared->inputs, (bt_input){name, bt_digest_hex(print).text, path},
+                             differs, error)
+             : bt_fail_memory(error);
     if (made)
         free(name);
     free(path);
@@ -41,9 +42,10 @@ static bt_status add(script *shared, const interpreter *reader, const char *kind
 static bt_status record(script *shared, const interpreter *reader, const char *kind,
                         const char *which, bt_fingerprint print, bt_error *error)
 {
-    bt_status status = add(shared, reader, kind, which, print, error);
-    if (status != BT_END)
-        return status;
+    bool differs;
+    BT_TRY(add(shared, reader, kind, which, print, &differs, error));
+    if (!differs)
+        return BT_OK;
     return bt_fail(error, BT_BAD_INPUT,
                    "%s has read the %s %s twice, and it was not the same; a count needs input that "
                    "stays as it is",
@@ -66,10 +68,10 @@ bt_status input_record_file(script *shared, const interpreter *reader, const cha
     size_t folder = sources_folder_length(shared->user.argv[0]);
     BT_TRY(digest_file(name, &print, error));
     name += strncmp(name, shared->user.argv[0], folder) == 0 ? folder : 0;
-    bt_status status = add(shared, reader, FILE_KIND, name, print, error);
-    return status == BT_END
-               ? record(shared, reader, folder ? "second file" : FILE_KIND, name, print, error)
-               : status;
+    bool differs;
+    BT_TRY(add(shared, reader, FILE_KIND, name, print, &differs, error));
+    return differs ? record(shared, reader, folder ? "second file" : FILE_KIND, name, print, error)
+                   : BT_OK;
 }
 
 bt_status input_record_variable(script *shared, const char *name, bt_error *error)
@@ -163,9 +165,8 @@ static bt_status record_unread_file(script *shared, const bt_input *input, const
     free(beside);
     if (status == BT_OK && strcmp(bt_digest_hex(print).text, input->digest) != 0)
         status = digest_file(name, &print, error);
-    if (status == BT_OK)
-        status = add(shared, NULL, FILE_KIND, name, print, error);
-    return status == BT_END ? BT_OK : status;
+    bool differs; /* which the caller finds out for itself */
+    return status == BT_OK ? add(shared, NULL, FILE_KIND, name, print, &differs, error) : status;
 }
 
 bt_status input_record_again(void *shared, const bt_input *input, bt_error *error)

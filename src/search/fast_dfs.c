@@ -117,16 +117,15 @@ static bt_status enter_remembering(bt_dfs *self, bt_error *error)
     bt_key key = {0};
     BT_TRY(begin_node(self, &node, error));
     BT_TRY(self->state.problem.key(self->state.own, &key, error));
-    bt_status known =
-        key.bytes ? bt_memo_lookup(self->host.memo, key, node->solutions, error) : BT_END;
-    if (known == BT_END)
+    bool hit = false;
+    if (key.bytes)
+        BT_TRY(bt_memo_lookup(self->host.memo, key, node->solutions, &hit, error));
+    if (!hit)
         bt_count_set(node->solutions, self->state.problem.solved(self->state.own));
-    else
-        BT_TRY(known);
     uint64_t solutions = bt_count_clipped(node->solutions);
     if (solutions && self->host.found)
         BT_TRY(self->host.found(self->host.context, solutions, 0, error));
-    return known == BT_END ? BT_OK : BT_END;
+    return hit ? BT_END : BT_OK;
 }
 
 static bt_status raise_bound(bt_dfs *self, struct bt_dfs_node *node, bt_error *error)

@@ -161,14 +161,15 @@ static shard *lock_shard(bt_memo *self, uint64_t hash)
     return found;
 }
 
-bt_status bt_memo_lookup(bt_memo *memo, bt_key key, bt_count *total, bt_error *error)
+bt_status bt_memo_lookup(bt_memo *memo, bt_key key, bt_count *total, bool *hit, bt_error *error)
 {
     uint64_t hash = bt_hash_bytes(key.bytes, key.length);
     shard *self = lock_shard(memo, hash);
     bt_count found;
     bool young = find(&self->young, (uint32_t)hash, key, &found);
     bool old = !young && find(&self->old, (uint32_t)hash, key, &found);
-    bt_status status = young || old ? bt_count_add(total, &found, error) : BT_END;
+    *hit = young || old;
+    bt_status status = *hit ? bt_count_add(total, &found, error) : BT_OK;
     /* Only if the generations need not change over, which would drop what is being copied. */
     if (old && self->young.used + found.length + key.length / sizeof(word) + 2 <= memo->most_words)
         insert(memo, self, (uint32_t)hash, key, &found);

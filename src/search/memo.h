@@ -12,8 +12,8 @@ typedef struct bt_memo bt_memo;
 bt_memo *bt_memo_new(size_t memory, unsigned threads);
 void bt_memo_free(bt_memo *memo);
 
-/* Adds the key's count to `total`. BT_END if it is not known. */
-bt_status bt_memo_lookup(bt_memo *memo, bt_key key, bt_count *total, bt_error *error);
+/* Adds the key's count to `total`. `hit` says whether it is known. */
+bt_status bt_memo_lookup(bt_memo *memo, bt_key key, bt_count *total, bool *hit, bt_error *error);
 
 /* It may decline, for want of room. */
 void bt_memo_store(bt_memo *memo, bt_key key, const bt_count *count);

@@ -95,15 +95,16 @@ TEST(a_line_may_take_several_words)
     }
 }
 
-static bt_status try_bound(const bt_queens *board)
+static bool bound_refutes(const bt_queens *board)
 {
     bt_residual residual;
     OK(bt_residual_open(&residual, board, &(bt_settings){0}, NULL));
     bt_dual_bound bound = {.residual = &residual};
-    bt_status status = bt_dual_bound_refute(&bound, NULL, 0, 200, NULL);
+    bool refuted;
+    OK(bt_dual_bound_refute(&bound, NULL, 0, 200, &refuted, NULL));
     bt_dual_bound_close(&bound);
     bt_residual_close(&residual);
-    return status;
+    return refuted;
 }
 
 TEST(the_bound_refutes_only_boards_without_a_solution)
@@ -116,8 +117,7 @@ TEST(the_bound_refutes_only_boards_without_a_solution)
         for (int i = 0; i < size * size * (2 + trial % 7) / 10; i++)
             OK(bt_queens_block(board, 1 + bt_random_below(&random, size),
                                1 + bt_random_below(&random, size), NULL));
-        bool has_solution = brute_force(board, NULL, NULL) > 0,
-             is_refuted = try_bound(board) == BT_END;
+        bool has_solution = brute_force(board, NULL, NULL) > 0, is_refuted = bound_refutes(board);
         assert_false(has_solution && is_refuted);
         refuted += is_refuted, solvable += has_solution;
         bt_queens_free(board);
@@ -131,7 +131,7 @@ TEST(the_bound_sees_that_15_rows_do_not_fit_14_columns)
     for (int row = 1; row <= 15; row++)
         for (int column = 15; column <= 40; column++)
             OK(bt_queens_block(board, 2 * row, column, NULL));
-    assert_int_equal(try_bound(board), BT_END);
+    assert_true(bound_refutes(board));
     bt_queens_free(board);
 }
 

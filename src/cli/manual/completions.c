@@ -66,7 +66,7 @@ static void write_value_arms(const script *out)
 }
 
 static void write_options_arm(const script *out, const char *first, const char *second,
-                              unsigned options)
+                              option_set options)
 {
     open_arm(out, first, second);
     for (option_id id = 0; id < OPTION_COUNT; id++)

@@ -45,7 +45,7 @@ bool position_draw(output *out, const bt_game *game, const bt_word *position)
     if (drawing)
         game->text.draw(game->rules, position, drawing);
     if (game->text.draw && (!drawing || bt_drawing_status(drawing, NULL) == BT_OUT_OF_MEMORY))
-        output_starve(out);
+        output_fail_memory(out);
     bool drawn = drawing && bt_drawing_rows(drawing);
     output_print(out, "%s%s", drawn ? "" : position_text(game, position).text, drawn ? "" : "\n");
     if (drawn && !out->failure)

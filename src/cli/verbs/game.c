@@ -50,7 +50,7 @@ bt_status game_list(command_context *self, bt_error *error)
 
 static bt_status solve(command_context *self, bt_solver *solver, bt_word *position, bt_error *error)
 {
-    unsigned given = self->options->given;
+    option_set given = self->options->given;
     bt_question question = {.value_only = given & WITH(VALUE_ONLY),
                             .each_move = given & WITH(EACH_MOVE)};
     if (given & WITH(POSITIONS))

@@ -13,7 +13,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { UNIT_OPTIONS = WITH(LEDGER) | WITH(SHARD) | WITH(UNITS) };
+#define UNIT_OPTIONS (WITH(LEDGER) | WITH(SHARD) | WITH(UNITS))
 
 /* All that bears on what the units are. */
 static ledger_problem describe(const command_options *options, const bt_units *units)
@@ -41,9 +41,11 @@ static bt_status open_ledger(unit_count *self, const char *name, bool writing, b
 static bt_status confirm_input(void *context, const bt_input *input, bt_error *error)
 {
     unit_count *self = context;
-    bt_status status = self->inputs ? bt_inputs_confirm(self->inputs, input, error) : BT_END;
-    if (status != BT_END)
-        return status;
+    bool differs = true;
+    if (self->inputs)
+        BT_TRY(bt_inputs_confirm(self->inputs, input, &differs, error));
+    if (!differs)
+        return BT_OK;
     return bt_fail(error, BT_BAD_INPUT,
                    "%s is the ledger of another problem: the input differs in the %s; restore "
                    "that, or begin a new ledger",

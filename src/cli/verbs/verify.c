@@ -109,7 +109,7 @@ static void write_verdict(const audit *self)
                          units, self->sample.recorded, self->checked, engine, self->sample.seed,
                          list);
         else
-            output_starve(out);
+            output_fail_memory(out);
         free(list);
         return;
     }

@@ -216,9 +216,10 @@ static bt_status confirm_input(const server_state *self, const message *received
     bt_input input = {.name = received->content};
     input.digest = strchr(input.name, '\0') + 1;
     input.path = strchr(input.digest, '\0') + 1;
-    bt_status status = bt_inputs_confirm(self->work->inputs, &input, error);
-    if (status != BT_END)
-        return status;
+    bool differs;
+    BT_TRY(bt_inputs_confirm(self->work->inputs, &input, &differs, error));
+    if (!differs)
+        return BT_OK;
     return bt_fail(error, BT_BAD_INPUT,
                    "rank %d has another problem than rank 0: the input differs in the %s",
                    received->sender, input.name);

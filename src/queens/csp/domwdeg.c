@@ -214,8 +214,8 @@ BT_INLINE bool descend(bt_csp_search *self, size_t words)
 
 /* --- The bound gets most of the time while it succeeds, and a small share while it fails. --- */
 
-/* BT_END if it has refuted a node on the path, to which the stack is then cut back. */
-static bt_status try_bound(bt_csp_search *self, bt_error *error)
+/* If it refutes a node on the path, it cuts the stack back to that. */
+static bt_status try_bound(bt_csp_search *self, bool *refuted, bt_error *error)
 {
     bt_stack *stack = &self->stack;
     const bt_residual *residual = self->domains.residual;
@@ -230,9 +230,9 @@ static bt_status try_bound(bt_csp_search *self, bt_error *error)
         self->path[level] = square_on(self, level);
     self->bound.work = 0;
     int rounds = self->host.stress_test ? 8 : depth ? ROUNDS : ROUNDS_AT_THE_ROOT;
-    bt_status status = bt_dual_bound_refute(&self->bound, self->path, depth, rounds, error);
+    BT_TRY(bt_dual_bound_refute(&self->bound, self->path, depth, rounds, refuted, error));
     uint64_t cost = self->bound.work / (VISITS_PER_NODE * residual->words * residual->words);
-    self->bound_interval *= status == BT_END ? AFTER_SUCCESS : AFTER_FAILURE;
+    self->bound_interval *= *refuted ? AFTER_SUCCESS : AFTER_FAILURE;
     self->bound_interval = self->bound_interval < LEAST_BOUND_INTERVAL  ? LEAST_BOUND_INTERVAL
                            : self->bound_interval > MOST_BOUND_INTERVAL ? MOST_BOUND_INTERVAL
                                                                         : self->bound_interval;
@@ -240,16 +240,16 @@ static bt_status try_bound(bt_csp_search *self, bt_error *error)
     self->bound_at =
         self->host.stress_test ? 0 : self->nodes + (uint64_t)(self->bound_interval * (double)cost);
     self->bounded = depth + 1;
-    while (status == BT_END && stack->depth > depth)
+    while (*refuted && stack->depth > depth)
         pop(self, residual->words);
-    return status;
+    return BT_OK;
 }
 
-static bt_status poll(bt_csp_search *self, bt_error *error)
+static bt_status poll(bt_csp_search *self, bool *refuted, bt_error *error)
 {
     self->stack.shared = self->stack.depth; /* which spares a split the signatures */
     BT_TRY(self->host.poll(self->host.context, error));
-    bt_status status = self->nodes >= self->bound_at ? try_bound(self, error) : BT_OK;
+    bt_status status = self->nodes >= self->bound_at ? try_bound(self, refuted, error) : BT_OK;
     uint64_t soon = self->nodes + NODES_PER_POLL / self->domains.residual->words;
     self->poll_at = self->host.stress_test         ? 0
                     : self->bound_at > self->nodes ? bt_min(self->bound_at, soon)
@@ -270,13 +270,13 @@ static bt_status report(bt_csp_search *self, bt_error *error)
 BT_INLINE bt_status search(bt_csp_search *self, size_t words, bt_error *error)
 {
     for (size_t size = self->domains.residual->size;;) {
-        bt_status status = ++self->nodes >= self->poll_at ? poll(self, error) : BT_OK;
-        if (status == BT_OK && self->stack.depth == size)
+        bool refuted = false;
+        if (++self->nodes >= self->poll_at)
+            BT_TRY(poll(self, &refuted, error));
+        if (!refuted && self->stack.depth == size)
             BT_TRY(report(self, error));
-        else if (status == BT_OK && descend(self, words))
+        else if (!refuted && descend(self, words))
             continue;
-        if (status != BT_OK && status != BT_END)
-            return status;
         if (!backtrack(self, words))
             return BT_OK;
     }

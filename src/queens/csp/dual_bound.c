@@ -158,19 +158,21 @@ static bool is_proved(bt_dual_bound *self)
 }
 
 bt_status bt_dual_bound_refute(bt_dual_bound *bound, const bt_choice *queens, size_t count,
-                               int rounds, bt_error *error)
+                               int rounds, bool *refuted, bt_error *error)
 {
     if (!bound->lines)
         BT_TRY(allocate(bound, error));
     gather(bound, queens, count);
+    *refuted = true;
     if (bound->ends[BT_COLUMN] < 2 * (bound->residual->size - count))
-        return BT_END; /* some row or column has no square at all */
+        return BT_OK; /* some row or column has no square at all */
     for (int round = 1; round <= rounds && scale_all(bound) > SETTLED; round++) {
         if (round % ROUNDS_PER_CHECK == 0 && is_proved(bound))
-            return BT_END;
+            return BT_OK;
         if (bound->poll && bound->square_count > MANY_SQUARES)
             BT_TRY(bound->poll(bound->context, error));
     }
+    *refuted = false;
     for (size_t i = 0; i < bound->ends[BT_FALLING]; i++)
         bound->lines[bound->live[i]].kept = bound->lines[bound->live[i]].scale;
     return BT_OK;

@@ -46,9 +46,9 @@ static inline void bt_dual_bound_find_lines(const bt_residual *residual, bt_choi
     lines[BT_FALLING] = 2 * size + bt_residual_diagonals(residual, square)[1];
 }
 
-/* BT_END if it proves that no solution has these queens, and BT_OK if `rounds` were not enough. */
+/* Sets `refuted` if `rounds` are enough to prove that no solution has these queens. */
 bt_status bt_dual_bound_refute(bt_dual_bound *bound, const bt_choice *queens, size_t count,
-                               int rounds, bt_error *error);
+                               int rounds, bool *refuted, bt_error *error);
 
 /* After it has been tried: the part of a queen that it last put on a square, or would have. */
 static inline double bt_dual_bound_share(const bt_dual_bound *bound, bt_choice square)

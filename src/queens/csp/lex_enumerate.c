@@ -52,8 +52,9 @@ static bt_status report_kept(enumerator *self, bt_error *error)
 
 /* --- Looking ahead --- */
 
-/* BT_END if that has settled the node. A node without open rows is always settled. */
-static bt_status search_residual(enumerator *self, const bt_residual *residual, bt_error *error)
+/* The node is `settled` if that reports all its solutions, as it does without open rows. */
+static bt_status search_residual(enumerator *self, const bt_residual *residual, bool *settled,
+                                 bt_error *error)
 {
     bt_settings settings = self->progress.settings;
     size_t size = residual->size, room = bt_min(MOST_KEPT_BYTES / (2 * size + 1), MOST_KEPT);
@@ -68,10 +69,9 @@ static bt_status search_residual(enumerator *self, const bt_residual *residual, 
     if (self->solver.kept_count > 1)
         qsort_r(self->solver.kept, self->solver.kept_count, size * sizeof *self->solver.kept,
                 compare, &size);
-    if (status == BT_OK || !size) {
-        BT_TRY(report_kept(self, error));
-        return BT_END;
-    }
+    *settled = status == BT_OK || !size;
+    if (*settled)
+        return report_kept(self, error);
     bt_residual_to_solution(residual, self->solver.kept, self->witness);
     self->witnessed = true;
     return BT_OK;
@@ -87,7 +87,7 @@ static bool is_witnessed(const enumerator *self)
     return true;
 }
 
-static bt_status look_ahead(enumerator *self, bt_error *error)
+static bt_status look_ahead(enumerator *self, bool *settled, bt_error *error)
 {
     bt_residual residual;
     if (is_witnessed(self))
@@ -95,7 +95,7 @@ static bt_status look_ahead(enumerator *self, bt_error *error)
     BT_TRY(bt_progress_poll(&self->progress, error));
     bt_status status = bt_residual_open(&residual, &self->board, &self->progress.settings, error);
     if (status == BT_OK)
-        status = search_residual(self, &residual, error);
+        status = search_residual(self, &residual, settled, error);
     bt_residual_close(&residual);
     return status;
 }
@@ -128,11 +128,10 @@ static bt_status list(enumerator *self, bt_error *error)
         else
             self->rows[open++] = row;
     do {
-        bt_status status = look_ahead(self, error);
-        if (status != BT_END) {
-            BT_TRY(status);
+        bool settled = false;
+        BT_TRY(look_ahead(self, &settled, error));
+        if (!settled)
             self->depth++, self->board.queens++;
-        }
         while (self->depth && !shift(self))
             self->depth--, self->board.queens--;
     } while (self->depth);
