@@ -37,17 +37,17 @@ bt_status bt_cover_index_open(bt_cover_index *index, const bt_cover *cover, bt_e
 {
     size_t items = cover->item_names.count, options = cover->option_count;
     size_t uses = cover->starts[options] + 1;
-    *index = (bt_cover_index){cover,
-                              items,
-                              options,
-                              options / 64 + 1,
-                              calloc(items + 2, sizeof(size_t)),
-                              calloc(uses, sizeof(uint32_t)),
-                              calloc(uses, sizeof(uint32_t)),
-                              calloc(options + 1, sizeof(size_t)),
-                              calloc(uses, sizeof(uint32_t)),
-                              calloc(items + 1, sizeof(uint32_t)),
-                              0};
+    *index = (bt_cover_index){.cover = cover,
+                              .items = items,
+                              .options = options,
+                              .words = options / 64 + 1,
+                              .list_starts = calloc(items + 2, sizeof(size_t)),
+                              .lists = calloc(uses, sizeof(uint32_t)),
+                              .list_item_colours = calloc(uses, sizeof(uint32_t)),
+                              .primary_starts = calloc(options + 1, sizeof(size_t)),
+                              .primaries = calloc(uses, sizeof(uint32_t)),
+                              .ranged = calloc(items + 1, sizeof(uint32_t)),
+                              .ranged_count = 0};
     if (!index->list_starts || !index->lists || !index->list_item_colours ||
         !index->primary_starts || !index->primaries || !index->ranged)
         return bt_fail_memory(error);

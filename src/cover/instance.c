@@ -59,8 +59,9 @@ bt_status bt_cover_add_primary(bt_cover *cover, const char *name, uint64_t least
                        ":%" PRIu64 "|%s",
                        bt_text_quote(name).text, most, least, bt_text_quote(name).text);
     /* No item has more options than that, so larger bounds all mean the same. */
-    bt_item added = {(uint32_t)bt_min(least, BT_COVER_MAX + 1),
-                     (uint32_t)bt_min(most, BT_COVER_MAX + 1), .primary = true};
+    bt_item added = {.least = (uint32_t)bt_min(least, BT_COVER_MAX + 1),
+                     .most = (uint32_t)bt_min(most, BT_COVER_MAX + 1),
+                     .primary = true};
     return add_item(cover, name, added, item, error);
 }
 

@@ -170,8 +170,14 @@ static void enter(bt_cover_worker *self)
     int32_t children;
     uint32_t item = bt_cover_pick(&self->state, &children);
     size_t trail = self->state.trail_length;
-    bt_list_level level = {item, BT_NO_OPTION, children, self->copies_length,
-                           0,    trail,        trail,    .work = memo_policy->work};
+    bt_list_level level = {.item = item,
+                           .option = BT_NO_OPTION,
+                           .children = children,
+                           .copy = self->copies_length,
+                           .place = 0,
+                           .entered = trail,
+                           .excluded = trail,
+                           .work = memo_policy->work};
     if (children <= 0)
         return;
     if (children > 1 && trail < self->state.usable)

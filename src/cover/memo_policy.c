@@ -29,7 +29,7 @@ static bt_status add_pending(bt_memo_policy *self, bt_error *error)
 bt_status bt_memo_policy_open(bt_memo_policy *memo_policy, bt_memo *memo, bt_cover_memo policy,
                               bool listing, bt_error *error)
 {
-    *memo_policy = (bt_memo_policy){memo, policy, .listing = listing};
+    *memo_policy = (bt_memo_policy){.memo = memo, .policy = policy, .listing = listing};
     for (size_t i = 0; i < BT_NODE_CLASSES; i++)
         memo_policy->classes[i] = (bt_node_class){FIRST_CREDIT, FIRST_CREDIT};
     return add_pending(memo_policy, error);

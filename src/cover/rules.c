@@ -122,13 +122,13 @@ static bt_status draw(void *state, const bt_choice *rejected, bt_drawing *drawin
 bt_problem bt_cover_problem(const bt_cover *cover)
 {
     bool small = cover->option_count <= DRAWN_MAX && cover->item_names.count <= DRAWN_MAX;
-    return (bt_problem){cover,
-                        start,
-                        finish,
-                        choices,
-                        apply,
-                        undo,
-                        solved,
+    return (bt_problem){.rules = cover,
+                        .start = start,
+                        .finish = finish,
+                        .choices = choices,
+                        .apply = apply,
+                        .undo = undo,
+                        .solved = solved,
                         .never_rejects = true,
                         .text = {.choice = "option", .draw = small ? draw : NULL}};
 }

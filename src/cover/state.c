@@ -286,12 +286,12 @@ static void start(bt_cover_state *self)
 bt_status bt_cover_state_open(bt_cover_state *state, const bt_cover_index *index, bt_error *error)
 {
     size_t blocks = block_count(index);
-    *state = (bt_cover_state){index,
-                              calloc(index->words, sizeof(uint64_t)),
-                              calloc(index->items + 1, sizeof(uint32_t)),
-                              calloc(index->items + 1, sizeof(int32_t)),
-                              calloc(blocks, sizeof(int32_t)),
-                              calloc(blocks, 1),
+    *state = (bt_cover_state){.index = index,
+                              .live = calloc(index->words, sizeof(uint64_t)),
+                              .used = calloc(index->items + 1, sizeof(uint32_t)),
+                              .scores = calloc(index->items + 1, sizeof(int32_t)),
+                              .lowest = calloc(blocks, sizeof(int32_t)),
+                              .stale = calloc(blocks, 1),
                               .trail = calloc(index->options + 1, sizeof(uint32_t))};
     if (!state->live || !state->used || !state->scores || !state->lowest || !state->stale ||
         !state->trail)

@@ -20,7 +20,8 @@ static bt_status open_probe_worker(const void *context, const bt_worker *worker,
     probe_worker *self = *scratch = malloc(sizeof *self);
     if (!self)
         return bt_fail_memory(error);
-    self->knuth_probe = (bt_knuth_probe){&self->state, worker->stop, .memory = worker->memory};
+    self->knuth_probe =
+        (bt_knuth_probe){.state = &self->state, .stop = worker->stop, .memory = worker->memory};
     return bt_state_open(&self->state, context, error);
 }
 

@@ -69,7 +69,10 @@ bt_alphabeta *bt_alphabeta_new(const bt_game *game, size_t depth)
         free(arrays);
         return NULL;
     }
-    *self = (bt_alphabeta){*game, bt_game_key_words(game), frames, .arrays = arrays};
+    *self = (bt_alphabeta){.game = *game,
+                           .key_words = bt_game_key_words(game),
+                           .frame_count = frames,
+                           .arrays = arrays};
     for (frame *at = self->frames; at < self->frames + frames; at++, arrays += frame_bytes(game)) {
         at->candidates = (candidate *)arrays;
         at->positions = (bt_word *)(at->candidates + most);
@@ -107,7 +110,12 @@ static size_t foresee_plainly(bt_alphabeta *self, const bt_word *position, frame
         bt_word *next = at->positions + i * game->words;
         bool again = bt_game_apply(game, position, self->moves[i], next);
         bt_value result = game->result ? game->result(game->rules, next) : BT_UNDECIDED;
-        at->outlooks[i] = (bt_outlook){self->moves[i], 1, again, -BT_WON, BT_WON, 0};
+        at->outlooks[i] = (bt_outlook){.move = self->moves[i],
+                                       .plies = 1,
+                                       .again = again,
+                                       .low = -BT_WON,
+                                       .high = BT_WON,
+                                       .promise = 0};
         if (result != BT_UNDECIDED)
             at->outlooks[i].low = at->outlooks[i].high = bt_score_of(result);
     }

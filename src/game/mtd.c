@@ -132,7 +132,11 @@ static bt_status run_null_window_together(question *asked, bt_error *error)
 static bt_status ask(bt_mtd *self, const bt_word *position, bt_score target, uint64_t until,
                      bt_bound_and_move *found, bt_error *error)
 {
-    question asked = {self, position, target, bt_min(until, self->give_up_at), .answered = false};
+    question asked = {.search = self,
+                      .position = position,
+                      .target = target,
+                      .until = bt_min(until, self->give_up_at),
+                      .answered = false};
     while (!asked.answered) {
         if (self->progress->done >= asked.until)
             return BT_END;
@@ -232,7 +236,12 @@ bt_status bt_mtd_score(bt_mtd *search, const bt_word *position, bool value_only,
     const bt_game *game = search->game;
     bool complete = bt_mtd_is_complete(game, position);
     int horizon = complete ? (int)game->hints.horizon(game->rules, position) : OPEN_ENDED_PLIES;
-    bracket known = {position, horizon, complete, {-BT_WON, BT_WON}, 0, false};
+    bracket known = {.position = position,
+                     .horizon = horizon,
+                     .complete = complete,
+                     .bounds = {-BT_WON, BT_WON},
+                     .move = 0,
+                     .moved = false};
     BT_TRY(prepare(search, (size_t)horizon + 1, error));
     bt_status status = look_for_quick_end(search, &known, error);
     if (status != BT_OK && (status != BT_END || !complete))

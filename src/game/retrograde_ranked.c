@@ -121,7 +121,12 @@ bt_status bt_ranked_enumerate(const bt_game *game, const bt_word *root,
                               void *context, uint64_t *count, bt_error *error)
 {
     uint64_t base = game->hints.rank(game->rules, root);
-    enumerator self = {game,           progress, visit, context, base, game->hints.ranks - base,
+    enumerator self = {.game = game,
+                       .progress = progress,
+                       .visit = visit,
+                       .context = context,
+                       .base = base,
+                       .span = game->hints.ranks - base,
                        .reached = NULL};
     *count = 0;
     bt_status status = enumerate(&self, count, error);

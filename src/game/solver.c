@@ -245,11 +245,12 @@ bt_status bt_solver_solve(bt_solver *solver, const bt_word *position, const bt_q
     BT_TRY(status);
     if (solver->children.count && solver->scored_each)
         choose_best(solver);
-    *answer = (bt_answer){bt_score_outcome(solver->found.bound, solver->question.value_only),
-                          !solver->children.count,
-                          solver->found.move,
-                          solver->question.each_move ? solver->children.count : 0,
-                          solver->question.each_move ? solver->moves : NULL,
-                          .visited = solver->progress.done};
+    *answer =
+        (bt_answer){.outcome = bt_score_outcome(solver->found.bound, solver->question.value_only),
+                    .finished = !solver->children.count,
+                    .best = solver->found.move,
+                    .move_count = solver->question.each_move ? solver->children.count : 0,
+                    .moves = solver->question.each_move ? solver->moves : NULL,
+                    .visited = solver->progress.done};
     return BT_OK;
 }

@@ -217,7 +217,9 @@ bt_status bt_state_graph_extend(bt_state_graph *graph, const bt_word *root, size
     const bt_game *game = graph->game;
     graph->progress = progress;
     size_t affordable = progress->settings.memory / 16 / (game->words * sizeof(bt_word) + 16);
-    bfs_round now = {graph, graph->count, graph->count,
+    bfs_round now = {.graph = graph,
+                     .first = graph->count,
+                     .end = graph->count,
                      .stride = bt_min(game->most_moves, FIRST_STRIDE)};
     graph->edge_count = 0;
     BT_TRY(make_room(&now, error));

@@ -172,9 +172,9 @@ bt_status async_writer_start(ledger *into, const ledger_run *record, bt_inputs *
         return bt_fail_memory(error);
     *self = (async_writer){.main = {.records = into},
                            .pending_name = ledger_file_beside(into->file.name, LEDGER_PENDING),
-                           *record,
-                           inputs,
-                           run,
+                           .record = *record,
+                           .inputs = inputs,
+                           .run = run,
                            .lock = PTHREAD_MUTEX_INITIALIZER};
     bt_condition_init(&self->ended);
     into->file.naps = NAPS_PER_WRITE;
@@ -196,7 +196,8 @@ bt_status async_writer_put(async_writer *self, uint64_t unit, const bt_count *re
     pthread_mutex_lock(&self->lock);
     bt_status status = BT_RESERVE(open->results, open->capacity, open->length + 1, error);
     if (status == BT_OK)
-        open->results[open->length++] = (ledger_result){unit, digits, .seconds = seconds};
+        open->results[open->length++] =
+            (ledger_result){.unit = unit, .digits = digits, .seconds = seconds};
     else
         free(digits);
     pthread_mutex_unlock(&self->lock);

@@ -41,7 +41,7 @@ static void copy_printable(char *into, size_t size, const char *text)
 
 ledger_problem ledger_describe(const char *subject, const bt_units *units)
 {
-    ledger_problem made = {.units = bt_units_number(units), bt_units_divisor(units)};
+    ledger_problem made = {.units = bt_units_number(units), .divisor = bt_units_divisor(units)};
     copy_printable(made.subject, sizeof made.subject, subject);
     copy_printable(made.scheme, sizeof made.scheme, bt_units_scheme(units));
     stpcpy(made.fingerprint, bt_digest_hex(bt_units_fingerprint(units)).text);
@@ -89,7 +89,7 @@ static bt_status take_problem(void *context, char *const *row, bt_error *error)
 {
     (void)error;
     ledger_problem *problem = context;
-    *problem = (ledger_problem){.units = number_in(row[3]), (uint32_t)number_in(row[4])};
+    *problem = (ledger_problem){.units = number_in(row[3]), .divisor = (uint32_t)number_in(row[4])};
     copy_printable(problem->subject, sizeof problem->subject, row[0]);
     copy_printable(problem->scheme, sizeof problem->scheme, row[1]);
     snprintf(problem->fingerprint, sizeof problem->fingerprint, "%s", row[2]);
@@ -186,7 +186,9 @@ static bt_status take_result(void *context, char *const *row, bt_error *error)
 {
     reading *self = context;
     const ledger_problem *problem = &self->from->problem;
-    ledger_result result = {number_in(row[0]), row[1], strtod(row[2], NULL),
+    ledger_result result = {.unit = number_in(row[0]),
+                            .digits = row[1],
+                            .seconds = strtod(row[2], NULL),
                             .unchecked = number_in(row[4])};
     if (result.unit < self->next || result.unit >= problem->units)
         return ledger_file_fail_damaged(&self->from->file, "a unit is out of place", error);
@@ -200,7 +202,7 @@ static bt_status take_result(void *context, char *const *row, bt_error *error)
 bt_status ledger_each_result(ledger *self, const bt_run *run, ledger_result_visit *visit,
                              void *context, bt_error *error)
 {
-    reading read = {self, visit, .context = context, .rows = ROWS_PER_READ};
+    reading read = {.from = self, .visit_result = visit, .context = context, .rows = ROWS_PER_READ};
     const char *unchecked = self->format > 1 ? "unit IN unchecked" : self->of_script ? "1" : "0";
     while (!self->blank && read.rows == ROWS_PER_READ) {
         read.rows = 0;
@@ -217,7 +219,7 @@ bt_status ledger_each_result(ledger *self, const bt_run *run, ledger_result_visi
 static bt_status take_run(void *context, char *const *row, bt_error *error)
 {
     const reading *self = context;
-    ledger_run run = {.part = {number_in(row[1]), number_in(row[2])}, number_in(row[3])};
+    ledger_run run = {.part = {number_in(row[1]), number_in(row[2])}, .threads = number_in(row[3])};
     if (run.part.index >= run.part.count || run.part.count > SHARDS_MAX || !run.threads)
         return BT_OK; /* no count rests on it */
     copy_printable(run.started, sizeof run.started, row[0]);
@@ -233,7 +235,7 @@ bt_status ledger_each_run(ledger *self, ledger_run_visit *visit, void *context, 
         &self->file,
         sqlite3_mprintf(
             "SELECT started, shard, shards, threads, engines FROM runs ORDER BY started"),
-        take_run, &(reading){self, .visit_run = visit, .context = context}, error);
+        take_run, &(reading){.from = self, .visit_run = visit, .context = context}, error);
 }
 
 static bt_status take_input(void *context, char *const *row, bt_error *error)
@@ -247,7 +249,8 @@ bt_status ledger_each_input(ledger *self, ledger_input_visit *visit, void *conte
     if (self->format < 2)
         return BT_OK;
     return query_run(&self->file, sqlite3_mprintf("SELECT name, digest, path FROM inputs"),
-                     take_input, &(reading){self, .visit_input = visit, context}, error);
+                     take_input, &(reading){.from = self, .visit_input = visit, .context = context},
+                     error);
 }
 
 bt_status ledger_fail_altered(const ledger *self, uint64_t unit, bt_error *error)

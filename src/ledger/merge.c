@@ -119,7 +119,7 @@ static bt_status check_result(void *context, const ledger_result *result, bt_err
 bt_status ledger_merge(ledger *into, char *const *names, size_t count, const bt_run *run,
                        bt_error *error)
 {
-    merger self = {into, .names = names, .run = run};
+    merger self = {.into = into, .names = names, .run = run};
     const char *first = into->file.name;
     BT_TRY(ledger_each_result(into, run, check_result, into, error));
     BT_TRY(ledger_begin(into, error));

@@ -7,7 +7,9 @@
 
 bt_status resume_state_open(resume_state *self, shard part, uint64_t all_units, bt_error *error)
 {
-    *self = (resume_state){part, shard_size(part, all_units), .sum = bt_count_new(),
+    *self = (resume_state){.part = part,
+                           .units = shard_size(part, all_units),
+                           .sum = bt_count_new(),
                            .scratch = bt_count_new()};
     return self->sum && self->scratch ? BT_OK : bt_fail_memory(error);
 }

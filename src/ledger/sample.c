@@ -49,7 +49,7 @@ static bt_status consider_result(void *context, const ledger_result *result, bt_
 bt_status ledger_sample_choose(ledger_sample *self, ledger *from, const bt_run *run,
                                bt_error *error)
 {
-    chooser state = {self, {self->seed}, .largest_unit = UINT64_MAX};
+    chooser state = {.sample = self, .random = {self->seed}, .largest_unit = UINT64_MAX};
     BT_TRY(ledger_each_result(from, run, note_result, &state, error));
     double share =
         state.seconds > self->seconds ? self->seconds / state.seconds : self->seconds > 0;

@@ -132,12 +132,12 @@ bt_status bt_depth_split_list(const bt_depth_split *tree, const bt_settings *set
                               bt_solution_visit *visit, void *context, bt_error *error)
 {
     bt_depth_split_job self = {.tree = tree, .cut = tree->list_cut};
-    bt_job job = {&self,
-                  BT_UNITS_UNKNOWN,
-                  tree->engine.scratch_size + BT_REORDER_BUFFER_WORKER_BYTES,
-                  open_worker,
-                  close_worker,
-                  list_unit,
+    bt_job job = {.context = &self,
+                  .units = BT_UNITS_UNKNOWN,
+                  .least_memory = tree->engine.scratch_size + BT_REORDER_BUFFER_WORKER_BYTES,
+                  .open = open_worker,
+                  .close = close_worker,
+                  .count = list_unit,
                   .share = listed_share};
     uint64_t units;
     if (!self.cut)
@@ -158,8 +158,13 @@ bt_status bt_depth_split_cut(bt_depth_split_job *self, const bt_depth_split *tre
                              const bt_settings *settings, bt_job *job, bt_error *error)
 {
     *self = (bt_depth_split_job){.tree = tree};
-    *job = (bt_job){
-        self, 0, tree->engine.scratch_size, open_worker, close_worker, count_unit, .share = NULL};
+    *job = (bt_job){.context = self,
+                    .units = 0,
+                    .least_memory = tree->engine.scratch_size,
+                    .open = open_worker,
+                    .close = close_worker,
+                    .count = count_unit,
+                    .share = NULL};
     return bt_depth_cursor_choose_depth(&tree->problem, wanted, settings, &self->cut, &job->units,
                                         error);
 }

@@ -145,7 +145,7 @@ static bt_status add_node(frontier_builder *self, bt_frontier_node node, bt_erro
 static bt_status add_children(frontier_builder *self, bt_error *error)
 {
     bt_frontier_node *node = &self->made->nodes[self->at];
-    bt_frontier_node child = {.parent = self->at, .depth = node->depth + 1, 1};
+    bt_frontier_node child = {.parent = self->at, .depth = node->depth + 1, .span = 1};
     node->open = true;
     node->solved = self->state.problem.solved(self->state.own);
     node->children = (uint32_t)self->node_count;
@@ -263,7 +263,8 @@ static bt_status cut(frontier_builder *self, bt_error *error)
 static bt_status cut_on_a_worker(void *context, const bt_worker *worker, bt_error *error)
 {
     frontier_builder *self = context;
-    self->knuth_probe = (bt_knuth_probe){&self->state, worker->stop, .memory = worker->memory};
+    self->knuth_probe =
+        (bt_knuth_probe){.state = &self->state, .stop = worker->stop, .memory = worker->memory};
     bt_status status = cut(self, error);
     bt_state_close(&self->state);
     bt_knuth_probe_close(&self->knuth_probe);
@@ -283,9 +284,10 @@ bt_status bt_frontier_new(const bt_problem *problem, uint64_t wanted, bool spans
                           bt_units **units, bt_error *error)
 {
     BT_TRY(bt_units_new(sizeof(bt_frontier), wanted, units, error));
-    frontier_builder self = {(bt_frontier *)*units, .wanted = wanted, .spans = spans};
-    *self.made = (bt_frontier){{.divisor = 1, .scheme = "subtrees 1", .close = close_frontier},
-                               .problem = *problem};
+    frontier_builder self = {.made = (bt_frontier *)*units, .wanted = wanted, .spans = spans};
+    *self.made =
+        (bt_frontier){.units = {.divisor = 1, .scheme = "subtrees 1", .close = close_frontier},
+                      .problem = *problem};
     bt_progress_tracker progress;
     bt_progress_start(&progress, run);
     bt_pool_work work = {.main = cut_on_a_worker, .context = &self, .most_workers = 1};

@@ -180,9 +180,13 @@ bt_status bt_reference_count(const bt_frontier *frontier, bt_memo *memo,
                              const bt_dispatch *dispatch, const bt_settings *settings,
                              bt_count *sum, bt_error *error)
 {
-    reference_search shared = {frontier, .memo = memo};
-    bt_job job = {
-        &shared,      frontier->units.number, 0, open_reference_search, close_reference_search,
-        recount_unit, .share = NULL};
+    reference_search shared = {.frontier = frontier, .memo = memo};
+    bt_job job = {.context = &shared,
+                  .units = frontier->units.number,
+                  .least_memory = 0,
+                  .open = open_reference_search,
+                  .close = close_reference_search,
+                  .count = recount_unit,
+                  .share = NULL};
     return bt_job_run(&job, dispatch, settings, sum, error);
 }

@@ -57,8 +57,11 @@ bt_status bt_queens_give(bt_queens *board, int64_t row, int64_t column, bt_error
         *given = (int32_t)column;
         board->queens++;
     } else if (*given != column && !board->shared_row.kind) {
-        board->shared_row =
-            (bt_queens_fault){BT_QUEENS_SAME_ROW, (int)row, *given, (int)row, (int)column};
+        board->shared_row = (bt_queens_fault){.kind = BT_QUEENS_SAME_ROW,
+                                              .row = (int)row,
+                                              .column = *given,
+                                              .other_row = (int)row,
+                                              .other_column = (int)column};
     }
     return BT_OK;
 }

@@ -14,9 +14,12 @@ static bt_queens_fault name_attack(const bt_queens *board, int row)
     for (int above = 0;; above++) {
         int other = board->given[above];
         if (other && (other == column || abs(other - column) == row - above))
-            return (bt_queens_fault){other == column ? BT_QUEENS_SAME_COLUMN
-                                                     : BT_QUEENS_SAME_DIAGONAL,
-                                     above + 1, other, row + 1, column};
+            return (bt_queens_fault){.kind = other == column ? BT_QUEENS_SAME_COLUMN
+                                                             : BT_QUEENS_SAME_DIAGONAL,
+                                     .row = above + 1,
+                                     .column = other,
+                                     .other_row = row + 1,
+                                     .other_column = column};
     }
 }
 

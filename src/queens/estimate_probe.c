@@ -233,11 +233,11 @@ static bt_status open_prober(const void *context, const bt_worker *worker, void 
     prober *self = *scratch = malloc(sizeof *self);
     if (!self)
         return bt_fail_memory(error);
-    *self = (prober){size,
-                     false,
-                     worker->stop,
-                     new_field(size),
-                     new_field(size),
+    *self = (prober){.size = size,
+                     .infeasible = false,
+                     .stop = worker->stop,
+                     .start = new_field(size),
+                     .now = new_field(size),
                      .lines = calloc(5 * (size_t)size + 1, sizeof(uint64_t)),
                      .ranks = calloc(3 * (size_t)size + 1, sizeof(int))};
     if (!self->start.open || !self->now.open || !self->lines || !self->ranks)
@@ -251,5 +251,9 @@ static bt_status open_prober(const void *context, const bt_worker *worker, void 
 
 bt_probe_method bt_queens_probe_method(const bt_queens *board)
 {
-    return (bt_probe_method){board, 2 * field_bytes(board->size), open_prober, close_prober, probe};
+    return (bt_probe_method){.context = board,
+                             .least_memory = 2 * field_bytes(board->size),
+                             .open = open_prober,
+                             .close = close_prober,
+                             .probe = probe};
 }

@@ -18,7 +18,7 @@ static bt_status open_worker(void *context, const bt_worker *worker, void **scra
     sequence_worker *self = *scratch = malloc(sizeof *self);
     if (!self)
         return bt_fail_memory(error);
-    *self = (sequence_worker){context, .worker = worker};
+    *self = (sequence_worker){.sequence = context, .worker = worker};
     return BT_OK;
 }
 
@@ -60,7 +60,13 @@ static double share_done(void *context, uint64_t done)
 
 bt_job bt_job_sequence_job(bt_job_sequence *sequence)
 {
-    bt_job job = {sequence, 0, 0, open_worker, close_worker, count_unit, .share = share_done};
+    bt_job job = {.context = sequence,
+                  .units = 0,
+                  .least_memory = 0,
+                  .open = open_worker,
+                  .close = close_worker,
+                  .count = count_unit,
+                  .share = share_done};
     for (size_t i = 0; i < sequence->length; i++) {
         job.units += sequence->jobs[i].job.units;
         job.least_memory = bt_max(job.least_memory, sequence->jobs[i].job.least_memory);

@@ -68,8 +68,10 @@ bt_status bt_queens_list(const bt_queens *board, const bt_queens_options *option
         BT_TRY(is_by_bitmasks(board, &analysis.squares, settings.limit, &by_bitmasks, error));
     if (!by_bitmasks)
         return bt_lex_enumerate(board, classes, false, &settings, visit, context, error);
-    bt_depth_split tree = {bt_queens_problem(board), bt_bitmask_dfs_engine(&analysis.squares),
-                           bitmask_cut(&analysis.squares), classes ? bt_group_is_least : NULL,
-                           classes};
+    bt_depth_split tree = {.problem = bt_queens_problem(board),
+                           .engine = bt_bitmask_dfs_engine(&analysis.squares),
+                           .list_cut = bitmask_cut(&analysis.squares),
+                           .keep = classes ? bt_group_is_least : NULL,
+                           .keep_context = classes};
     return bt_depth_split_list(&tree, &settings, visit, context, error);
 }

@@ -169,14 +169,14 @@ bt_status bt_queens_search_locally(const bt_queens *board, uint64_t seed,
         words * sizeof(uint64_t) + (size + open) * sizeof(int32_t) + size * sizeof *columns;
     if (bytes > progress->settings.memory)
         return bt_fail_budget(error, bytes);
-    local_search self = {board,
-                         columns,
-                         {seed},
-                         progress,
+    local_search self = {.board = board,
+                         .columns = columns,
+                         .random = {seed},
+                         .progress = progress,
                          .most_tries = open * bt_min(bt_max(open, FEWEST_TRIES), MOST_TRIES),
                          .taken = calloc(words, sizeof(uint64_t)),
-                         calloc(size + 1, sizeof(int32_t)),
-                         calloc(open + 1, sizeof(int32_t))};
+                         .free = calloc(size + 1, sizeof(int32_t)),
+                         .rows = calloc(open + 1, sizeof(int32_t))};
     int row = 0;
     bt_status status = self.taken && self.free && self.rows ? BT_OK : bt_fail_memory(error);
     if (status == BT_OK) {

@@ -88,5 +88,11 @@ static void undo(void *state, bt_choice choice)
 
 bt_problem bt_rotation_invariant_problem(const bt_rotation_invariant *turns)
 {
-    return (bt_problem){turns, start, free, free_columns, apply, undo, .solved = solved};
+    return (bt_problem){.rules = turns,
+                        .start = start,
+                        .finish = free,
+                        .choices = free_columns,
+                        .apply = apply,
+                        .undo = undo,
+                        .solved = solved};
 }

@@ -63,13 +63,15 @@ static bool solved(void *state)
 
 bt_problem bt_queens_problem(const bt_queens *board)
 {
-    return (bt_problem){
-        board,
-        start,
-        free,
-        every_column,
-        apply,
-        undo,
-        solved,
-        .text = {"row", "column", .object = bt_placement_object, .draw = bt_placement_draw}};
+    return (bt_problem){.rules = board,
+                        .start = start,
+                        .finish = free,
+                        .choices = every_column,
+                        .apply = apply,
+                        .undo = undo,
+                        .solved = solved,
+                        .text = {.level = "row",
+                                 .choice = "column",
+                                 .object = bt_placement_object,
+                                 .draw = bt_placement_draw}};
 }

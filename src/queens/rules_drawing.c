@@ -44,7 +44,11 @@ static bt_cell cell_at(const bt_placement *self, square at, bool queen)
     if (bt_queens_blocked(self->board, at.row + 1, at.column + 1))
         cell.marks |= BT_MARK_BLOCKED;
     if (queen)
-        return (bt_cell){"Q", BT_PIECE_QUEEN, self->board->given[at.row] ? 1 : 0, 0, cell.marks};
+        return (bt_cell){.text = "Q",
+                         .piece = BT_PIECE_QUEEN,
+                         .player = self->board->given[at.row] ? 1 : 0,
+                         .tint = 0,
+                         .marks = cell.marks};
     if (at.row >= self->filled && bt_placement_attacker(self, at.row, at.column))
         cell.marks |= BT_MARK_ATTACKED;
     return cell;

@@ -54,7 +54,7 @@ static bt_status search_for_one(const bt_queens *board, uint64_t seed, bt_settin
                                 bt_choice *columns, bt_error *error)
 {
     bt_residual residual;
-    bt_csp_solver solver = {&residual, .seed = seed, .keeps = true};
+    bt_csp_solver solver = {.residual = &residual, .seed = seed, .keeps = true};
     bt_status status = bt_residual_open(&residual, board, &settings, error);
     settings.limit = 1;
     if (status == BT_OK)

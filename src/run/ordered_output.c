@@ -38,7 +38,7 @@ bt_reorder_buffer *bt_reorder_buffer_new(unsigned workers, uint64_t limit, bt_so
     bt_reorder_buffer *buffer = calloc(1, sizeof *buffer + slot_count * sizeof(slot));
     if (!buffer)
         return NULL;
-    buffer->sink = (bt_solution_sink){limit, visit, .context = context};
+    buffer->sink = (bt_solution_sink){.limit = limit, .visit = visit, .context = context};
     buffer->slot_count = slot_count;
     pthread_mutex_init(&buffer->lock, NULL);
     bt_condition_init(&buffer->moved);

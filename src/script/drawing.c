@@ -15,7 +15,7 @@ static const char *const MARKS[] = {"dark",     "blocked",  "outside", "attacked
 static bt_cell plain_cell(const char *text)
 {
     if (strcmp(text, "♛") == 0 || strcmp(text, "♕") == 0)
-        return (bt_cell){"Q", .piece = BT_PIECE_QUEEN};
+        return (bt_cell){.text = "Q", .piece = BT_PIECE_QUEEN};
     return (bt_cell){.text = strcmp(text, ".") == 0 || strcmp(text, " ") == 0 ? "" : text};
 }
 

@@ -215,18 +215,18 @@ static bool read_settings(script *self, interpreter *lua)
 
 bool script_as_game(script *self, interpreter *lua)
 {
-    self->user.game = (bt_game){self,
-                                1,
-                                USUAL_MOST_MOVES,
-                                start,
-                                moves,
-                                apply,
-                                interpreter_has(lua, RESULT) ? result : NULL,
-                                interpreter_has(lua, TURN) ? turn : NULL,
-                                {.format = format,
-                                 .parse = parse,
-                                 .name_move = name_move,
-                                 .draw = interpreter_has(lua, SHOW) ? draw : NULL},
+    self->user.game = (bt_game){.rules = self,
+                                .words = 1,
+                                .most_moves = USUAL_MOST_MOVES,
+                                .start = start,
+                                .moves = moves,
+                                .apply = apply,
+                                .result = interpreter_has(lua, RESULT) ? result : NULL,
+                                .turn = interpreter_has(lua, TURN) ? turn : NULL,
+                                .text = {.format = format,
+                                         .parse = parse,
+                                         .name_move = name_move,
+                                         .draw = interpreter_has(lua, SHOW) ? draw : NULL},
                                 .fault = script_fault};
     bt_error error;
     int64_t first = 0;

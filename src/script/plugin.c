@@ -92,7 +92,8 @@ bt_status plugin_open(int argc, char **argv, rules_setting setting, bt_run *run,
     plugin *self = calloc(1, sizeof *self);
     if (!self)
         return bt_fail_memory(error);
-    self->user = (bt_user_rules){.digest = digest_plugin, .argc = argc, argv, close_plugin};
+    self->user =
+        (bt_user_rules){.digest = digest_plugin, .argc = argc, .argv = argv, .close = close_plugin};
     *rules = &self->user;
     bt_error reason = {"it failed, and gave no reason"};
     bt_status status = open_rules(self, entry, argc, argv, &reason);

@@ -147,18 +147,18 @@ static bool has_start_state(interpreter *self)
 bool script_as_problem(script *self, interpreter *lua)
 {
     self->user.problem = (bt_problem){
-        self,
-        start,
-        finish,
-        choices,
-        apply,
-        undo,
-        solved,
+        .rules = self,
+        .start = start,
+        .finish = finish,
+        .choices = choices,
+        .apply = apply,
+        .undo = undo,
+        .solved = solved,
         .cost = interpreter_has(lua, COST) ? cost : NULL,
-        interpreter_has(lua, BOUND) ? bound : NULL,
-        interpreter_has(lua, KEY) ? key : NULL,
-        script_fault,
-        {.name = name, .object = object, .draw = interpreter_has(lua, SHOW) ? draw : NULL}};
+        .bound = interpreter_has(lua, BOUND) ? bound : NULL,
+        .key = interpreter_has(lua, KEY) ? key : NULL,
+        .fault = script_fault,
+        .text = {.name = name, .object = object, .draw = interpreter_has(lua, SHOW) ? draw : NULL}};
     self->user.is_number = is_number;
     if (interpreter_has(lua, BOUND) && !interpreter_has(lua, COST))
         return interpreter_blame(lua, BOUND, "a bound is of no use without a function 'cost'");

@@ -75,7 +75,7 @@ void bt_running_mean_merge(bt_running_mean *mean_so_far, const bt_running_mean *
 
 void bt_running_mean_add(bt_running_mean *mean_so_far, bt_magnitude value)
 {
-    bt_running_mean_merge(mean_so_far, &(bt_running_mean){1, .mean = value});
+    bt_running_mean_merge(mean_so_far, &(bt_running_mean){.count = 1, .mean = value});
 }
 
 /* One value says nothing of its error, which is then taken to be as large as itself. */

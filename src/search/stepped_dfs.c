@@ -72,7 +72,11 @@ static bt_status try_top(bt_search *search, bt_event_kind kind, bt_error *error)
         search->filled++;
         search->phase = TEST_SOLVED;
     }
-    search->event = (bt_event){kind, search->depth, search->filled, choice, verdict};
+    search->event = (bt_event){.kind = kind,
+                               .depth = search->depth,
+                               .filled = search->filled,
+                               .choice = choice,
+                               .verdict = verdict};
     return BT_OK;
 }
 

@@ -155,7 +155,16 @@ static void write_posix_choice(const script *out)
 
 void manual_write_bash(FILE *file)
 {
-    script out = {file, {"", "|", ") ", " ;;", "offers=(", " )", " files=1", "'\\''", NULL}};
+    script out = {file,
+                  {.case_open = "",
+                   .case_or = "|",
+                   .case_close = ") ",
+                   .arm_close = " ;;",
+                   .list_open = "offers=(",
+                   .list_close = " )",
+                   .files = " files=1",
+                   .quote = "'\\''",
+                   .described = NULL}};
     fputs("# Completion of backtrack for bash.\n"
           "_backtrack() {\n"
           "    local current=${COMP_WORDS[COMP_CWORD]#=} "
@@ -177,7 +186,16 @@ void manual_write_bash(FILE *file)
 
 void manual_write_zsh(FILE *file)
 {
-    script out = {file, {"", "|", ") ", " ;;", "offers=(", " )", " files=1", "'\\''", ":"}};
+    script out = {file,
+                  {.case_open = "",
+                   .case_or = "|",
+                   .case_close = ") ",
+                   .arm_close = " ;;",
+                   .list_open = "offers=(",
+                   .list_close = " )",
+                   .files = " files=1",
+                   .quote = "'\\''",
+                   .described = ":"}};
     fputs("#compdef backtrack backtrack-mpi\n"
           "_backtrack_offer() {\n"
           "    local -a typed=(\"${(@)words[2,CURRENT-1]}\")\n"
@@ -196,8 +214,15 @@ void manual_write_zsh(FILE *file)
 void manual_write_fish(FILE *file)
 {
     script out = {file,
-                  {"case ", " ", "; ", "", "string join -- \\n", "",
-                   "; __fish_complete_path $current", "\\'", "\t"}};
+                  {.case_open = "case ",
+                   .case_or = " ",
+                   .case_close = "; ",
+                   .arm_close = "",
+                   .list_open = "string join -- \\n",
+                   .list_close = "",
+                   .files = "; __fish_complete_path $current",
+                   .quote = "\\'",
+                   .described = "\t"}};
     fputs("# Completion of backtrack for fish.\n"
           "function __backtrack_offer\n"
           "    set -l current (commandline -ct)\n"

@@ -83,31 +83,35 @@ static void close_game(void *instance)
 }
 
 const command_subject SUGAR = {
-    GAME,       "sugar",
-    "N",        "the sugar-packet race on N lanes; a position is like 1,0,0/2,0,0/H",
-    open_sugar, .close = close_game};
+    .kind = GAME,
+    .name = "sugar",
+    .arguments = "N",
+    .summary = "the sugar-packet race on N lanes; a position is like 1,0,0/2,0,0/H",
+    .open = open_sugar,
+    .close = close_game};
 const command_subject CONNECT4 = {
-    GAME,
-    "connect4",
-    "[WxH]",
-    "7x6 by default, up to 9x7; a position is the columns played, like 4453",
-    open_connect4,
+    .kind = GAME,
+    .name = "connect4",
+    .arguments = "[WxH]",
+    .summary = "7x6 by default, up to 9x7; a position is the columns played, like 4453",
+    .open = open_connect4,
     .close = close_game,
     .positions_are_boards = true,
     .positions_are_moves = true,
     .options = WITH(BASE)};
 const command_subject TICTACTOE = {
-    GAME,
-    "tictactoe",
-    "[WxH [K]]",
-    "K in a line, 3x3 and 3 by default, up to 8x8; a position is like x.o/.x./.../o",
-    open_tictactoe,
+    .kind = GAME,
+    .name = "tictactoe",
+    .arguments = "[WxH [K]]",
+    .summary = "K in a line, 3x3 and 3 by default, up to 8x8; a position is like x.o/.x./.../o",
+    .open = open_tictactoe,
     .close = close_game,
     .positions_are_boards = true};
-const command_subject DODGEM = {GAME,
-                                "dodgem",
-                                "N",
-                                "cars cross an N by N board; a position is like x../x../.oo/x",
-                                open_dodgem,
+const command_subject DODGEM = {.kind = GAME,
+                                .name = "dodgem",
+                                .arguments = "N",
+                                .summary =
+                                    "cars cross an N by N board; a position is like x../x../.oo/x",
+                                .open = open_dodgem,
                                 .close = close_game,
                                 .positions_are_boards = true};

@@ -12,10 +12,27 @@ typedef struct board_style {
     bool coloured;
 } board_style;
 
-static const board_style PLAIN = {"Q", ".", "#", " ", " ", "\n", false};
-static const board_style SYMBOLS = {"\u265b", ".", "#", " ", " ", "\n", false};
-static const board_style CHESSBOARD = {
-    "\u265b ", "  ", "##", "\033[38;5;16;48;5;223m", "\033[38;5;16;48;5;173m", "\033[m\n", true};
+static const board_style PLAIN = {.queen = "Q",
+                                  .free = ".",
+                                  .blocked = "#",
+                                  .light = " ",
+                                  .dark = " ",
+                                  .row_end = "\n",
+                                  .coloured = false};
+static const board_style SYMBOLS = {.queen = "\u265b",
+                                    .free = ".",
+                                    .blocked = "#",
+                                    .light = " ",
+                                    .dark = " ",
+                                    .row_end = "\n",
+                                    .coloured = false};
+static const board_style CHESSBOARD = {.queen = "\u265b ",
+                                       .free = "  ",
+                                       .blocked = "##",
+                                       .light = "\033[38;5;16;48;5;223m",
+                                       .dark = "\033[38;5;16;48;5;173m",
+                                       .row_end = "\033[m\n",
+                                       .coloured = true};
 
 static const board_style *choose_style(const output *out)
 {

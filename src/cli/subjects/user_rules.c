@@ -107,19 +107,32 @@ static bt_status draw(void *instance, output *out, const bt_choice *choices, siz
                             error);
 }
 
-static const command_subject USER_PROBLEM = {
-    PROBLEM,      .close = close_rules, .problem = problem, .write = write_choices,
-    .draw = draw, .may_hang = true};
-static const command_subject USER_GAME = {GAME, .close = close_rules, .may_hang = true};
+static const command_subject USER_PROBLEM = {.kind = PROBLEM,
+                                             .close = close_rules,
+                                             .problem = problem,
+                                             .write = write_choices,
+                                             .draw = draw,
+                                             .may_hang = true};
+static const command_subject USER_GAME = {.kind = GAME, .close = close_rules, .may_hang = true};
 
 static const command_subject *kind_of(void *instance)
 {
     return ((const bt_user_rules *)instance)->is_game ? &USER_GAME : &USER_PROBLEM;
 }
 
-const command_subject SCRIPT = {
-    EITHER,      "PATH.lua",  "[ARG...]",         "your own rules, as a Lua script",
-    open_script, close_rules, .resolve = kind_of, .may_hang = true};
-const command_subject PLUGIN = {
-    EITHER,      "PATH.so",   "[ARG...]",         "your own rules, as a C plug-in",
-    open_plugin, close_rules, .resolve = kind_of, .may_hang = true};
+const command_subject SCRIPT = {.kind = EITHER,
+                                .name = "PATH.lua",
+                                .arguments = "[ARG...]",
+                                .summary = "your own rules, as a Lua script",
+                                .open = open_script,
+                                .close = close_rules,
+                                .resolve = kind_of,
+                                .may_hang = true};
+const command_subject PLUGIN = {.kind = EITHER,
+                                .name = "PATH.so",
+                                .arguments = "[ARG...]",
+                                .summary = "your own rules, as a C plug-in",
+                                .open = open_plugin,
+                                .close = close_rules,
+                                .resolve = kind_of,
+                                .may_hang = true};

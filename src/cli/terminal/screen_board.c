@@ -145,7 +145,10 @@ int screen_board(screen *surface, area room, const bt_drawing *drawing, const bt
     if (bt_drawing_is_lines(drawing))
         return paint_lines(surface, room, drawing);
     int labels = least((int)bt_cell_style_row_label_width(drawing), 12);
-    plan self = {surface, drawing, earlier, labels + (labels > 0),
+    plan self = {.surface = surface,
+                 .drawing = drawing,
+                 .earlier = earlier,
+                 .margin = labels + (labels > 0),
                  .heading = bt_cell_style_column_label_width(drawing) && room.rows > 1};
     choose_size(&self, room);
     choose_cells(&self, room);

@@ -292,9 +292,9 @@ static bt_status converse(match *self, bt_error *error)
 bt_status game_play(command_context *self, bt_error *error)
 {
     const bt_game *game = self->instance;
-    match play = {self,
-                  &self->out,
-                  game,
+    match play = {.command = self,
+                  .out = &self->out,
+                  .game = game,
                   .input = bt_text_open(stdin, "<stdin>"),
                   .typed = isatty(STDIN_FILENO),
                   .line_capacity = game->words,

@@ -38,13 +38,17 @@ static bt_status compare(void *context, uint64_t unit, const bt_count *result, d
 bt_status recheck_ledger(unit_count *whole, bt_error *error)
 {
     const command_context *command = whole->command;
-    recheck self = {{context_seed(command), FEWEST_UNITS, SECONDS, .only_unchecked = true},
+    recheck self = {{.seed = context_seed(command),
+                     .fewest = FEWEST_UNITS,
+                     .seconds = SECONDS,
+                     .only_unchecked = true},
                     whole->records.file.name};
     bt_status status = ledger_sample_choose(&self.sample, &whole->records, command->run, error);
     if (status == BT_OK)
-        status = bt_units_count(whole->units, 0,
-                                &(bt_dispatch){&self, ledger_sample_next, .done = compare},
-                                command->run, NULL, error);
+        status = bt_units_count(
+            whole->units, 0,
+            &(bt_dispatch){.context = &self, .next = ledger_sample_next, .done = compare},
+            command->run, NULL, error);
     ledger_sample_close(&self.sample);
     return status;
 }

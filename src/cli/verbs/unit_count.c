@@ -124,7 +124,7 @@ static bt_status take_result(void *context, uint64_t unit, const bt_count *resul
 
 static ledger_run record_of(const counter *self)
 {
-    ledger_run made = {.part = self->known.part, self->whole.team.threads};
+    ledger_run made = {.part = self->known.part, .threads = self->whole.team.threads};
     struct timespec now;
     struct tm date;
     clock_gettime(CLOCK_REALTIME, &now);
@@ -139,12 +139,12 @@ static ledger_run record_of(const counter *self)
 static bt_status count_the_rest(counter *self, bt_error *error)
 {
     command_context *command = self->whole.command;
-    cluster_work work = {self->whole.units,
-                         0,
-                         {self, next_unit, .done = take_result},
-                         self->known.units - self->known.done,
-                         command->run,
-                         self->whole.inputs};
+    cluster_work work = {.units = self->whole.units,
+                         .engine = 0,
+                         .dispatch = {.context = self, .next = next_unit, .done = take_result},
+                         .count = self->known.units - self->known.done,
+                         .run = command->run,
+                         .inputs = self->whole.inputs};
     command->started = bt_machine_seconds();
     command->share = command->share_before = share_of(&self->known);
     return cluster_count(&work, error);

@@ -28,9 +28,10 @@ static bt_status choose_units(audit *self, bt_error *error)
     const command_context *command = self->whole.command;
     bool timed = !command->options->sample &&
                  (!self->on_devices || command->options->given & DEVICE_OPTIONS);
-    self->sample = (ledger_sample){
-        context_seed(command), command->options->sample ? command->options->sample : FEWEST_UNITS,
-        .seconds = timed ? USUAL_SECONDS : 0};
+    self->sample = (ledger_sample){.seed = context_seed(command),
+                                   .fewest = command->options->sample ? command->options->sample
+                                                                      : FEWEST_UNITS,
+                                   .seconds = timed ? USUAL_SECONDS : 0};
     return ledger_sample_choose(&self->sample, &self->whole.records, command->run, error);
 }
 
@@ -131,9 +132,12 @@ static bt_status recount(audit *self, bt_error *error)
     BT_TRY(choose_units(self, error));
     if (!(self->faults = json_array()))
         return bt_fail_memory(error);
-    cluster_work work = {
-        self->whole.units,   self->engine, {self, ledger_sample_next, .done = compare},
-        self->sample.length, command->run, self->whole.inputs};
+    cluster_work work = {.units = self->whole.units,
+                         .engine = self->engine,
+                         .dispatch = {.context = self, .next = ledger_sample_next, .done = compare},
+                         .count = self->sample.length,
+                         .run = command->run,
+                         .inputs = self->whole.inputs};
     command->started = bt_machine_seconds();
     bt_status status = cluster_count(&work, error);
     if (status != BT_OK && !(status == BT_OUT_OF_TIME && command->refuted))

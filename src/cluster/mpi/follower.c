@@ -141,7 +141,8 @@ static bt_status count(unit_queue *self, bt_units *units, size_t engine, bt_erro
     pthread_t comm_thread;
     BT_TRY(bt_thread_start(&comm_thread, communicate, self, error));
     bt_status status = bt_units_count(
-        units, engine, &(bt_dispatch){self, take_unit, .done = put_result}, self->run, NULL, error);
+        units, engine, &(bt_dispatch){.context = self, .next = take_unit, .done = put_result},
+        self->run, NULL, error);
     pthread_mutex_lock(&self->lock);
     self->finished = true;
     pthread_cond_signal(&self->needed);
@@ -178,7 +179,10 @@ static bt_status follow(bt_units *units, bt_inputs *inputs, bt_run *run, bt_erro
     BT_TRY(ask_leader(HELLO, &greeting, sizeof greeting, &reply, error));
     if (reply.kind == STOP)
         return BT_OK;
-    unit_queue self = {run, (unsigned)greeting.threads, inputs, .lock = PTHREAD_MUTEX_INITIALIZER};
+    unit_queue self = {.run = run,
+                       .workers = (unsigned)greeting.threads,
+                       .inputs = inputs,
+                       .lock = PTHREAD_MUTEX_INITIALIZER};
     bt_condition_init(&self.needed);
     bt_condition_init(&self.stocked);
     bt_status status = count(&self, units, find_engine(units, reply.content), error);

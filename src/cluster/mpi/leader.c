@@ -268,7 +268,7 @@ static void *serve(void *argument)
 static void count_and_wait(server_state *self)
 {
     const cluster_work *work = self->work;
-    bt_dispatch shared = {self, give_unit, .done = take_result};
+    bt_dispatch shared = {.context = self, .next = give_unit, .done = take_result};
     bt_error error;
     bt_progress_tracker progress;
     goes_on(self, bt_units_count(work->units, work->engine, &shared, work->run, NULL, &error),
@@ -279,7 +279,7 @@ static void count_and_wait(server_state *self)
 
 bt_status cluster_count(const cluster_work *work, bt_error *error)
 {
-    server_state self = {work, bt_count_new(), .lock = PTHREAD_MUTEX_INITIALIZER};
+    server_state self = {.work = work, .result = bt_count_new(), .lock = PTHREAD_MUTEX_INITIALIZER};
     pthread_t server;
     if (!self.result)
         return bt_fail_memory(error);

@@ -116,7 +116,7 @@ static bt_status read_any_form(bt_text *text, bt_cover_warning *warn, void *cont
 {
     uint64_t furthest = 0;
     for (const struct form *form = FORMS; form < FORMS + BT_LENGTH(FORMS); form++) {
-        bt_cover_reading self = {.input = {text, .syntax = form->syntax}};
+        bt_cover_reading self = {.input = {.text = text, .syntax = form->syntax}};
         bt_error reason;
         BT_TRY(form > FORMS ? bt_text_rewind(text, error) : BT_OK);
         bt_status status = read_form(&self, form, &reason);

@@ -94,7 +94,9 @@ void bt_board_shape_draw(bt_board_shape grid, const bt_word *pieces, const bt_pi
         for (uint64_t rest = pieces[player]; rest; rest &= rest - 1) {
             size_t square = (size_t)bt_bits_first(rest);
             bt_drawing_put(drawing, (size_t)grid.height - square / 8, square % 8 + 1,
-                           (bt_cell){player ? "o" : "x", shapes[player], .player = player + 1});
+                           (bt_cell){.text = player ? "o" : "x",
+                                     .piece = shapes[player],
+                                     .player = player + 1});
         }
 }
 

@@ -140,8 +140,20 @@ bt_status bt_dodgem_new(int size, bt_game **game, bt_error *error)
     dodgem *self = malloc(sizeof *self);
     if (!self)
         return bt_fail_memory(error);
-    *self = (dodgem){{self, 3, 3 * (size_t)(size - 1), start, moves, apply, result, turn,
-                      .text = {{"x", "o"}, format, parse, name_move, object, .draw = draw}},
+    *self = (dodgem){{.rules = self,
+                      .words = 3,
+                      .most_moves = 3 * (size_t)(size - 1),
+                      .start = start,
+                      .moves = moves,
+                      .apply = apply,
+                      .result = result,
+                      .turn = turn,
+                      .text = {.players = {"x", "o"},
+                               .format = format,
+                               .parse = parse,
+                               .name_move = name_move,
+                               .object = object,
+                               .draw = draw}},
                      {size, size}};
     *game = &self->game;
     return BT_OK;

@@ -139,8 +139,13 @@ static size_t foresee(const void *rules, const bt_word *position, bt_word *next,
     enumerate(rules, position[!mover], position[mover], &theirs);
     if (mine.winning || theirs.winning & (theirs.winning - 1)) {
         bt_score score = mine.winning ? -BT_WON : BT_WON - 1;
-        outlooks[0] = (bt_outlook){
-            bt_bits_first(mine.winning ? mine.winning : theirs.winning), 1, false, score, score, 0};
+        outlooks[0] =
+            (bt_outlook){.move = bt_bits_first(mine.winning ? mine.winning : theirs.winning),
+                         .plies = 1,
+                         .again = false,
+                         .low = score,
+                         .high = score,
+                         .promise = 0};
         return 1;
     }
     size_t count = 0;
@@ -270,16 +275,22 @@ bt_status bt_tictactoe_new(int width, int height, int line, bt_game **game, bt_e
     tictactoe *self = calloc(1, sizeof *self);
     if (!self)
         return bt_fail_memory(error);
-    self->game = (bt_game){self,
-                           WORDS,
-                           (size_t)(width * height),
-                           start,
-                           moves,
-                           apply,
-                           result,
-                           turn,
-                           {{"x", "o"}, format, parse, name_move, object, .draw = draw},
-                           .hints = {horizon, foresee, 2, key, .ranks = 0}};
+    self->game = (bt_game){
+        .rules = self,
+        .words = WORDS,
+        .most_moves = (size_t)(width * height),
+        .start = start,
+        .moves = moves,
+        .apply = apply,
+        .result = result,
+        .turn = turn,
+        .text = {.players = {"x", "o"},
+                 .format = format,
+                 .parse = parse,
+                 .name_move = name_move,
+                 .object = object,
+                 .draw = draw},
+        .hints = {.horizon = horizon, .foresee = foresee, .key_words = 2, .key = key, .ranks = 0}};
     self->grid = (bt_board_shape){width, height};
     self->length = line;
     self->all = bt_board_shape_all(self->grid);

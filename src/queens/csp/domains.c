@@ -89,8 +89,15 @@ static bool solved(void *state)
 
 bt_problem bt_residual_problem(const bt_residual *residual)
 {
-    return (bt_problem){
-        residual, start, finish, choices, apply, flip, solved, .never_rejects = true, true};
+    return (bt_problem){.rules = residual,
+                        .start = start,
+                        .finish = finish,
+                        .choices = choices,
+                        .apply = apply,
+                        .undo = flip,
+                        .solved = solved,
+                        .never_rejects = true,
+                        .never_extends = true};
 }
 
 bt_status bt_residual_probe(const bt_residual *residual, double *nodes, bt_error *error)
@@ -98,7 +105,7 @@ bt_status bt_residual_probe(const bt_residual *residual, double *nodes, bt_error
     size_t probes = 1 + 256 / (residual->words * residual->words * residual->words);
     bt_problem problem = bt_residual_problem(residual);
     bt_state state;
-    bt_knuth_probe probe = {&state, NULL, .memory = SIZE_MAX};
+    bt_knuth_probe probe = {.state = &state, .stop = NULL, .memory = SIZE_MAX};
     bt_random random = {0};
     bt_status status = bt_state_open(&state, &problem, error);
     *nodes = 0;

@@ -49,8 +49,9 @@ bt_status bt_csp_search_open(bt_csp_search *search, const bt_residual *residual,
 {
     size_t size = residual->size + 1;
     *search =
-        (bt_csp_search){host, .bump = initial_weights ? initial_weights->bump : 1,
-                        .bound = {.residual = residual, host.poll, host.context},
+        (bt_csp_search){.host = host,
+                        .bump = initial_weights ? initial_weights->bump : 1,
+                        .bound = {.residual = residual, .poll = host.poll, .context = host.context},
                         .bound_interval = initial_weights ? initial_weights->bound_interval : 4};
     search->stack.levels = calloc(size, sizeof *search->stack.levels);
     search->stack.choices.items = malloc((residual->square_count + size) * sizeof(bt_choice));

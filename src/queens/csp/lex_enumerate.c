@@ -143,9 +143,9 @@ bt_status bt_lex_enumerate(const bt_queens *board, const bt_group *group, bool s
                            bt_error *error)
 {
     size_t size = (size_t)board->size + 1;
-    enumerator self = {*board,
+    enumerator self = {.board = *board,
                        .solver = {.group = group, .stress_test = stress_test, .keeps = true},
-                       .sink = {settings->limit, visit, .context = context}};
+                       .sink = {.limit = settings->limit, .visit = visit, .context = context}};
     bt_progress_start_with(&self.progress, *settings);
     self.solver.progress = &self.progress;
     self.board.given = calloc(size, sizeof *self.board.given);

@@ -99,8 +99,8 @@ bt_status bt_residual_open(bt_residual *residual, const bt_queens *board,
     size_t size = (size_t)(board->size - board->queens);
     size_t bytes = SQUARE_BYTES * size * size + ROW_BYTES * (size_t)board->size +
                    sizeof(uint32_t) * bt_min(2 * size * size, 4 * (size_t)board->size);
-    *residual =
-        (bt_residual){board, size, .words = size / 64 + (size % 64 || !size), .bytes = bytes};
+    *residual = (bt_residual){
+        .board = board, .size = size, .words = size / 64 + (size % 64 || !size), .bytes = bytes};
     if (bytes > bt_settings_memory(settings) || size > BT_RESIDUAL_MAX)
         return bt_fail_budget(error, bytes);
     residual->rows = calloc(size + 1, sizeof *residual->rows);

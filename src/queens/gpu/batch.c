@@ -67,7 +67,8 @@ bt_status bt_gpu_batch_new(const bt_join_program *program, const bt_plan *plan, 
     self->plan = plan;
     self->length = length;
     self->limits = limits;
-    self->launcher = (bt_launcher){program->device, .stop = stop, .reports = self->reports};
+    self->launcher =
+        (bt_launcher){.device = program->device, .stop = stop, .reports = self->reports};
     bt_status status = bt_queue_new(program->program, &self->launcher.queue, error);
     if (status == BT_OK)
         *load = self;

@@ -16,7 +16,7 @@ static size_t local_memory(size_t group, size_t block)
 static bt_status build(bt_join_program *self, bt_error *error)
 {
     size_t group = self->group, makers = bt_min(group, MAKERS_MAX);
-    bt_program_spec spec = {(const char *)bt_join_source,
+    bt_program_spec spec = {.source = (const char *)bt_join_source,
                             .kernels = {[BT_COUNT_HALVES] = {"count_halves", makers},
                                         [BT_ADD_TILES] = {"add_tiles", group},
                                         [BT_PLACE_BUCKETS] = {"place_buckets", group},

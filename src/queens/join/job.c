@@ -201,11 +201,11 @@ bt_job bt_join_job(bt_join *join)
                    "a worker may be either");
     assert(join->batch > 0); /* it has been cut */
     atomic_store(&join->opened, 0);
-    return (bt_job){join,
-                    join->units,
-                    BT_CPU_WORKER_LEAST_MEMORY,
-                    open_worker,
-                    close_worker,
-                    count_unit,
+    return (bt_job){.context = join,
+                    .units = join->units,
+                    .least_memory = BT_CPU_WORKER_LEAST_MEMORY,
+                    .open = open_worker,
+                    .close = close_worker,
+                    .count = count_unit,
                     .share = join->stride == 1 ? share_done : NULL};
 }

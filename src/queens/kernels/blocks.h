@@ -220,5 +220,13 @@ static uint64_t match(const uint32_t *block, size_t block_length, const uint32_t
 }
 
 static const bt_kernel KERNEL = {
-    BLOCK, unite, bits_used, partition, narrow, tally, split, filter, match,
+    .block = BLOCK,
+    .unite = unite,
+    .bits_used = bits_used,
+    .partition = partition,
+    .narrow = narrow,
+    .tally = tally,
+    .split = split,
+    .filter = filter,
+    .match = match,
 };

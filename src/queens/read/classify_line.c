@@ -283,12 +283,13 @@ static bt_line classify(const char *text)
     bool is_caption = found.captions && (found.has_digit || found.numbers);
     if (bt_token_is_among(first, BOARD_NAMES))
         is_caption = (is_caption || found.words == 2) && !strpbrk(text, ":=");
-    bt_line line = {BT_LINE_CELLS,
-                    is_caption,
-                    text,
-                    -1,
-                    found.names_blocks,
-                    found.words == 2 && bt_token_is_among(first, " col column x ")};
+    bt_line line = {.kind = BT_LINE_CELLS,
+                    .is_caption = is_caption,
+                    .cells = text,
+                    .size = -1,
+                    .names_blocks = found.names_blocks,
+                    .heads_columns_first =
+                        found.words == 2 && bt_token_is_among(first, " col column x ")};
     if (!*found.text)
         line.kind = strchr(text, '\t') ? BT_LINE_CELLS : BT_LINE_ORNAMENT;
     for (size_t i = BT_LENGTH(KINDS); i--;)
@@ -298,7 +299,10 @@ static bt_line classify(const char *text)
     const char *cells =
         strpbrk(text, "=:(") && !found.names_blocks ? after_label(found.text) : NULL;
     if (cells || (line.kind == BT_LINE_CELLS && (cells = after_ordinal(text))))
-        line = (bt_line){*cells ? BT_LINE_CELLS : BT_LINE_ORNAMENT, false, cells, .size = -1};
+        line = (bt_line){.kind = *cells ? BT_LINE_CELLS : BT_LINE_ORNAMENT,
+                         .is_caption = false,
+                         .cells = cells,
+                         .size = -1};
     return line;
 }
 
@@ -306,7 +310,7 @@ bt_line bt_line_classify(const char *text)
 {
     if (*text >= '0' && *text <= '9' &&
         !*skip(text, "0123456789 ,")) /* as `list` writes millions */
-        return (bt_line){BT_LINE_CELLS, false, text, .size = -1};
+        return (bt_line){.kind = BT_LINE_CELLS, .is_caption = false, .cells = text, .size = -1};
     text += strncmp(text, "int: n", 6) == 0 ? 5 : 0; /* as MiniZinc declares it */
     bt_line line = classify(text);
     bt_token name = bt_token_first(skip(text, "\t "));

@@ -34,7 +34,7 @@ typedef struct parser {
 static bt_token before_line(char *line)
 {
     line[strcspn(line, "$%")] = '\0';
-    return (bt_token){BT_TOKEN_TAB, .text = line};
+    return (bt_token){.kind = BT_TOKEN_TAB, .text = line};
 }
 
 static bt_status advance(parser *self)
@@ -220,9 +220,10 @@ static bt_status parse(parser *self, const bt_queens_format *format, bt_queens *
 bt_status bt_param_read(bt_scanner *scanner, const bt_queens_format *format, bt_queens **board,
                         bt_error *error)
 {
-    parser self = {&scanner->text, error,
+    parser self = {.text = &scanner->text,
+                   .error = error,
                    .token = before_line(scanner->at_param ? scanner->text.line : (char[]){""})};
-    self.statements[N] = (statement){scanner->size_line, .number = scanner->stated_size};
+    self.statements[N] = (statement){.line = scanner->size_line, .number = scanner->stated_size};
     bt_status status = parse(&self, format, board);
     for (name which = N; which < NAMES; which++)
         free(self.statements[which].pairs);

@@ -31,8 +31,8 @@ bt_status bt_queens_reader_new(FILE *file, const char *name, const bt_queens_for
     *reader = malloc(sizeof **reader);
     if (!*reader)
         return bt_fail_memory(error);
-    **reader = (bt_queens_reader){
-        .input = {bt_scanner_open(file, name), .format = format ? *format : (bt_queens_format){0}}};
+    **reader = (bt_queens_reader){.input = {.scanner = bt_scanner_open(file, name),
+                                            .format = format ? *format : (bt_queens_format){0}}};
     return BT_OK;
 }
 

@@ -163,7 +163,7 @@ static void trim_frame(bt_record *record, char separator, bool in_list)
 bt_status bt_record_parse(bt_record *record, const char *source, bool in_list, const bt_text *text,
                           bt_error *error)
 {
-    parser self = {record, text, .error = error};
+    parser self = {.record = record, .text = text, .error = error};
     bt_token first = bt_token_first(source);
     record->number = -1;
     survey(&self, first);

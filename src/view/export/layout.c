@@ -114,7 +114,9 @@ static void link_spots(spot *spots, const bt_tree_node *nodes, size_t count)
 {
     for (size_t i = 1; i < count; i++) {
         spot *parent = &spots[nodes[i].parent];
-        spots[i] = (spot){nodes[i].parent, .elder = parent->last, .owner = i,
+        spots[i] = (spot){.parent = nodes[i].parent,
+                          .elder = parent->last,
+                          .owner = i,
                           .rank = parent->last ? spots[parent->last].rank + 1 : 0};
         parent->first = parent->first ? parent->first : i;
         parent->last = i;

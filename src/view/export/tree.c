@@ -17,9 +17,12 @@ static bt_status add_node(bt_tree *self, size_t *top, const bt_step *now, bt_err
 {
     BT_TRY(BT_RESERVE(self->nodes, self->capacity, self->count + 1, error));
     bool legal = now->verdict.legal;
-    self->nodes[self->count] =
-        (bt_tree_node){*top,        now->depth, self->count + 1,
-                       now->choice, !legal,     .cut = legal && now->depth == self->shown->depth};
+    self->nodes[self->count] = (bt_tree_node){.parent = *top,
+                                              .depth = now->depth,
+                                              .end = self->count + 1,
+                                              .choice = now->choice,
+                                              .rejected = !legal,
+                                              .cut = legal && now->depth == self->shown->depth};
     self->height = bt_max(self->height, now->depth);
     *top = self->count++;
     return BT_OK;

@@ -223,7 +223,9 @@ static bt_status write_figure(const figure *self, bt_error *error)
 
 bt_status bt_tree_write_svg(bt_tree *self, FILE *file, bt_error *error)
 {
-    figure made = {self, file, calloc(self->count, sizeof(double)),
+    figure made = {.tree = self,
+                   .file = file,
+                   .places = calloc(self->count, sizeof(double)),
                    .sizes = calloc(self->count, sizeof(bt_board_size)),
                    .movers = calloc(self->height + 1, sizeof(char *))};
     bt_status status =

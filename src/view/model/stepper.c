@@ -49,12 +49,18 @@ static bt_status step_search(bt_stepper *self, bt_step *next, bt_error *error)
     static const bt_step_kind KINDS[] = {BT_STEP_PUSH, BT_STEP_SHIFT, BT_STEP_POP, BT_STEP_SOLUTION,
                                          BT_STEP_END};
     if (self->shown->limit && self->now.solutions == self->shown->limit) {
-        *next = (bt_step){BT_STEP_END, self->now.depth, self->now.filled, .stopped = true};
+        *next = (bt_step){.kind = BT_STEP_END,
+                          .depth = self->now.depth,
+                          .filled = self->now.filled,
+                          .stopped = true};
         return BT_OK;
     }
     const bt_event *event;
     BT_TRY(bt_search_step(self->search, &event, error));
-    *next = (bt_step){KINDS[event->kind], event->depth, event->filled, .choice = event->choice,
+    *next = (bt_step){.kind = KINDS[event->kind],
+                      .depth = event->depth,
+                      .filled = event->filled,
+                      .choice = event->choice,
                       .verdict = event->verdict};
     return BT_OK;
 }
@@ -65,9 +71,12 @@ static bt_status step_recursion(bt_stepper *self, bt_step *next, bt_error *error
                                          BT_STEP_END};
     const bt_game_event *event;
     BT_TRY(bt_recursion_step(self->recursion, &event, error));
-    *next = (bt_step){KINDS[event->kind],        event->depth,
-                      .choice = event->move,     .verdict.legal = true,
-                      .outcome = event->outcome, .provisional = event->provisional};
+    *next = (bt_step){.kind = KINDS[event->kind],
+                      .depth = event->depth,
+                      .choice = event->move,
+                      .verdict.legal = true,
+                      .outcome = event->outcome,
+                      .provisional = event->provisional};
     next->filled = bt_step_height(next);
     next->mover = bt_view_mover(self->shown->game, event->position, next->filled);
     return BT_OK;

@@ -165,8 +165,15 @@ BT_INLINE size_t foresee_inline(const bt_connect4 *rules, const bt_word *positio
     if (wins || !safe) {
         bt_score score = wins ? -BT_WON : BT_WON - 1;
         board block = moves & now.their_threats;
-        outlooks[0] = (bt_outlook){
-            first_cell(wins ? wins : block ? block : moves) / 8, 1, false, score, score, 0};
+        outlooks[0] = (bt_outlook){.move = first_cell(wins    ? wins
+                                                      : block ? block
+                                                              : moves) /
+                                           8,
+                                   .plies = 1,
+                                   .again = false,
+                                   .low = score,
+                                   .high = score,
+                                   .promise = 0};
         return 1;
     }
     int left = count_cells(at.cells & ~(mine | theirs));

@@ -226,8 +226,9 @@ static void draw(const void *rules, const bt_word *position, bt_drawing *drawing
     for (size_t cell = 0; cell < 8 * (size_t)self->width; cell++)
         if ((now.mine | now.theirs) >> cell & 1)
             bt_drawing_put(drawing, height - cell % 8, cell / 8 + 1,
-                           first >> cell & 1 ? (bt_cell){"x", BT_PIECE_DISC, .player = 1}
-                                             : (bt_cell){"o", BT_PIECE_RING, .player = 2});
+                           first >> cell & 1
+                               ? (bt_cell){.text = "x", .piece = BT_PIECE_DISC, .player = 1}
+                               : (bt_cell){.text = "o", .piece = BT_PIECE_RING, .player = 2});
 }
 
 static void lay_out(bt_connect4 *self)
@@ -265,15 +266,20 @@ bt_status bt_connect4_new(int width, int height, bt_game **game, bt_error *error
     bt_connect4 *self = calloc(1, sizeof *self);
     if (!self)
         return bt_fail_memory(error);
-    self->game = (bt_game){self,
-                           width > 8 ? 4 : 2,
-                           (size_t)width,
-                           start,
-                           moves,
-                           apply,
-                           result,
-                           turn,
-                           {{"x", "o"}, format, parse, name_move, object, .draw = draw},
+    self->game = (bt_game){.rules = self,
+                           .words = width > 8 ? 4 : 2,
+                           .most_moves = (size_t)width,
+                           .start = start,
+                           .moves = moves,
+                           .apply = apply,
+                           .result = result,
+                           .turn = turn,
+                           .text = {.players = {"x", "o"},
+                                    .format = format,
+                                    .parse = parse,
+                                    .name_move = name_move,
+                                    .object = object,
+                                    .draw = draw},
                            .hints = {.horizon = horizon}};
     self->base = 1;
     self->width = width;

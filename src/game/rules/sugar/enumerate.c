@@ -153,11 +153,11 @@ bt_status bt_sugar_enumerate(const void *rules, const bt_word *root, bt_progress
 {
     size_t placings = count_placings(((const bt_sugar *)rules)->size),
            slots = 2 * placings * placings;
-    enumerate self = {rules,
-                      progress,
-                      visit,
-                      context,
-                      placings,
+    enumerate self = {.rules = rules,
+                      .progress = progress,
+                      .visit = visit,
+                      .context = context,
+                      .placings = placings,
                       .tokens = calloc(placings, sizeof(uint32_t)),
                       .reached = calloc(slots / 8 + 1, 1),
                       .scores = visit ? calloc(slots, 1) : NULL};

@@ -334,7 +334,9 @@ static bt_status score(const void *rules, const bt_word *root, const bt_children
                        bool value_only, bt_progress_tracker *progress, bt_score *scores,
                        bt_error *error)
 {
-    sweep self = {measure(rules, root, value_only), .children = children, .scores = scores,
+    sweep self = {.shape = measure(rules, root, value_only),
+                  .children = children,
+                  .scores = scores,
                   .progress = progress};
     const shape *of = &self.shape;
     size_t bytes = of->blocks * of->cells * sizeof(cell), each = (of->cells + 1) * sizeof(cell);

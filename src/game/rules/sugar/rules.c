@@ -264,9 +264,11 @@ static bt_cell cell_at(const bt_sugar *self, const bt_word *position, int row, i
     bool in_rows = row >= 1 && row <= self->size, in_columns = column >= 1 && column <= self->size;
     unsigned marks = in_rows && in_columns ? 0 : BT_MARK_OUTSIDE;
     if (in_rows && bt_sugar_place(position[BT_HORACE], row - 1) == column)
-        return (bt_cell){">", BT_PIECE_RIGHT, 1, 0, marks};
+        return (bt_cell){
+            .text = ">", .piece = BT_PIECE_RIGHT, .player = 1, .tint = 0, .marks = marks};
     if (in_columns && bt_sugar_place(position[BT_VERA], column - 1) == row)
-        return (bt_cell){"v", BT_PIECE_DOWN, 2, 0, marks};
+        return (bt_cell){
+            .text = "v", .piece = BT_PIECE_DOWN, .player = 2, .tint = 0, .marks = marks};
     return (bt_cell){.marks = marks};
 }
 
@@ -296,18 +298,28 @@ bt_status bt_sugar_new(int size, bt_game **game, bt_error *error)
     if (!self)
         return bt_fail_memory(error);
     bool sweeps = size >= BT_SUGAR_SWEEP_MIN && size <= BT_SUGAR_SWEEP_MAX;
-    self->game = (bt_game){self,
-                           2,
-                           (size_t)size,
-                           start,
-                           moves,
-                           apply,
-                           result,
-                           turn,
-                           {{"Horace", "Vera"}, format, parse, name_move, object, .draw = draw},
-                           .hints = {horizon, foresee, size <= ONE_WORD_KEY_MAX ? 1 : 2, .key = key,
-                                     size <= RANKED_MAX ? 2 : 0, rank, unrank,
-                                     sweeps ? &bt_sugar_sweep : NULL}};
+    self->game = (bt_game){.rules = self,
+                           .words = 2,
+                           .most_moves = (size_t)size,
+                           .start = start,
+                           .moves = moves,
+                           .apply = apply,
+                           .result = result,
+                           .turn = turn,
+                           .text = {.players = {"Horace", "Vera"},
+                                    .format = format,
+                                    .parse = parse,
+                                    .name_move = name_move,
+                                    .object = object,
+                                    .draw = draw},
+                           .hints = {.horizon = horizon,
+                                     .foresee = foresee,
+                                     .key_words = size <= ONE_WORD_KEY_MAX ? 1 : 2,
+                                     .key = key,
+                                     .ranks = size <= RANKED_MAX ? 2 : 0,
+                                     .rank = rank,
+                                     .unrank = unrank,
+                                     .sweep = sweeps ? &bt_sugar_sweep : NULL}};
     self->size = size;
     for (int lane = 0; lane < size; lane++) {
         self->home |= (bt_word)(size + 1) << 4 * lane;
