@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 
 import pytest
@@ -6,6 +7,16 @@ from browser import launch
 from page import Page
 from support import BUILD, SANITIZED
 from terminal import Terminal
+
+# CI installs every tool, so there a test may be skipped only for its build or its machine.
+EXCUSED = "sanitizers|TSan|BACKTRACK_TEST_DATA|mount|x86-64|/dev/"
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport():
+    report = (yield).get_result()
+    if os.environ.get("CI") and report.skipped and not re.search(EXCUSED, report.longrepr[2]):
+        report.outcome, report.longrepr = "failed", f"CI may not skip this. {report.longrepr[2]}"
 
 
 def pytest_runtest_setup(item):

@@ -172,7 +172,7 @@ def test_devices_and_cpus_verify_each_other(tmp_path):
 
 
 @needs_pocl
-@pytest.mark.skipif(not HAS_MPI, reason="needs MPI")
+@pytest.mark.skipif(not HAS_MPI, reason="needs MPI, and a build without sanitizers")
 def test_ranks_count_on_devices(tmp_path):
     ledger = tmp_path / "a.db"
     ranks = start_ranks(2, "count", "queens", 13, "--units", 200, "--ledger", ledger, *ON_DEVICE)

@@ -122,7 +122,7 @@ def test_a_running_ledger_can_be_read_but_not_shared_and_a_signal_saves_it(numbe
     printed, remarks = process.communicate(timeout=PATIENCE)
     assert (printed, process.returncode) == ("", -number)
     assert not standing(book)["running"]
-    assert not remarks or f"has {standing(book)['done']} of" in remarks
+    assert f"has {standing(book)['done']} of" in remarks
 
 
 # --- Shards and merging ---

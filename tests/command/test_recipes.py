@@ -2,12 +2,14 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
+import sys
 
 import pytest
 from opencl import POCL, faulty
-from support import BUILD, HAS_MPI, MPI_ENVIRONMENT, PATIENCE, ROOT, answer
+from support import BUILD, HAS_MPI, MPI_ENVIRONMENT, PATIENCE, ROOT, answer, tool
 
 pytestmark = pytest.mark.plain_build
 
@@ -25,8 +27,18 @@ esac
 """
 
 # What builds, installs or submits has tests of its own: test_install.py, test_devices.py and
-# tests/slurm/. A benchmark takes too long, so only its options are checked.
+# tests/slurm/. A benchmark takes too long, so it is stopped once it has parsed its options.
 ELSEWHERE = re.compile(r"(sudo |cmake|cpack|sbatch|cc program|scripts/test|\S*/gpu\.sh|$)")
+
+ONLY_PARSE = """
+import argparse, runpy, sys
+parse = argparse.ArgumentParser.parse_args
+argparse.ArgumentParser.parse_args = lambda parser: sys.exit(parse(parser) is None)
+sys.argv.pop(0)
+sys.path.insert(0, "bench")
+runpy.run_path(sys.argv[0], run_name="__main__")
+sys.exit("it parsed no options")
+"""
 
 
 def lines_of(page):
@@ -68,9 +80,7 @@ def test_the_recipes_of_a_page(page, tmp_path):
     settings = {**settings, **MPI_ENVIRONMENT, "PATH": f"{tmp_path}/build:{os.environ['PATH']}"}
     for line in filter(can_run, lines_of(page)):
         if line.startswith("bench/"):
-            source = (ROOT / line.split()[0]).read_text()
-            flags = re.findall(r" (--[\w-]+)", re.sub("'.*?'", "", line))
-            assert all(f'"{flag}"' in source for flag in flags), line
+            tool(sys.executable, "-c", ONLY_PARSE, *shlex.split(line), cwd=ROOT)
             continue
         done = subprocess.run(
             ["bash", "-o", "pipefail", "-c", "scripts/run info" if line == "scripts/run" else line],
