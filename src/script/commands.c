@@ -1,9 +1,11 @@
 /* `io.popen` and `os.execute`. What a command gives is the same for every interpreter, and is
  * recorded for ledgers and clusters. */
-#include "script/library.h"
+#include "script/commands.h"
 
 #include "base/array.h"
 #include "script/input_record.h"
+#include "script/library.h"
+#include "script/reading.h"
 
 #include <errno.h>
 #include <stdlib.h>

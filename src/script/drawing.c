@@ -1,6 +1,6 @@
 /* What `show` returns, as a drawing: text, or a list of rows. A row is a list of cells, or a string
  * with one for each character. */
-#include "script/values.h"
+#include "script/drawing.h"
 
 #include "base/array.h"
 #include "base/text.h"
@@ -124,7 +124,7 @@ static bool read_grid(interpreter *self, bt_drawing *drawing)
     return true;
 }
 
-bool values_read_drawing(interpreter *self, bt_drawing *drawing)
+bool drawing_read(interpreter *self, bt_drawing *drawing)
 {
     bt_error error;
     if (lua_isstring(self->lua, -1))

@@ -2,23 +2,19 @@
  * nothing that a script prints or does can pass for an answer. */
 #include "script/environment.h"
 
+#include "script/commands.h"
+#include "script/key_order.h"
 #include "script/library.h"
-#include "script/standard_input.h"
+#include "script/nondeterminism.h"
+#include "script/object_names.h"
+#include "script/quicksort.h"
+#include "script/reading.h"
 #include "script/watchdog.h"
 
 #include <lualib.h>
 #include <string.h>
 
 static const char SEEDER[] = "backtrack.randomseed";
-
-void library_check(lua_State *lua, bt_status status, const bt_error *error)
-{
-    if (status == BT_OK)
-        return;
-    script_fail(interpreter_of(lua)->script, status, error);
-    watchdog_interrupt(interpreter_of(lua));
-    luaL_error(lua, "the run has ended");
-}
 
 static void redirect(lua_State *lua, const char *name, FILE *file)
 {
@@ -134,7 +130,7 @@ void environment_open(interpreter *self)
     commands_open(lua);
     set_arguments(lua, self->script);
     set_path(lua, self->script->user.argv[0]);
-    if (!(self->input = standard_input_open(self)))
+    if (!(self->input = reading_open_standard_input(self)))
         luaL_error(lua, "there is no memory for standard input");
     redirect(lua, "stdin", self->input);
     redirect(lua, "stdout", stderr);

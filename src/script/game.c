@@ -1,10 +1,14 @@
 /* A script as a game. A position is one word. Each thread borrows an interpreter at its first call,
  * and gives it back when it ends. After a failure, every position has no moves. */
+#include "script/game.h"
+
+#include "base/array.h"
+#include "script/call.h"
+#include "script/drawing.h"
+#include "script/pool.h"
 #include "script/position_text.h"
 #include "script/twin.h"
 #include "script/values.h"
-
-#include "base/array.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +17,7 @@ enum { USUAL_MOST_MOVES = 4096, MOST_MOVES = 65535 };
 
 static void give_back(void *lua)
 {
-    script_give_back(lua);
+    pool_give_back(lua);
 }
 
 /* NULL after a failure. */
@@ -21,12 +25,12 @@ static interpreter *own_interpreter(const void *rules)
 {
     script *shared = (script *)rules;
     interpreter *self = pthread_getspecific(shared->thread_key);
-    if (self || shared->failure != BT_OK || !(self = script_borrow(shared)))
+    if (self || shared->failure != BT_OK || !(self = pool_borrow(shared)))
         return self;
     if (pthread_setspecific(shared->thread_key, self) == 0)
         return self;
     bt_error error;
-    script_give_back(self);
+    pool_give_back(self);
     script_fail(shared, bt_fail_memory(&error), &error);
     return NULL;
 }
@@ -35,7 +39,7 @@ static interpreter *begin(const void *rules, function called, const bt_word *pos
 {
     interpreter *self = own_interpreter(rules);
     if (self) {
-        interpreter_begin(self, called);
+        call_begin(self, called);
         values_push(self, (int64_t)*position, WIDE_SYMBOLS);
     }
     return self;
@@ -44,7 +48,7 @@ static interpreter *begin(const void *rules, function called, const bt_word *pos
 static interpreter *ask(const void *rules, function called, const bt_word *position)
 {
     interpreter *self = begin(rules, called, position);
-    bool answered = self && interpreter_call(self, 1, 1) &&
+    bool answered = self && call_run(self, 1, 1) &&
                     (called == SHOW || twin_agrees(self, called, (int64_t)*position, 0));
     return answered ? self : NULL;
 }
@@ -80,7 +84,7 @@ static void apply(const void *rules, const bt_word *position, bt_move move, bt_w
     int64_t made = 0;
     if (self)
         values_push(self, move, NARROW_SYMBOLS);
-    bool applied = self && interpreter_call(self, 2, 1) &&
+    bool applied = self && call_run(self, 2, 1) &&
                    twin_agrees(self, APPLY, (int64_t)*position, move) &&
                    values_read(self, APPLY, WIDE_SYMBOLS, &made);
     *next = applied ? (bt_word)made : *position;
@@ -116,7 +120,7 @@ static void format(const void *rules, const bt_word *position, char *text)
 {
     interpreter *self = begin(rules, FORMAT, position);
     snprintf(text, BT_TEXT_SIZE, "?");
-    if (!self || (interpreter_has(self, FORMAT) && !interpreter_call(self, 1, 1)))
+    if (!self || (interpreter_has(self, FORMAT) && !call_run(self, 1, 1)))
         return;
     size_t length;
     const char *bytes = lua_tolstring(self->lua, -1, &length);
@@ -134,10 +138,10 @@ static void format(const void *rules, const bt_word *position, char *text)
 static bt_status interpret(interpreter *self, const char *text, bt_error *error)
 {
     lua_State *lua = self->lua;
-    interpreter_begin(self, PARSE);
+    call_begin(self, PARSE);
     position_text_push(lua, text);
     if (interpreter_has(self, PARSE)) {
-        BT_TRY(interpreter_try(self, 1, 2, error));
+        BT_TRY(call_try(self, 1, 2, error));
         if (!lua_toboolean(lua, -2))
             return bt_fail(error, BT_BAD_INPUT, "%s",
                            lua_isstring(lua, -1) ? lua_tostring(lua, -1)
@@ -182,7 +186,7 @@ static void draw(const void *rules, const bt_word *position, bt_drawing *drawing
 {
     interpreter *self = ask(rules, SHOW, position);
     if (self)
-        values_read_drawing(self, drawing);
+        drawing_read(self, drawing);
 }
 
 /* --- Setting up --- */

@@ -56,8 +56,6 @@ typedef struct interpreter {
 
 extern const char *const FUNCTION_NAMES[FUNCTIONS_END];
 
-/* Loads the script and calls `start`, which no interpreter calls twice. */
-interpreter *interpreter_new(script *shared, bool is_twin);
 void interpreter_free(interpreter *self);
 
 static inline interpreter *interpreter_of(lua_State *lua)
@@ -80,16 +78,8 @@ static inline void interpreter_suspect(interpreter *self, const char *cause)
 /* `needed` ends in 0. `kind` says what has them, for the message. */
 bool interpreter_require(interpreter *self, const function *needed, const char *kind);
 
-/* Pushes the function, for its arguments to follow. What the last call left is dropped. */
-static inline void interpreter_begin(interpreter *self, function called)
-{
-    lua_settop(self->lua, HELD);
-    lua_pushvalue(self->lua, (int)called);
-}
-
-bool interpreter_call(interpreter *self, int arguments, int results);
-/* The same, but an error in the script is only given in `error`. */
-bt_status interpreter_try(interpreter *self, int arguments, int results, bt_error *error);
+/* The value on top of the stack in words, for a message. It may push the text. */
+const char *interpreter_describe_top(lua_State *lua);
 
 /* Fails with a message that names the line where the function is defined. */
 __attribute__((format(printf, 3, 4))) bool interpreter_blame(interpreter *self, function guilty,

@@ -3,12 +3,13 @@
  *
  * A traversal works from a sorted copy of the keys, and passes over those that have since been
  * cleared. As in Lua, no key may be added meanwhile. */
-#include "script/library.h"
+#include "script/key_order.h"
 
 #include "base/array.h"
 #include "base/hash.h"
 #include "script/allocator.h"
 #include "script/emptiness.h"
+#include "script/library.h"
 
 #include <stdlib.h>
 #include <string.h>

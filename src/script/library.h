@@ -34,15 +34,4 @@ static inline int library_call_original(lua_State *lua)
 /* Unless `status` is BT_OK, ends the run with a Lua error that no pcall can undo. */
 void library_check(lua_State *lua, bt_status status, const bt_error *error);
 
-/* Each replaces some functions of a new interpreter, and may raise a Lua error. */
-void key_order_open(lua_State *lua);
-void object_names_open(lua_State *lua);
-void quicksort_open(lua_State *lua);
-void nondeterminism_open(lua_State *lua);
-void reading_open(lua_State *lua);
-void commands_open(lua_State *lua);
-
-/* Fails if the answer would replace this file. */
-bt_status reading_spare_from_output(const script *shared, const char *name, bt_error *error);
-
 #endif

@@ -1,9 +1,10 @@
 /* The functions whose results cannot be made the same in every interpreter. Using one makes an
  * interpreter suspect, and a twin is given other results on purpose: see twin.h. */
-#include "script/library.h"
+#include "script/nondeterminism.h"
 
 #include "base/array.h"
 #include "base/hash.h"
+#include "script/library.h"
 
 #include <time.h>
 

@@ -1,9 +1,10 @@
 /* `tostring` and `string.format` name a table, a function or a coroutine by its serial number, and
  * not by its address. So no two objects ever share a name, and those of the script's setup have the
  * same names in every interpreter. */
-#include "script/library.h"
+#include "script/object_names.h"
 
 #include "script/allocator.h"
+#include "script/library.h"
 
 #include <string.h>
 

@@ -5,21 +5,22 @@
 
 #include "base/array.h"
 #include "base/machine.h"
+#include "script/call.h"
 #include "script/values.h"
 
 BT_INLINE bool path_ask(interpreter *self, function called)
 {
-    interpreter_begin(self, called);
+    call_begin(self, called);
     lua_pushvalue(self->lua, STATE);
-    return interpreter_call(self, 1, 1);
+    return call_run(self, 1, 1);
 }
 
 BT_INLINE bool path_ask_about(interpreter *self, function called, bt_choice choice, int results)
 {
-    interpreter_begin(self, called);
+    call_begin(self, called);
     lua_pushvalue(self->lua, STATE);
     values_push(self, choice, WIDE_SYMBOLS);
-    return interpreter_call(self, 2, results);
+    return call_run(self, 2, results);
 }
 
 /* After `apply` has accepted the choice. */

@@ -1,6 +1,10 @@
 /* A script as a problem. A state is an interpreter, which holds the script's own state and all
  * those before it. */
+#include "script/problem.h"
+
+#include "script/drawing.h"
 #include "script/path.h"
+#include "script/pool.h"
 #include "script/twin.h"
 
 #include <math.h>
@@ -19,14 +23,14 @@ BT_INLINE bool ask(interpreter *self, function called)
 
 static bt_status start(const void *rules, void **state, bt_error *error)
 {
-    return (*state = script_borrow((script *)rules)) ? BT_OK : script_fault(rules, error);
+    return (*state = pool_borrow((script *)rules)) ? BT_OK : script_fault(rules, error);
 }
 
 /* One that stopped halfway may have changed more than its state, and cannot be used again. */
 static void finish(void *state)
 {
     interpreter *self = state;
-    (self->depth ? interpreter_free : script_give_back)(self);
+    (self->depth ? interpreter_free : pool_give_back)(self);
 }
 
 static bt_status choices(void *state, bt_choices *list, bt_error *error)
@@ -135,7 +139,7 @@ static void object(void *state, bt_choice choice, char *text)
 static bt_status draw(void *state, const bt_choice *rejected, bt_drawing *drawing, bt_error *error)
 {
     (void)rejected;
-    return outcome(state, ask(state, SHOW) && values_read_drawing(state, drawing), error);
+    return outcome(state, ask(state, SHOW) && drawing_read(state, drawing), error);
 }
 
 static bool has_start_state(interpreter *self)

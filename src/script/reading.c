@@ -1,10 +1,12 @@
 /* The functions by which a script reads files and the environment. Every interpreter gets
  * the same from them, or the run fails; and what they give is recorded for ledgers and clusters. */
-#include "script/library.h"
+#include "script/reading.h"
 
 #include "base/array.h"
 #include "base/file.h"
 #include "script/input_record.h"
+#include "script/library.h"
+#include "script/standard_input.h"
 
 #include <stdlib.h>
 
@@ -188,6 +190,29 @@ static void note_modules(lua_State *lua)
         lua_rawseti(lua, -2, i);
     }
     lua_pop(lua, 2);
+}
+
+/* --- Standard input --- */
+
+static ssize_t read_standard_input(void *context, char *bytes, size_t room)
+{
+    interpreter *self = context;
+    script *shared = self->script;
+    size_t before = self->input_used;
+    bt_error error;
+    bt_status status =
+        !before && shared->setting.by_units ? input_record_standard_input(shared, &error) : BT_OK;
+    if (status == BT_OK)
+        status = standard_input_read(shared, &self->input_used, bytes, room, &error);
+    if (status == BT_OK)
+        return (ssize_t)(self->input_used - before);
+    script_fail(shared, status, &error);
+    return -1;
+}
+
+FILE *reading_open_standard_input(interpreter *self)
+{
+    return fopencookie(self, "r", (cookie_io_functions_t){.read = read_standard_input});
 }
 
 /* --- The environment --- */

@@ -75,12 +75,4 @@ bool script_fail(script *self, bt_status status, const bt_error *error);
 bt_status script_fault(const void *rules, bt_error *error);
 bt_status script_out_of_memory(const script *self, bt_error *error);
 
-/* An idle interpreter, or a new one. NULL after a failure. */
-struct interpreter *script_borrow(script *self);
-void script_give_back(struct interpreter *lua);
-
-/* Each fills in its part of `user`, from the functions that the interpreter has. */
-bool script_as_problem(script *self, struct interpreter *lua);
-bool script_as_game(script *self, struct interpreter *lua);
-
 #endif

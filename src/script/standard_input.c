@@ -2,7 +2,7 @@
 #include "script/standard_input.h"
 
 #include "base/array.h"
-#include "script/input_record.h"
+#include "base/fail.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -34,27 +34,17 @@ bt_status standard_input_finish(script *shared, bt_error *error)
     return status;
 }
 
-static ssize_t read_bytes(void *context, char *bytes, size_t room)
+bt_status standard_input_read(script *shared, size_t *offset, char *bytes, size_t room,
+                              bt_error *error)
 {
-    interpreter *self = context;
-    script *shared = self->script;
-    bt_error error;
-    bt_status status = !self->input_used && shared->setting.by_units
-                           ? input_record_standard_input(shared, &error)
-                           : BT_OK;
+    bt_status status = BT_OK;
     pthread_mutex_lock(&shared->reading_lock);
-    if (status == BT_OK && self->input_used == shared->standard_input.length &&
-        !shared->standard_input.ended)
-        status = read_more(shared, &error);
-    size_t length = bt_min(room, shared->standard_input.length - self->input_used);
+    if (*offset == shared->standard_input.length && !shared->standard_input.ended)
+        status = read_more(shared, error);
+    size_t length = bt_min(room, shared->standard_input.length - *offset);
     if (length)
-        memcpy(bytes, shared->standard_input.bytes + self->input_used, length);
-    self->input_used += length;
+        memcpy(bytes, shared->standard_input.bytes + *offset, length);
+    *offset += length;
     pthread_mutex_unlock(&shared->reading_lock);
-    return status == BT_OK || script_fail(shared, status, &error) ? (ssize_t)length : -1;
-}
-
-FILE *standard_input_open(interpreter *self)
-{
-    return fopencookie(self, "r", (cookie_io_functions_t){.read = read_bytes});
+    return status;
 }

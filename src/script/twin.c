@@ -2,6 +2,7 @@
 #include "script/twin.h"
 
 #include "base/hash.h"
+#include "script/loader.h"
 #include "script/path.h"
 
 #include <string.h>
@@ -48,7 +49,7 @@ static bool disagree(interpreter *self, function called)
 
 static bool make_twin(interpreter *self)
 {
-    interpreter *twin = self->twin = interpreter_new(self->script, true);
+    interpreter *twin = self->twin = loader_new_interpreter(self->script, true);
     if (!twin)
         return false;
     if (self->setup_draws != twin->setup_draws)
@@ -73,11 +74,11 @@ static bool make_twin(interpreter *self)
 
 static bool call_in_game(interpreter *twin, function called, int64_t position, int64_t move)
 {
-    interpreter_begin(twin, called);
+    call_begin(twin, called);
     values_push(twin, position, WIDE_SYMBOLS);
     if (called == APPLY)
         values_push(twin, move, NARROW_SYMBOLS);
-    return interpreter_call(twin, called == APPLY ? 2 : 1, 1);
+    return call_run(twin, called == APPLY ? 2 : 1, 1);
 }
 
 bool twin_repeat(interpreter *self, function called, int64_t position, int64_t step)

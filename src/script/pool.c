@@ -1,0 +1,22 @@
+/* Keeps a script's idle interpreters in a list under its lock. Each stands at the start state. */
+#include "script/pool.h"
+
+#include "script/loader.h"
+
+interpreter *pool_borrow(script *shared)
+{
+    pthread_mutex_lock(&shared->lock);
+    interpreter *lua = shared->idle;
+    shared->idle = lua ? lua->next_idle : NULL;
+    pthread_mutex_unlock(&shared->lock);
+    return lua ? lua : loader_new_interpreter(shared, false);
+}
+
+void pool_give_back(interpreter *lua)
+{
+    script *shared = lua->script;
+    pthread_mutex_lock(&shared->lock);
+    lua->next_idle = shared->idle;
+    shared->idle = lua;
+    pthread_mutex_unlock(&shared->lock);
+}
