@@ -206,10 +206,16 @@ bt_status cluster_follow(const bt_subject *subject, uint64_t wanted, bt_run *run
     return status;
 }
 
-void follower_leave(bt_status status, const bt_error *error)
+void cluster_leave(bt_status status, const bt_error *error)
 {
+    if (cluster_leads())
+        return;
     goodbye parting = {status, {""}};
     if (status != BT_OK)
         snprintf(parting.error.message, sizeof parting.error.message, "%s", error->message);
     messages_send(LEADER, GOODBYE, &parting, sizeof parting);
+
+    bt_error silence;
+    if (messages_check(&silence) != BT_OK) /* nobody else is left to say it */
+        fprintf(stderr, "backtrack: %s\n", silence.message);
 }

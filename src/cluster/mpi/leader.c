@@ -298,7 +298,7 @@ bt_status cluster_count(const cluster_work *work, bt_error *error)
     return bt_fail(error, self.status, "%s", self.error.message);
 }
 
-void leader_stop_followers(void)
+static void stop_followers(void)
 {
     if (open_followers(NULL) != BT_OK)
         return;
@@ -311,4 +311,11 @@ void leader_stop_followers(void)
             messages_send(received.sender, STOP, NULL, 0);
     }
     free(followers.ranks);
+}
+
+void cluster_finish(void)
+{
+    if (cluster_leads())
+        stop_followers();
+    messages_close();
 }

@@ -9,7 +9,6 @@
 
 #include <mpi.h>
 #include <sched.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -192,20 +191,8 @@ bt_status messages_check(bt_error *error)
                    transport.silent, SILENT_SECONDS);
 }
 
-void cluster_leave(bt_status status, const bt_error *error)
+void messages_close(void)
 {
-    bt_error silence;
-    if (cluster_leads())
-        return;
-    follower_leave(status, error);
-    if (messages_check(&silence) != BT_OK) /* nobody else is left to say it */
-        fprintf(stderr, "backtrack: %s\n", silence.message);
-}
-
-void cluster_finish(void)
-{
-    if (cluster_leads())
-        leader_stop_followers();
     if (transport.broken)
         MPI_Abort(MPI_COMM_WORLD, EXIT_FAILED);
     free(transport.content);

@@ -56,8 +56,7 @@ double messages_clock(void);
 bt_status messages_fail_silent(int rank, bt_error *error);
 bt_status messages_check(bt_error *error);
 
-/* Between the parts: the leader's side of cluster_finish, and the follower's of cluster_leave. */
-void leader_stop_followers(void);
-void follower_leave(bt_status status, const bt_error *error);
+/* Leaves MPI, or aborts the job if the transport is broken. */
+void messages_close(void);
 
 #endif
