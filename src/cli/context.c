@@ -1,5 +1,5 @@
 /* Keeps the time, and the reader of the output and the watcher of the terminal up to date. */
-#include "cli/verbs.h"
+#include "cli/context.h"
 
 #include "base/hash.h"
 #include "base/machine.h"

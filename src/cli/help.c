@@ -1,5 +1,5 @@
 /* Help, made from the tables of verbs, subjects and options. */
-#include "cli/verbs.h"
+#include "cli/help.h"
 
 static void write_options(output *out, option_set wanted)
 {

@@ -1,6 +1,7 @@
 /* The command: sets up a run for the verb, and turns the outcome into an exit status. */
 #include "base/fail.h"
 #include "base/machine.h"
+#include "cli/help.h"
 #include "cli/progress_bar.h"
 #include "cli/signals.h"
 #include "cli/validate.h"

@@ -46,7 +46,4 @@ typedef struct command_subject {
 
 extern const command_subject QUEENS, COVER, SUGAR, CONNECT4, TICTACTOE, DODGEM, SCRIPT, PLUGIN;
 
-/* Ends in NULL. */
-extern const command_subject *const SUBJECTS[];
-
 #endif

@@ -1,6 +1,16 @@
 /* The tables of verbs and subjects. */
 #include "cli/verbs.h"
 
+#include "cli/verbs/estimate.h"
+#include "cli/verbs/game.h"
+#include "cli/verbs/info.h"
+#include "cli/verbs/merge.h"
+#include "cli/verbs/play.h"
+#include "cli/verbs/problem.h"
+#include "cli/verbs/status.h"
+#include "cli/verbs/verify.h"
+#include "cli/verbs/view.h"
+
 #define ANSWER (WITH(JSON) | WITH(FORMAT) | WITH(OUTPUT))
 #define BUDGETS (WITH(THREADS) | WITH(TIME_LIMIT) | WITH(MEMORY))
 #define SEARCH (ANSWER | BUDGETS | BOARD_OPTIONS)

@@ -1,6 +1,6 @@
 /* How any count is answered. Only one that is whole, or that was asked for a part, shows a number.
  */
-#include "cli/verbs.h"
+#include "cli/verbs/count.h"
 
 #include "base/fail.h"
 

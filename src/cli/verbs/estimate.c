@@ -1,5 +1,5 @@
 /* The verb `estimate`. */
-#include "cli/verbs.h"
+#include "cli/verbs/estimate.h"
 
 #include "base/fail.h"
 #include "cli/progress_bar.h"

@@ -1,9 +1,10 @@
 /* count, list and solve on a game, each written once for all of them. */
-#include "cli/verbs.h"
+#include "cli/verbs/game.h"
 
 #include "base/character.h"
 #include "base/fail.h"
 #include "cli/subjects/game_output.h"
+#include "cli/verbs/count.h"
 #include "cli/verbs/game_batch.h"
 
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 
 #include <backtrack/solver.h>
 
-#include "cli/verbs.h"
+#include "cli/context.h"
 
 /* `position` is room to work in. */
 bt_status batch_solve(command_context *command, bt_solver *solver, const bt_question *question,

@@ -1,5 +1,5 @@
 /* The verb `info`: what this build would do on this machine. */
-#include "cli/verbs.h"
+#include "cli/verbs/info.h"
 
 #include "base/fail.h"
 

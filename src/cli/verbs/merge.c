@@ -1,6 +1,8 @@
 /* The verb `merge`, which copies the results of some ledgers into another. */
-#include "ledger/merge.h"
+#include "cli/verbs/merge.h"
+
 #include "cli/verbs/status.h"
+#include "ledger/merge.h"
 
 bt_status ledgers_merge(command_context *self, bt_error *error)
 {

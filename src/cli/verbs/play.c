@@ -1,5 +1,5 @@
 /* A game between a person and the solver, as a conversation on standard input and output. */
-#include "cli/verbs.h"
+#include "cli/verbs/play.h"
 
 #include "base/array.h"
 #include "base/text.h"

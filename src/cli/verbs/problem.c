@@ -1,8 +1,9 @@
 /* The verbs on a problem, each written once for all of them. */
-#include "cli/verbs.h"
+#include "cli/verbs/problem.h"
 
 #include "base/fail.h"
 #include "cli/progress_bar.h"
+#include "cli/verbs/count.h"
 #include "cli/verbs/unit_count.h"
 #include "view/model/narrate.h"
 

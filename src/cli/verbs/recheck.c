@@ -35,19 +35,18 @@ static bt_status compare(void *context, uint64_t unit, const bt_count *result, d
     return status;
 }
 
-bt_status recheck_ledger(unit_count *whole, bt_error *error)
+bt_status recheck_ledger(const command_context *command, ledger *records, bt_units *units,
+                         bt_error *error)
 {
-    const command_context *command = whole->command;
     recheck self = {{.seed = context_seed(command),
                      .fewest = FEWEST_UNITS,
                      .seconds = SECONDS,
                      .only_unchecked = true},
-                    whole->records.file.name};
-    bt_status status = ledger_sample_choose(&self.sample, &whole->records, command->run, error);
+                    records->file.name};
+    bt_status status = ledger_sample_choose(&self.sample, records, command->run, error);
     if (status == BT_OK)
         status = bt_units_count(
-            whole->units, 0,
-            &(bt_dispatch){.context = &self, .next = ledger_sample_next, .done = compare},
+            units, 0, &(bt_dispatch){.context = &self, .next = ledger_sample_next, .done = compare},
             command->run, NULL, error);
     ledger_sample_close(&self.sample);
     return status;

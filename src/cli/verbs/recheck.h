@@ -3,10 +3,12 @@
 #ifndef BT_CLI_VERBS_RECHECK_H
 #define BT_CLI_VERBS_RECHECK_H
 
-#include "cli/verbs/unit_count.h"
+#include "cli/context.h"
+#include "ledger/ledger.h"
 
 /* Counts some of the ledger's unchecked units again, on this process alone, and fails if one
  * differs. */
-bt_status recheck_ledger(unit_count *whole, bt_error *error);
+bt_status recheck_ledger(const command_context *command, ledger *records, bt_units *units,
+                         bt_error *error);
 
 #endif

@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "base/machine.h"
 #include "cli/signals.h"
+#include "cli/verbs/count.h"
 #include "cli/verbs/recheck.h"
 #include "ledger/async_writer.h"
 #include "ledger/merge.h"
@@ -183,7 +184,7 @@ static bt_status read_ledger(counter *self, bt_error *error)
     ledger *records = &self->whole.records;
     BT_TRY(resume_state_read(&self->known, records, self->whole.command->run, error));
     if (self->known.unchecked)
-        BT_TRY(recheck_ledger(&self->whole, error));
+        BT_TRY(recheck_ledger(self->whole.command, records, self->whole.units, error));
     if (records->format > 1 ? !self->known.unchecked
                             : !records->of_script || self->known.done == self->known.units)
         return BT_OK;

@@ -2,7 +2,7 @@
 #ifndef BT_CLI_VERBS_UNIT_COUNT_H
 #define BT_CLI_VERBS_UNIT_COUNT_H
 
-#include "cli/verbs.h"
+#include "cli/context.h"
 #include "cluster/cluster.h"
 #include "ledger/ledger.h"
 

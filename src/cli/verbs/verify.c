@@ -1,8 +1,9 @@
 /* The verb `verify`: counts some of a ledger's units again, in another way. */
-#include "cli/verbs/unit_count.h"
+#include "cli/verbs/verify.h"
 
 #include "base/array.h"
 #include "base/machine.h"
+#include "cli/verbs/unit_count.h"
 #include "ledger/sample.h"
 
 #include <inttypes.h>

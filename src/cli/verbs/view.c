@@ -1,5 +1,5 @@
 /* trace, tree and watch, each written once for every problem and game. */
-#include "cli/verbs.h"
+#include "cli/verbs/view.h"
 
 #include "base/fail.h"
 #include "base/machine.h"

@@ -1,0 +1,12 @@
+/* The verbs `count`, `list`, `solve` and `check` on a problem. */
+#ifndef BT_CLI_VERBS_PROBLEM_H
+#define BT_CLI_VERBS_PROBLEM_H
+
+#include "cli/context.h"
+
+bt_status problem_count(command_context *self, bt_error *error);
+bt_status problem_list(command_context *self, bt_error *error);
+bt_status problem_solve(command_context *self, bt_error *error);
+bt_status problem_check(command_context *self, bt_error *error);
+
+#endif
