@@ -52,6 +52,17 @@ static bool copy_file(int from, const char *name)
     return into && fclose(into) == 0 && length == 0;
 }
 
+static const char *temporary_folder(void)
+{
+    return getenv("TMPDIR") ? getenv("TMPDIR") : P_tmpdir;
+}
+
+static bt_status fail_to_copy(const ledger_file *self, bt_error *error)
+{
+    return bt_fail(error, BT_SYSTEM_ERROR, "cannot copy %s to %s in order to read it: %s",
+                   self->name, temporary_folder(), strerror(errno));
+}
+
 /* A page is in the journal before it changes in the file, so the journal is copied last. Does
  * nothing if a transaction begins or ends meanwhile. */
 static bt_status turn_to_copy_in(ledger_file *self, const char *name, bt_error *error)
@@ -66,7 +77,7 @@ static bt_status turn_to_copy_in(ledger_file *self, const char *name, bt_error *
     if (!is_still(self, before))
         return BT_OK;
     if (!copied)
-        return BT_END;
+        return fail_to_copy(self, error);
     self->is_copy = true;
     BT_TRY(ledger_file_connect(self, name, true, error));
     return ledger_file_run(self, "PRAGMA schema_version", error);
@@ -76,14 +87,10 @@ static bt_status turn_to_copy_in(ledger_file *self, const char *name, bt_error *
 static bt_status turn_to_copy(ledger_file *self, bt_error *error)
 {
     char folder[PATH_MAX], name[PATH_MAX + 8];
-    const char *temporary = getenv("TMPDIR") ? getenv("TMPDIR") : P_tmpdir;
-    snprintf(folder, sizeof folder, "%s/backtrack-XXXXXX", temporary);
+    snprintf(folder, sizeof folder, "%s/backtrack-XXXXXX", temporary_folder());
     bool made = mkdtemp(folder);
     snprintf(name, sizeof name, "%s/copy", folder);
-    bt_status status = made ? turn_to_copy_in(self, name, error) : BT_END;
-    if (status == BT_END)
-        status = bt_fail(error, BT_SYSTEM_ERROR, "cannot copy %s to %s in order to read it: %s",
-                         self->name, temporary, strerror(errno));
+    bt_status status = made ? turn_to_copy_in(self, name, error) : fail_to_copy(self, error);
     if (made) {
         unlink(ledger_file_beside(name, LEDGER_JOURNAL).text);
         unlink(name);

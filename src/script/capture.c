@@ -28,20 +28,25 @@ static bt_status copy(capture *self, FILE *from, const bt_run *run, bt_error *er
     return BT_OK;
 }
 
-static bt_status fill(capture *self, capture_source source, const bt_run *run, bt_error *error)
+static bt_status fill(capture *self, capture_source source, const bt_run *run, bool *opened,
+                      bt_error *error)
 {
     if ((self->descriptor = memfd_create("capture", MFD_CLOEXEC)) < 0)
         return bt_fail(error, BT_SYSTEM_ERROR, "cannot keep what %s gives: %s", self->source,
                        strerror(errno));
     snprintf(self->file, sizeof self->file, "/dev/fd/%d", self->descriptor);
     /* NOLINTBEGIN(cert-env33-c): the script has asked for the shell. */
-    if (source.kind == CAPTURE_STATUS)
-        return (self->exit_status = system(self->source)) == -1 ? BT_END : BT_OK;
+    if (source.kind == CAPTURE_STATUS) {
+        self->exit_status = system(self->source);
+        *opened = self->exit_status != -1;
+        return BT_OK;
+    }
     FILE *from =
         source.kind == CAPTURE_OUTPUT ? popen(self->source, "re") : fopen(self->source, "re");
     /* NOLINTEND(cert-env33-c) */
+    *opened = from;
     if (!from)
-        return BT_END;
+        return BT_OK;
     bt_status status = copy(self, from, run, error);
     self->exit_status = source.kind == CAPTURE_OUTPUT ? pclose(from) : fclose(from);
     return status;
@@ -58,8 +63,9 @@ bt_status capture_get(capture **list, capture_source source, bt_memory_budget *m
         return bt_fail_memory(error);
     *self = (capture){.memory = memory, .turn = source.turn};
     stpcpy(self->source, source.text);
-    bt_status status = fill(self, source, run, error);
-    if (status != BT_OK) {
+    bool opened = false;
+    bt_status status = fill(self, source, run, &opened, error);
+    if (status != BT_OK || !opened) {
         capture_free_all(self);
         return status;
     }

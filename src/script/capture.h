@@ -24,8 +24,8 @@ typedef struct capture {
     char source[];
 } capture;
 
-/* Finds it in the list, or else reads it to its end and adds it. BT_END if the source cannot be
- * opened. For one thread at a time. */
+/* Finds it in the list, or else reads it to its end and adds it. `*found` is NULL, with errno
+ * set, if the source cannot be opened. For one thread at a time. */
 bt_status capture_get(capture **list, capture_source source, bt_memory_budget *memory,
                       const bt_run *run, const capture **found, bt_error *error);
 void capture_free_all(capture *list);

@@ -54,7 +54,7 @@ static bt_status run_command(interpreter *self, capture_source source, capture *
                                    &shared->memory, shared->run, found, error);
     if (!self->started)
         pthread_mutex_unlock(&shared->reading_lock);
-    if (status == BT_END)
+    if (status == BT_OK && !*found)
         return bt_fail(error, BT_SYSTEM_ERROR, "cannot run %s: %s", source.text, strerror(errno));
     return status == BT_OK && !self->is_twin ? input_record_command(self, *found, error) : status;
 }

@@ -56,10 +56,10 @@ static bt_status note_file(interpreter *self, const char **name, bool writing, b
         interpreter_suspect(self, "a device");
     if (!S_ISFIFO(kind))
         return BT_OK;
-    bt_status outcome = capture_get(&shared->captures, (capture_source){CAPTURE_PIPE, *name, 0},
-                                    &shared->memory, shared->run, &kept, error);
-    *name = outcome == BT_OK ? kept->file : *name;
-    return outcome == BT_END ? BT_OK : outcome;
+    BT_TRY(capture_get(&shared->captures, (capture_source){CAPTURE_PIPE, *name, 0}, &shared->memory,
+                       shared->run, &kept, error));
+    *name = kept ? kept->file : *name;
+    return BT_OK;
 }
 
 /* A twin changes no file but those that os.tmpname has given it. */

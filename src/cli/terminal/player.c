@@ -81,7 +81,6 @@ static motion motion_after(motion now, int key)
     }
 }
 
-/* BT_END to quit. */
 static bt_status obey(player *self, int key, bt_error *error)
 {
     bool forward = key == KEY_RIGHT || key == KEY_NPAGE || key == '\n' || key == 's' || key == 'l';
@@ -99,9 +98,7 @@ static bt_status obey(player *self, int key, bt_error *error)
         clearok(curscr, TRUE);
     if (forward || back)
         return take_step(self, back, error);
-    return again                                       ? restart(self, error)
-           : key == 'q' || key == 'Q' || key == ESCAPE ? BT_END
-                                                       : BT_OK;
+    return again ? restart(self, error) : BT_OK;
 }
 
 static bt_status paint(player *self, bt_error *error)
@@ -135,8 +132,9 @@ static bt_status play(player *self, bt_error *error)
         bool hurried = self->motion != PAUSED && self->motion != PLAYING;
         int key = hurried ? screen_key(0) : wait_for_key(self);
         BT_TRY(bt_progress_poll(&self->steps.steps.progress, error));
-        if (key == ERR && screen_is_lost(&self->surface))
-            return BT_END;
+        if (key == 'q' || key == 'Q' || key == ESCAPE ||
+            (key == ERR && screen_is_lost(&self->surface)))
+            return BT_OK;
         if (key != ERR)
             BT_TRY(obey(self, key, error));
         BT_TRY(move_on(self, error));
@@ -162,5 +160,5 @@ bt_status player_run(const bt_view *shown, player_clock *set_clock, void *contex
         status = play(&self, error);
     screen_close(&self.surface);
     bt_history_close(&self.steps);
-    return status == BT_END ? BT_OK : status;
+    return status;
 }

@@ -122,7 +122,7 @@ static bool join_board(batch *self, const char *line)
 }
 
 /* A position of a user's game may hold anything but white space, so the first word is tried as it
- * stands before it is taken for a cell. */
+ * stands before it is taken for a cell. `*word` is NULL for a line that is to be skipped. */
 static bt_status read_position(batch *self, char *text, const char **word, bt_error *error)
 {
     const bt_game *game = self->command->instance;
@@ -142,9 +142,9 @@ static bt_status read_position(batch *self, char *text, const char **word, bt_er
         return BT_OK;
     *end = after;
     bt_text_simplify(text);
-    if (is_skipped(text))
-        return BT_END;
-    *word = first_word(text);
+    *word = is_skipped(text) ? NULL : first_word(text);
+    if (!*word)
+        return BT_OK;
     if (!**word)
         return bt_fail(error, BT_BAD_INPUT, "the first cell is empty; write - for the start");
     if (strlen(*word) >= BT_TEXT_SIZE)
@@ -156,11 +156,11 @@ static bt_status read_lines(batch *self, bt_text *text, bool solving, bt_error *
 {
     for (self->done = 0;;) {
         BT_TRY(bt_text_next(text, error));
-        const char *word = "";
+        const char *word = NULL;
         bt_error reason;
         bt_status status =
-            is_skipped(text->line) ? BT_END : read_position(self, text->line, &word, &reason);
-        if (status == BT_END)
+            is_skipped(text->line) ? BT_OK : read_position(self, text->line, &word, &reason);
+        if (status == BT_OK && !word)
             continue;
         BT_TRY(bt_game_fault(self->command->instance, error));
         if (status != BT_OK)

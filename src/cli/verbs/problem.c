@@ -113,12 +113,14 @@ static bt_status write_best(command_context *self, const bt_solution *best, bool
     if (costed)
         snprintf(more, sizeof more, ", \"cost\": %s, \"proved\": %s%s", cost,
                  proved ? "true" : "false", proved ? "" : ", \"complete\": false");
-    bt_status status = drawn ? self->subject->draw(self->instance, &self->out, best->choices,
-                                                   best->length, proved ? error : NULL)
-                             : BT_END;
-    if (status != BT_OK && drawn && proved)
-        return status;
-    if (status != BT_OK)
+    if (drawn) {
+        bt_status status = self->subject->draw(self->instance, &self->out, best->choices,
+                                               best->length, proved ? error : NULL);
+        if (status != BT_OK && proved)
+            return status;
+        drawn = status == BT_OK;
+    }
+    if (!drawn)
         write_line(self, best->choices, best->length, more);
     output_flush(&self->out);
     if (costed && (!proved || self->out.format != OUTPUT_JSON))
