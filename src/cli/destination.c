@@ -52,7 +52,7 @@ static bt_status check(const destination *self, const char *path, bt_error *erro
     return BT_OK;
 }
 
-bt_status destination_spare(const destination *self, const char *name, bt_error *error)
+bt_status destination_check_clash(const destination *self, const char *name, bt_error *error)
 {
     bool clash = bt_file_is_same(self->path, name) || bt_file_is_same(self->partial, name);
     return clash ? refuse(self, "a ledger", error) : BT_OK;

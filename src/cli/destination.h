@@ -17,7 +17,7 @@ bt_status destination_open(destination *self, const command_options *options, FI
 void destination_close(destination *self);
 
 /* Refuses to go on if the answer would replace this file, which has just been made. */
-bt_status destination_spare(const destination *self, const char *name, bt_error *error);
+bt_status destination_check_clash(const destination *self, const char *name, bt_error *error);
 
 /* Gives the partial file its name, unless something that must be kept has taken that meanwhile. */
 bt_status destination_publish(const destination *self, bt_error *error);

@@ -9,14 +9,14 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { SPELL_MILLISECONDS = 20 };
+enum { POLL_MILLISECONDS = 20 };
 
 static ssize_t read_bytes(void *context, char *bytes, size_t room)
 {
     const input *self = context;
     while (bt_run_poll(self->run, NULL) == BT_OK) {
         if (poll(&(struct pollfd){.fd = self->descriptor, .events = POLLIN}, 1,
-                 SPELL_MILLISECONDS) <= 0)
+                 POLL_MILLISECONDS) <= 0)
             continue;
         ssize_t length = read(self->descriptor, bytes, room);
         if (length >= 0 || (errno != EAGAIN && errno != EINTR))
@@ -39,14 +39,14 @@ static int close_descriptor(void *context)
     return self->descriptor == STDIN_FILENO ? 0 : close(self->descriptor);
 }
 
-bt_status input_open(input *self, const char *path, const bt_run *run, const char *cure,
+bt_status input_open(input *self, const char *path, const bt_run *run, const char *advice,
                      bt_error *error)
 {
     bool standard = strcmp(path, "-") == 0;
     *self = (input){.name = standard ? "<stdin>" : path, .run = run};
     self->descriptor = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (self->descriptor < 0)
-        return bt_fail(error, BT_BAD_INPUT, "cannot open %s: %s%s", path, strerror(errno), cure);
+        return bt_fail(error, BT_BAD_INPUT, "cannot open %s: %s%s", path, strerror(errno), advice);
     self->file = fopencookie(
         self, "r",
         (cookie_io_functions_t){.read = read_bytes, .seek = seek, .close = close_descriptor});

@@ -14,9 +14,9 @@ typedef struct input {
     const bt_run *run;
 } input;
 
-/* `run` may be NULL. `cure` ends the message of a failure, after which there is nothing to close.
+/* `run` may be NULL. `advice` ends the message of a failure, after which there is nothing to close.
  * Until it is closed, an input must stay where it is. */
-bt_status input_open(input *self, const char *path, const bt_run *run, const char *cure,
+bt_status input_open(input *self, const char *path, const bt_run *run, const char *advice,
                      bt_error *error);
 
 /* Returns `status`, which is how the reading went, or the run's end if that made it fail. */

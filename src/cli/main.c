@@ -45,7 +45,7 @@ static bt_status perform(command_context *self, const verb_variant *use, output_
 {
     BT_TRY(output_open(&self->out, self->options, format, error));
     self->out.run = self->run;
-    signals_cancel(self->instance || use->tidies ? self->run : NULL);
+    signals_cancel(self->instance || use->cleans_up ? self->run : NULL);
     begin_work(self);
     bt_status status = use->perform(self, error);
     signals_set_activity(ACTIVITY_CHECKED);

@@ -279,7 +279,7 @@ static option_id find_option(const char *name, size_t length)
 }
 
 /* A later value of any other option replaces an earlier one, so that scripts can set defaults. */
-#define NAMING                                                                                     \
+#define SINGLE_VALUED                                                                              \
     (WITH(START) | WITH(DIAGONALS) | WITH(POSITION) | WITH(POSITIONS) | WITH(LEDGER) |             \
      WITH(SHARD) | WITH(OUTPUT))
 
@@ -289,7 +289,7 @@ static bt_status take_value(const option *found, const char *value, command_opti
     if (!value)
         return bt_fail(error, BT_BAD_INPUT, "--%s needs %s", found->name, found->expected);
     const char *earlier = into->values[found - OPTIONS];
-    if (earlier && NAMING >> (found - OPTIONS) & 1 && strcmp(earlier, value) != 0)
+    if (earlier && SINGLE_VALUED >> (found - OPTIONS) & 1 && strcmp(earlier, value) != 0)
         return bt_fail(error, BT_BAD_INPUT, "--%s is given twice; keep one", found->name);
     into->values[found - OPTIONS] = value;
     if (!found->parse(value, into))
@@ -305,7 +305,7 @@ static bt_status fail_unknown(const char *word, size_t length, bt_error *error)
     for (option_id id = 0; id < OPTION_COUNT; id++)
         suggest_offer(&best, OPTIONS[id].name);
     return bt_fail(error, BT_BAD_INPUT, "there is no option %s; %s",
-                   bt_text_excerpt(word, length).text, suggest_cure(&best, "--").text);
+                   bt_text_excerpt(word, length).text, suggest_advice(&best, "--").text);
 }
 
 /* Takes the option at `*at`, and moves past its value. The arguments end in NULL. */

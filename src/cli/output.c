@@ -17,13 +17,13 @@
 
 /* Where it gets no memory, jansson may leave out a member or a part of a key, and report nothing.
  */
-static atomic_bool json_starved;
+static atomic_bool json_out_of_memory;
 
 static void *allocate_for_json(size_t size)
 {
     void *block = malloc(size);
     if (!block)
-        json_starved = true;
+        json_out_of_memory = true;
     return block;
 }
 
@@ -74,7 +74,7 @@ bool output_flush(output *self)
 bt_status output_close(output *self, bt_status status, bt_error *error)
 {
     output_flush(self);
-    if (json_starved)
+    if (json_out_of_memory)
         output_fail_memory(self);
     const char *partial = self->target.partial;
     bool written = ftell(self->file) > 0;
@@ -119,7 +119,7 @@ bool output_json(output *self, json_t *value)
     char *text = json_dumps(value, 0);
     json_decref(value);
     bool written =
-        text && !json_starved ? output_print(self, "%s\n", text) : output_fail_memory(self);
+        text && !json_out_of_memory ? output_print(self, "%s\n", text) : output_fail_memory(self);
     free(text);
     return written;
 }

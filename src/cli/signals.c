@@ -18,7 +18,7 @@ static _Atomic(bt_run *) watched;
 static atomic_int caught, output_descriptor = STDOUT_FILENO;
 static _Atomic(const char *) output_temporary;
 static _Atomic activity doing;
-static void (*_Atomic last_act)(void), (*_Atomic repeated_act)(void);
+static void (*_Atomic exit_callback)(void), (*_Atomic tick_callback)(void);
 
 static void handle(int number, void (*handler)(int))
 {
@@ -26,12 +26,12 @@ static void handle(int number, void (*handler)(int))
     sigaction(number, &action, NULL);
 }
 
-static void act_last(void)
+static void clean_up(void)
 {
-    void (*act)(void) = last_act;
+    void (*callback)(void) = exit_callback;
     const char *temporary = output_temporary;
-    if (act)
-        act();
+    if (callback)
+        callback();
     if (temporary && lseek(output_descriptor, 0, SEEK_END) == 0)
         unlink(temporary);
 }
@@ -40,7 +40,7 @@ void signals_finish(void)
 {
     if (!caught)
         return;
-    act_last();
+    clean_up();
     handle(caught, SIG_DFL);
     raise(caught);
 }
@@ -59,7 +59,7 @@ static void set_timer(long long microseconds)
 
 static void give_up(const char *message)
 {
-    act_last();
+    clean_up();
     ssize_t written =
         is_blocked(STDERR_FILENO) ? 0 : write(STDERR_FILENO, message, strlen(message));
     (void)written;
@@ -116,9 +116,9 @@ void signals_cancel(bt_run *run)
     watched = run;
 }
 
-void signals_on_finish(void (*act)(void))
+void signals_on_finish(void (*callback)(void))
 {
-    last_act = act;
+    exit_callback = callback;
 }
 
 activity signals_set_activity(activity now)
@@ -136,13 +136,13 @@ void signals_set_output(int descriptor, const char *temporary)
 static void on_cpu_timer(int number)
 {
     (void)number;
-    repeated_act();
+    tick_callback();
 }
 
-void signals_repeat_on_cpu_time(void (*act)(void), long microseconds)
+void signals_repeat_on_cpu_time(void (*callback)(void), long microseconds)
 {
     struct timeval interval = {.tv_usec = microseconds};
-    repeated_act = act;
+    tick_callback = callback;
     sigaction(SIGVTALRM, &(struct sigaction){.sa_handler = on_cpu_timer, .sa_flags = SA_RESTART},
               NULL);
     setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value = interval, .it_interval = interval},

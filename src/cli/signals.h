@@ -27,11 +27,12 @@ activity signals_set_activity(activity now);
  * while it is empty. */
 void signals_set_output(int descriptor, const char *temporary);
 
-/* `act` runs just before a signal ends the process, so it must be safe in a handler. */
-void signals_on_finish(void (*act)(void));
+/* `callback` runs just before a signal ends the process, so it must be safe in a handler. */
+void signals_on_finish(void (*callback)(void));
 
-/* From now on, `act` runs in a handler after each such stretch of CPU time, on a busy thread. */
-void signals_repeat_on_cpu_time(void (*act)(void), long microseconds);
+/* From now on, `callback` runs in a handler after each such stretch of CPU time, on a busy thread.
+ */
+void signals_repeat_on_cpu_time(void (*callback)(void), long microseconds);
 
 /* Says that the system has no more memory, and ends the process with exit 3. */
 void signals_exit_out_of_memory(void);

@@ -69,9 +69,9 @@ void suggest_offer(suggestion *best, const char *word)
     }
 }
 
-cure suggest_cure(const suggestion *best, const char *prefix)
+advice suggest_advice(const suggestion *best, const char *prefix)
 {
-    cure made = {"'backtrack --help' lists them"};
+    advice made = {"'backtrack --help' lists them"};
     if (best->word)
         snprintf(made.text, sizeof made.text, "did you mean '%s%s'?", prefix, best->word);
     return made;

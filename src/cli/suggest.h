@@ -16,9 +16,9 @@ suggestion suggest_for(const char *typed, size_t length);
 void suggest_offer(suggestion *best, const char *word);
 
 /* The end of a message: the suggestion, with `prefix` before it, or else where to look. */
-typedef struct cure {
+typedef struct advice {
     char text[96];
-} cure;
-cure suggest_cure(const suggestion *best, const char *prefix);
+} advice;
+advice suggest_advice(const suggestion *best, const char *prefix);
 
 #endif

@@ -21,7 +21,7 @@ static const command_subject *subject_named(const char *word)
 static bt_status fail_unknown(const char *kind, const suggestion *best, bt_error *error)
 {
     bt_fail(error, BT_BAD_INPUT, "there is no %s '%s'; %s", kind, bt_text_quote(best->typed).text,
-            suggest_cure(best, "").text);
+            suggest_advice(best, "").text);
     return BT_BAD_INPUT;
 }
 

@@ -15,7 +15,7 @@ typedef struct verb_variant {
                          bt_error *error); /* NULL if the verb does not apply */
     option_set if_offered; /* those of its options that need the subject's consent for this verb */
     bool shared;           /* the followers of a cluster have a part in it */
-    bool tidies;           /* after a signal, though it opens no subject */
+    bool cleans_up;        /* after a signal, though it opens no subject */
 } verb_variant;
 
 typedef struct verb {

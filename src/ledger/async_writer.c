@@ -13,7 +13,7 @@
 static const double SECONDS_BETWEEN_WRITES = 0.5, SECONDS_TO_GIVE_UP = 30;
 
 /* While a commit waits for a reader it shuts out new ones, so it does not wait for long. */
-enum { NAPS_PER_WRITE = 50, LAST_TRIES = 8, LAST_TRIES_IF_STOPPED = 2 };
+enum { RETRIES_PER_WRITE = 50, LAST_TRIES = 8, LAST_TRIES_IF_STOPPED = 2 };
 
 typedef struct batch {
     ledger_result *results; /* which own their digits */
@@ -44,7 +44,7 @@ struct async_writer {
     bool ending;
 };
 
-static bt_status put_news(const async_writer *self, store *into, bt_error *error)
+static bt_status put_unwritten(const async_writer *self, store *into, bt_error *error)
 {
     ledger *records = into->records;
     ledger_conflict conflict;
@@ -71,7 +71,7 @@ static bt_status write_to(const async_writer *self, store *into, bt_error *error
     bt_status status = ledger_begin(into->records, error);
     if (status == BT_OK && into->records->blank)
         status = ledger_put_problem(into->records, &main->problem, main->of_script, error);
-    if (status == BT_OK && (status = put_news(self, &after, error)) == BT_OK)
+    if (status == BT_OK && (status = put_unwritten(self, &after, error)) == BT_OK)
         status = ledger_commit(into->records, error);
     if (status == BT_OK)
         *into = after;
@@ -158,7 +158,7 @@ static void *write_batches(void *argument)
     int tries = bt_run_poll(self->run, NULL) == BT_OK ? LAST_TRIES : LAST_TRIES_IF_STOPPED;
     for (write_kept(self); --tries && self->kept.length + self->gathering.length;
          write_kept(self)) {
-        sqlite3_sleep(10 * LEDGER_NAP_MILLISECONDS);
+        sqlite3_sleep(10 * LEDGER_RETRY_MILLISECONDS);
         take_batch(self, 0);
     }
     return NULL;
@@ -177,7 +177,7 @@ bt_status async_writer_start(ledger *into, const ledger_run *record, bt_inputs *
                            .run = run,
                            .lock = PTHREAD_MUTEX_INITIALIZER};
     bt_condition_init(&self->ended);
-    into->file.naps = NAPS_PER_WRITE;
+    into->file.retries = RETRIES_PER_WRITE;
     bt_status status = bt_thread_start(&self->thread, write_batches, self, error);
     if (status == BT_OK)
         *started = self;

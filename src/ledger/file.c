@@ -17,7 +17,7 @@
 #include <unistd.h>
 
 enum {
-    NAPS_FOR_A_RUN = 200, /* the ranks of a job that was just killed take a moment to go */
+    RETRIES_FOR_A_RUN = 200, /* the ranks of a job that was just killed take a moment to go */
     HEADER_BYTES = 100,
     FORMAT_AT = 60,
     APPLICATION_AT = 68,
@@ -43,17 +43,17 @@ static bool try_lock(int descriptor, bool writing)
 
 static bt_status lock(const ledger_file *self, bt_error *error)
 {
-    for (int naps = 0; !try_lock(self->descriptor, true); naps++) {
+    for (int retries = 0; !try_lock(self->descriptor, true); retries++) {
         if (errno != EAGAIN && errno != EACCES)
             return bt_fail(error, BT_SYSTEM_ERROR,
                            "cannot lock %s: %s; keep the ledger on a file system that has locks",
                            self->name, strerror(errno));
-        if (naps == NAPS_FOR_A_RUN)
+        if (retries == RETRIES_FOR_A_RUN)
             return bt_fail(error, BT_BAD_INPUT,
                            "%s is held by another run; wait for it to end, or give each run a "
                            "--shard and a ledger of its own",
                            self->name);
-        sqlite3_sleep(LEDGER_NAP_MILLISECONDS);
+        sqlite3_sleep(LEDGER_RETRY_MILLISECONDS);
     }
     return BT_OK;
 }
@@ -156,10 +156,10 @@ static bt_status open_descriptor(ledger_file *self, bool writing, bt_error *erro
     return check_header(self, error);
 }
 
-static int wait_for_lock(void *context, int naps)
+static int wait_for_lock(void *context, int retries)
 {
-    sqlite3_sleep(LEDGER_NAP_MILLISECONDS);
-    return naps < ((const ledger_file *)context)->naps;
+    sqlite3_sleep(LEDGER_RETRY_MILLISECONDS);
+    return retries < ((const ledger_file *)context)->retries;
 }
 
 /* The "./" keeps a name such as ":memory:" a file's name. */
@@ -186,7 +186,7 @@ bt_status ledger_file_connect(ledger_file *self, const char *path, bool writing,
 bt_status ledger_file_open(ledger_file *self, const char *name, bool writing, bt_error *error)
 {
     *self = (ledger_file){
-        .name = name, .descriptor = -1, .writing = writing, .naps = LEDGER_USUAL_NAPS};
+        .name = name, .descriptor = -1, .writing = writing, .retries = LEDGER_USUAL_RETRIES};
     BT_TRY(open_descriptor(self, writing, error));
     return ledger_file_connect(self, name, writing, error);
 }

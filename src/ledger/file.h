@@ -15,7 +15,7 @@ enum { LEDGER_APPLICATION = 0x42544c47, LEDGER_NEWEST_FORMAT = 2 };
 #define LEDGER_JOURNAL "-journal"
 #define LEDGER_PENDING "-pending"
 
-enum { LEDGER_NAP_MILLISECONDS = 10, LEDGER_USUAL_NAPS = 3000 };
+enum { LEDGER_RETRY_MILLISECONDS = 10, LEDGER_USUAL_RETRIES = 3000 };
 
 typedef struct ledger_file {
     const char *name;
@@ -24,7 +24,7 @@ typedef struct ledger_file {
     bool writing, created;
     bool held;    /* by a run, if this is only a reader */
     bool is_copy; /* the database is a reader's own copy of the file */
-    int naps;     /* for which to wait for another program's lock */
+    int retries;  /* how often to try again for another program's lock */
 } ledger_file;
 
 /* A writer makes the file if it is missing, and keeps other writers out. A reader never changes it,

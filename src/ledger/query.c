@@ -107,7 +107,7 @@ typedef struct table {
 /* To see a run's lock is to know that locks hold between the two processes. */
 static bt_status fetch(ledger_file *self, const char *sql, table *made, bt_error *error)
 {
-    for (int tries = 1; tries < self->naps; tries++) {
+    for (int tries = 1; tries < self->retries; tries++) {
         bool guarded = self->writing || self->is_copy;
         version before = guarded ? (version){0} : version_of(self);
         if (self->held || !before.has_journal) {
@@ -121,7 +121,7 @@ static bt_status fetch(ledger_file *self, const char *sql, table *made, bt_error
         }
         if (before.has_journal || tries >= TRIES_BEFORE_COPYING)
             BT_TRY(turn_to_copy(self, error));
-        sqlite3_sleep(self->is_copy ? 0 : LEDGER_NAP_MILLISECONDS);
+        sqlite3_sleep(self->is_copy ? 0 : LEDGER_RETRY_MILLISECONDS);
     }
     return ledger_file_check(self, SQLITE_BUSY, error);
 }

@@ -22,7 +22,7 @@ static void note_command(lua_State *lua, const char *command)
         length = quoted ? strcspn(command + 1, (char[]){*command, 0}) + 1
                         : strcspn(command, " \t\n'\"<>|;&()=");
         const char *word = lua_pushlstring(lua, command + quoted, length - quoted);
-        library_check(lua, reading_spare_from_output(shared, word, &error), &error);
+        library_check(lua, reading_check_output_clash(shared, word, &error), &error);
         lua_pop(lua, 1);
         length += quoted && command[length];
     }
@@ -41,16 +41,16 @@ static int close_command(lua_State *lua)
     return luaL_execresult(lua, self->exit_status);
 }
 
-/* A command of the setup runs once for all interpreters. A later one runs each time, and `user`
+/* A command of the setup runs once for all interpreters. A later one runs each time, and `uncached`
  * gets its capture, for the caller to free. */
-static bt_status run_command(interpreter *self, capture_source source, capture **user,
+static bt_status run_command(interpreter *self, capture_source source, capture **uncached,
                              const capture **found, bt_error *error)
 {
     script *shared = self->script;
     source.turn = self->started ? 1 : ++self->commands;
     if (!self->started)
         pthread_mutex_lock(&shared->reading_lock);
-    bt_status status = capture_get(self->started ? user : &shared->captures, source,
+    bt_status status = capture_get(self->started ? uncached : &shared->captures, source,
                                    &shared->memory, shared->run, found, error);
     if (!self->started)
         pthread_mutex_unlock(&shared->reading_lock);
@@ -84,13 +84,13 @@ static int os_execute(lua_State *lua)
 static bt_status open_command(interpreter *self, const char *command, command_stream *into,
                               bt_error *error)
 {
-    capture *user = NULL;
+    capture *uncached = NULL;
     const capture *output = NULL;
     bt_status status =
-        run_command(self, (capture_source){CAPTURE_OUTPUT, command, 0}, &user, &output, error);
+        run_command(self, (capture_source){CAPTURE_OUTPUT, command, 0}, &uncached, &output, error);
     if (status == BT_OK && (into->stream.f = fopen(output->file, "re")))
         *into = (command_stream){{into->stream.f, close_command}, output->exit_status};
-    capture_free_all(user);
+    capture_free_all(uncached);
     if (status == BT_OK && !into->stream.f)
         return bt_fail(error, BT_SYSTEM_ERROR, "cannot run %s: %s", command, strerror(errno));
     return status;

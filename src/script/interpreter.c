@@ -11,11 +11,11 @@ const char *const FUNCTION_NAMES[FUNCTIONS_END] = {
     [START] = "start", "choices", "apply", "solved", "undo", "cost", "bound", "key", "show",
     "moves",           "result",  "turn",  "format", "parse"};
 
-bool interpreter_blame(interpreter *self, function guilty, const char *format, ...)
+bool interpreter_blame(interpreter *self, function source, const char *format, ...)
 {
     lua_Debug place = {.linedefined = -1};
-    if (guilty && lua_isfunction(self->lua, (int)guilty)) {
-        lua_pushvalue(self->lua, (int)guilty);
+    if (source && lua_isfunction(self->lua, (int)source)) {
+        lua_pushvalue(self->lua, (int)source);
         lua_getinfo(self->lua, ">S", &place);
     }
     bt_error error;
@@ -41,9 +41,9 @@ const char *interpreter_describe_top(lua_State *lua)
     return lua_pushfstring(lua, "a %s", lua_typename(lua, type));
 }
 
-bool interpreter_expected(interpreter *self, function guilty, const char *expected)
+bool interpreter_expected(interpreter *self, function source, const char *expected)
 {
-    return interpreter_blame(self, guilty, "%s must return %s, not %s", FUNCTION_NAMES[guilty],
+    return interpreter_blame(self, source, "%s must return %s, not %s", FUNCTION_NAMES[source],
                              expected, interpreter_describe_top(self->lua));
 }
 

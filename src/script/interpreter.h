@@ -82,9 +82,9 @@ bool interpreter_require(interpreter *self, const function *needed, const char *
 const char *interpreter_describe_top(lua_State *lua);
 
 /* Fails with a message that names the line where the function is defined. */
-__attribute__((format(printf, 3, 4))) bool interpreter_blame(interpreter *self, function guilty,
+__attribute__((format(printf, 3, 4))) bool interpreter_blame(interpreter *self, function source,
                                                              const char *format, ...);
 /* For a value, on top of the stack, that is not what the function must return. */
-bool interpreter_expected(interpreter *self, function guilty, const char *expected);
+bool interpreter_expected(interpreter *self, function source, const char *expected);
 
 #endif

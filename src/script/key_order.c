@@ -92,15 +92,15 @@ static int compare(const void *first, const void *second)
     return order ? order : (a->length > b->length) - (a->length < b->length);
 }
 
-typedef struct survey {
+typedef struct key_summary {
     size_t count;
     bool sorted;
     bool native; /* Lua's order is to be kept: see rules_setting.keeps_lua_order */
-} survey;
+} key_summary;
 
-static survey survey_keys(lua_State *lua)
+static key_summary summarise_keys(lua_State *lua)
 {
-    survey made = {0, true, interpreter_of(lua)->script->setting.keeps_lua_order};
+    key_summary made = {0, true, interpreter_of(lua)->script->setting.keeps_lua_order};
     key last = {.rank = NONE};
     for (lua_pushnil(lua); lua_next(lua, TABLE); made.count++) {
         lua_pop(lua, 1);
@@ -114,7 +114,7 @@ static survey survey_keys(lua_State *lua)
     return made;
 }
 
-static traversal *push_traversal(lua_State *lua, survey found)
+static traversal *push_traversal(lua_State *lua, key_summary found)
 {
     size_t most = found.native ? 0 : found.count;
     traversal *self = lua_newuserdatauv(lua, sizeof *self + most * sizeof(key), 1);
@@ -187,7 +187,7 @@ static int pairs(lua_State *lua)
         lua_pushnil(lua);
         return 3;
     }
-    survey found = survey_keys(lua);
+    key_summary found = summarise_keys(lua);
     if (found.sorted || found.native)
         return library_call_original(lua);
     push_traversal(lua, found);
@@ -258,7 +258,7 @@ static int next(lua_State *lua)
                                               : push_successor(lua, last))
         return lua_isnil(lua, -1) ? 1 : 2;
     lua_settop(lua, LAST);
-    push_traversal(lua, survey_keys(lua));
+    push_traversal(lua, summarise_keys(lua));
     lua_pushvalue(lua, TABLE);
     lua_pushvalue(lua, LAST + 1);
     lua_rawset(lua, lua_upvalueindex(1));

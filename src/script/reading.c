@@ -10,7 +10,7 @@
 
 #include <stdlib.h>
 
-bt_status reading_spare_from_output(const script *shared, const char *name, bt_error *error)
+bt_status reading_check_output_clash(const script *shared, const char *name, bt_error *error)
 {
     if (!bt_file_is_same(shared->setting.output, name))
         return BT_OK;
@@ -51,7 +51,7 @@ static bt_status note_file(interpreter *self, const char **name, bool writing, b
     BT_TRY(note_version(self, *name, S_ISREG(kind) ? &status : &(struct stat){0}, writing, error));
     if (writing)
         return BT_OK;
-    BT_TRY(reading_spare_from_output(shared, *name, error));
+    BT_TRY(reading_check_output_clash(shared, *name, error));
     if (S_ISCHR(kind) && strcmp(*name, "/dev/null") != 0)
         interpreter_suspect(self, "a device");
     if (!S_ISFIFO(kind))

@@ -11,6 +11,6 @@ void reading_open(lua_State *lua);
 FILE *reading_open_standard_input(interpreter *self);
 
 /* Fails if the answer would replace this file. */
-bt_status reading_spare_from_output(const script *shared, const char *name, bt_error *error);
+bt_status reading_check_output_clash(const script *shared, const char *name, bt_error *error);
 
 #endif

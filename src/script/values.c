@@ -42,15 +42,15 @@ static bt_status convert(interpreter *self, int type, int64_t first, int64_t *nu
     return made ? BT_OK : BT_OUT_OF_MEMORY;
 }
 
-bool values_expected(interpreter *self, function guilty, const char *expected)
+bool values_expected(interpreter *self, function source, const char *expected)
 {
     lua_State *lua = self->lua;
     if (lua_type(lua, -1) != LUA_TNUMBER || !(fabs(lua_tonumber(lua, -1)) >= (double)EXACT_MAX))
-        return interpreter_expected(self, guilty, expected);
-    return interpreter_blame(self, guilty,
+        return interpreter_expected(self, source, expected);
+    return interpreter_blame(self, source,
                              "%s returned the float %.17g, which is too large to be exact; ^ and / "
                              "make floats, so write 1 << 56 for 2^56, and // for /",
-                             FUNCTION_NAMES[guilty], lua_tonumber(lua, -1));
+                             FUNCTION_NAMES[source], lua_tonumber(lua, -1));
 }
 
 bool values_fail_memory(interpreter *self)

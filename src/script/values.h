@@ -13,11 +13,11 @@ static inline bool values_to_integer(lua_State *lua, int64_t *number)
 {
     int whole = 0;
     *number = lua_tointegerx(lua, -1, &whole);
-    return whole && ((*number<EXACT_MAX && * number> - EXACT_MAX) || lua_isinteger(lua, -1));
+    return whole && ((-EXACT_MAX < *number && *number < EXACT_MAX) || lua_isinteger(lua, -1));
 }
 
 /* As interpreter_expected, where an integer would have done. */
-bool values_expected(interpreter *self, function guilty, const char *expected);
+bool values_expected(interpreter *self, function source, const char *expected);
 bool values_fail_memory(interpreter *self);
 
 void values_push_symbol(interpreter *self, int64_t number);

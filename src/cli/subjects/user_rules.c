@@ -20,7 +20,7 @@ static void warn_of_field(const char *file, const char *field, const char *const
         suggest_offer(&best, *unused);
     if (best.word)
         output_remark("warning: %s: the field '%s' is ignored; %s", file, field,
-                      suggest_cure(&best, "").text);
+                      suggest_advice(&best, "").text);
 }
 
 /* Whatever is wrong with the ledger is told later, when it is opened for the count. */

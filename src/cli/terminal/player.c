@@ -25,7 +25,7 @@ typedef struct player {
     const char *notice;
 } player;
 
-static bool is_landmark(const bt_step *at)
+static bool ends_a_seek(const bt_step *at)
 {
     return at->kind == BT_STEP_SOLUTION || at->kind == BT_STEP_VALUE;
 }
@@ -50,7 +50,7 @@ static bt_status move_on(player *self, bt_error *error)
         BT_TRY(take_step(self, self->motion == SEEKING_BACK, error));
         self->due += self->motion == PLAYING ? 1.0 / SPEEDS[self->speed] : 0;
         if ((self->motion == SEEKING || self->motion == SEEKING_BACK) &&
-            is_landmark(bt_history_now(&self->steps)))
+            ends_a_seek(bt_history_now(&self->steps)))
             self->motion = PAUSED;
         if (self->steps.shown % 64 == 0 && bt_machine_seconds() > until)
             break;
@@ -81,7 +81,7 @@ static motion motion_after(motion now, int key)
     }
 }
 
-static bt_status obey(player *self, int key, bt_error *error)
+static bt_status handle_key(player *self, int key, bt_error *error)
 {
     bool forward = key == KEY_RIGHT || key == KEY_NPAGE || key == '\n' || key == 's' || key == 'l';
     bool back =
@@ -129,16 +129,16 @@ static bt_status play(player *self, bt_error *error)
     BT_TRY(paint(self, error));
     for (;;) {
         uint64_t shown = self->steps.shown;
-        bool hurried = self->motion != PAUSED && self->motion != PLAYING;
-        int key = hurried ? screen_key(0) : wait_for_key(self);
+        bool seeking = self->motion != PAUSED && self->motion != PLAYING;
+        int key = seeking ? screen_key(0) : wait_for_key(self);
         BT_TRY(bt_progress_poll(&self->steps.steps.progress, error));
         if (key == 'q' || key == 'Q' || key == ESCAPE ||
             (key == ERR && screen_is_lost(&self->surface)))
             return BT_OK;
         if (key != ERR)
-            BT_TRY(obey(self, key, error));
+            BT_TRY(handle_key(self, key, error));
         BT_TRY(move_on(self, error));
-        if (key != ERR || hurried || shown != self->steps.shown)
+        if (key != ERR || seeking || shown != self->steps.shown)
             BT_TRY(paint(self, error));
     }
 }

@@ -18,34 +18,34 @@ static struct {
     atomic_bool armed;
     struct termios modes;
     char codes[256];
-} rescue;
+} saved_terminal;
 
 void screen_restore(void)
 {
-    if (!atomic_exchange(&rescue.armed, false))
+    if (!atomic_exchange(&saved_terminal.armed, false))
         return;
-    tcsetattr(STDOUT_FILENO, TCSANOW, &rescue.modes);
-    ssize_t written = write(STDOUT_FILENO, rescue.codes, strlen(rescue.codes));
+    tcsetattr(STDOUT_FILENO, TCSANOW, &saved_terminal.modes);
+    ssize_t written = write(STDOUT_FILENO, saved_terminal.codes, strlen(saved_terminal.codes));
     (void)written;
 }
 
-static void arm_rescue(void)
+static void save_reset_codes(void)
 {
     static const char *const CAPABILITIES[] = {"sgr0", "cnorm", "rmkx", "rmcup"};
     for (size_t i = 0; i < BT_LENGTH(CAPABILITIES); i++) {
         const char *code = tigetstr(CAPABILITIES[i]);
-        size_t used = strlen(rescue.codes);
+        size_t used = strlen(saved_terminal.codes);
         if (code && !strchr(code, '$')) /* that would ask for a delay */
-            snprintf(rescue.codes + used, sizeof rescue.codes - used, "%s", code);
+            snprintf(saved_terminal.codes + used, sizeof saved_terminal.codes - used, "%s", code);
     }
-    rescue.armed = true;
+    saved_terminal.armed = true;
 }
 
 bt_status screen_open(screen *self, bt_error *error)
 {
     *self = (screen){.keyboard = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "re"),
                      .unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0};
-    if (!self->keyboard || tcgetattr(STDOUT_FILENO, &rescue.modes) != 0)
+    if (!self->keyboard || tcgetattr(STDOUT_FILENO, &saved_terminal.modes) != 0)
         return bt_fail(error, BT_BAD_INPUT,
                        "watch needs a terminal; add --output page.html for a page, or use trace");
     self->curses = newterm(NULL, stdout, self->keyboard);
@@ -53,7 +53,7 @@ bt_status screen_open(screen *self, bt_error *error)
         return bt_fail(error, BT_BAD_INPUT,
                        "watch cannot draw on this kind of terminal; set TERM, or add --output "
                        "page.html for a page");
-    arm_rescue();
+    save_reset_codes();
     cbreak();
     noecho();
     keypad(stdscr, TRUE);
@@ -69,7 +69,7 @@ void screen_close(screen *self)
 {
     if (self->curses) {
         endwin();
-        rescue.armed = false;
+        saved_terminal.armed = false;
         delscreen(self->curses);
     }
     if (self->keyboard && self->keyboard != stdin)

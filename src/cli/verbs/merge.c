@@ -14,7 +14,7 @@ bt_status ledgers_merge(command_context *self, bt_error *error)
                        "'backtrack merge all.db 0.db 1.db'");
     bt_status status = ledger_open(&records, options->words[1], true, error);
     if (status == BT_OK)
-        status = destination_spare(&self->out.target, options->words[1], error);
+        status = destination_check_clash(&self->out.target, options->words[1], error);
     if (status == BT_OK)
         status = ledger_merge(&records, options->words + 2, (size_t)options->word_count - 2,
                               self->run, error);

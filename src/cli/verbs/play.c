@@ -55,7 +55,7 @@ static bt_phrase in_words(const match *self, bt_outcome outcome)
     return outcome_in_words(self->game, mover_at(self, self->plies), outcome);
 }
 
-static void arrive(match *self)
+static void enter_position(match *self)
 {
     self->move_count = bt_game_moves(self->game, now(self), self->moves, &self->result);
     output_print(self->out, "\n");
@@ -76,12 +76,12 @@ static bt_status make_move(match *self, bt_move move, bt_error *error)
         BT_RESERVE(self->line, self->line_capacity, (self->plies + 2) * self->game->words, error));
     bt_game_apply(self->game, now(self), move, position_at(self, self->plies + 1));
     self->plies++;
-    arrive(self);
+    enter_position(self);
     return BT_OK;
 }
 
 /* The time limit is for each answer, not for the person's thinking. */
-static bt_status think(match *self, bool each_move, bt_answer *answer, bt_error *error)
+static bt_status ask_solver(match *self, bool each_move, bt_answer *answer, bt_error *error)
 {
     command_context *command = self->command;
     bt_question question = {.value_only = command->options->given & WITH(VALUE_ONLY),
@@ -95,7 +95,7 @@ static bt_status think(match *self, bool each_move, bt_answer *answer, bt_error 
 static bt_status reply(match *self, bt_error *error)
 {
     bt_answer answer;
-    BT_TRY(think(self, false, &answer, error));
+    BT_TRY(ask_solver(self, false, &answer, error));
     output_print(self->out, "%s plays %s\n", mover_name(self).text,
                  move_name(self->game, now(self), answer.best).text);
     return make_move(self, answer.best, error);
@@ -106,7 +106,7 @@ static bt_status reply(match *self, bt_error *error)
 static bt_status hint(match *self, bt_error *error)
 {
     bt_answer answer;
-    BT_TRY(think(self, false, &answer, error));
+    BT_TRY(ask_solver(self, false, &answer, error));
     if (!answer.finished)
         output_print(self->out, "Hint: %s. With best play, %s.\n",
                      move_name(self->game, now(self), answer.best).text,
@@ -117,7 +117,7 @@ static bt_status hint(match *self, bt_error *error)
 static bt_status values(match *self, bt_error *error)
 {
     bt_answer answer;
-    BT_TRY(think(self, true, &answer, error));
+    BT_TRY(ask_solver(self, true, &answer, error));
     write_moves_in_words(self->out, self->game, now(self), mover_at(self, self->plies), &answer);
     return BT_OK;
 }
@@ -138,7 +138,7 @@ static bt_status undo(match *self, bt_error *error)
     for (size_t ply = self->plies; ply--;)
         if (mover_at(self, ply) == self->person) {
             self->plies = ply;
-            arrive(self);
+            enter_position(self);
             return BT_OK;
         }
     output_print(self->out, "You have no move to take back.\n");
@@ -162,7 +162,7 @@ static bt_status help(match *self, bt_error *error);
 
 static const struct {
     const char *word, *summary;
-    bt_status (*obey)(match *self, bt_error *error);
+    bt_status (*perform)(match *self, bt_error *error);
 } COMMANDS[] = {
     {"hint", "a best move", hint},
     {"values", "the value of each move", values},
@@ -226,7 +226,7 @@ static bt_status read_word(match *self, char **word, bt_error *error)
 }
 
 /* Advice that is over budget is no reason to end the game. */
-static bt_status excuse(match *self, bt_status status, const bt_error *error)
+static bt_status report_over_budget(match *self, bt_status status, const bt_error *error)
 {
     if (status != BT_OUT_OF_TIME && status != BT_OUT_OF_MEMORY)
         return status;
@@ -234,7 +234,7 @@ static bt_status excuse(match *self, bt_status status, const bt_error *error)
     return BT_OK;
 }
 
-static bt_status hear(match *self, bt_error *error)
+static bt_status handle_word(match *self, bt_error *error)
 {
     char *word = NULL;
     BT_TRY(read_word(self, &word, error));
@@ -243,7 +243,7 @@ static bt_status hear(match *self, bt_error *error)
             return make_move(self, self->moves[i], error);
     for (size_t i = 0; i < BT_LENGTH(COMMANDS); i++)
         if (strcmp(COMMANDS[i].word, word) == 0)
-            return excuse(self, COMMANDS[i].obey(self, error), error);
+            return report_over_budget(self, COMMANDS[i].perform(self, error), error);
     for (size_t i = 0; i < self->move_count; i++)
         if (strcasecmp(move_name(self->game, now(self), self->moves[i]).text, word) == 0)
             return make_move(self, self->moves[i], error);
@@ -269,20 +269,20 @@ static void tell_how_to_resume(const match *self)
     fprintf(stderr, " --side %s\n", first ? "first" : "second");
 }
 
-static bt_status converse(match *self, bt_error *error)
+static bt_status play_match(match *self, bt_error *error)
 {
     int side = self->command->options->side;
     self->person = side ? side : mover_at(self, 0);
     output_print(self->out, "You are %s. Type a move, or hint, values, undo, help or quit.\n",
                  player_text(self->game, self->person).text);
-    arrive(self);
+    enter_position(self);
     bt_status status = BT_OK;
     /* Only someone at a terminal is offered an undo after the end. */
     while (status == BT_OK && (status = bt_game_fault(self->game, error)) == BT_OK &&
            !self->out->failure && (self->move_count || (self->typed && self->plies)))
         status = self->move_count && mover_at(self, self->plies) != self->person
                      ? reply(self, error)
-                     : hear(self, error);
+                     : handle_word(self, error);
     output_flush(self->out);
     if (self->move_count && bt_game_fault(self->game, NULL) == BT_OK)
         tell_how_to_resume(self);
@@ -304,7 +304,7 @@ bt_status game_play(command_context *self, bt_error *error)
     if (status == BT_OK)
         status = bt_solver_new(game, &play.solver, error);
     if (status == BT_OK)
-        status = converse(&play, error);
+        status = play_match(&play, error);
     bt_solver_free(play.solver);
     bt_text_close(&play.input);
     free(play.line);

@@ -19,12 +19,12 @@
 /* All that bears on what the units are. */
 static ledger_problem describe(const command_options *options, const bt_units *units)
 {
-    static const option_id TOLD[] = {OPTION_START, OPTION_BASE, OPTION_DIAGONALS, OPTION_UNIQUE,
-                                     OPTION_UNITS};
+    static const option_id DESCRIBED[] = {OPTION_START, OPTION_BASE, OPTION_DIAGONALS,
+                                          OPTION_UNIQUE, OPTION_UNITS};
     char text[400] = "";
     for (int i = 1; i < options->word_count; i++)
         snprintf(strchr(text, 0), sizeof text - strlen(text), " %s", options->words[i]);
-    for (const option_id *id = TOLD; id < TOLD + BT_LENGTH(TOLD); id++)
+    for (const option_id *id = DESCRIBED; id < DESCRIBED + BT_LENGTH(DESCRIBED); id++)
         if (options->given >> *id & 1)
             snprintf(strchr(text, 0), sizeof text - strlen(text), " --%s%s%s", OPTIONS[*id].name,
                      options->values[*id] ? " " : "",
@@ -36,7 +36,7 @@ static bt_status open_ledger(unit_count *self, const char *name, bool writing, b
 {
     self->has_ledger = true;
     BT_TRY(ledger_open(&self->records, name, writing, error));
-    return destination_spare(&self->command->out.target, name, error);
+    return destination_check_clash(&self->command->out.target, name, error);
 }
 
 static bt_status confirm_input(void *context, const bt_input *input, bt_error *error)

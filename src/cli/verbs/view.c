@@ -104,17 +104,17 @@ static bt_status show_search(command_context *self, const bt_view *shown, bt_err
     return BT_OK;
 }
 
-bt_status any_trace(command_context *self, bt_error *error)
+bt_status view_trace(command_context *self, bt_error *error)
 {
     return show(self, show_trace, error);
 }
 
-bt_status any_tree(command_context *self, bt_error *error)
+bt_status view_tree(command_context *self, bt_error *error)
 {
     return show(self, show_tree, error);
 }
 
-bt_status any_watch(command_context *self, bt_error *error)
+bt_status view_watch(command_context *self, bt_error *error)
 {
     return show(self, show_search, error);
 }

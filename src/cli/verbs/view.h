@@ -4,8 +4,8 @@
 
 #include "cli/context.h"
 
-bt_status any_trace(command_context *self, bt_error *error);
-bt_status any_tree(command_context *self, bt_error *error);
-bt_status any_watch(command_context *self, bt_error *error);
+bt_status view_trace(command_context *self, bt_error *error);
+bt_status view_tree(command_context *self, bt_error *error);
+bt_status view_watch(command_context *self, bt_error *error);
 
 #endif

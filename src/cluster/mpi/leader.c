@@ -172,7 +172,7 @@ static bt_status take_result(void *context, uint64_t unit, const bt_count *resul
 }
 
 /* Keeps the first failure, and stops everyone for it. False once there has been one. */
-static bool goes_on(server_state *self, bt_status status, const bt_error *error)
+static bool note_status(server_state *self, bt_status status, const bt_error *error)
 {
     pthread_mutex_lock(&self->lock);
     if (status != BT_OK && self->status == BT_OK) {
@@ -230,16 +230,16 @@ static void answer(server_state *self, const message *received)
 {
     bt_error error;
     char *results;
-    goes_on(self, register_message(received, &error), &error);
+    note_status(self, register_message(received, &error), &error);
     if (received->kind == INPUT) {
         bt_status status = confirm_input(self, received, &error);
         self->inputs_differ |= status != BT_OK;
-        goes_on(self, status, &error);
+        note_status(self, status, &error);
     }
     if (received->kind != REPORT)
         return;
     uint64_t wanted = strtoull(received->content, &results, 10);
-    if (!self->inputs_differ && goes_on(self, take_results(self, results, &error), &error))
+    if (!self->inputs_differ && note_status(self, take_results(self, results, &error), &error))
         grant(self, received->sender, wanted);
     else
         messages_send(received->sender, STOP, NULL, 0);
@@ -255,11 +255,11 @@ static void *serve(void *argument)
             answer(self, &received);
         if (messages_clock() > checked + 1) {
             checked = messages_clock();
-            goes_on(self, check_silence(&error), &error);
+            note_status(self, check_silence(&error), &error);
         }
     }
     bt_error error;
-    goes_on(self, messages_check(&error), &error);
+    note_status(self, messages_check(&error), &error);
     self->closed = true;
     return NULL;
 }
@@ -271,10 +271,10 @@ static void count_and_wait(server_state *self)
     bt_dispatch shared = {.context = self, .next = give_unit, .done = take_result};
     bt_error error;
     bt_progress_tracker progress;
-    goes_on(self, bt_units_count(work->units, work->engine, &shared, work->run, NULL, &error),
-            &error);
-    for (bt_progress_start(&progress, work->run); !self->closed; messages_nap())
-        goes_on(self, bt_progress_poll(&progress, &error), &error);
+    note_status(self, bt_units_count(work->units, work->engine, &shared, work->run, NULL, &error),
+                &error);
+    for (bt_progress_start(&progress, work->run); !self->closed; messages_sleep())
+        note_status(self, bt_progress_poll(&progress, &error), &error);
 }
 
 bt_status cluster_count(const cluster_work *work, bt_error *error)

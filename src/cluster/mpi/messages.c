@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { NAP_NANOSECONDS = 1000000, LOOKS = 3, LOOKS_AT_A_MESSAGE = 100, EXIT_FAILED = 2 };
+enum { SLEEP_NANOSECONDS = 1000000, PROBE_TRIES = 3, TESTS_PER_SLEEP = 100, EXIT_FAILED = 2 };
 
 static struct {
     int rank, ranks;
@@ -95,15 +95,15 @@ void cluster_share_machine(unsigned *threads, size_t *memory)
     *memory /= (size_t)transport.neighbours;
 }
 
-void messages_nap(void)
+void messages_sleep(void)
 {
-    nanosleep(&(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
+    nanosleep(&(struct timespec){.tv_nsec = SLEEP_NANOSECONDS}, NULL);
 }
 
-static void listen_a_moment(void)
+static void sleep_on_clock(void)
 {
     double before = bt_machine_seconds();
-    messages_nap();
+    messages_sleep();
     double slept = bt_machine_seconds() - before;
     transport.clock += slept < 0.1 ? slept : 0.1;
 }
@@ -113,9 +113,8 @@ static void listen_a_moment(void)
 static bool complete(MPI_Request *request, int rank)
 {
     int done = 0;
-    for (double begun = transport.clock; transport.clock < begun + SILENT_SECONDS;
-         listen_a_moment())
-        for (int i = 0; i < LOOKS_AT_A_MESSAGE; i++)
+    for (double begun = transport.clock; transport.clock < begun + SILENT_SECONDS; sleep_on_clock())
+        for (int i = 0; i < TESTS_PER_SLEEP; i++)
             if (MPI_Test(request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && done)
                 return true;
     messages_fail_silent(rank, NULL);
@@ -141,11 +140,11 @@ static bool take(const MPI_Status *envelope, int length)
 }
 /* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
 
-/* A look may only bring a message nearer, so it takes several. */
-static bool look(MPI_Status *envelope)
+/* One probe may only make MPI progress without showing the message, so there are several. */
+static bool probe(MPI_Status *envelope)
 {
     int found = 0;
-    for (int i = 0; i < LOOKS && !found; i++)
+    for (int i = 0; i < PROBE_TRIES && !found; i++)
         MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &found, envelope);
     return found;
 }
@@ -154,8 +153,8 @@ bool messages_receive(message *received)
 {
     MPI_Status envelope;
     int length;
-    if (transport.broken || !look(&envelope)) {
-        listen_a_moment();
+    if (transport.broken || !probe(&envelope)) {
+        sleep_on_clock();
         return false;
     }
     MPI_Get_count(&envelope, MPI_BYTE, &length);

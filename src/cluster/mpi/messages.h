@@ -44,7 +44,7 @@ int messages_ranks(void);
 /* Gives up after the silence limit, and from then on the transport is broken and sends nothing. */
 void messages_send(int rank, message_kind kind, const void *content, size_t length);
 /* For any thread. */
-void messages_nap(void);
+void messages_sleep(void);
 /* Waits for a moment. False if nothing came. */
 bool messages_receive(message *received);
 
