@@ -1,4 +1,5 @@
-/* Keeps the time, and the reader of the output and the watcher of the terminal up to date. */
+/* Gives a verb its time limit and its seed. While the verb works, it flushes the output and redraws
+ * the progress bar. */
 #include "cli/context.h"
 
 #include "base/hash.h"

@@ -26,7 +26,7 @@ void context_start_clock(command_context *self, double seconds);
 uint64_t context_seed(const command_context *self);
 
 void context_on_progress(void *context, const bt_progress *progress);
-/* Between two questions. */
+/* Reports progress between two calls to the library: `at_once`, or at most ten times a second. */
 void context_report(command_context *self, bool at_once);
 
 #endif

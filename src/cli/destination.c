@@ -1,4 +1,5 @@
-/* Files are compared by their inodes, so links and other spellings of a name make no difference. */
+/* Opens the file of --output, and renames it into place once the answer is whole. Files are
+ * compared by their inodes, so links and other spellings of a name make no difference. */
 #include "cli/destination.h"
 
 #include "base/array.h"

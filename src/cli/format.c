@@ -1,4 +1,4 @@
-/* The names of the formats, which are their extensions too. */
+/* Chooses the format of an answer from the options. A format's name is also its file extension. */
 #include "cli/format.h"
 
 #include "base/array.h"

@@ -1,4 +1,4 @@
-/* Which format an answer takes. */
+/* The formats in which the command can answer. */
 #ifndef BT_CLI_FORMAT_H
 #define BT_CLI_FORMAT_H
 

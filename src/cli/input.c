@@ -1,4 +1,5 @@
-/* A stream whose every read first asks the run whether to go on, and waits in short spells. */
+/* Opens an input file as a stream that can be cancelled: each read polls the run while it waits for
+ * data. */
 #include "cli/input.h"
 
 #include "base/fail.h"

@@ -278,7 +278,8 @@ static option_id find_option(const char *name, size_t length)
     return id;
 }
 
-/* A later value of any other option replaces an earlier one, so that scripts can set defaults. */
+/* These may not be given two values. For any other option, a later value replaces an earlier one,
+ * so that scripts can set defaults. */
 #define SINGLE_VALUED                                                                              \
     (WITH(START) | WITH(DIAGONALS) | WITH(POSITION) | WITH(POSITIONS) | WITH(LEDGER) |             \
      WITH(SHARD) | WITH(OUTPUT))

@@ -1,4 +1,4 @@
-/* Draws the bar over itself on one line, and keeps away while answers scroll past. */
+/* Draws the progress bar over itself on one line, and hides it while answers scroll past. */
 #include "cli/progress_bar.h"
 
 #include "base/machine.h"

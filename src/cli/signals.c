@@ -1,5 +1,6 @@
-/* A run that must end can still be stuck in a write to a pipe that nobody reads, or in a user's
- * code, so a timer ends the process if tidying up takes most of a second. */
+/* Handles the process's signals and timers. A run that must end can still be stuck in a write to a
+ * pipe that nobody reads, or in a user's code, so a timer ends the process if tidying up takes most
+ * of a second. */
 #include "cli/signals.h"
 
 #include "cli/exit.h"

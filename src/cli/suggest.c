@@ -1,5 +1,6 @@
-/* A word is near if few letters must be added, dropped, changed or swapped, whatever their case;
- * or if one of the two begins the other. */
+/* Suggests a correction for a mistyped word, by optimal string alignment distance. A word is near
+ * if few letters must be added, dropped, changed or swapped, whatever their case; or if one of the
+ * two begins the other. */
 #include "cli/suggest.h"
 
 #include "base/array.h"

@@ -1,4 +1,5 @@
-/* Each refusal says what would work. */
+/* Checks that the verb, the subject and the options of a command line go together. Each refusal
+ * says what would work. */
 #include "cli/validate.h"
 
 #include "base/text.h"

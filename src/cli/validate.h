@@ -1,4 +1,4 @@
-/* Finds a request's verb and subject in the tables, and refuses what does not go together. */
+/* Finds a command line's verb and subject in the tables, and refuses what does not go together. */
 #ifndef BT_CLI_VALIDATE_H
 #define BT_CLI_VALIDATE_H
 

@@ -1,4 +1,5 @@
-/* The verbs. */
+/* The tables of verbs and subjects, from which dispatch, validation, help and the manual are all
+ * derived. */
 #ifndef BT_CLI_VERBS_H
 #define BT_CLI_VERBS_H
 
@@ -15,7 +16,7 @@ typedef struct verb_variant {
                          bt_error *error); /* NULL if the verb does not apply */
     option_set if_offered; /* those of its options that need the subject's consent for this verb */
     bool shared;           /* the followers of a cluster have a part in it */
-    bool cleans_up;        /* after a signal, though it opens no subject */
+    bool cleans_up;        /* a signal cancels its run, though it opens no subject */
 } verb_variant;
 
 typedef struct verb {

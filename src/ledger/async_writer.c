@@ -1,5 +1,5 @@
-/* Results gather in one batch while the other is written, as one transaction. That one is kept
- * until the ledger has it. */
+/* Writes a ledger on a thread of its own, with double buffering. Results gather in one batch while
+ * the other is written, as one transaction. That one is kept until the ledger has it. */
 #include "ledger/async_writer.h"
 
 #include "base/array.h"

@@ -1,6 +1,7 @@
-/* SQLite's own locks come and go with each transaction, which lets `status` read during a run. The
- * writer also locks the first byte, which SQLite never does, for as long as it lives. The system
- * drops that lock however the process ends. */
+/* Opens and locks a ledger's file, and checks its header before SQLite sees it. SQLite's own locks
+ * come and go with each transaction, which lets `status` read during a run. The writer also locks
+ * the first byte, which SQLite never does, for as long as it lives. The system drops that lock
+ * however the process ends. */
 #include "ledger/file.h"
 
 #include "base/fail.h"

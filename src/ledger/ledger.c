@@ -1,5 +1,6 @@
-/* The tables. SQLite would not notice a changed digit, so the problem and each result
- * carry a seal, and a result's seal ties it to its problem. A row that is lost only costs time. */
+/* Reads and writes a ledger's tables. SQLite would not notice a changed digit, so the problem and
+ * each result carry a checksum, the seal, and a result's seal ties it to its problem. A row that is
+ * lost only costs time. */
 #include "ledger/ledger.h"
 
 #include "base/digest.h"

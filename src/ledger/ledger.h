@@ -39,8 +39,7 @@ typedef struct ledger {
     ledger_problem problem;
     int format;
     bool of_script;       /* for a ledger of format 1, only as far as its subject shows */
-    bool keeps_lua_order; /* some of its units were first counted into format 1: see script/rules.h
-                           */
+    bool keeps_lua_order; /* some units were first counted into format 1: see script/rules.h */
     sqlite3_stmt *insert;
 } ledger;
 

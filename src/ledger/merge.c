@@ -1,4 +1,5 @@
-/* One transaction takes in the ledgers, which are open one at a time. */
+/* Merges ledgers in one transaction, so a failure changes nothing. The sources are open one at a
+ * time, and must agree on every unit and input that they share. */
 #include "ledger/merge.h"
 
 #include "base/fail.h"

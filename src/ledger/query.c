@@ -1,7 +1,8 @@
-/* A reader cannot rely on locks, which on some file systems hold only within a node. There, a live
- * run's journal looks like that of a killed one, and undoing it would ruin the ledger. So a reader
- * opens the file read-only, and keeps rows only if no transaction overlapped the reading. Where
- * there is a journal, it copies both files, and has SQLite undo the transaction in the copy. */
+/* Runs SQL on a ledger, safely even while another run writes to it. A reader cannot rely on locks,
+ * which on some file systems hold only within a node. There, a live run's journal looks like that
+ * of a killed one, and undoing it would ruin the ledger. So a reader opens the file read-only, and
+ * keeps rows only if no transaction overlapped the reading. Where there is a journal, it copies
+ * both files, and has SQLite undo the transaction in the copy. */
 #include "ledger/query.h"
 
 #include "base/fail.h"

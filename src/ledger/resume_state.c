@@ -1,4 +1,5 @@
-/* Units are done in order, so the recorded ones make few stretches however many they are. */
+/* Sums a shard's recorded results, and hands out the units that are missing. The recorded ones are
+ * kept as sorted, disjoint stretches, which are few since units are done in order. */
 #include "ledger/resume_state.h"
 
 #include "base/array.h"

@@ -1,4 +1,5 @@
-/* Selection sampling, after a first pass that counts the results. */
+/* Chooses results from a ledger by selection sampling (Knuth's Algorithm S), after a first pass
+ * that counts them. */
 #include "ledger/sample.h"
 
 #include "base/array.h"

@@ -1,5 +1,6 @@
-/* Between calls, Lua may allocate past its budget, so that pushing an argument cannot fail; the
- * debt counts against the next call. An object's serial number lies at the end of its block. */
+/* The allocator of an interpreter, which charges Lua's memory to the script's budget. Between
+ * calls, Lua may allocate past its budget, so that pushing an argument cannot fail; the debt counts
+ * against the next call. An object's serial number lies at the end of its block. */
 #include "script/allocator.h"
 
 #include "base/array.h"

@@ -1,4 +1,5 @@
-/* The bytes count against the script's memory. */
+/* Copies the output of a pipe or a command into a memfd. Every byte is charged to the script's
+ * memory budget until the capture is freed. */
 #include "script/capture.h"
 
 #include "base/fail.h"

@@ -1,5 +1,5 @@
-/* `io.popen` and `os.execute`. What a command gives is the same for every interpreter, and is
- * recorded for ledgers and clusters. */
+/* Replaces `io.popen` and `os.execute`. What a command gives is the same for every interpreter, and
+ * is recorded for ledgers and clusters. */
 #include "script/commands.h"
 
 #include "base/array.h"

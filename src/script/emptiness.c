@@ -1,4 +1,5 @@
-/* A line is marked if no `next` is left in it once the tests have been matched. */
+/* Finds the lines of a script that use `next` only to test for an empty table. A line is marked
+ * only if a regular expression for such tests matches every `next` in it. */
 #include "script/emptiness.h"
 
 #include "base/fail.h"

@@ -1,4 +1,4 @@
-/* What a script finds around it. */
+/* Sets up the globals and libraries that a script sees. */
 #ifndef BT_SCRIPT_ENVIRONMENT_H
 #define BT_SCRIPT_ENVIRONMENT_H
 

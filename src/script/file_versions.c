@@ -1,4 +1,5 @@
-/* A version is an inode, a size and a time of writing. */
+/* Keeps the version of each file that a script has opened, in a search tree by name. A version is a
+ * hash of the inode, the size and the time of the last write. */
 #include "script/file_versions.h"
 
 #include "base/hash.h"

@@ -1,5 +1,6 @@
-/* Only digests are kept, so a ledger gives away no secret. A command is named by its digest too:
- * nothing in a ledger is ever run, and the script is led to run it again by itself. */
+/* Records each input that a script reads, and reads it again when a ledger or another rank names
+ * it. Only digests are kept, so a ledger gives away no secret. A command is named by its digest
+ * too: nothing in a ledger is ever run, and the script is led to run it again by itself. */
 #include "script/input_record.h"
 
 #include "base/digest.h"

@@ -40,7 +40,7 @@ typedef struct interpreter {
 
     size_t credit;    /* taken from the script's memory, and not yet used */
     size_t debt;      /* used between calls, and not yet taken */
-    size_t refused;   /* the size of the last request, if it was refused */
+    size_t refused;   /* the size of the last allocation, if it was refused */
     uint64_t objects; /* the last serial number given */
     bool calling;
     volatile sig_atomic_t ticks; /* of the watchdog, during this call */

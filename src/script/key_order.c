@@ -1,7 +1,8 @@
-/* `pairs` and `next` in one order, whatever a table's history and the interpreter's hash seed:
- * positive integers, other numbers, strings by their bytes, booleans, and then objects by age.
+/* Replaces `pairs` and `next` to go in one order, whatever a table's history and the interpreter's
+ * hash seed: positive integers, other numbers, strings by their bytes, booleans, and then objects
+ * by age.
  *
- * A traversal works from a sorted copy of the keys, and passes over those that have since been
+ * * A traversal works from a sorted copy of the keys, and passes over those that have since been
  * cleared. As in Lua, no key may be added meanwhile. */
 #include "script/key_order.h"
 

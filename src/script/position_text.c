@@ -1,4 +1,5 @@
-/* A % that no two hexadecimal digits follow stands for itself. */
+/* Percent-encodes a script's positions, and decodes them. A % that no two hexadecimal digits follow
+ * stands for itself. */
 #include "script/position_text.h"
 
 #include "base/text.h"

@@ -1,6 +1,7 @@
-/* `table.sort` without the clock. After an uneven partition of a long list, Lua takes its pivots
- * from the clock, so equal items may end in another order each time. This is the same quicksort,
- * Sedgewick's with a median of three, and gives Lua's order wherever Lua has only one. */
+/* Replaces `table.sort` with one that needs no clock. After an uneven partition of a long list, Lua
+ * takes its pivots from the clock, so equal items may end in another order each time. This is the
+ * same quicksort, Sedgewick's with a median of three, and gives Lua's order wherever Lua has only
+ * one. */
 #include "script/quicksort.h"
 
 #include "base/random.h"

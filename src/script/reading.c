@@ -1,5 +1,6 @@
-/* The functions by which a script reads files and the environment. Every interpreter gets
- * the same from them, or the run fails; and what they give is recorded for ledgers and clusters. */
+/* Replaces the functions by which a script reads files, standard input and the environment. Every
+ * interpreter gets the same from them, or the run fails; and what they give is recorded for ledgers
+ * and clusters. */
 #include "script/reading.h"
 
 #include "base/array.h"

@@ -1,4 +1,5 @@
-/* Files are read only when a fingerprint is wanted, so other runs pay nothing. */
+/* Lists the files of a user's rules, and digests them. Files are read only when a fingerprint is
+ * wanted, so other runs pay nothing. */
 #include "script/sources.h"
 
 #include "base/digest.h"

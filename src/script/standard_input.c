@@ -1,4 +1,5 @@
-/* Whichever interpreter is furthest reads on, for all of them. */
+/* Buffers standard input for all of a script's interpreters. Whichever is furthest reads on, and
+ * the bytes already read never change. */
 #include "script/standard_input.h"
 
 #include "base/array.h"

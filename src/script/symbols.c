@@ -1,4 +1,5 @@
-/* Chained hash tables by number, in shards with a lock each. */
+/* Interns strings and large integers in chained hash tables, which are sharded with a lock each. A
+ * symbol never moves or changes once it is made. */
 #include "script/symbols.h"
 
 #include "base/hash.h"

@@ -1,4 +1,5 @@
-/* A twin is made when it is first needed, and is led down the path to where its original stands. */
+/* Repeats each call in a second interpreter, the twin, and compares hashes of the two results. A
+ * twin is made when it is first needed, and is led down the path to where its original stands. */
 #include "script/twin.h"
 
 #include "base/hash.h"

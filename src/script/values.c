@@ -1,4 +1,5 @@
-/* A float with a whole value, such as 2^3, counts as that integer. */
+/* Converts Lua's values to the engine's numbers and back, and checks what a script returns. A float
+ * with a whole value, such as 2^3, counts as that integer. */
 #include "script/values.h"
 
 #include "base/array.h"

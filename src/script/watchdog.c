@@ -1,8 +1,6 @@
-/*
- * The host sends a tick to whichever thread is running. A call that meets two
- * ticks gets a hook, which asks whether to go on. Coroutines have hooks of
- * their own, so each is given one for good.
- */
+/* Interrupts long calls into a script. The host sends a tick to whichever thread is running. A call
+ * that meets two ticks gets a hook, which asks whether to go on. Coroutines have hooks of their
+ * own, so each is given one for good. */
 #include "script/watchdog.h"
 
 enum { LONG_CALL_TICKS = 2, COROUTINE_INSTRUCTIONS = 10000 };

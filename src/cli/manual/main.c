@@ -1,4 +1,5 @@
-/* Writes each file into the current folder, under the name that it is installed by. */
+/* A program of the build, which writes the man page and the completions into the current folder,
+ * under the names that they are installed by. */
 #include "cli/manual/manual.h"
 
 #include "base/array.h"

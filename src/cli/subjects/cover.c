@@ -1,4 +1,4 @@
-/* The exact-cover subject. */
+/* The subject `cover`: reads an exact-cover problem from a file, and prints its solutions. */
 #include "cli/subject.h"
 
 #include "base/fail.h"

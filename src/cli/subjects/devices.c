@@ -1,4 +1,5 @@
-/* Every device asked for must work, or the count does not begin. */
+/* Chooses and enlists the OpenCL devices of a count. Every device asked for must work, or the count
+ * does not begin. */
 #include "cli/subjects/devices.h"
 
 #include "base/fail.h"

@@ -1,4 +1,4 @@
-/* The options --gpu and --device. */
+/* Opens the OpenCL devices that --gpu or --device asks for. */
 #ifndef BT_CLI_SUBJECTS_DEVICES_H
 #define BT_CLI_SUBJECTS_DEVICES_H
 

@@ -1,4 +1,5 @@
-/* Thin wrappers round a game's own words. */
+/* Parses and prints positions, moves and outcomes through a game's own functions. Any text that
+ * comes from the game is made printable first. */
 #include "cli/subjects/game_text.h"
 
 #include "base/fail.h"

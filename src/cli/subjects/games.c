@@ -1,4 +1,4 @@
-/* The built-in games as subjects: their arguments. */
+/* The built-in games as subjects. Each is made from the sizes in its arguments. */
 #include "cli/subject.h"
 
 #include "base/fail.h"

@@ -1,4 +1,5 @@
-/* The queens subject. */
+/* The subject `queens`: opens a board and its engines, and prints solutions and the verdicts of
+ * `check`. */
 #include "cli/subject.h"
 
 #include "base/fail.h"

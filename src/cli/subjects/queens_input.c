@@ -1,5 +1,5 @@
-/* A number is a size, even if a file has that name. Otherwise a file that exists comes before a row
- * of columns. */
+/* Reads boards of queens from the arguments. A number is a size, even if a file has that name.
+ * Otherwise a file that exists comes before a row of columns. */
 #include "cli/subjects/queens_input.h"
 
 #include "base/fail.h"

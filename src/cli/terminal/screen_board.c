@@ -1,5 +1,6 @@
-/* Every mark shows in the characters as well as in the colours: x is attacked, * the line of a
- * conflict, <Q> its cause and (Q) the try that failed. */
+/* Paints a drawing on the terminal as a grid of cells. Every mark shows in the characters as well
+ * as in the colours: x is attacked, * the line of a conflict, <Q> its cause and (Q) the try that
+ * failed. */
 #include "cli/terminal/screen_board.h"
 
 #include "base/array.h"

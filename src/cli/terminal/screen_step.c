@@ -1,5 +1,6 @@
-/* From the top: a title, the board beside the stack, the sentence, and the keys. In a small window
- * the keys and the title give way first, and the sentence last. */
+/* Lays out the screen for one step of a search. From the top: a title, the board beside the stack,
+ * the sentence, and the keys. In a small window the keys and the title give way first, and the
+ * sentence last. */
 #include "cli/terminal/screen_step.h"
 
 #include "base/fail.h"

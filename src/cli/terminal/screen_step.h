@@ -1,4 +1,4 @@
-/* One step, as a whole screen. */
+/* Paints one step of a search as a whole screen. */
 #ifndef BT_CLI_TERMINAL_SCREEN_STEP_H
 #define BT_CLI_TERMINAL_SCREEN_STEP_H
 

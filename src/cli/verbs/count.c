@@ -1,5 +1,5 @@
-/* How any count is answered. Only one that is whole, or that was asked for a part, shows a number.
- */
+/* Writes the answer of a count. Only a count that is whole, or that was asked for a part, shows a
+ * number. */
 #include "cli/verbs/count.h"
 
 #include "base/fail.h"

@@ -1,4 +1,5 @@
-/* The verb `estimate`. */
+/* The verb `estimate`: sets the budget of the random probes, and prints each figure with its error
+ * and any reason to doubt it. */
 #include "cli/verbs/estimate.h"
 
 #include "base/fail.h"

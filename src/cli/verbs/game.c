@@ -1,4 +1,4 @@
-/* count, list and solve on a game, each written once for all of them. */
+/* The verbs `count`, `list` and `solve`, each written once for every game. */
 #include "cli/verbs/game.h"
 
 #include "base/character.h"

@@ -1,5 +1,6 @@
-/* A file that can be read twice is checked to its end before any position is solved. A pipe is
- * answered a line at a time, so another program can hold a conversation with the solver. */
+/* Solves each position in a file, for --positions. A file that can be read twice is checked to its
+ * end before any position is solved. A pipe is answered a line at a time, so another program can
+ * hold a conversation with the solver. */
 #include "cli/verbs/game_batch.h"
 
 #include "base/machine.h"

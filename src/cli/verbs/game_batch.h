@@ -1,4 +1,4 @@
-/* solve --positions: the first word of each line of a file. */
+/* Solves the first word of each line of a file, for `solve --positions`. */
 #ifndef BT_CLI_VERBS_GAME_BATCH_H
 #define BT_CLI_VERBS_GAME_BATCH_H
 

@@ -1,4 +1,4 @@
-/* The verbs on a problem, each written once for all of them. */
+/* The verbs `count`, `list`, `solve` and `check`, each written once for every problem. */
 #include "cli/verbs/problem.h"
 
 #include "base/fail.h"

@@ -1,4 +1,5 @@
-/* Such a fault spoils most of the units that it touches, so a few are enough to show it. */
+/* Recounts a random sample of the unchecked units in a script's ledger. A miscount by release 1.0.0
+ * spoils most of the units that it touches, so a few are enough to show it. */
 #include "cli/verbs/recheck.h"
 
 #include "base/fail.h"
@@ -8,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* As many units as took this long, but no fewer than this. */
+/* The sample has as many units as took SECONDS, but at least FEWEST_UNITS. */
 enum { SECONDS = 10, FEWEST_UNITS = 12 };
 
 typedef struct recheck {

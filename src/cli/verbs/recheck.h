@@ -1,5 +1,6 @@
-/* A script's ledger of format 1 may hold a miscount, since release 1.0.0 did not give every
- * interpreter the same rules, nor record all that they read. */
+/* Checks the results that release 1.0.0 left in a ledger. A script's ledger of format 1 may hold a
+ * miscount, since release 1.0.0 did not give every interpreter the same rules, nor record all that
+ * they read. */
 #ifndef BT_CLI_VERBS_RECHECK_H
 #define BT_CLI_VERBS_RECHECK_H
 

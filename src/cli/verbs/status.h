@@ -1,4 +1,4 @@
-/* Prints how a ledger stands, as both `status` and `merge` do. */
+/* The verb `status`, whose summary of a ledger `merge` prints too. */
 #ifndef BT_CLI_VERBS_STATUS_H
 #define BT_CLI_VERBS_STATUS_H
 

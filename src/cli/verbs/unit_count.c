@@ -1,4 +1,5 @@
-/* A total is printed only after every unit in it is safely in the ledger. */
+/* Counts by units, and resumes from the ledger if there is one. A total is printed only after every
+ * unit in it is safely in the ledger. */
 #include "cli/verbs/unit_count.h"
 
 #include "base/array.h"

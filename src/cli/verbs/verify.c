@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* Without --sample: as many units as took this long, but no fewer than this. */
+/* Without --sample: as many units as took USUAL_SECONDS, but at least FEWEST_UNITS. */
 enum { USUAL_SECONDS = 60, FEWEST_UNITS = 16 };
 
 typedef struct audit {

@@ -1,4 +1,4 @@
-/* trace, tree and watch, each written once for every problem and game. */
+/* The verbs `trace`, `tree` and `watch`, each written once for every problem and game. */
 #include "cli/verbs/view.h"
 
 #include "base/fail.h"

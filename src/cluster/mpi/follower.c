@@ -1,5 +1,6 @@
-/* Any rank but 0. While its threads count, one more reports their results and asks for units. It
- * keeps a few hundredths of a second's worth in stock, so long units are asked for one by one. */
+/* The follower's side of a count under MPI, which every rank but 0 runs. While its threads count,
+ * one more reports their results and asks for units. It keeps a few hundredths of a second's worth
+ * in stock, so long units are asked for one by one. */
 #include "cluster/mpi/messages.h"
 
 #include "base/array.h"

@@ -1,4 +1,5 @@
-/* Rank 0. While its own threads count, one more answers the followers. A unit is handed out once,
+/* The leader's side of a count under MPI, which rank 0 runs as the master of a master-worker
+ * scheme. While its own threads count, one more answers the followers. A unit is handed out once,
  * and the count is whole only when every one has come back. */
 #include "cluster/mpi/messages.h"
 

@@ -1,6 +1,6 @@
-/* All calls to MPI. Its blocking receive spins, which would take a core from the count, so the
- * transport polls and sleeps. An error within MPI aborts the job, and the same command then resumes
- * it. */
+/* The transport between ranks, which makes every call to MPI. A blocking receive spins, which would
+ * take a core from the count, so this polls and sleeps. An error within MPI aborts the job, and the
+ * same command then resumes it. */
 #include "cluster/mpi/messages.h"
 
 #include "base/array.h"
