@@ -7,8 +7,11 @@
 #include "cli/progress_bar.h"
 #include "cli/signals.h"
 
+#include <assert.h>
+
 void context_start_clock(command_context *self, double seconds)
 {
+    assert(seconds >= 0);
     bt_run_set_time_limit(self->run, seconds);
     signals_give_up_after(seconds);
 }

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "ledger/file.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -72,6 +73,7 @@ static bool names_a_descriptor(const char *name)
 /* The first of FILE.partial, FILE.2.partial and so on that does not exist. */
 static FILE *create_partial(destination *self)
 {
+    assert(self->path && !self->partial);
     size_t size = strlen(self->path) + 32;
     char *name = malloc(size);
     FILE *file = NULL;
@@ -119,6 +121,7 @@ void destination_close(destination *self)
 
 bt_status destination_publish(const destination *self, bt_error *error)
 {
+    assert(self->path && self->partial);
     BT_TRY(check(self, self->path, error));
     return rename(self->partial, self->path) == 0 ? BT_OK
                                                   : destination_fail(name_of(self), errno, error);

@@ -5,6 +5,7 @@
 #include "base/bits.h"
 #include "base/text.h"
 
+#include <assert.h>
 #include <string.h>
 #include <strings.h>
 
@@ -44,6 +45,7 @@ static bt_status refuse(const command_options *options, unsigned offered, const 
 bt_status format_choose(const command_options *options, unsigned offered, output_format *format,
                         bt_error *error)
 {
+    assert(offered && offered < 1U << FOREIGN);
     const char *name = options->values[OPTION_FORMAT], *file = options->values[OPTION_OUTPUT];
     const char *dot = file ? strrchr(file, '.') : NULL;
     if (options->given & WITH(JSON) && name && format_named(name) != OUTPUT_JSON)

@@ -8,6 +8,7 @@
 #include "cli/verbs.h"
 #include "cluster/cluster.h"
 
+#include <assert.h>
 #include <langinfo.h>
 #include <locale.h>
 #include <string.h>
@@ -43,6 +44,8 @@ static void begin_work(const command_context *self)
 static bt_status perform(command_context *self, const verb_variant *use, output_format format,
                          bt_error *error)
 {
+    assert(use->perform);
+    assert(!self->subject || self->subject->kind != EITHER);
     BT_TRY(output_open(&self->out, self->options, format, error));
     self->out.run = self->run;
     signals_cancel(self->instance || use->cleans_up ? self->run : NULL);
@@ -55,6 +58,7 @@ static bt_status perform(command_context *self, const verb_variant *use, output_
 
 static bt_status follow(command_context *self, bt_error *error)
 {
+    assert(!cluster_leads() && self->instance);
     signals_cancel(self->run);
     begin_work(self);
     if (self->subject->kind == GAME)
@@ -71,6 +75,7 @@ static bool is_shared(const command_context *self, const verb *action)
 static bt_status open_subject(command_context *self, const verb *action, bool shared,
                               bt_error *error)
 {
+    assert(!self->subject == (action->needs == NEEDS_NOTHING));
     const command_options *options = self->options;
     if (shared && cluster_has_followers() && options->word_count > 2 &&
         self->subject->kind == PROBLEM && strcmp(options->words[2], "-") == 0)

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cli/suggest.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -287,6 +288,7 @@ static option_id find_option(const char *name, size_t length)
 static bt_status take_value(const option *found, const char *value, command_options *into,
                             bt_error *error)
 {
+    assert(found->parse && found->expected);
     if (!value)
         return bt_fail(error, BT_BAD_INPUT, "--%s needs %s", found->name, found->expected);
     const char *earlier = into->values[found - OPTIONS];

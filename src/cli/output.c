@@ -8,6 +8,7 @@
 #include "cli/signals.h"
 #include "cluster/cluster.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <limits.h>
 #include <stdarg.h>
@@ -174,6 +175,7 @@ void output_numbers(output *self, const bt_choice *numbers, size_t count, int sh
                 !note(self, bt_run_poll(self->run, NULL) == BT_OK))
                 return;
         }
+        assert(numbers[i] + shift >= 0);
         end = put_digits(out, (uint64_t)(numbers[i] + shift));
         memcpy(end, separator, 2);
         out = end + 1 + (separator[1] != '\0');

@@ -5,6 +5,7 @@
 
 #include "cli/exit.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
@@ -142,6 +143,7 @@ static void on_cpu_timer(int number)
 
 void signals_repeat_on_cpu_time(void (*callback)(void), long microseconds)
 {
+    assert(microseconds > 0 && microseconds < 1000000);
     struct timeval interval = {.tv_usec = microseconds};
     tick_callback = callback;
     sigaction(SIGVTALRM, &(struct sigaction){.sa_handler = on_cpu_timer, .sa_flags = SA_RESTART},

@@ -5,6 +5,7 @@
 
 #include "base/array.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -31,6 +32,7 @@ static bool same(char a, char b)
 /* The optimal string alignment distance. */
 static size_t distance_between(const char *a, size_t a_length, const char *b, size_t b_length)
 {
+    assert(a_length <= LONGEST && b_length <= LONGEST);
     size_t cost[LONGEST + 1][LONGEST + 1];
     for (size_t i = 0; i <= a_length; i++)
         for (size_t j = 0; j <= b_length; j++) {

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cli/suggest.h"
 
+#include <assert.h>
 #include <string.h>
 #include <strings.h>
 
@@ -51,6 +52,7 @@ static const char *example_of(const verb *action)
 bt_status validate_find_subject(const command_options *options, const verb *action,
                                 const command_subject **found, bt_error *error)
 {
+    assert(options->word_count > 0);
     *found = NULL;
     if (action->needs == NEEDS_NOTHING)
         return options->word_count == 1 || action->files

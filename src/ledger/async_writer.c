@@ -6,6 +6,7 @@
 #include "base/machine.h"
 #include "run/thread.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -46,6 +47,7 @@ struct async_writer {
 
 static bt_status put_unwritten(const async_writer *self, store *into, bt_error *error)
 {
+    assert(into->results <= self->kept.length);
     ledger *records = into->records;
     ledger_conflict conflict;
     BT_TRY(ledger_put_run(records, &self->record, error));
@@ -105,6 +107,7 @@ static void clear(batch *self)
 
 static void write_kept(async_writer *self)
 {
+    assert(self->main.results == 0);
     if (!self->kept.length)
         return;
     if ((self->status = write_to(self, &self->main, &self->error)) != BT_OK) {
@@ -167,6 +170,7 @@ static void *write_batches(void *argument)
 bt_status async_writer_start(ledger *into, const ledger_run *record, bt_inputs *inputs, bt_run *run,
                              async_writer **started, bt_error *error)
 {
+    assert(into->file.writing && !into->blank);
     async_writer *self = malloc(sizeof *self);
     if (!self)
         return bt_fail_memory(error);
@@ -194,6 +198,7 @@ bt_status async_writer_put(async_writer *self, uint64_t unit, const bt_count *re
     if (!digits)
         return bt_fail_memory(error);
     pthread_mutex_lock(&self->lock);
+    assert(!self->ending);
     bt_status status = BT_RESERVE(open->results, open->capacity, open->length + 1, error);
     if (status == BT_OK)
         open->results[open->length++] =
@@ -211,6 +216,7 @@ bt_status async_writer_finish(async_writer *self, async_writer_backlog *backlog,
     pthread_cond_signal(&self->ended);
     pthread_mutex_unlock(&self->lock);
     pthread_join(self->thread, NULL);
+    assert(self->pending.results <= self->kept.length);
     *backlog = (async_writer_backlog){
         self->pending.results, self->kept.length + self->gathering.length - self->pending.results};
     bt_status status = self->status;

@@ -46,6 +46,11 @@ ledger_path ledger_file_beside(const char *name, const char *suffix);
 /* Whether this is a ledger, if only just begun, or a name that one keeps for a file beside it. */
 bool ledger_file_is_part(const char *name);
 
+static inline bool ledger_file_is_in_transaction(const ledger_file *self)
+{
+    return !sqlite3_get_autocommit(self->database);
+}
+
 /* Turns one of SQLite's codes into a status. A row or the end of a statement is BT_OK. */
 bt_status ledger_file_check(const ledger_file *self, int code, bt_error *error);
 bt_status ledger_file_run(const ledger_file *self, const char *statements, bt_error *error);

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "ledger/query.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -32,6 +33,7 @@ static const char ADDED_IN_FORMAT_2[] =
 /* As much as fits, with a question mark for whatever is not printable. */
 static void copy_printable(char *into, size_t size, const char *text)
 {
+    assert(size > 4);
     for (const char *end = into + size - 4; *text && into < end;) {
         bt_character next = bt_text_character(text, 4);
         into = next.printable ? mempcpy(into, text, next.length) : mempcpy(into, "?", 1);
@@ -154,6 +156,7 @@ void ledger_close(ledger *self)
 bt_status ledger_match(const ledger *self, const ledger_problem *problem, const char *source,
                        bt_error *error)
 {
+    assert(!self->blank);
     const ledger_problem *own = &self->problem;
     if (seal_of_problem(own) == seal_of_problem(problem))
         return BT_OK;
@@ -268,11 +271,13 @@ bt_status ledger_fail_altered(const ledger *self, uint64_t unit, bt_error *error
 
 bt_status ledger_begin(ledger *self, bt_error *error)
 {
+    assert(self->file.writing);
     return ledger_file_run(&self->file, "BEGIN IMMEDIATE", error);
 }
 
 bt_status ledger_commit(ledger *self, bt_error *error)
 {
+    assert(ledger_file_is_in_transaction(&self->file));
     return ledger_file_run(&self->file, "COMMIT", error);
 }
 
@@ -284,12 +289,14 @@ void ledger_roll_back(ledger *self)
 
 static bt_status change(ledger *self, char *sql, bt_error *error)
 {
+    assert(ledger_file_is_in_transaction(&self->file));
     return query_run(&self->file, sql, NULL, NULL, error);
 }
 
 bt_status ledger_put_problem(ledger *self, const ledger_problem *problem, bool of_script,
                              bt_error *error)
 {
+    assert(self->blank);
     self->problem = *problem;
     self->format = 1;
     self->of_script = of_script;
@@ -318,11 +325,13 @@ bt_status ledger_migrate(ledger *self, bt_error *error)
 
 bt_status ledger_mark_checked(ledger *self, bt_error *error)
 {
+    assert(self->format > 1);
     return ledger_file_run(&self->file, "DELETE FROM unchecked", error);
 }
 
 bt_status ledger_keep_lua_order(ledger *self, bt_error *error)
 {
+    assert(self->format > 1);
     self->keeps_lua_order = true;
     return ledger_file_run(&self->file, "UPDATE problem SET lua_order = 1", error);
 }
@@ -344,6 +353,8 @@ static bt_status compare_text(void *context, char *const *row, bt_error *error)
 bt_status ledger_put_result(ledger *self, const ledger_result *result, ledger_conflict *conflict,
                             bt_error *error)
 {
+    assert(ledger_file_is_in_transaction(&self->file));
+    assert(!self->blank && !result->altered);
     conflict->found = false;
     sqlite3 *database = self->file.database;
     const char *digits = result->digits;

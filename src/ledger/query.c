@@ -7,6 +7,7 @@
 
 #include "base/fail.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -87,6 +88,7 @@ static bt_status turn_to_copy_in(ledger_file *self, const char *name, bt_error *
 /* The copy lasts as long as it is open. */
 static bt_status turn_to_copy(ledger_file *self, bt_error *error)
 {
+    assert(!self->writing && !self->is_copy);
     char folder[PATH_MAX], name[PATH_MAX + 8];
     snprintf(folder, sizeof folder, "%s/backtrack-XXXXXX", temporary_folder());
     bool made = mkdtemp(folder);
@@ -133,6 +135,7 @@ bt_status query_run(ledger_file *file, char *sql, query_visit *visit, void *cont
     enum { MOST_COLUMNS = 8 };
     table found = {0};
     bt_status status = sql ? fetch(file, sql, &found, error) : bt_fail_memory(error);
+    assert(status != BT_OK || found.columns <= MOST_COLUMNS);
     for (int row = 1; status == BT_OK && visit && row <= found.rows; row++) {
         char *texts[MOST_COLUMNS], **cells = found.cells + (size_t)row * (size_t)found.columns;
         for (int i = 0; i < MOST_COLUMNS; i++)

@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 bt_status resume_state_open(resume_state *self, shard part, uint64_t all_units, bt_error *error)
@@ -40,6 +41,7 @@ static bt_status take_result(void *context, const ledger_result *result, bt_erro
     self->unchecked += result->unchecked;
     if (shard_unit(self->part, round) != result->unit)
         return BT_OK;
+    assert(!self->recorded_count || self->recorded[self->recorded_count - 1].end <= round);
     if (!self->recorded_count || self->recorded[self->recorded_count - 1].end < round) {
         BT_TRY(
             BT_RESERVE(self->recorded, self->recorded_capacity, self->recorded_count + 1, error));
@@ -52,6 +54,7 @@ static bt_status take_result(void *context, const ledger_result *result, bt_erro
 
 bt_status resume_state_read(resume_state *self, ledger *from, const bt_run *run, bt_error *error)
 {
+    assert(!self->done && !self->next_round);
     self->source = from;
     return ledger_each_result(from, run, take_result, self, error);
 }
@@ -69,6 +72,8 @@ bool resume_state_next(resume_state *self, uint64_t *unit)
 
 bt_status resume_state_divide(resume_state *self, uint32_t divisor, bt_error *error)
 {
+    assert(self->part.count == 1);
+    assert(divisor == 1 || self->done == self->units);
     if (!bt_count_divide(self->sum, divisor))
         return BT_OK;
     return bt_fail(error, BT_BAD_INPUT,

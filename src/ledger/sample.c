@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "base/random.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -50,6 +51,7 @@ static bt_status consider_result(void *context, const ledger_result *result, bt_
 bt_status ledger_sample_choose(ledger_sample *self, ledger *from, const bt_run *run,
                                bt_error *error)
 {
+    assert(!self->length && !self->next);
     chooser state = {.sample = self, .random = {self->seed}, .largest_unit = UINT64_MAX};
     BT_TRY(ledger_each_result(from, run, note_result, &state, error));
     double share =

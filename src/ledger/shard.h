@@ -6,6 +6,8 @@
 
 #include "base/hash.h"
 
+#include <assert.h>
+
 enum { SHARDS_MAX = 10000000 };
 
 /* The whole count is shard 0 of 1. */
@@ -21,6 +23,7 @@ static inline uint64_t shard_of(uint64_t unit, uint64_t shards)
 /* In the last round, it may lie past the last unit. */
 static inline uint64_t shard_unit(shard part, uint64_t round)
 {
+    assert(part.index < part.count);
     return round * part.count +
            (part.index + part.count - bt_hash_word(round) % part.count) % part.count;
 }

@@ -3,10 +3,12 @@
 
 #include "base/fail.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 static void add_gap(gaps *self, uint64_t first, uint64_t end)
 {
+    assert(first <= end);
     self->missing += end - first;
     if (self->length && self->items[self->length - 1].end == first)
         self->items[self->length - 1].end = end;
@@ -61,6 +63,7 @@ bt_status ledger_summary_open(ledger_summary *self, ledger *records, const bt_ru
     BT_TRY(resume_state_read(&self->known, self->records, run, error));
     BT_TRY(ledger_each_run(self->records, take_run, self, error));
     find_missing_units(self);
+    assert(self->known.done + self->missing_units.missing == self->known.units);
     BT_TRY(find_missing_shards(self, error));
     if (!ledger_summary_is_complete(self) && problem->divisor > 1)
         return BT_OK;

@@ -6,6 +6,7 @@
 #include "base/array.h"
 #include "script/watchdog.h"
 
+#include <assert.h>
 #include <malloc.h>
 #include <stdlib.h>
 
@@ -103,6 +104,8 @@ static bool is_light_function(lua_State *lua, int index)
 /* Only an address stands for a file, or for a C function that is no closure. */
 uint64_t allocator_serial(lua_State *lua, int index)
 {
+    assert(lua_istable(lua, index) || lua_isfunction(lua, index) || lua_isthread(lua, index) ||
+           lua_isuserdata(lua, index));
     interpreter *self = interpreter_of(lua);
     lua_State *thread = lua_tothread(lua, index);
     if (thread)

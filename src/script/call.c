@@ -6,6 +6,8 @@
 #include "script/allocator.h"
 #include "script/watchdog.h"
 
+#include <assert.h>
+
 static bt_status explain(interpreter *self, int outcome, bt_error *error)
 {
     BT_TRY(script_fault(self->script, error));
@@ -18,6 +20,8 @@ static bt_status explain(interpreter *self, int outcome, bt_error *error)
 /* A failure counts even if the script has caught its error. */
 static inline int call(interpreter *self, int arguments, int results)
 {
+    assert(!self->calling);
+    assert(lua_gettop(self->lua) > ERROR_HANDLER + arguments);
     _Atomic bt_status *failure = &self->script->failure;
     if (atomic_load_explicit(failure, memory_order_relaxed) != BT_OK)
         return LUA_ERRRUN;

@@ -4,9 +4,13 @@
 
 #include "script/interpreter.h"
 
+#include <assert.h>
+
 /* Pushes the function, for its arguments to follow. What the last call left is dropped. */
 static inline void call_begin(interpreter *self, function called)
 {
+    assert(called >= START && called < FUNCTIONS_END);
+    assert(lua_gettop(self->lua) >= HELD);
     lua_settop(self->lua, HELD);
     lua_pushvalue(self->lua, (int)called);
 }

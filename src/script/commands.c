@@ -7,6 +7,7 @@
 #include "script/library.h"
 #include "script/reading.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,6 +47,7 @@ static int close_command(lua_State *lua)
 static bt_status run_command(interpreter *self, capture_source source, capture **uncached,
                              const capture **found, bt_error *error)
 {
+    assert(uncached || !self->started);
     script *shared = self->script;
     source.turn = self->started ? 1 : ++self->commands;
     if (!self->started)

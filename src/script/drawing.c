@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "base/text.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* In the order of their enums. */
@@ -90,6 +91,7 @@ static size_t split_letters(lua_State *lua, bt_drawing *drawing, size_t row)
 
 static bool read_row(interpreter *self, bt_drawing *drawing, size_t row)
 {
+    assert(lua_gettop(self->lua) == HELD + 1);
     lua_State *lua = self->lua;
     if (lua_rawgeti(lua, HELD + 1, (lua_Integer)row) == LUA_TSTRING)
         split_letters(lua, drawing, row);
@@ -126,6 +128,7 @@ static bool read_grid(interpreter *self, bt_drawing *drawing)
 
 bool drawing_read(interpreter *self, bt_drawing *drawing)
 {
+    assert(lua_gettop(self->lua) == HELD + 1);
     bt_error error;
     if (lua_isstring(self->lua, -1))
         bt_drawing_lines(drawing, lua_tostring(self->lua, -1));

@@ -4,6 +4,7 @@
 
 #include "base/fail.h"
 
+#include <assert.h>
 #include <regex.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,6 +41,7 @@ bt_status emptiness_mark_lines(script *shared, bt_error *error)
         return bt_fail_memory(error);
     for (size_t number = 1; source < end; number++) {
         char *line_end = memchr(source, '\n', (size_t)(end - source));
+        assert(line_end && number <= shared->line_count);
         *line_end = '\0';
         shared->tests_emptiness[number] = only_tests(&test, source);
         *line_end = '\n';

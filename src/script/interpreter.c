@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "base/text.h"
 
+#include <assert.h>
 #include <stdarg.h>
 #include <stdlib.h>
 
@@ -43,6 +44,7 @@ const char *interpreter_describe_top(lua_State *lua)
 
 bool interpreter_expected(interpreter *self, function source, const char *expected)
 {
+    assert(source >= START && source < FUNCTIONS_END);
     return interpreter_blame(self, source, "%s must return %s, not %s", FUNCTION_NAMES[source],
                              expected, interpreter_describe_top(self->lua));
 }
@@ -58,6 +60,8 @@ bool interpreter_require(interpreter *self, const function *needed, const char *
 
 static void free_one(interpreter *self)
 {
+    assert(!self->calling);
+    assert(!self->is_twin || !self->twin);
     lua_State *lua = self->lua;
     self->lua = NULL;
     if (lua)

@@ -12,6 +12,7 @@
 #include "script/emptiness.h"
 #include "script/library.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -147,6 +148,7 @@ static int step_natively(lua_State *lua)
 /* Returns the entry after the last, as `next` does. */
 static int step(lua_State *lua, int traversal_at)
 {
+    assert(lua_isuserdata(lua, traversal_at));
     traversal *self = lua_touserdata(lua, traversal_at);
     key last = key_at(lua, LAST);
     if (self->native)

@@ -4,11 +4,14 @@
 
 #include "script/interpreter.h"
 
+#include <assert.h>
+
 #define LIBRARY_ORIGINAL lua_upvalueindex(2)
 
 /* Replaces the function on top of the stack. The replacement shares its one upvalue, if any. */
 static inline void library_wrap(lua_State *lua, lua_CFunction replacement)
 {
+    assert(lua_iscfunction(lua, -1));
     if (!lua_getupvalue(lua, -1, 1))
         lua_pushnil(lua);
     lua_insert(lua, -2);

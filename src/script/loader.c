@@ -7,6 +7,7 @@
 #include "script/call.h"
 #include "script/environment.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -52,6 +53,7 @@ static int run_script(lua_State *lua)
     interpreter *self = interpreter_of(lua);
     const script *shared = self->script;
     environment_open(self);
+    assert(lua_gettop(lua) == 0);
     int outcome = luaL_loadbufferx(lua, shared->source, shared->source_length,
                                    lua_pushfstring(lua, "@%s", shared->user.argv[0]), "t");
     if (outcome != LUA_OK)
@@ -81,6 +83,7 @@ static bool load(interpreter *self)
     lua_pushcfunction(lua, run_script);
     if (!call_run(self, 0, SCRIPT_TABLE - ERROR_HANDLER))
         return false;
+    assert(lua_gettop(lua) == SCRIPT_TABLE);
     if (!lua_istable(lua, SCRIPT_TABLE))
         return interpreter_blame(self, 0, "the script must return a table of functions, not %s",
                                  interpreter_describe_top(lua));
@@ -99,6 +102,7 @@ static bool load(interpreter *self)
 /* Objects that are made from here on are this interpreter's own, and get numbers to match. */
 static bool start(interpreter *self)
 {
+    assert(!self->started);
     if (interpreter_has(self, START)) {
         call_begin(self, START);
         if (!call_run(self, 0, 1))

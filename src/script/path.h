@@ -8,6 +8,8 @@
 #include "script/call.h"
 #include "script/values.h"
 
+#include <assert.h>
+
 BT_INLINE bool path_ask(interpreter *self, function called)
 {
     call_begin(self, called);
@@ -26,6 +28,7 @@ BT_INLINE bool path_ask_about(interpreter *self, function called, bt_choice choi
 /* After `apply` has accepted the choice. */
 BT_INLINE bool path_extend(interpreter *self, bt_choice choice)
 {
+    assert(lua_gettop(self->lua) == HELD + 2);
     lua_State *lua = self->lua;
     if (BT_RESERVE(self->path, self->path_capacity, self->depth + 1, NULL) != BT_OK)
         return values_fail_memory(self);
@@ -43,6 +46,8 @@ BT_INLINE bool path_extend(interpreter *self, bt_choice choice)
 /* Without `undo`, a table that `apply` gave back must have been changed for good. */
 BT_INLINE void path_retract(interpreter *self, bt_choice choice)
 {
+    assert(self->depth > 0);
+    assert(self->path[self->depth - 1] == choice || self->script->failure != BT_OK);
     lua_State *lua = self->lua;
     if (self->undoes)
         path_ask_about(self, UNDO, choice, 0);

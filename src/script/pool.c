@@ -3,6 +3,8 @@
 
 #include "script/loader.h"
 
+#include <assert.h>
+
 interpreter *pool_borrow(script *shared)
 {
     pthread_mutex_lock(&shared->lock);
@@ -14,6 +16,8 @@ interpreter *pool_borrow(script *shared)
 
 void pool_give_back(interpreter *lua)
 {
+    assert(!lua->calling && !lua->is_twin);
+    assert(lua->depth == 0);
     script *shared = lua->script;
     pthread_mutex_lock(&shared->lock);
     lua->next_idle = shared->idle;

@@ -4,9 +4,11 @@
  * one. */
 #include "script/quicksort.h"
 
+#include "base/array.h"
 #include "base/random.h"
 #include "script/library.h"
 
+#include <assert.h>
 #include <limits.h>
 
 enum { LIST = 1, LESS = 2, PIVOT = 3, UNEVEN = 128 };
@@ -58,6 +60,7 @@ static bool put_in_order(lua_State *lua, lua_Integer low, lua_Integer high)
  * where the pivot ends. */
 static lua_Integer partition(lua_State *lua, lua_Integer low, lua_Integer middle, lua_Integer high)
 {
+    assert(low < middle && middle < high);
     lua_Integer left = low, right = high - 1;
     lua_geti(lua, LIST, middle);
     lua_replace(lua, PIVOT);
@@ -108,8 +111,10 @@ static int sort(lua_State *lua)
     range waiting[64] = {{1, length, false}};
     bt_random random = {0};
     lua_settop(lua, PIVOT);
-    for (range *top = waiting + 1; top > waiting;)
+    for (range *top = waiting + 1; top > waiting;) {
+        assert(top < waiting + BT_LENGTH(waiting)); /* the shorter part goes first */
         top = split(lua, top[-1], &random, top - 1);
+    }
     return 0;
 }
 

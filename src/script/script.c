@@ -3,8 +3,11 @@
 
 #include "base/fail.h"
 
+#include <assert.h>
+
 bool script_fail(script *self, bt_status status, const bt_error *error)
 {
+    assert(status != BT_OK);
     pthread_mutex_lock(&self->lock);
     if (self->failure == BT_OK) {
         self->failure_message = *error;

@@ -5,6 +5,7 @@
 #include "base/digest.h"
 #include "base/fail.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,6 +19,7 @@ void sources_close(sources *self)
 
 bool sources_add(sources *self, const char *name)
 {
+    assert(self->count <= SOURCES_MAX);
     for (size_t i = 0; i < self->count; i++)
         if (strcmp(self->names[i], name) == 0)
             return true;

@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "base/fail.h"
 
+#include <assert.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -13,6 +14,7 @@ enum { READ_BYTES = 1 << 16 };
 /* Needs the lock. */
 static bt_status read_more(script *shared, bt_error *error)
 {
+    assert(!shared->standard_input.ended);
     __typeof__(shared->standard_input) *kept = &shared->standard_input;
     BT_TRY(BT_RESERVE(kept->bytes, kept->capacity, kept->length + READ_BYTES, error));
     ssize_t length = read(STDIN_FILENO, kept->bytes + kept->length, READ_BYTES);
@@ -40,6 +42,7 @@ bt_status standard_input_read(script *shared, size_t *offset, char *bytes, size_
 {
     bt_status status = BT_OK;
     pthread_mutex_lock(&shared->reading_lock);
+    assert(*offset <= shared->standard_input.length);
     if (*offset == shared->standard_input.length && !shared->standard_input.ended)
         status = read_more(shared, error);
     size_t length = bt_min(room, shared->standard_input.length - *offset);

@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 
+#include <assert.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -48,6 +49,7 @@ void symbols_free(symbols *self)
 
 static symbol **chain_of(const shard *self, int64_t number)
 {
+    assert(self->chain_count && !(self->chain_count & (self->chain_count - 1)));
     return &self->chains[(size_t)number / SHARDS & (self->chain_count - 1)];
 }
 
@@ -96,6 +98,7 @@ static symbol *create(shard *self, bt_memory_budget *memory, const symbol *wante
 static const symbol *look_up(symbols *self, symbol_cache *cache, const symbol *wanted,
                              const char *text)
 {
+    assert(wanted->number >= NARROW_SYMBOLS);
     const symbol **cached = cache ? &cache->entries[wanted->number % SYMBOLS_CACHED] : NULL;
     if (cached && *cached && (*cached)->number == wanted->number)
         return *cached;
@@ -113,6 +116,7 @@ static const symbol *look_up(symbols *self, symbol_cache *cache, const symbol *w
 const symbol *symbols_add(symbols *self, symbol_cache *cache, int64_t first, const char *text,
                           size_t length, bool is_integer)
 {
+    assert(first == WIDE_SYMBOLS || first == NARROW_SYMBOLS);
     for (uint64_t hash = bt_hash_bytes(text, length) + ((uint64_t)is_integer << 20);; hash++) {
         int64_t number = first + (int64_t)(hash & (uint64_t)(first - 1));
         const symbol *found =

@@ -6,6 +6,7 @@
 #include "script/loader.h"
 #include "script/path.h"
 
+#include <assert.h>
 #include <string.h>
 
 static uint64_t hash_value(lua_State *lua, int index)
@@ -84,9 +85,11 @@ static bool call_in_game(interpreter *twin, function called, int64_t position, i
 
 bool twin_repeat(interpreter *self, function called, int64_t position, int64_t step)
 {
+    assert(self->suspicion && !self->is_twin);
     if (!self->twin && !make_twin(self))
         return false;
     interpreter *twin = self->twin;
+    assert(twin->depth == self->depth);
     twin->exit_status = self->exit_status;
     bool is_game = self->script->user.is_game, applies = called == APPLY && !is_game;
     if (!(is_game   ? call_in_game(twin, called, position, step)

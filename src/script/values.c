@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <lauxlib.h>
 #include <math.h>
@@ -12,6 +13,7 @@
 void values_push_symbol(interpreter *self, int64_t number)
 {
     const symbol *found = symbols_find(self->script->symbols, &self->symbols, number);
+    assert(found);
     if (found->is_integer)
         lua_stringtonumber(self->lua, found->text);
     else
@@ -99,6 +101,7 @@ static bool has_hidden_items(lua_State *lua, size_t length)
  * keys, and not by its length alone. table.pack adds the key n. */
 bool values_read_list(interpreter *self, function source, int64_t first, bt_choices *list)
 {
+    assert(lua_gettop(self->lua) == HELD + 1);
     lua_State *lua = self->lua;
     if (lua_type(lua, HELD + 1) != LUA_TTABLE)
         return interpreter_expected(self, source, "a list of integers or strings, or {} for none");

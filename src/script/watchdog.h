@@ -5,10 +5,13 @@
 
 #include "script/interpreter.h"
 
+#include <assert.h>
+
 extern _Thread_local interpreter *volatile watchdog_running;
 
 static inline void watchdog_enter(interpreter *self)
 {
+    assert(!watchdog_running);
     self->ticks = 0;
     watchdog_running = self;
 }

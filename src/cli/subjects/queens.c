@@ -8,6 +8,7 @@
 #include "cli/subjects/queens_input.h"
 #include "subject/queens.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -79,6 +80,7 @@ static bt_status draw(void *instance, output *out, const bt_choice *columns, siz
                       bt_error *error)
 {
     (void)length, (void)error;
+    assert(length == (size_t)bt_queens_size(((const queens *)instance)->instance.board));
     queens_draw(out, ((const queens *)instance)->instance.board, columns);
     return BT_OK;
 }

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "cli/input.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -19,6 +20,7 @@ static bool made_of(const char *word, const char *characters)
 
 static origin classify(const command_options *options)
 {
+    assert(options->word_count >= 3);
     const char *word = options->words[2];
     if (options->word_count > 3)
         return ROW;

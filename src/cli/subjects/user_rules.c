@@ -9,6 +9,7 @@
 #include "view/export/escape.h"
 #include "view/view.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -75,6 +76,7 @@ static void close_rules(void *instance)
 
 static bt_subject problem(void *instance)
 {
+    assert(!((const bt_user_rules *)instance)->is_game);
     return bt_user_rules_subject(instance);
 }
 

@@ -6,6 +6,8 @@
 #include "cli/signals.h"
 #include "cli/terminal/screen_step.h"
 
+#include <assert.h>
+
 enum { FRAME_MILLISECONDS = 40, ESCAPE = 27, CONTROL_L = 12, FIRST_SPEED = 1 };
 
 /* Steps a second. */
@@ -44,6 +46,7 @@ static bt_status take_step(player *self, bool back, bt_error *error)
 /* Moves for one frame at most. */
 static bt_status move_on(player *self, bt_error *error)
 {
+    assert(self->speed < BT_LENGTH(SPEEDS));
     double now = bt_machine_seconds(), until = now + FRAME_MILLISECONDS / 1000.0;
     self->due = self->due < now - 0.5 ? now : self->due;
     while (self->motion != PAUSED && (self->motion != PLAYING || self->due <= now)) {

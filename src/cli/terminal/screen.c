@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "base/text.h"
 
+#include <assert.h>
 #include <langinfo.h>
 #include <poll.h>
 #include <stdatomic.h>
@@ -43,6 +44,7 @@ static void save_reset_codes(void)
 
 bt_status screen_open(screen *self, bt_error *error)
 {
+    assert(!saved_terminal.armed);
     *self = (screen){.keyboard = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "re"),
                      .unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0};
     if (!self->keyboard || tcgetattr(STDOUT_FILENO, &saved_terminal.modes) != 0)

@@ -8,6 +8,8 @@
 #include "view/export/escape.h"
 #include "view/model/cell_style.h"
 
+#include <assert.h>
+
 typedef struct plan {
     screen *surface;
     const bt_drawing *drawing, *earlier;
@@ -97,12 +99,14 @@ static void paint_cell(const plan *self, area room, size_t row, size_t column)
 /* The first of `shown` places among `all`, with `wanted` near their middle. */
 static int window(int all, int shown, int wanted)
 {
+    assert(shown <= all);
     int first = least(wanted - shown / 2, all - shown + 1);
     return first < 1 ? 1 : first;
 }
 
 static void choose_cells(plan *self, area room)
 {
+    assert(self->height > 0 && self->width > 0);
     int rows = (int)bt_drawing_rows(self->drawing),
         columns = (int)bt_drawing_columns(self->drawing);
     self->cells = (area){1, 1, least(rows, (room.rows - self->heading) / self->height),

@@ -7,6 +7,7 @@
 #include "cli/terminal/screen_board.h"
 #include "view/model/narrate.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -18,6 +19,7 @@ static const pen BAR_PEN = {A_REVERSE, -1, -1}, FAILED_PEN = {A_BOLD, 160, -1},
 /* Each takes some rows off one end of `room`, and returns them. */
 static area take_top(area *room, int rows)
 {
+    assert(rows >= 0);
     area taken = {room->top, room->left, rows < room->rows ? rows : room->rows, room->columns};
     room->top += taken.rows;
     room->rows -= taken.rows;
@@ -26,6 +28,7 @@ static area take_top(area *room, int rows)
 
 static area take_bottom(area *room, int rows)
 {
+    assert(rows >= 0);
     rows = rows < room->rows ? rows : room->rows;
     room->rows -= rows;
     return (area){room->top + room->rows, room->left, rows, room->columns};
@@ -60,6 +63,7 @@ static void paint_keys(screen *surface, area room, bool game)
 
 static void paint_record(screen *surface, area room, bt_history *steps, size_t depth)
 {
+    assert(depth >= 1 && depth <= steps->stack.height);
     const bt_step *now = bt_history_now(steps);
     bt_replay *stack = &steps->stack;
     bool top = depth == stack->height, failed = top && stack->rejected;

@@ -4,10 +4,12 @@
 
 #include "base/fail.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 bt_status write_count(command_context *self, const bt_count *total, bool complete, bt_error *error)
 {
+    assert(total || !complete);
     char *digits = total ? bt_count_to_text(total) : NULL;
     if (total && !digits)
         return bt_fail_memory(error);
@@ -21,6 +23,7 @@ bt_status write_count(command_context *self, const bt_count *total, bool complet
 
 bt_status write_no_count(command_context *self, bt_status status)
 {
+    assert(status != BT_OK);
     if (status != BT_BAD_INPUT && !self->out.target.partial)
         write_count(self, NULL, false, NULL);
     return status;

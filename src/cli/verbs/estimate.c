@@ -5,6 +5,7 @@
 #include "base/fail.h"
 #include "cli/progress_bar.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +19,7 @@ typedef struct figure {
 /* Valid in JSON. */
 static figure figure_of(bt_magnitude size, int digits)
 {
+    assert(digits >= 2 && digits <= 17);
     figure made;
     snprintf(made.text, sizeof made.text, size.exponent ? "%.*e" : "%.*g", digits - !!size.exponent,
              size.value);

@@ -8,6 +8,7 @@
 #include "cli/input.h"
 #include "cli/subjects/game_output.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <string.h>
 
@@ -201,6 +202,7 @@ static bt_status check_and_solve(batch *self, bt_error *error)
 bt_status batch_solve(command_context *command, bt_solver *solver, const bt_question *question,
                       bt_word *position, bt_error *error)
 {
+    assert(command->options->values[OPTION_POSITIONS]);
     batch self = {.command = command, .solver = solver, .question = question};
     self.position = position;
     BT_TRY(input_open(&self.source, command->options->values[OPTION_POSITIONS], command->run, "",

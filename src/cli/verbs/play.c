@@ -8,6 +8,7 @@
 #include "cli/subjects/game_output.h"
 #include "view/export/escape.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,6 +33,7 @@ typedef struct match {
 
 static bt_word *position_at(const match *self, size_t ply)
 {
+    assert((ply + 1) * self->game->words <= self->line_capacity);
     return self->line + ply * self->game->words;
 }
 
@@ -94,6 +96,7 @@ static bt_status ask_solver(match *self, bool each_move, bt_answer *answer, bt_e
 
 static bt_status reply(match *self, bt_error *error)
 {
+    assert(self->move_count > 0);
     bt_answer answer;
     BT_TRY(ask_solver(self, false, &answer, error));
     output_print(self->out, "%s plays %s\n", mover_name(self).text,

@@ -7,6 +7,7 @@
 #include "cli/verbs/unit_count.h"
 #include "view/model/narrate.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 static bool remark_on_reason(const command_context *self)
@@ -148,5 +149,6 @@ bt_status problem_solve(command_context *self, bt_error *error)
 
 bt_status problem_check(command_context *self, bt_error *error)
 {
+    assert(self->subject->check);
     return self->subject->check(self->options, &self->out, &self->refuted, error);
 }

@@ -5,6 +5,7 @@
 #include "cli/progress_bar.h"
 #include "ledger/summary.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -80,6 +81,7 @@ static void write_what_is_left(const ledger_summary *self, output *out)
 
 static void write_text(const ledger_summary *self, output *out)
 {
+    assert(self->digits || !ledger_summary_is_complete(self));
     const resume_state *known = &self->known;
     output_print(out, "subject  %s\n", self->records->problem.subject);
     if (ledger_summary_is_complete(self))

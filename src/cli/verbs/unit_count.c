@@ -11,6 +11,7 @@
 #include "ledger/merge.h"
 #include "ledger/resume_state.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 #include <time.h>
@@ -110,6 +111,7 @@ static bool next_unit(void *context, uint64_t units, uint64_t *unit)
 
 static double share_of(const resume_state *known)
 {
+    assert(known->units > 0);
     return (double)known->done / (double)known->units;
 }
 
@@ -140,6 +142,7 @@ static ledger_run record_of(const counter *self)
 
 static bt_status count_the_rest(counter *self, bt_error *error)
 {
+    assert(self->known.done < self->known.units);
     command_context *command = self->whole.command;
     cluster_work work = {.units = self->whole.units,
                          .engine = 0,
@@ -154,6 +157,7 @@ static bt_status count_the_rest(counter *self, bt_error *error)
 
 static bt_status count_into_ledger(counter *self, bt_error *error)
 {
+    assert(self->whole.has_ledger && !self->writer);
     const resume_state *known = &self->known;
     const char *name = self->whole.records.file.name;
     ledger_run record = record_of(self);
@@ -225,6 +229,7 @@ static bt_status count(counter *self, bt_error *error)
 
 static bt_status answer(counter *self, bt_error *error)
 {
+    assert(self->known.done == self->known.units);
     command_context *command = self->whole.command;
     const command_options *options = command->options;
     bool part = options->given & WITH(SHARD);
@@ -240,6 +245,7 @@ static bt_status answer(counter *self, bt_error *error)
 
 bt_status count_by_units(command_context *command, bt_error *error)
 {
+    assert(unit_count_is_wanted(command->options));
     counter self = {0};
     BT_TRY(check_options(command->options, error));
     bt_status status = unit_count_open(&self.whole, command, true, error);

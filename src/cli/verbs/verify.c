@@ -6,6 +6,7 @@
 #include "cli/verbs/unit_count.h"
 #include "ledger/sample.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -133,6 +134,7 @@ static bt_status recount(audit *self, bt_error *error)
     BT_TRY(choose_units(self, error));
     if (!(self->faults = json_array()))
         return bt_fail_memory(error);
+    assert(self->engine > 0);
     cluster_work work = {.units = self->whole.units,
                          .engine = self->engine,
                          .dispatch = {.context = self, .next = ledger_sample_next, .done = compare},

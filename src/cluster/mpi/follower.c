@@ -7,6 +7,7 @@
 #include "base/machine.h"
 #include "run/thread.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -103,6 +104,8 @@ static void exchange(unit_queue *self)
 {
     char heading[32], *report = self->report;
     size_t wanted = stock_wanted(self), length = self->report_length;
+    assert(self->length + wanted <= GRANT_MAX);
+    assert(!length || length > HEADING);
     message reply = {.kind = STOP};
     self->report = NULL;
     self->report_length = self->report_capacity = 0;
@@ -187,6 +190,7 @@ static bt_status follow(bt_units *units, bt_inputs *inputs, bt_run *run, bt_erro
     bt_condition_init(&self.needed);
     bt_condition_init(&self.stocked);
     bt_status status = count(&self, units, find_engine(units, reply.content), error);
+    assert(!self.waiting);
     free(self.report);
     pthread_cond_destroy(&self.stocked);
     pthread_cond_destroy(&self.needed);
@@ -196,6 +200,7 @@ static bt_status follow(bt_units *units, bt_inputs *inputs, bt_run *run, bt_erro
 
 bt_status cluster_follow(const bt_subject *subject, uint64_t wanted, bt_run *run, bt_error *error)
 {
+    assert(!cluster_leads());
     message reply;
     bt_units *units;
     BT_TRY(ask_leader(READY, NULL, 0, &reply, error));

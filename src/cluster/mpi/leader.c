@@ -7,6 +7,7 @@
 #include "run/progress.h"
 #include "run/thread.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -62,6 +63,7 @@ static bt_status check_silence(bt_error *error)
 
 static void answer_waiting(message_kind kind, const char *text)
 {
+    assert(kind == SCHEME || kind == WELCOME || kind == STOP);
     for (int rank = 1; rank < messages_ranks(); rank++)
         if (followers.ranks[rank].state == WAITING) {
             messages_send(rank, kind, text, strlen(text));
@@ -129,6 +131,7 @@ static bt_status handshake(const bt_units *units, bt_run *run, cluster_team *tea
 bt_status cluster_cut(const bt_subject *subject, const char *scheme, uint64_t wanted, bt_run *run,
                       bt_units **units, cluster_team *team, bt_error *error)
 {
+    assert(cluster_leads());
     BT_TRY(open_followers(error));
     BT_TRY(send_scheme(scheme, run, error));
     BT_TRY(subject->methods->units(subject, scheme, wanted, run, units, error));
@@ -156,6 +159,7 @@ static bool give_unit(void *context, uint64_t units, uint64_t *unit)
     pthread_mutex_lock(&self->lock);
     bool found = dispatch->next(dispatch->context, units, unit);
     self->given += found;
+    assert(self->given <= self->work->count);
     pthread_mutex_unlock(&self->lock);
     return found;
 }
@@ -280,6 +284,8 @@ static void count_and_wait(server_state *self)
 
 bt_status cluster_count(const cluster_work *work, bt_error *error)
 {
+    assert(followers.ranks);
+    assert(work->dispatch.next && work->dispatch.done);
     server_state self = {.work = work, .result = bt_count_new(), .lock = PTHREAD_MUTEX_INITIALIZER};
     pthread_t server;
     if (!self.result)

@@ -7,6 +7,7 @@
 #include "base/hash.h"
 #include "base/machine.h"
 
+#include <assert.h>
 #include <mpi.h>
 #include <sched.h>
 #include <stdlib.h>
@@ -124,6 +125,8 @@ static bool complete(MPI_Request *request, int rank)
 /* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it does not know that MPI_Test completes. */
 void messages_send(int rank, message_kind kind, const void *content, size_t length)
 {
+    assert(rank >= 0 && rank < transport.ranks && rank != transport.rank);
+    assert((rank == LEADER) == (kind <= GOODBYE));
     MPI_Request request;
     if (transport.broken)
         return;

@@ -10,11 +10,13 @@
 enum { LEADER = 0, ENGINE_NAME_SIZE = 32, GRANT_MAX = 1024 };
 
 typedef enum message_kind {
+    /* From a follower. */
     READY,  /* empty: the follower has opened the subject; the reply is SCHEME or STOP */
     HELLO,  /* a `hello`; the reply is WELCOME or STOP */
     REPORT, /* text: the units wanted, then UNIT SECONDS COUNT a line; the reply is GRANT or STOP */
     INPUT,  /* the three texts of a bt_input, before any result that rests on it; it has no reply */
     GOODBYE, /* a `goodbye`; the last message of every follower, which has no reply */
+    /* From the leader. */
     SCHEME,  /* text: the scheme to cut under, or none to choose one */
     WELCOME, /* text: the checking engine to use, or none to count */
     GRANT,   /* units; none, where some were wanted, means that there are no more */
