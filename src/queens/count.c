@@ -2,7 +2,7 @@
 #include "queens/count.h"
 
 #include "base/fail.h"
-#include "queens/schemes/scheme.h"
+#include "queens/schemes/selection.h"
 
 #include <assert.h>
 

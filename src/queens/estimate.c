@@ -4,7 +4,7 @@
 #include "base/machine.h"
 #include "base/reserved.h"
 #include "queens/estimate_probe.h"
-#include "queens/schemes/scheme.h"
+#include "queens/schemes/selection.h"
 
 static bt_status time_count(bt_queens_counter *counter, const bt_estimate_budget *budget,
                             bt_count_time *time, bt_error *error)

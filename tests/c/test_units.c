@@ -7,7 +7,7 @@
 #include "ledger/shard.h"
 #include "queens/count.h"
 #include "queens/join/job.h"
-#include "queens/schemes/scheme.h"
+#include "queens/schemes/selection.h"
 
 static void check_board(const bt_queens *board, bool unique, unsigned turn, uint64_t expected)
 {

@@ -2,7 +2,7 @@
  * are those of the join, followed by those that count the solutions that a rotation fixes. Their
  * sum is the count times the number of symmetries, by Burnside's lemma. An infeasible board has
  * this scheme too, with no join and no units. */
-#include "queens/schemes/scheme.h"
+#include "queens/schemes/half_boards.h"
 
 #include "base/bits.h"
 #include "base/count.h"

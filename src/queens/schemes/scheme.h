@@ -1,8 +1,9 @@
-/*
- * The ways to count a board. A scheme is an algorithm together with its numbering of units. A
- * ledger stores the scheme's name, so a scheme's units never change: a new numbering needs a new
- * name.
- */
+/* The interface of a scheme, which is an algorithm that counts a board together with its
+ * numbering of units. A ledger stores the scheme's name, so a scheme's units never change: a new
+ * numbering needs a new name.
+ *
+ * A new scheme defines a bt_queens_scheme in a file of its own, and joins the table in
+ * selection.c. */
 #ifndef BT_QUEENS_SCHEMES_SCHEME_H
 #define BT_QUEENS_SCHEMES_SCHEME_H
 
@@ -54,18 +55,6 @@ typedef struct bt_queens_scheme {
     bt_status (*count_units)(bt_queens_counter *counter, size_t engine, const bt_dispatch *dispatch,
                              const bt_settings *settings, bt_count *sum, bt_error *error);
 } bt_queens_scheme;
-
-extern const bt_queens_scheme bt_half_boards, bt_tightest_lines;
-
-/* In the order that breaks a tie of costs. It ends in NULL. */
-extern const bt_queens_scheme *const bt_queens_schemes[];
-
-/* Opens the board under the scheme called `name`. If that is NULL, unknown or does not apply, it
- * takes the cheapest scheme that applies. The board must outlive the counter. */
-bt_status bt_queens_counter_new(const bt_queens *board, const bt_queens_options *options,
-                                const char *name, const bt_settings *settings,
-                                bt_queens_counter **counter, bt_error *error);
-void bt_queens_counter_free(bt_queens_counter *counter);
 
 /* Folds the board and its symmetries into a fingerprint, whatever form the board was written in. */
 void bt_queens_counter_digest(const bt_queens_counter *counter, bt_fingerprint *print);

@@ -1,6 +1,6 @@
 /* The scheme "tightest lines 1": forward checking that branches on the row or column with the
  * fewest open squares. A unit is a subtree of that search, and the dom/wdeg solver counts it. */
-#include "queens/schemes/scheme.h"
+#include "queens/schemes/tightest_lines.h"
 
 #include "base/digest.h"
 #include "base/fail.h"
