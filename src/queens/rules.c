@@ -1,7 +1,7 @@
 /* The plain rules of n-queens: the reference that every fast path must match. */
-#include "queens/rules.h"
-
 #include "base/fail.h"
+#include "queens/placement.h"
+#include "queens/rules_drawing.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,8 @@
 /* What the views are told of a placement: its picture, and why a square is rejected. */
-#include "queens/rules.h"
+#include "queens/rules_drawing.h"
 
 #include "base/fail.h"
+#include "queens/placement.h"
 
 typedef struct square {
     int row, column;

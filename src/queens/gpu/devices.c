@@ -43,24 +43,3 @@ const bt_device_info *bt_devices_info(const bt_devices *devices, size_t device)
 {
     return device < devices->list.count ? &devices->list.devices[device].info : NULL;
 }
-
-bt_status bt_devices_enlist(bt_devices *devices, size_t device, bt_error *error)
-{
-    if (device >= devices->list.count)
-        return bt_fail(error, BT_BAD_INPUT, "there is no device %zu", device);
-    const bt_device *found = &devices->list.devices[device];
-    if (found->info.unusable)
-        return bt_fail(error, BT_BAD_INPUT, "device %zu (%s) cannot be used: %s", device,
-                       found->name, found->info.unusable);
-    for (size_t i = 0; i < devices->enlisted_count; i++)
-        if (devices->enlisted[i].device == found)
-            return BT_OK;
-    bt_join_program *program = &devices->enlisted[devices->enlisted_count];
-    BT_TRY(bt_join_program_build(program, found, error));
-    bt_status status = bt_join_program_try(program, error);
-    if (status == BT_OK)
-        devices->enlisted_count++;
-    else
-        bt_program_free(program->program);
-    return status;
-}

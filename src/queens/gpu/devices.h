@@ -10,7 +10,4 @@ struct bt_devices {
     size_t enlisted_count;
 };
 
-/* Counts known boards on a device, in each way that the kernels have. */
-bt_status bt_join_program_try(const bt_join_program *program, bt_error *error);
-
 #endif

@@ -1,7 +1,7 @@
 /* A device is trusted only once it has counted eight queens, and has agreed with the CPU on one set
  * of a board that fills many blocks. It does the first with wide words, and cuts up the second as
  * only huge boards otherwise are. */
-#include "queens/gpu/devices.h"
+#include "queens/gpu/self_test.h"
 
 #include "base/fail.h"
 #include "queens/gpu/gpu_worker.h"
@@ -68,7 +68,7 @@ static bt_status try_board(const bt_join_program *program, int size, bt_error *e
     return status;
 }
 
-bt_status bt_join_program_try(const bt_join_program *program, bt_error *error)
+bt_status bt_join_program_self_test(const bt_join_program *program, bt_error *error)
 {
     BT_TRY(try_board(program, SMALL_SIZE, error));
     return try_board(program, LARGER_SIZE, error);

@@ -7,8 +7,7 @@
 
 #include "base/array.h"
 #include "base/bits.h"
-
-#include <stdlib.h>
+#include "queens/join/sieve32.h"
 
 enum {
     SAMPLE = 128,
@@ -18,24 +17,6 @@ enum {
     FEW_PAIRS = 512,
     SHORT_LIST = 2000,
 };
-
-bt_status bt_sieve_open(bt_sieve *sieve, bt_error *error)
-{
-    size_t room = sieve->narrow_limit + BT_SLACK;
-    sieve->pools[0] = calloc((2 + BT_STREAMS) * room, sizeof(uint32_t));
-    sieve->tables = aligned_alloc(BT_QUADRANT_CACHE_ALIGNMENT, BT_QUADRANT_CACHE_BYTES);
-    if (!sieve->pools[0] || !sieve->tables)
-        return bt_fail_memory(error);
-    sieve->pools[1] = sieve->pools[0] + room;
-    sieve->streams = sieve->pools[1] + room;
-    return BT_OK;
-}
-
-void bt_sieve_close(bt_sieve *sieve)
-{
-    free(sieve->pools[0]);
-    free(sieve->tables);
-}
 
 static uint64_t count_plainly(bt_span few, bt_span many)
 {

@@ -3,7 +3,7 @@
  *
  * A pool moves between two buffers at each split, and keeps its place in them. Each filtered stream
  * lies just after the one that it came from. */
-#include "queens/join/sieve.h"
+#include "queens/join/sieve32.h"
 
 #include "base/array.h"
 #include "base/bits.h"

@@ -1,7 +1,7 @@
 /* The state of the plain rules. Given queens hold their lines from the start, so a row never takes
  * a square that a later given queen attacks. */
-#ifndef BT_QUEENS_RULES_H
-#define BT_QUEENS_RULES_H
+#ifndef BT_QUEENS_PLACEMENT_H
+#define BT_QUEENS_PLACEMENT_H
 
 #include "queens/board.h"
 #include "queens/lines.h"
@@ -21,9 +21,5 @@ static inline int bt_placement_attacker(const bt_placement *self, int row, int c
         return self->board->given[row] == column + 1 ? 0 : row + 1;
     return bt_lines_owner(&self->lines, row, column);
 }
-
-void bt_placement_object(void *state, bt_choice choice, char *text);
-bt_status bt_placement_draw(void *state, const bt_choice *rejected, bt_drawing *drawing,
-                            bt_error *error);
 
 #endif
