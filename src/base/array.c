@@ -8,6 +8,8 @@
 bt_status bt_array_grow(void *address, size_t *capacity, size_t wanted, size_t item_size,
                         bt_error *error)
 {
+    if (wanted <= *capacity)
+        return BT_OK;
     size_t room = bt_max(bt_max(wanted, 16), 2 * *capacity);
     if (room > SIZE_MAX / 2 / item_size)
         return bt_fail_memory(error);

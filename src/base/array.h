@@ -6,7 +6,8 @@
 
 #include <stddef.h>
 
-/* `address` is the address of the array's pointer. On failure the array is unchanged. */
+/* Makes room for `wanted` items, unless there is room already. `address` is the address of the
+ * array's pointer. On failure the array is unchanged. */
 bt_status bt_array_grow(void *address, size_t *capacity, size_t wanted, size_t item_size,
                         bt_error *error);
 
