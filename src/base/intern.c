@@ -6,11 +6,11 @@
 
 #include <stdlib.h>
 
-void bt_intern_table_close(bt_intern_table *names)
+void bt_intern_table_close(bt_intern_table *table)
 {
-    free(names->texts);
-    free(names->names);
-    free(names->slots);
+    free(table->texts);
+    free(table->names);
+    free(table->slots);
 }
 
 static uint32_t hash_of(uint32_t group, const char *text)
@@ -31,10 +31,10 @@ static struct bt_intern_slot *slot_for(const bt_intern_table *self, uint32_t has
     }
 }
 
-bool bt_intern_table_find(const bt_intern_table *names, uint32_t group, const char *text,
+bool bt_intern_table_find(const bt_intern_table *table, uint32_t group, const char *text,
                           uint32_t *number)
 {
-    uint32_t found = names->count ? slot_for(names, hash_of(group, text), group, text)->number : 0;
+    uint32_t found = table->count ? slot_for(table, hash_of(group, text), group, text)->number : 0;
     *number = found - 1;
     return found;
 }
@@ -55,21 +55,21 @@ static bt_status enlarge(bt_intern_table *self, bt_error *error)
     return BT_OK;
 }
 
-bt_status bt_intern_table_add(bt_intern_table *names, uint32_t group, const char *text,
+bt_status bt_intern_table_add(bt_intern_table *table, uint32_t group, const char *text,
                               uint32_t *number, bt_error *error)
 {
-    if (2 * names->count >= names->slot_count)
-        BT_TRY(enlarge(names, error));
+    if (2 * table->count >= table->slot_count)
+        BT_TRY(enlarge(table, error));
     uint32_t hash = hash_of(group, text);
-    struct bt_intern_slot *slot = slot_for(names, hash, group, text);
+    struct bt_intern_slot *slot = slot_for(table, hash, group, text);
     if (!slot->number) {
         size_t size = strlen(text) + 1;
-        BT_TRY(BT_RESERVE(names->names, names->capacity, names->count + 1, error));
-        BT_TRY(BT_RESERVE(names->texts, names->texts_capacity, names->texts_length + size, error));
-        memcpy(names->texts + names->texts_length, text, size);
-        names->names[names->count++] = (struct bt_interned){names->texts_length, group};
-        names->texts_length += size;
-        *slot = (struct bt_intern_slot){hash, (uint32_t)names->count};
+        BT_TRY(BT_RESERVE(table->names, table->capacity, table->count + 1, error));
+        BT_TRY(BT_RESERVE(table->texts, table->texts_capacity, table->texts_length + size, error));
+        memcpy(table->texts + table->texts_length, text, size);
+        table->names[table->count++] = (struct bt_interned){table->texts_length, group};
+        table->texts_length += size;
+        *slot = (struct bt_intern_slot){hash, (uint32_t)table->count};
     }
     *number = slot->number - 1;
     return BT_OK;

@@ -21,17 +21,17 @@ typedef struct bt_intern_table {
     size_t count, capacity, slot_count, texts_length, texts_capacity;
 } bt_intern_table;
 
-void bt_intern_table_close(bt_intern_table *names);
+void bt_intern_table_close(bt_intern_table *table);
 
-bool bt_intern_table_find(const bt_intern_table *names, uint32_t group, const char *text,
+bool bt_intern_table_find(const bt_intern_table *table, uint32_t group, const char *text,
                           uint32_t *number);
 /* Finds it, or adds it. */
-bt_status bt_intern_table_add(bt_intern_table *names, uint32_t group, const char *text,
+bt_status bt_intern_table_add(bt_intern_table *table, uint32_t group, const char *text,
                               uint32_t *number, bt_error *error);
 
-static inline const char *bt_intern_table_text(const bt_intern_table *names, size_t number)
+static inline const char *bt_intern_table_text(const bt_intern_table *table, size_t number)
 {
-    return names->texts + names->names[number].text;
+    return table->texts + table->names[number].text;
 }
 
 #endif

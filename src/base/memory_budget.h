@@ -11,17 +11,17 @@ typedef struct bt_memory_budget {
 } bt_memory_budget;
 
 /* Takes all of it, or nothing. */
-static inline bool bt_memory_budget_take(bt_memory_budget *account, size_t bytes)
+static inline bool bt_memory_budget_take(bt_memory_budget *budget, size_t bytes)
 {
-    size_t left = account->left;
-    while (left >= bytes && !atomic_compare_exchange_weak(&account->left, &left, left - bytes))
+    size_t left = budget->left;
+    while (left >= bytes && !atomic_compare_exchange_weak(&budget->left, &left, left - bytes))
         continue;
     return left >= bytes;
 }
 
-static inline void bt_memory_budget_return(bt_memory_budget *account, size_t bytes)
+static inline void bt_memory_budget_return(bt_memory_budget *budget, size_t bytes)
 {
-    account->left += bytes;
+    budget->left += bytes;
 }
 
 #endif

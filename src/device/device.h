@@ -46,9 +46,9 @@ typedef struct bt_program_spec {
 
 typedef struct bt_program bt_program;
 
-/* BT_END, with a message, if a kernel's groups are too large for the device. */
+/* `too_large` says that it failed only because a kernel's groups are too large for the device. */
 bt_status bt_program_new(const bt_device *device, const bt_program_spec *spec, bt_program **program,
-                         bt_error *error);
+                         bool *too_large, bt_error *error);
 void bt_program_free(bt_program *program);
 
 /* --- Queues --- */

@@ -15,9 +15,10 @@ bt_status bt_device_list_fill(bt_device_list *list, bt_error *error)
 }
 
 bt_status bt_program_new(const bt_device *device, const bt_program_spec *spec, bt_program **program,
-                         bt_error *error)
+                         bool *too_large, bt_error *error)
 {
     (void)device, (void)spec, (void)program;
+    *too_large = false;
     return refuse(error);
 }
 

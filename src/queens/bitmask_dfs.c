@@ -80,7 +80,7 @@ static bt_status put_solutions(batch *rows, size_t first, size_t size, bt_choice
     return BT_OK;
 }
 
-static void seed(batch *first, const bt_choice *prefix, size_t length, uint32_t open)
+static void start_at_prefix(batch *first, const bt_choice *prefix, size_t length, uint32_t open)
 {
     attacks now = {0};
     for (size_t row = 0; row < length; row++)
@@ -91,8 +91,8 @@ static void seed(batch *first, const bt_choice *prefix, size_t length, uint32_t 
     first->length = first->untried[0] != 0;
 }
 
-static bt_status explore(const void *context, void *scratch, const bt_choice *prefix, size_t first,
-                         bt_subtree_worker *worker)
+static bt_status search_subtree(const void *context, void *scratch, const bt_choice *prefix,
+                                size_t first, bt_subtree_worker *worker)
 {
     const bt_squares *squares = context;
     size_t size = (size_t)squares->size;
@@ -101,7 +101,7 @@ static bt_status explore(const void *context, void *scratch, const bt_choice *pr
     batch *rows = scratch;
     bt_choice columns[BT_MASK_SIZE];
     memcpy(columns, prefix, first * sizeof *prefix);
-    seed(&rows[first], prefix, first, squares->open[first]);
+    start_at_prefix(&rows[first], prefix, first, squares->open[first]);
     for (size_t row = first, turns = 1;; turns++) {
         if (turns % BATCHES_PER_POLL == 0)
             BT_TRY(bt_subtree_worker_poll(worker));
@@ -121,7 +121,7 @@ static bt_status explore(const void *context, void *scratch, const bt_choice *pr
 
 bt_subtree_engine bt_bitmask_dfs_engine(const bt_squares *squares)
 {
-    return (bt_subtree_engine){squares, sizeof(batch) * BT_MASK_SIZE, explore};
+    return (bt_subtree_engine){squares, sizeof(batch) * BT_MASK_SIZE, search_subtree};
 }
 
 /* One random path, which stands for the product of the choices that it passed (Knuth, 1975). */

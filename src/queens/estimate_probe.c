@@ -9,24 +9,24 @@
 #include <string.h>
 
 /* Added to the count of a line that has its queen. */
-enum { FILLED = 1 << 14, RANK_BITS = 13, ENDING_SQUARES = 36 };
+enum { FILLED = 1 << 14, RANK_BITS = 13, FEW_SQUARES = 36 };
 
-typedef struct field {
+typedef struct open_squares {
     int16_t *open_on; /* by line; the start of the block that holds both */
     uint8_t *open;    /* by square */
-} field;
+} open_squares;
 
-typedef struct prober {
+typedef struct probe_state {
     int size;
     bool infeasible;
     bt_stop *stop;
-    field start, now;
+    open_squares start, now;
     uint64_t *lines;      /* for an ending: its squares on each column and diagonal */
     int *ranks;           /* by line */
     int *rows, rows_left; /* those without a queen, in no order */
-} prober;
+} probe_state;
 
-static size_t field_bytes(int size)
+static size_t open_squares_bytes(int size)
 {
     return (size_t)size * ((size_t)size + 2 * sizeof(int16_t)) + 1;
 }
@@ -40,7 +40,7 @@ static int line_ranked(int size, int rank)
 
 /* Says whether it was open, and leaves the row's count to the caller. A column off the board stands
  * for the queen's own, which is closed already; that spares a branch. */
-static inline int close_square(field at, int size, int row, int column, int own)
+static inline int close_square(open_squares at, int size, int row, int column, int own)
 {
     column = (unsigned)column < (unsigned)size ? column : own;
     int was = at.open[row * size + column];
@@ -49,7 +49,7 @@ static inline int close_square(field at, int size, int row, int column, int own)
     return was;
 }
 
-static inline void close_attacked(field at, int size, int row, int column, int other_row)
+static inline void close_attacked(open_squares at, int size, int row, int column, int other_row)
 {
     int closed = close_square(at, size, other_row, column, column);
     closed += close_square(at, size, other_row, column + other_row - row, column);
@@ -57,10 +57,10 @@ static inline void close_attacked(field at, int size, int row, int column, int o
     at.open_on[other_row] = (int16_t)(at.open_on[other_row] - closed);
 }
 
-static void place(prober *self, int row, int column)
+static void place(probe_state *self, int row, int column)
 {
     int size = self->size, kept = 0;
-    field now = self->now;
+    open_squares now = self->now;
     for (int other = 0; other < size; other++)
         now.open_on[size + other] =
             (int16_t)(now.open_on[size + other] - now.open[row * size + other]);
@@ -75,7 +75,7 @@ static void place(prober *self, int row, int column)
 }
 
 /* Of equally tight lines the most central is best, since its squares attack the most. */
-static int tightest_line(const prober *self)
+static int tightest_line(const probe_state *self)
 {
     int least = INT32_MAX;
     for (int line = 0; line < 2 * self->size; line++) {
@@ -86,7 +86,7 @@ static int tightest_line(const prober *self)
 }
 
 /* Places a queen on a random open square of a line that has some. */
-static void place_on(prober *self, int line, bt_random *random)
+static void place_on(probe_state *self, int line, bt_random *random)
 {
     int size = self->size, stride = line < size ? 1 : size;
     int square = (line < size ? line * size : line - size) - stride;
@@ -95,14 +95,14 @@ static void place_on(prober *self, int line, bt_random *random)
     place(self, square / size, square % size);
 }
 
-static void begin(prober *self)
+static void begin(probe_state *self)
 {
-    memcpy(self->now.open_on, self->start.open_on, field_bytes(self->size));
+    memcpy(self->now.open_on, self->start.open_on, open_squares_bytes(self->size));
     for (self->rows_left = 0; self->rows_left < self->size; self->rows_left++)
         self->rows[self->rows_left] = self->rows_left;
 }
 
-static bt_magnitude probe_nodes(prober *self, bt_random *random, uint64_t *effort)
+static bt_magnitude probe_nodes(probe_state *self, bt_random *random, uint64_t *effort)
 {
     bt_magnitude weight = bt_magnitude_of(1), nodes = weight;
     begin(self);
@@ -116,25 +116,27 @@ static bt_magnitude probe_nodes(prober *self, bt_random *random, uint64_t *effor
 }
 
 /* The open squares, once they are few enough to be the bits of a word, with some to spare. */
-typedef struct ending {
-    uint64_t rows[ENDING_SQUARES + 1]; /* ends in 0 */
-    uint64_t attacks[ENDING_SQUARES];
-} ending;
+typedef struct remainder_board {
+    uint64_t rows[FEW_SQUARES + 1]; /* ends in 0 */
+    uint64_t attacks[FEW_SQUARES];
+} remainder_board;
 
-static uint64_t count_endings(const ending *rest, int row, uint64_t open, uint64_t *effort)
+static uint64_t count_completions(const remainder_board *rest, int row, uint64_t open,
+                                  uint64_t *effort)
 {
     uint64_t ways = !rest->rows[row];
     for (uint64_t left = rest->rows[row] & open; left; left &= left - 1, *effort += 2)
-        ways += count_endings(rest, row + 1, open & ~rest->attacks[bt_bits_first(left)], effort);
+        ways +=
+            count_completions(rest, row + 1, open & ~rest->attacks[bt_bits_first(left)], effort);
     return ways;
 }
 
 /* Every row that is left must have an open square. */
-static uint64_t finish_exactly(const prober *self, uint64_t *effort)
+static uint64_t finish_exactly(const probe_state *self, uint64_t *effort)
 {
-    ending rest = {.rows = {0}};
+    remainder_board rest = {.rows = {0}};
     uint64_t earlier = 0;
-    int size = self->size, count = 0, rows[ENDING_SQUARES + 1], columns[ENDING_SQUARES + 1];
+    int size = self->size, count = 0, rows[FEW_SQUARES + 1], columns[FEW_SQUARES + 1];
     for (int i = 0; i < self->rows_left; i++) {
         for (int column = 0; column < size; column++) {
             rows[count] = self->rows[i];
@@ -152,26 +154,26 @@ static uint64_t finish_exactly(const prober *self, uint64_t *effort)
         for (int way = 0; way < 3; way++)
             rest.attacks[i] |= *on[way] |= UINT64_C(1) << i;
     }
-    return count_endings(&rest, 0, UINT64_MAX, effort);
+    return count_completions(&rest, 0, UINT64_MAX, effort);
 }
 
-static bool is_ending(const prober *self)
+static bool has_few_squares(const probe_state *self)
 {
     int open = 0;
     for (int i = 0; i < self->rows_left; i++)
         open += self->now.open_on[self->rows[i]];
-    return open <= ENDING_SQUARES && 2 * self->rows_left <= self->size;
+    return open <= FEW_SQUARES && 2 * self->rows_left <= self->size;
 }
 
 /* Most of a path's luck lies in its last few queens, so those are counted and not drawn. */
-static bt_magnitude probe_solutions(prober *self, bt_random *random, uint64_t *effort)
+static bt_magnitude probe_solutions(probe_state *self, bt_random *random, uint64_t *effort)
 {
     bt_magnitude weight = bt_magnitude_of(1);
     for (begin(self); self->rows_left; *effort += (uint64_t)self->size) {
         int line = tightest_line(self);
         if (!self->now.open_on[line])
             return bt_magnitude_of(0);
-        if (is_ending(self))
+        if (has_few_squares(self))
             return bt_magnitude_scaled(weight, (double)finish_exactly(self, effort));
         weight = bt_magnitude_scaled(weight, self->now.open_on[line]);
         place_on(self, line, random);
@@ -182,7 +184,7 @@ static bt_magnitude probe_solutions(prober *self, bt_random *random, uint64_t *e
 static bt_status probe(void *scratch, bt_random *random, bt_sample *sample, bt_error *error)
 {
     (void)error;
-    prober *self = scratch;
+    probe_state *self = scratch;
     *sample = (bt_sample){.nodes = bt_magnitude_of(1), .effort = 40};
     if (!self->infeasible) {
         sample->nodes = probe_nodes(self, random, &sample->effort);
@@ -192,7 +194,7 @@ static bt_status probe(void *scratch, bt_random *random, bt_sample *sample, bt_e
     return bt_stop_requested(self->stop) ? BT_CANCELLED : BT_OK;
 }
 
-static void lay_out(field start, const bt_queens *board)
+static void lay_out(open_squares start, const bt_queens *board)
 {
     int size = board->size;
     for (int row = 0; row < size; row++)
@@ -209,15 +211,15 @@ static void lay_out(field start, const bt_queens *board)
                 close_attacked(start, size, row, board->given[row] - 1, other);
 }
 
-static field new_field(int size)
+static open_squares new_open_squares(int size)
 {
-    int16_t *block = calloc(1, field_bytes(size));
-    return (field){block, block ? (uint8_t *)(block + 2 * size) : NULL};
+    int16_t *block = calloc(1, open_squares_bytes(size));
+    return (open_squares){block, block ? (uint8_t *)(block + 2 * size) : NULL};
 }
 
-static void close_prober(void *scratch)
+static void close_state(void *scratch)
 {
-    prober *self = scratch;
+    probe_state *self = scratch;
     free(self->start.open_on);
     free(self->now.open_on);
     free(self->lines);
@@ -225,21 +227,21 @@ static void close_prober(void *scratch)
     free(self);
 }
 
-static bt_status open_prober(const void *context, const bt_worker *worker, void **scratch,
-                             bt_error *error)
+static bt_status open_state(const void *context, const bt_worker *worker, void **scratch,
+                            bt_error *error)
 {
     const bt_queens *board = context;
     int size = board->size;
-    prober *self = *scratch = malloc(sizeof *self);
+    probe_state *self = *scratch = malloc(sizeof *self);
     if (!self)
         return bt_fail_memory(error);
-    *self = (prober){.size = size,
-                     .infeasible = false,
-                     .stop = worker->stop,
-                     .start = new_field(size),
-                     .now = new_field(size),
-                     .lines = calloc(5 * (size_t)size + 1, sizeof(uint64_t)),
-                     .ranks = calloc(3 * (size_t)size + 1, sizeof(int))};
+    *self = (probe_state){.size = size,
+                          .infeasible = false,
+                          .stop = worker->stop,
+                          .start = new_open_squares(size),
+                          .now = new_open_squares(size),
+                          .lines = calloc(5 * (size_t)size + 1, sizeof(uint64_t)),
+                          .ranks = calloc(3 * (size_t)size + 1, sizeof(int))};
     if (!self->start.open || !self->now.open || !self->lines || !self->ranks)
         return bt_fail_memory(error);
     self->rows = self->ranks + 2 * size;
@@ -252,8 +254,8 @@ static bt_status open_prober(const void *context, const bt_worker *worker, void 
 bt_probe_method bt_queens_probe_method(const bt_queens *board)
 {
     return (bt_probe_method){.context = board,
-                             .least_memory = 2 * field_bytes(board->size),
-                             .open = open_prober,
-                             .close = close_prober,
+                             .least_memory = 2 * open_squares_bytes(board->size),
+                             .open = open_state,
+                             .close = close_state,
                              .probe = probe};
 }

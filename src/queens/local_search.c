@@ -22,7 +22,7 @@ typedef struct local_search {
     bt_choice *columns; /* by row, from 1; 0 for none yet */
     bt_random random;
     bt_progress_tracker *progress;
-    uint64_t tries, most_tries, beat_at;
+    uint64_t tries, most_tries, poll_at;
     uint64_t *taken;      /* the set of diagonals: the rising ones, and then the falling */
     int32_t *free, *rows; /* the columns without a queen; the rows without a given one */
     int free_count, row_count;
@@ -66,7 +66,7 @@ static void flip_queen(local_search *self, int row, bt_choice column)
 
 /* `free` first marks the columns that are given, and the list then grows no faster than it is read.
  */
-static void set_out(local_search *self)
+static void place_given_queens(local_search *self)
 {
     const bt_queens *board = self->board;
     for (int row = 0; row < board->size; row++) {
@@ -120,13 +120,13 @@ static int take_used_column(local_search *self, int row)
 }
 
 /* BT_END once it has tried enough. */
-static bt_status keep_time(local_search *self, bt_error *error)
+static bt_status poll(local_search *self, bt_error *error)
 {
     if (self->tries >= self->most_tries)
         return BT_END;
-    if (self->tries < self->beat_at)
+    if (self->tries < self->poll_at)
         return BT_OK;
-    self->beat_at = self->tries + TRIES_PER_POLL;
+    self->poll_at = self->tries + TRIES_PER_POLL;
     self->progress->done = self->tries;
     self->progress->share = 1 - (double)self->free_count / self->row_count;
     return bt_progress_poll(self->progress, error);
@@ -138,14 +138,14 @@ static bt_status place_all(local_search *self, int *row, bt_error *error)
     for (bool first = true; self->free_count; first = false)
         for (int i = 0; i < self->row_count && self->free_count; i++)
             for (*row = self->rows[i]; !self->columns[*row]; *row = take_used_column(self, *row)) {
-                BT_TRY(keep_time(self, error));
+                BT_TRY(poll(self, error));
                 if (take_free_column(self, *row) || first)
                     break;
             }
     return BT_OK;
 }
 
-static bool is_hemmed_in(local_search *self, int row)
+static bool has_no_open_square(local_search *self, int row)
 {
     for (int i = 0; i < self->row_count; i++) {
         int other = self->rows[i];
@@ -180,12 +180,12 @@ bt_status bt_queens_search_locally(const bt_queens *board, uint64_t seed,
     int row = 0;
     bt_status status = self.taken && self.free && self.rows ? BT_OK : bt_fail_memory(error);
     if (status == BT_OK) {
-        set_out(&self);
+        place_given_queens(&self);
         status = place_all(&self, &row, error);
     }
-    *outcome = status != BT_END           ? BT_LOCAL_SOLVED
-               : is_hemmed_in(&self, row) ? BT_LOCAL_INFEASIBLE_ROW
-                                          : BT_LOCAL_STUCK;
+    *outcome = status != BT_END                 ? BT_LOCAL_SOLVED
+               : has_no_open_square(&self, row) ? BT_LOCAL_INFEASIBLE_ROW
+                                                : BT_LOCAL_STUCK;
     free(self.taken);
     free(self.free);
     free(self.rows);

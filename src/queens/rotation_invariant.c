@@ -12,7 +12,7 @@ typedef struct lines {
 } lines;
 
 typedef struct placement {
-    const bt_rotation_invariant *turns;
+    const bt_rotation_invariant *rotation;
     int depth;
     lines stack[BT_MASK_SIZE + 1];
 } placement;
@@ -39,7 +39,7 @@ static bt_status start(const void *rules, void **state, bt_error *error)
     placement *self = calloc(1, sizeof *self);
     if (!self)
         return bt_fail_memory(error);
-    self->turns = rules;
+    self->rotation = rules;
     *state = self;
     return BT_OK;
 }
@@ -47,7 +47,7 @@ static bt_status start(const void *rules, void **state, bt_error *error)
 static bool solved(void *state)
 {
     const placement *self = state;
-    return self->stack[self->depth].rows == bt_bits_below(self->turns->squares.size);
+    return self->stack[self->depth].rows == bt_bits_below(self->rotation->squares.size);
 }
 
 static bt_status free_columns(void *state, bt_choices *choices, bt_error *error)
@@ -55,7 +55,7 @@ static bt_status free_columns(void *state, bt_choices *choices, bt_error *error)
     if (solved(state))
         return BT_OK;
     const placement *self = state;
-    const bt_squares *squares = &self->turns->squares;
+    const bt_squares *squares = &self->rotation->squares;
     const lines *used = &self->stack[self->depth];
     int row = bt_bits_first(~used->rows);
     for (uint64_t rest = squares->open[row] & ~attacked(used, row, squares->size); rest;
@@ -68,12 +68,12 @@ static bt_status apply(void *state, bt_choice choice, bt_verdict *verdict, bt_er
 {
     (void)error;
     placement *self = state;
-    int size = self->turns->squares.size;
+    int size = self->rotation->squares.size;
     lines used = self->stack[self->depth];
     bt_square first = {bt_bits_first(~used.rows), (int)choice}, at = first;
     do {
         verdict->legal = place(&used, at, size);
-        at = bt_square_image(at, self->turns->turn, size);
+        at = bt_square_image(at, self->rotation->turn, size);
     } while (verdict->legal && (at.row != first.row || at.column != first.column));
     if (verdict->legal)
         self->stack[++self->depth] = used;
@@ -86,9 +86,9 @@ static void undo(void *state, bt_choice choice)
     ((placement *)state)->depth--;
 }
 
-bt_problem bt_rotation_invariant_problem(const bt_rotation_invariant *turns)
+bt_problem bt_rotation_invariant_problem(const bt_rotation_invariant *rotation)
 {
-    return (bt_problem){.rules = turns,
+    return (bt_problem){.rules = rotation,
                         .start = start,
                         .finish = free,
                         .choices = free_columns,

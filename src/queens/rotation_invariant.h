@@ -9,7 +9,7 @@ typedef struct bt_rotation_invariant {
     int turn;           /* BT_HALF_TURN or BT_QUARTER_TURN */
 } bt_rotation_invariant;
 
-/* `turns` must outlive the problem. */
-bt_problem bt_rotation_invariant_problem(const bt_rotation_invariant *turns);
+/* `rotation` must outlive the problem. */
+bt_problem bt_rotation_invariant_problem(const bt_rotation_invariant *rotation);
 
 #endif

@@ -19,7 +19,7 @@ static int queen_column(const bt_placement *self, int row)
 }
 
 /* The queen that attacks a square of the next row; the square itself if none does. */
-static square culprit(const bt_placement *self, int column)
+static square attacker_of(const bt_placement *self, int column)
 {
     int row = bt_placement_attacker(self, self->filled, column) - 1;
     return row < 0 ? (square){self->filled, column} : (square){row, queen_column(self, row)};
@@ -28,7 +28,7 @@ static square culprit(const bt_placement *self, int column)
 void bt_placement_object(void *state, bt_choice choice, char *text)
 {
     const bt_placement *self = state;
-    square tried = {self->filled, (int)choice - 1}, queen = culprit(self, tried.column);
+    square tried = {self->filled, (int)choice - 1}, queen = attacker_of(self, tried.column);
     if (queen.row != tried.row)
         snprintf(text, BT_TEXT_SIZE, "the %squeen in row %d attacks it along a %s",
                  self->board->given[queen.row] ? "given " : "", queen.row + 1,
@@ -68,7 +68,7 @@ static int towards(int from, int to)
 
 static void draw_conflict(const bt_placement *self, int column, bt_drawing *drawing)
 {
-    square tried = {self->filled, column}, at = culprit(self, column);
+    square tried = {self->filled, column}, at = attacker_of(self, column);
     while (at.row != tried.row || at.column != tried.column) {
         put(drawing, at, cell_at(self, at, queen_column(self, at.row) == at.column),
             BT_MARK_CONFLICT);

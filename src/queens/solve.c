@@ -20,12 +20,12 @@ typedef struct stairs {
 /* The even columns and then the odd ones. Two remainders of the size need a few queens moved. */
 static bt_status construct(int size, bt_progress_tracker *progress, bt_choice *out, bt_error *error)
 {
-    const stairs *flight = size % 6 == 2
-                               ? (stairs[]){{2, size}, {3, 3}, {1, 1}, {7, size}, {5, 5}, {0}}
-                           : size % 6 == 3 ? (stairs[]){{4, size}, {2, 2}, {5, size}, {1, 3}, {0}}
-                                           : (stairs[]){{2, size}, {1, size}, {0}};
-    for (; flight->first; flight++)
-        for (int column = flight->first; column <= flight->last; column += 2) {
+    const stairs *part = size % 6 == 2
+                             ? (stairs[]){{2, size}, {3, 3}, {1, 1}, {7, size}, {5, 5}, {0}}
+                         : size % 6 == 3 ? (stairs[]){{4, size}, {2, 2}, {5, size}, {1, 3}, {0}}
+                                         : (stairs[]){{2, size}, {1, size}, {0}};
+    for (; part->first; part++)
+        for (int column = part->first; column <= part->last; column += 2) {
             if (++progress->done % BT_ROWS_PER_POLL == 0)
                 BT_TRY(bt_progress_poll(progress, error));
             *out++ = column;

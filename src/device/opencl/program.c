@@ -41,7 +41,8 @@ static bt_status compile(bt_program *self, bt_error *error)
                : bt_driver_check(device, "clBuildProgram", code, error);
 }
 
-static bt_status check_fit(const bt_device *device, cl_kernel kernel, size_t group, bt_error *error)
+static bt_status check_fit(const bt_device *device, cl_kernel kernel, size_t group, bool *fits,
+                           bt_error *error)
 {
     size_t most;
     cl_ulong local_memory;
@@ -49,12 +50,11 @@ static bt_status check_fit(const bt_device *device, cl_kernel kernel, size_t gro
                     CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most, NULL));
     BT_TRY(BT_DRIVE(device, error, clGetKernelWorkGroupInfo, kernel, device->id,
                     CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_memory, &local_memory, NULL));
-    if (group > most || local_memory > device->local_memory)
-        return bt_device_fail(device, BT_END, "has no room for the kernels' work-groups", error);
+    *fits = group <= most && local_memory <= device->local_memory;
     return BT_OK;
 }
 
-static bt_status check_kernels(const bt_program *self, bt_error *error)
+static bt_status check_kernels(const bt_program *self, bool *too_large, bt_error *error)
 {
     const bt_device *device = self->device;
     for (int i = 0; self->spec.kernels[i].name; i++) {
@@ -62,23 +62,29 @@ static bt_status check_kernels(const bt_program *self, bt_error *error)
         cl_kernel kernel =
             device->driver->clCreateKernel(self->code, self->spec.kernels[i].name, &code);
         BT_TRY(bt_driver_check(device, "clCreateKernel", code, error));
-        bt_status status = check_fit(device, kernel, self->spec.kernels[i].group, error);
+        bool fits = false;
+        bt_status status = check_fit(device, kernel, self->spec.kernels[i].group, &fits, error);
         BT_TRY(BT_DRIVE(device, error, clReleaseKernel, kernel));
         BT_TRY(status);
+        *too_large = !fits;
+        if (!fits)
+            return bt_device_fail(device, BT_SYSTEM_ERROR,
+                                  "has no room for the kernels' work-groups", error);
     }
     return BT_OK;
 }
 
 bt_status bt_program_new(const bt_device *device, const bt_program_spec *spec, bt_program **program,
-                         bt_error *error)
+                         bool *too_large, bt_error *error)
 {
+    *too_large = false;
     bt_program *self = malloc(sizeof *self);
     if (!self)
         return bt_fail_memory(error);
     *self = (bt_program){.device = device, .spec = *spec};
     bt_status status = compile(self, error);
     if (status == BT_OK)
-        status = check_kernels(self, error);
+        status = check_kernels(self, too_large, error);
     if (status == BT_OK)
         *program = self;
     else

@@ -21,7 +21,7 @@ struct bt_queue {
     cl_uint pending_count;
 };
 
-static bt_status open_lane(bt_queue *self, bt_error *error)
+static bt_status open_queue(bt_queue *self, bt_error *error)
 {
     const bt_program *program = self->program;
     const bt_driver *driver = self->device->driver;
@@ -44,7 +44,7 @@ bt_status bt_queue_new(const bt_program *program, bt_queue **queue, bt_error *er
     if (!self)
         return bt_fail_memory(error);
     *self = (bt_queue){.program = program, .device = program->device};
-    bt_status status = open_lane(self, error);
+    bt_status status = open_queue(self, error);
     if (status == BT_OK)
         *queue = self;
     else

@@ -32,9 +32,9 @@ static uint64_t logarithm(float value)
 
 /* Scores and handicaps add up to the logarithm of squares squared over failures, and then the line.
  */
-static void set_handicap(bt_csp_search *self, size_t line)
+static void set_weight_score(bt_csp_search *self, size_t line)
 {
-    self->handicaps[line] = (UINT32_MAX - logarithm(self->weights[line])) << LINE_BITS | line;
+    self->weight_scores[line] = (UINT32_MAX - logarithm(self->weights[line])) << LINE_BITS | line;
 }
 
 size_t bt_csp_search_bytes(const bt_residual *residual)
@@ -57,20 +57,20 @@ bt_status bt_csp_search_open(bt_csp_search *search, const bt_residual *residual,
     search->stack.choices.items = malloc((residual->square_count + size) * sizeof(bt_choice));
     search->columns = calloc(size, sizeof *search->columns);
     search->weights = calloc(2 * size, sizeof *search->weights);
-    search->handicaps = calloc(2 * size, sizeof *search->handicaps);
-    search->scores = calloc(size, sizeof *search->scores);
+    search->weight_scores = calloc(2 * size, sizeof *search->weight_scores);
+    search->size_scores = calloc(size, sizeof *search->size_scores);
     search->forced = calloc(2 * size, sizeof *search->forced);
     search->path = calloc(size, sizeof *search->path);
     if (!search->stack.levels || !search->stack.choices.items || !search->columns ||
-        !search->weights || !search->handicaps || !search->scores || !search->forced ||
+        !search->weights || !search->weight_scores || !search->size_scores || !search->forced ||
         !search->path)
         return bt_fail_memory(error);
     for (size_t line = 0; line < 2 * residual->size; line++) {
         search->weights[line] = initial_weights ? initial_weights->weights[line] : 1;
-        set_handicap(search, line);
+        set_weight_score(search, line);
     }
     for (size_t count = 1; count < size; count++)
-        search->scores[count] = 2 * logarithm((float)count) << LINE_BITS;
+        search->size_scores[count] = 2 * logarithm((float)count) << LINE_BITS;
     search->bound_at = host.stress_test ? 0 : 4 * residual->size;
     return bt_domains_open(&search->domains, residual, error);
 }
@@ -83,8 +83,8 @@ void bt_csp_search_close(bt_csp_search *search)
     free(search->stack.choices.items);
     free(search->columns);
     free(search->weights);
-    free(search->handicaps);
-    free(search->scores);
+    free(search->weight_scores);
+    free(search->size_scores);
     free(search->forced);
     free(search->path);
 }
@@ -131,22 +131,22 @@ BT_INLINE bool backtrack(bt_csp_search *self, size_t words)
 
 /* --- Branching --- */
 
-static void blame(bt_csp_search *self, size_t line)
+static void bump_weight(bt_csp_search *self, size_t line)
 {
     self->weights[line] += self->bump *= BUMP_GROWTH;
-    set_handicap(self, line);
+    set_weight_score(self, line);
     if (self->bump < 1e20F)
         return;
     self->bump *= 1e-20F;
     for (line = 0; line < 2 * self->domains.residual->size; line++) {
         self->weights[line] = self->weights[line] * 1e-20F + self->bump;
-        set_handicap(self, line);
+        set_weight_score(self, line);
     }
 }
 
 /* Returns the least score, which is that of a line without a square if there is one. Lists the
  * lines that have at most one. */
-BT_INLINE uint64_t survey(const bt_csp_search *self, size_t *forced_count, size_t words)
+BT_INLINE uint64_t score_lines(const bt_csp_search *self, size_t *forced_count, size_t words)
 {
     const bt_domains *domains = &self->domains;
     size_t size = domains->residual->size, forced = 0;
@@ -157,7 +157,7 @@ BT_INLINE uint64_t survey(const bt_csp_search *self, size_t *forced_count, size_
             for (uint64_t rest = domains->open[side * words + word]; rest; rest &= rest - 1) {
                 size_t index = 64 * word + (size_t)bt_bits_first(rest), line = side * size + index;
                 size_t count = bt_domains_count(domains, side, index, words);
-                least = bt_min(least, self->scores[count] + self->handicaps[line]);
+                least = bt_min(least, self->size_scores[count] + self->weight_scores[line]);
                 self->forced[forced] = (uint32_t)line;
                 forced += count <= 1;
             }
@@ -166,7 +166,7 @@ BT_INLINE uint64_t survey(const bt_csp_search *self, size_t *forced_count, size_
 }
 
 /* A solution is likelier on a square to which the bound gave more. Chance makes restarts differ. */
-static inline void order(bt_csp_search *self, bt_choice *squares, size_t count)
+static inline void choose_first_square(bt_csp_search *self, bt_choice *squares, size_t count)
 {
     size_t first = (size_t)bt_random_below(&self->random, (int)count);
     bool guided = self->bound.lines &&
@@ -190,11 +190,11 @@ BT_INLINE bool branch_on(bt_csp_search *self, size_t line, size_t words)
         return true;
     size_t count = bt_domains_list(&self->domains, side, index, squares, words);
     if (!count) {
-        blame(self, line);
+        bump_weight(self, line);
         return false;
     }
     if (count > 1)
-        order(self, squares, count);
+        choose_first_square(self, squares, count);
     push(self, count, words);
     return true;
 }
@@ -203,9 +203,9 @@ BT_INLINE bool branch_on(bt_csp_search *self, size_t line, size_t words)
 BT_INLINE bool descend(bt_csp_search *self, size_t words)
 {
     size_t forced;
-    uint64_t least = survey(self, &forced, words);
+    uint64_t least = score_lines(self, &forced, words);
     size_t line = least % (1 << LINE_BITS);
-    if (!forced || least == self->handicaps[line])
+    if (!forced || least == self->weight_scores[line])
         return branch_on(self, line, words);
     for (size_t i = 0; i < forced; i++)
         if (!branch_on(self, self->forced[i], words))
@@ -283,12 +283,12 @@ BT_INLINE bt_status search(bt_csp_search *self, size_t words, bt_error *error)
     }
 }
 
-static bt_status search_plainly(bt_csp_search *self, bt_error *error)
+static bt_status search_portable(bt_csp_search *self, bt_error *error)
 {
     return search(self, self->domains.residual->words, error);
 }
 
-BT_FOR_AVX2 static bt_status search_modern(bt_csp_search *self, bt_error *error)
+BT_FOR_AVX2 static bt_status search_avx2(bt_csp_search *self, bt_error *error)
 {
     size_t words = self->domains.residual->words;
     return words == 1 ? search(self, 1, error) : search(self, words, error);
@@ -305,8 +305,8 @@ bt_status bt_csp_search_run(bt_csp_search *search, const bt_task *task, bt_error
         push(search, count, words);
     }
     search->bounded = bt_min(search->bounded, 1);
-    bool modern = bt_machine_has_avx2() && !search->host.stress_test;
-    bt_status status = (modern ? search_modern : search_plainly)(search, error);
+    bool use_avx2 = bt_machine_has_avx2() && !search->host.stress_test;
+    bt_status status = (use_avx2 ? search_avx2 : search_portable)(search, error);
     while (stack->depth)
         pop(search, words);
     return status;

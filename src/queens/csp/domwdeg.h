@@ -32,8 +32,8 @@ typedef struct bt_csp_search {
 
     /* By line: its failures, of which the later weigh more, and what that takes off its score. */
     float *weights, bump;
-    uint64_t *handicaps;
-    uint64_t *scores; /* by the number of free squares */
+    uint64_t *weight_scores;
+    uint64_t *size_scores; /* by the number of free squares */
     uint32_t *forced;
 
     bt_dual_bound bound;

@@ -28,7 +28,6 @@ typedef struct bt_dual_bound {
         double scale, sum;
         double earlier, kept; /* its scale some rounds ago, and when last nothing was proved */
         int64_t price;        /* for a row, its minimum */
-        uint32_t squares;     /* 0 between calls */
         enum { BT_LINE_UNSEEN, BT_LINE_TAKEN, BT_LINE_LIVE } state;
     } * lines;
 } bt_dual_bound;

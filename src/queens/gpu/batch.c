@@ -57,7 +57,7 @@ bt_gpu_batch_limits bt_gpu_batch_limits_for(size_t memory, size_t allocation)
 }
 
 bt_status bt_gpu_batch_new(const bt_join_program *program, const bt_plan *plan, double length,
-                           bt_gpu_batch_limits limits, bt_stop *stop, bt_gpu_batch **load,
+                           bt_gpu_batch_limits limits, bt_stop *stop, bt_gpu_batch **batch,
                            bt_error *error)
 {
     bt_gpu_batch *self = calloc(1, sizeof *self);
@@ -71,17 +71,17 @@ bt_status bt_gpu_batch_new(const bt_join_program *program, const bt_plan *plan, 
         (bt_launcher){.device = program->device, .stop = stop, .reports = self->reports};
     bt_status status = bt_queue_new(program->program, &self->launcher.queue, error);
     if (status == BT_OK)
-        *load = self;
+        *batch = self;
     else
         free(self);
     return status;
 }
 
-void bt_gpu_batch_free(bt_gpu_batch *load)
+void bt_gpu_batch_free(bt_gpu_batch *batch)
 {
-    if (load)
-        bt_queue_free(load->launcher.queue);
-    free(load);
+    if (batch)
+        bt_queue_free(batch->launcher.queue);
+    free(batch);
 }
 
 /* --- Counting the halves --- */
@@ -203,16 +203,16 @@ static uint64_t place_tiles(bt_gpu_batch *self, const bt_join_descriptor *descri
 /* Puts a join's lists at `start`, or at 0 if they do not fit there. Returns where the next may
  * begin. One that is not stored has no parts. The buckets' own 32-bit counts are trusted only for
  * short lists. */
-static size_t lay_out(bt_gpu_batch *self, uint32_t join, size_t start, bt_join_result *join_result)
+static size_t lay_out(bt_gpu_batch *self, uint32_t join, size_t start, bt_join_result *result)
 {
     bt_join_descriptor *descriptor = &self->descriptors[join];
     uint64_t tops = sum_of(self->reports[join].halves[BT_TOP]);
     uint64_t bottoms = sum_of(self->reports[join].halves[BT_BOTTOM]);
-    *join_result = (bt_join_result){.longer = tops < bottoms ? BT_BOTTOM : BT_TOP};
+    *result = (bt_join_result){.longer = tops < bottoms ? BT_BOTTOM : BT_TOP};
     if (!tops || !bottoms)
         return start;
     if (!descriptor->key_bits) {
-        join_result->too_long = __builtin_mul_overflow(tops, bottoms, &join_result->pairs);
+        result->too_long = __builtin_mul_overflow(tops, bottoms, &result->pairs);
         return start;
     }
     size_t top_cells =
@@ -220,9 +220,9 @@ static size_t lay_out(bt_gpu_batch *self, uint32_t join, size_t start, bt_join_r
         BT_CELL_BYTES;
     size_t chunks = place_tiles(self, descriptor, BT_BOTTOM) / BT_CHUNK,
            cells = top_cells + (chunks << descriptor->wide);
-    join_result->too_long =
+    result->too_long =
         bt_max(tops, bottoms) > INT32_MAX || chunks > CHUNKS_MAX || cells > self->limits.cells;
-    if (join_result->too_long)
+    if (result->too_long)
         return start;
     start = start + cells > self->limits.cells ? 0 : start;
     descriptor->halves[BT_TOP].first_cell = (uint32_t)start;
@@ -294,19 +294,19 @@ static bt_status match_all(bt_gpu_batch *self, bt_join_result *results, bt_error
     return bt_queue_wait(self->launcher.queue, error);
 }
 
-bt_status bt_gpu_batch_count(bt_gpu_batch *load, const bt_pairing *pairings, size_t count,
+bt_status bt_gpu_batch_count(bt_gpu_batch *batch, const bt_pairing *pairings, size_t count,
                              size_t *taken, bt_join_result results[BT_GPU_BATCH_JOINS],
                              bt_error *error)
 {
     double guess = 0;
-    load->joins = load->row_set_count = load->bucket_count = 0;
+    batch->joins = batch->row_set_count = batch->bucket_count = 0;
     do
-        guess += add_join(load, &pairings[load->joins]);
-    while (load->joins < bt_min(count, BT_GPU_BATCH_JOINS) && guess < HALVES &&
-           load->row_set_count < ROW_SETS &&
-           load->bucket_count < 2U << load->limits.tuning.most_key_bits);
-    *taken = load->joins;
-    BT_TRY(count_halves(load, guess, error));
-    BT_TRY(lay_out_all(load, results, error));
-    return match_all(load, results, error);
+        guess += add_join(batch, &pairings[batch->joins]);
+    while (batch->joins < bt_min(count, BT_GPU_BATCH_JOINS) && guess < HALVES &&
+           batch->row_set_count < ROW_SETS &&
+           batch->bucket_count < 2U << batch->limits.tuning.most_key_bits);
+    *taken = batch->joins;
+    BT_TRY(count_halves(batch, guess, error));
+    BT_TRY(lay_out_all(batch, results, error));
+    return match_all(batch, results, error);
 }

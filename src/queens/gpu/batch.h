@@ -28,13 +28,13 @@ typedef struct bt_gpu_batch bt_gpu_batch;
 
 /* `length` is a guess at that of a whole list of the plan. The pointers must outlive the batch. */
 bt_status bt_gpu_batch_new(const bt_join_program *program, const bt_plan *plan, double length,
-                           bt_gpu_batch_limits limits, bt_stop *stop, bt_gpu_batch **load,
+                           bt_gpu_batch_limits limits, bt_stop *stop, bt_gpu_batch **batch,
                            bt_error *error);
-void bt_gpu_batch_free(bt_gpu_batch *load);
+void bt_gpu_batch_free(bt_gpu_batch *batch);
 
 /* Counts as many of the first pairings as make a good batch: at least one, and `*taken` in all.
  * BT_CANCELLED soon after a stop is requested. After a failure, the batch can only be freed. */
-bt_status bt_gpu_batch_count(bt_gpu_batch *load, const bt_pairing *pairings, size_t count,
+bt_status bt_gpu_batch_count(bt_gpu_batch *batch, const bt_pairing *pairings, size_t count,
                              size_t *taken, bt_join_result results[BT_GPU_BATCH_JOINS],
                              bt_error *error);
 

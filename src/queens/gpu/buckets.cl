@@ -10,12 +10,14 @@ typedef struct stretch {
     uint first, end, which;
 } stretch;
 
-stretch find_stretch(global const bt_join_descriptor *descriptor, uint group, global bucket *buckets)
+stretch find_stretch(global const bt_join_descriptor *descriptor, uint group,
+                     global bucket *buckets)
 {
-    uint bits = min(descriptor->key_bits, (uint)BT_TILE_BITS), tiles = 1U << (descriptor->key_bits - bits);
+    uint bits = min(descriptor->key_bits, (uint)BT_TILE_BITS),
+         tiles = 1U << (descriptor->key_bits - bits);
     uint which = group / tiles, start = group % tiles << bits, item = (uint)get_local_id(0);
-    stretch found = {buckets + descriptor->halves[which].first_bucket, start + (item << bits) / GROUP,
-                     start + ((item + 1) << bits) / GROUP, which};
+    stretch found = {buckets + descriptor->halves[which].first_bucket,
+                     start + (item << bits) / GROUP, start + ((item + 1) << bits) / GROUP, which};
     return found;
 }
 
@@ -47,18 +49,18 @@ uint room_so_far(const stretch *own, local uint *sums)
 KERNEL(GROUP) add_tiles(PARAMETERS)
 {
     local uint sums[GROUP];
-    post at = find_post(descriptors, joins, BT_STAGE_TILES, first_group);
+    assignment at = find_assignment(descriptors, joins, BT_STAGE_TILES, first_group);
     stretch own = find_stretch(&descriptors[at.join], at.group, buckets);
     uint room = room_so_far(&own, sums);
     if (get_local_id(0) == GROUP - 1)
         tiles[first_group + get_group_id(0)] = room;
-    sign_off(&reports[at.join]);
+    report_group_done(&reports[at.join]);
 }
 
 KERNEL(GROUP) place_buckets(PARAMETERS)
 {
     local uint sums[GROUP];
-    post at = find_post(descriptors, joins, BT_STAGE_TILES, first_group);
+    assignment at = find_assignment(descriptors, joins, BT_STAGE_TILES, first_group);
     stretch own = find_stretch(&descriptors[at.join], at.group, buckets);
     uint end = tiles[first_group + get_group_id(0)] + room_so_far(&own, sums);
     for (uint place = own.end; place > own.first; place--) {
@@ -66,5 +68,5 @@ KERNEL(GROUP) place_buckets(PARAMETERS)
         end -= room_for(&own, each->end);
         each->start = each->end = end;
     }
-    sign_off(&reports[at.join]);
+    report_group_done(&reports[at.join]);
 }

@@ -11,20 +11,21 @@ typedef struct bucket {
 
 /* `first_group` is the number, within its stage, of a launch's first group. */
 #define PARAMETERS                                                                                 \
-    global const bt_join_descriptor *descriptors, global const uint *row_sets, global bucket *buckets,            \
-        global uint *tiles, global uint8 *cells, global bt_report *reports, uint joins,            \
-        uint first_group
+    global const bt_join_descriptor *descriptors, global const uint *row_sets,                     \
+        global bucket *buckets, global uint *tiles, global uint8 *cells,                           \
+        global bt_report *reports, uint joins, uint first_group
 
 #define KERNEL(items) kernel __attribute__((reqd_work_group_size(items, 1, 1))) void
 
 enum { TOP, BOTTOM };
 
 /* The join that a group works on, and the group's number among those of that join. */
-typedef struct post {
+typedef struct assignment {
     uint join, group;
-} post;
+} assignment;
 
-post find_post(global const bt_join_descriptor *descriptors, uint joins, int stage, uint first_group)
+assignment find_assignment(global const bt_join_descriptor *descriptors, uint joins, int stage,
+                           uint first_group)
 {
     uint group = first_group + (uint)get_group_id(0), low = 0, high = joins;
     while (high - low > 1) {
@@ -34,7 +35,7 @@ post find_post(global const bt_join_descriptor *descriptors, uint joins, int sta
         else
             high = middle;
     }
-    post found = {low, group - descriptors[low].first_group[stage]};
+    assignment found = {low, group - descriptors[low].first_group[stage]};
     return found;
 }
 
@@ -76,7 +77,7 @@ void add_for_group(volatile global uint *sum, ulong value, volatile local uint *
 }
 
 /* Some drivers end a kernel that takes too long, and report no error. */
-void sign_off(global bt_report *report)
+void report_group_done(global bt_report *report)
 {
     if (get_local_id(0) == 0)
         atomic_inc(&report->groups);

@@ -12,7 +12,7 @@ enum { CUTS_MAX = 64, LEAST_ALLOCATION = 1 << 20 };
 
 struct bt_gpu_worker {
     const bt_plan *plan;
-    bt_gpu_batch *load;
+    bt_gpu_batch *batch;
     bt_pairing *waiting;
     size_t length, capacity;
     uint64_t sums[2]; /* of all pairs, and of ties */
@@ -38,7 +38,7 @@ bt_status bt_gpu_worker_new(const bt_join_program *program, const bt_plan *plan,
     if (!self)
         return bt_fail_memory(error);
     self->plan = plan;
-    bt_status status = bt_gpu_batch_new(program, plan, length, limits, stop, &self->load, error);
+    bt_status status = bt_gpu_batch_new(program, plan, length, limits, stop, &self->batch, error);
     if (status == BT_OK)
         *gpu_worker = self;
     else
@@ -48,7 +48,7 @@ bt_status bt_gpu_worker_new(const bt_join_program *program, const bt_plan *plan,
 
 void bt_gpu_worker_free(bt_gpu_worker *gpu_worker)
 {
-    bt_gpu_batch_free(gpu_worker->load);
+    bt_gpu_batch_free(gpu_worker->batch);
     free(gpu_worker->waiting);
     free(gpu_worker);
 }
@@ -62,31 +62,31 @@ static bt_status insert(bt_gpu_worker *self, size_t at, bt_pairing pairing, bt_e
 }
 
 /* What is to be done again goes in at `front`. */
-static bt_status take_join_result(bt_gpu_worker *self, bt_pairing pairing,
-                                  bt_join_result join_result, size_t front, bt_error *error)
+static bt_status take_result(bt_gpu_worker *self, bt_pairing pairing, bt_join_result result,
+                             size_t front, bt_error *error)
 {
     bt_slice whole = pairing.slice;
-    if (join_result.too_long && whole.cuts < CUTS_MAX) {
-        pairing.slice = bt_slice_cut(whole, join_result.longer, true);
+    if (result.too_long && whole.cuts < CUTS_MAX) {
+        pairing.slice = bt_slice_cut(whole, result.longer, true);
         BT_TRY(insert(self, front, pairing, error));
-        pairing.slice = bt_slice_cut(whole, join_result.longer, false);
+        pairing.slice = bt_slice_cut(whole, result.longer, false);
         return insert(self, front, pairing, error);
     }
     uint64_t weight = pairing.ties_only ? pairing.set.discount : pairing.set.weight, worth;
     uint64_t *sum = &self->sums[pairing.ties_only];
-    if (join_result.too_long || __builtin_mul_overflow(join_result.pairs, weight, &worth) ||
+    if (result.too_long || __builtin_mul_overflow(result.pairs, weight, &worth) ||
         __builtin_add_overflow(*sum, worth, sum))
         return bt_plan_fail_overflow(error);
     return BT_OK;
 }
 
-static bt_status count_a_load(bt_gpu_worker *self, bt_error *error)
+static bt_status count_batch(bt_gpu_worker *self, bt_error *error)
 {
     bt_join_result results[BT_GPU_BATCH_JOINS];
     size_t taken;
-    BT_TRY(bt_gpu_batch_count(self->load, self->waiting, self->length, &taken, results, error));
+    BT_TRY(bt_gpu_batch_count(self->batch, self->waiting, self->length, &taken, results, error));
     for (size_t i = 0; i < taken; i++)
-        BT_TRY(take_join_result(self, self->waiting[i], results[i], taken, error));
+        BT_TRY(take_result(self, self->waiting[i], results[i], taken, error));
     self->length -= taken;
     memmove(self->waiting, self->waiting + taken, self->length * sizeof *self->waiting);
     return BT_OK;
@@ -104,7 +104,7 @@ bt_status bt_gpu_worker_count(bt_gpu_worker *gpu_worker, uint64_t first, uint64_
                 BT_TRY(
                     insert(gpu_worker, gpu_worker->length, (bt_pairing){set, slice, true}, error));
         }
-        BT_TRY(count_a_load(gpu_worker, error));
+        BT_TRY(count_batch(gpu_worker, error));
     }
     *result = gpu_worker->sums[0] - gpu_worker->sums[1];
     return BT_OK;

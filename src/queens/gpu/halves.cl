@@ -2,13 +2,13 @@
  * memory, and tries every pair. All of it is done twice: to count each bucket, and to fill it. So
  * there are no tables of quadrants and no unsorted lists, and no length has to be guessed. */
 
-enum { SHELF = 8 * MAKERS, ACROSS = MAKERS < 8 ? MAKERS : 8 };
+enum { BUFFER_WORDS = 8 * MAKERS, ACROSS = MAKERS < 8 ? MAKERS : 8 };
 
-/* Placements of one quadrant. A count above SHELF means that more are to come. */
-typedef struct shelf {
-    ulong word[SHELF];
+/* Placements of one quadrant. A count above BUFFER_WORDS means that more are to come. */
+typedef struct word_buffer {
+    ulong word[BUFFER_WORDS];
     uint count;
-} shelf;
+} word_buffer;
 
 typedef struct source {
     quadrant_search search;
@@ -16,14 +16,14 @@ typedef struct source {
     ulong word;
 } source;
 
-void source_start(source *self, global const bt_half_descriptor *descriptor, uint side, uint row_set,
-                  uint piece, uint pieces)
+void source_start(source *self, global const bt_half_descriptor *descriptor, uint side,
+                  uint row_set, uint piece, uint pieces)
 {
     uint rows = 0;
     for (uint i = 0; i < descriptor->lines; i++)
         rows |= ((row_set >> i & 1) ^ side) << descriptor->line[i];
-    quadrant_search_start(&self->search, descriptor, side, rows, piece * MAKERS + (uint)get_local_id(0),
-                 pieces * MAKERS);
+    quadrant_search_start(&self->search, descriptor, side, rows,
+                          piece * MAKERS + (uint)get_local_id(0), pieces * MAKERS);
     self->lesser_only = side == 0 && (row_set & BT_JOIN_DESCRIPTOR_LESSER) != 0;
     self->holding = false;
 }
@@ -38,8 +38,9 @@ bool source_next(source *self, global const bt_join_descriptor *descriptor, uint
     return self->holding;
 }
 
-/* For the whole group. Returns the shelf's count. */
-uint stock(local shelf *into, source *from, global const bt_join_descriptor *descriptor, uint which)
+/* For the whole group. Returns the buffer's count. */
+uint refill(local word_buffer *into, source *from, global const bt_join_descriptor *descriptor,
+            uint which)
 {
     barrier(CLK_LOCAL_MEM_FENCE);
     if (get_local_id(0) == 0)
@@ -47,7 +48,7 @@ uint stock(local shelf *into, source *from, global const bt_join_descriptor *des
     barrier(CLK_LOCAL_MEM_FENCE);
     while (source_next(from, descriptor, which)) {
         uint place = atomic_inc(&into->count);
-        if (place >= SHELF)
+        if (place >= BUFFER_WORDS)
             break;
         into->word[place] = from->word;
         from->holding = false;
@@ -65,7 +66,7 @@ typedef struct sink {
 } sink;
 
 /* A top half is a whole word. A bottom half is its rest: eight of them make a cell, or two. */
-void deliver(const sink *to, ulong word)
+void put_half(const sink *to, ulong word)
 {
     global uint *end = &to->buckets[bits_at(word, to->rest_bits, to->key_bits)].end;
     if (!to->cells) {
@@ -85,15 +86,15 @@ void deliver(const sink *to, ulong word)
 }
 
 /* Returns how many halves this item made. */
-uint unite(local const shelf *shelves, uint majors, uint minors, const sink *to)
+uint unite(local const word_buffer *buffers, uint majors, uint minors, const sink *to)
 {
     uint item = (uint)get_local_id(0), made = 0;
     for (uint i = item / ACROSS; i < majors; i += MAKERS / ACROSS) {
-        ulong major = shelves[0].word[i];
+        ulong major = buffers[0].word[i];
         for (uint j = item % ACROSS; j < minors; j += ACROSS) {
-            ulong minor = shelves[1].word[j];
+            ulong minor = buffers[1].word[j];
             if (!(major & minor) && !(to->uses & ~(major | minor))) {
-                deliver(to, major | minor);
+                put_half(to, major | minor);
                 made++;
             }
         }
@@ -107,8 +108,9 @@ uint half_of(global const bt_join_descriptor *descriptor, uint group)
 }
 
 /* The quadrant with more columns is the major one, which the pieces share between them. */
-ulong make_halves(global const bt_join_descriptor *descriptor, uint group, global const uint *row_sets,
-                  global bucket *buckets, global uint8 *cells, local shelf *shelves)
+ulong make_halves(global const bt_join_descriptor *descriptor, uint group,
+                  global const uint *row_sets, global bucket *buckets, global uint8 *cells,
+                  local word_buffer *buffers)
 {
     uint which = half_of(descriptor, group);
     global const bt_half_descriptor *own = &descriptor->halves[which];
@@ -130,30 +132,32 @@ ulong make_halves(global const bt_join_descriptor *descriptor, uint group, globa
     ulong made = 0;
     source_start(&major, own, major_side, row_set, group % own->pieces, own->pieces);
     do {
-        majors = stock(&shelves[0], &major, descriptor, which);
+        majors = refill(&buffers[0], &major, descriptor, which);
         source_start(&minor, own, 1 - major_side, row_set, 0, 1);
         do {
-            minors = stock(&shelves[1], &minor, descriptor, which);
-            made += unite(shelves, min(majors, (uint)SHELF), min(minors, (uint)SHELF), &to);
-        } while (minors > SHELF);
-    } while (majors > SHELF);
+            minors = refill(&buffers[1], &minor, descriptor, which);
+            made += unite(buffers, min(majors, (uint)BUFFER_WORDS), min(minors, (uint)BUFFER_WORDS),
+                          &to);
+        } while (minors > BUFFER_WORDS);
+    } while (majors > BUFFER_WORDS);
     return made;
 }
 
 KERNEL(MAKERS) count_halves(PARAMETERS)
 {
-    local shelf shelves[2];
+    local word_buffer buffers[2];
     local uint subtotal[2];
-    post at = find_post(descriptors, joins, BT_STAGE_HALVES, first_group);
-    ulong made = make_halves(&descriptors[at.join], at.group, row_sets, buckets, 0, shelves);
-    add_for_group(reports[at.join].halves[half_of(&descriptors[at.join], at.group)], made, subtotal);
-    sign_off(&reports[at.join]);
+    assignment at = find_assignment(descriptors, joins, BT_STAGE_HALVES, first_group);
+    ulong made = make_halves(&descriptors[at.join], at.group, row_sets, buckets, 0, buffers);
+    add_for_group(reports[at.join].halves[half_of(&descriptors[at.join], at.group)], made,
+                  subtotal);
+    report_group_done(&reports[at.join]);
 }
 
 KERNEL(MAKERS) store_halves(PARAMETERS)
 {
-    local shelf shelves[2];
-    post at = find_post(descriptors, joins, BT_STAGE_HALVES, first_group);
-    make_halves(&descriptors[at.join], at.group, row_sets, buckets, cells, shelves);
-    sign_off(&reports[at.join]);
+    local word_buffer buffers[2];
+    assignment at = find_assignment(descriptors, joins, BT_STAGE_HALVES, first_group);
+    make_halves(&descriptors[at.join], at.group, row_sets, buckets, cells, buffers);
+    report_group_done(&reports[at.join]);
 }

@@ -40,15 +40,15 @@ typedef struct block {
 } block;
 
 /* The buckets that the block is meeting, in the order of their first chunks. */
-typedef struct agenda {
+typedef struct work_list {
     subset fitting[GROUP]; /* the halves that fit its key */
     uint first_chunk[GROUP], start[GROUP], end[GROUP];
     uint tickets; /* the chunks so far, above the buckets so far */
-} agenda;
+} work_list;
 
 /* For the whole group. `halves` has room for a block. */
-void take_block(local block *self, global const bt_join_descriptor *descriptor, global const ulong *tops,
-                uint length, local ulong *halves)
+void take_block(local block *self, global const bt_join_descriptor *descriptor,
+                global const ulong *tops, uint length, local ulong *halves)
 {
     uint item = (uint)get_local_id(0), live = descriptor->rest_bits + descriptor->key_bits;
     for (uint i = item; i < BLOCK; i += GROUP)
@@ -111,8 +111,8 @@ uint spread(uint number, uint places)
 
 /* One atomic addition gives a bucket both its place and its first chunk, so the two rise together.
  */
-void schedule(local agenda *plan, local const block *tops, global const bt_join_descriptor *descriptor,
-              bucket bottoms, uint key)
+void schedule(local work_list *work, local const block *tops,
+              global const bt_join_descriptor *descriptor, bucket bottoms, uint key)
 {
     if (bottoms.start == bottoms.end)
         return;
@@ -120,12 +120,12 @@ void schedule(local agenda *plan, local const block *tops, global const bt_join_
     if (!subset_size(fitting))
         return;
     uint chunks = (bottoms.end - bottoms.start + BT_CHUNK - 1) / BT_CHUNK;
-    uint ticket = atomic_add(&plan->tickets, chunks << BT_TICKET_BITS | 1);
+    uint ticket = atomic_add(&work->tickets, chunks << BT_TICKET_BITS | 1);
     uint place = bits_at(ticket, 0, BT_TICKET_BITS);
-    plan->fitting[place] = fitting;
-    plan->first_chunk[place] = ticket >> BT_TICKET_BITS;
-    plan->start[place] = bottoms.start;
-    plan->end[place] = bottoms.end;
+    work->fitting[place] = fitting;
+    work->first_chunk[place] = ticket >> BT_TICKET_BITS;
+    work->start[place] = bottoms.start;
+    work->end[place] = bottoms.end;
 }
 
 /* Looks up four bytes in the tables 0 to 3, or 4 to 7, beginning with the table `turn`. */
@@ -160,20 +160,22 @@ uint meet_wide(local const block *tops, subset fitting, global const uint8 *cell
     return EACH_OF_CHUNK(WIDE);
 }
 
-/* The items take the agenda's chunks in turn, so that buckets of any size keep all of them busy. */
-ulong meet(local const block *tops, local const agenda *plan, global const uint8 *cells, uint wide)
+/* The items take the work list's chunks in turn, so that buckets of any size keep all of them busy.
+ */
+ulong meet(local const block *tops, local const work_list *work, global const uint8 *cells,
+           uint wide)
 {
-    uint count = bits_at(plan->tickets, 0, BT_TICKET_BITS),
-         chunks = plan->tickets >> BT_TICKET_BITS;
+    uint count = bits_at(work->tickets, 0, BT_TICKET_BITS),
+         chunks = work->tickets >> BT_TICKET_BITS;
     ulong pairs = 0;
     for (uint chunk = (uint)get_local_id(0); chunk < chunks; chunk += GROUP) {
         uint place = 0;
         for (uint step = GROUP / 2; step; step /= 2)
-            place += place + step < count && plan->first_chunk[place + step] <= chunk ? step : 0;
-        uint start = plan->start[place] + (chunk - plan->first_chunk[place]) * BT_CHUNK;
-        uint cell = start / BT_CHUNK, length = plan->end[place] - start;
-        pairs += wide ? meet_wide(tops, plan->fitting[place], cells + 2 * cell, length)
-                      : meet_narrow(tops, plan->fitting[place], cells + cell, length);
+            place += place + step < count && work->first_chunk[place + step] <= chunk ? step : 0;
+        uint start = work->start[place] + (chunk - work->first_chunk[place]) * BT_CHUNK;
+        uint cell = start / BT_CHUNK, length = work->end[place] - start;
+        pairs += wide ? meet_wide(tops, work->fitting[place], cells + 2 * cell, length)
+                      : meet_narrow(tops, work->fitting[place], cells + cell, length);
     }
     return pairs;
 }
@@ -182,12 +184,13 @@ ulong meet(local const block *tops, local const agenda *plan, global const uint8
 KERNEL(GROUP) match_blocks(PARAMETERS)
 {
     local block tops;
-    local agenda plan;
+    local work_list work;
     local ulong halves[BLOCK];
     local uint subtotal[2];
-    post at = find_post(descriptors, joins, BT_STAGE_BLOCKS, first_group);
+    assignment at = find_assignment(descriptors, joins, BT_STAGE_BLOCKS, first_group);
     global const bt_join_descriptor *descriptor = &descriptors[at.join];
-    global const bt_half_descriptor *top = &descriptor->halves[TOP], *bottom = &descriptor->halves[BOTTOM];
+    global const bt_half_descriptor *top = &descriptor->halves[TOP],
+                                    *bottom = &descriptor->halves[BOTTOM];
     uint item = (uint)get_local_id(0), parts = descriptor->parts, first = at.group / parts * BLOCK;
     take_block(&tops, descriptor, (global const ulong *)(cells + top->first_cell) + first,
                top->length - first, halves);
@@ -196,17 +199,17 @@ KERNEL(GROUP) match_blocks(PARAMETERS)
     ulong pairs = 0;
     for (uint taken = 0; taken < keys; taken += GROUP * parts) {
         if (item == 0)
-            plan.tickets = 0;
+            work.tickets = 0;
         barrier(CLK_LOCAL_MEM_FENCE);
         uint number = taken + item * parts + at.group % parts;
         if (number < keys) {
             uint key = spread(number, open_keys);
-            schedule(&plan, &tops, descriptor, buckets[bottom->first_bucket + key], key);
+            schedule(&work, &tops, descriptor, buckets[bottom->first_bucket + key], key);
         }
         barrier(CLK_LOCAL_MEM_FENCE);
-        pairs += meet(&tops, &plan, cells + bottom->first_cell, descriptor->wide);
+        pairs += meet(&tops, &work, cells + bottom->first_cell, descriptor->wide);
         barrier(CLK_LOCAL_MEM_FENCE);
     }
     add_for_group(reports[at.join].pairs, pairs, subtotal);
-    sign_off(&reports[at.join]);
+    report_group_done(&reports[at.join]);
 }

@@ -13,7 +13,7 @@ static size_t local_memory(size_t group, size_t block)
     return (256 * 8 + 73 + group) * block / 8 + 8 * block + 12 * group + 256;
 }
 
-static bt_status build(bt_join_program *self, bt_error *error)
+static bt_status build(bt_join_program *self, bool *too_large, bt_error *error)
 {
     size_t group = self->group, makers = bt_min(group, MAKERS_MAX);
     bt_program_spec spec = {.source = (const char *)bt_join_source,
@@ -24,18 +24,19 @@ static bt_status build(bt_join_program *self, bt_error *error)
                                         [BT_MATCH_BLOCKS] = {"match_blocks", group}}};
     snprintf(spec.options, sizeof spec.options,
              "-cl-std=CL1.2 -DGROUP=%zu -DMAKERS=%zu -DBLOCK=%zu", group, makers, self->block);
-    return bt_program_new(self->device, &spec, &self->program, error);
+    return bt_program_new(self->device, &spec, &self->program, too_large, error);
 }
 
 bt_status bt_join_program_build(bt_join_program *program, const bt_device *device, bt_error *error)
 {
-    bt_status status =
-        bt_device_fail(device, BT_END, "has too little local memory: the kernels need 18K", error);
-    for (size_t group = GROUP_MAX; group && status == BT_END; group /= 2)
-        for (size_t block = BLOCK_MAX; block >= BLOCK_MIN && status == BT_END; block /= 2)
+    bool too_large = true;
+    bt_status status = bt_device_fail(device, BT_SYSTEM_ERROR,
+                                      "has too little local memory: the kernels need 18K", error);
+    for (size_t group = GROUP_MAX; group && too_large; group /= 2)
+        for (size_t block = BLOCK_MAX; block >= BLOCK_MIN && too_large; block /= 2)
             if (group <= device->group && local_memory(group, block) <= device->local_memory) {
                 *program = (bt_join_program){device, NULL, group, block};
-                status = build(program, error);
+                status = build(program, &too_large, error);
             }
-    return status == BT_END ? BT_SYSTEM_ERROR : status;
+    return status;
 }

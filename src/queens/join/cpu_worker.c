@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 struct bt_cpu_worker {
-    bt_quadrant_cache tables;
+    bt_quadrant_cache cache;
     bt_sieve sieve;
     bt_halves halves[2];
 
@@ -89,7 +89,7 @@ bt_status bt_cpu_worker_new(const bt_plan *plan, const bt_kernel *kernel,
     bt_cpu_worker *self = calloc(1, sizeof *self);
     if (!self)
         return bt_fail_memory(error);
-    self->tables = (bt_quadrant_cache){
+    self->cache = (bt_quadrant_cache){
         .plan = plan, .stop = stop, .keep_limit = limits.kept_bytes, .found.limit = limits.table};
     self->sieve = (bt_sieve){.kernel = kernel,
                              .stop = stop,
@@ -99,7 +99,7 @@ bt_status bt_cpu_worker_new(const bt_plan *plan, const bt_kernel *kernel,
     for (int half = 0; half < 2; half++)
         self->halves[half] = (bt_halves){.half = half,
                                          .kernel = kernel,
-                                         .tables = &self->tables,
+                                         .cache = &self->cache,
                                          .piece = limits.piece,
                                          .visit = half == BT_TOP ? take_tops : take_bottoms,
                                          .context = self,
@@ -114,7 +114,7 @@ bt_status bt_cpu_worker_new(const bt_plan *plan, const bt_kernel *kernel,
 
 void bt_cpu_worker_free(bt_cpu_worker *cpu_worker)
 {
-    bt_quadrant_cache_close(&cpu_worker->tables);
+    bt_quadrant_cache_close(&cpu_worker->cache);
     bt_sieve_close(&cpu_worker->sieve);
     free(cpu_worker->halves[BT_TOP].list.items);
     free(cpu_worker->halves[BT_BOTTOM].list.items);
@@ -135,7 +135,7 @@ static bt_status weigh_pairs(bt_cpu_worker *self, bt_slice slice, bool ties_only
 bt_status bt_cpu_worker_count(bt_cpu_worker *cpu_worker, uint64_t set, bt_slice slice,
                               uint64_t *result, bt_error *error)
 {
-    cpu_worker->set = bt_plan_set(cpu_worker->tables.plan, set);
+    cpu_worker->set = bt_plan_set(cpu_worker->cache.plan, set);
     cpu_worker->error = error;
     uint64_t all = 0, ties = 0;
     BT_TRY(weigh_pairs(cpu_worker, slice, false, cpu_worker->set.weight, &all));

@@ -14,13 +14,13 @@ typedef struct source {
 
 static bool stopped(const bt_halves *self)
 {
-    return bt_stop_requested(self->tables->stop);
+    return bt_stop_requested(self->cache->stop);
 }
 
 static bt_span look_up(const bt_halves *self, int side, uint32_t rows)
 {
     const bt_quadrant_table *table = &self->table[side];
-    const uint32_t *start = &table->start[self->tables->plan->subsets.number[rows]];
+    const uint32_t *start = &table->start[self->cache->plan->subsets.number[rows]];
     return (bt_span){table->words + start[0], start[1] - start[0]};
 }
 
@@ -140,10 +140,10 @@ bt_status bt_halves_make(bt_halves *halves, const bt_set *set, const bt_slice *s
         bt_quadrant *quadrant = &halves->quadrant[side];
         *quadrant = (bt_quadrant){set->family->layout, halves->half, side,
                                   set->columns[halves->half][side]};
-        BT_TRY(bt_quadrant_cache_get(halves->tables, set->family, quadrant, &halves->table[side],
+        BT_TRY(bt_quadrant_cache_get(halves->cache, set->family, quadrant, &halves->table[side],
                                      error));
     }
-    uint32_t count = bt_rows_list(halves->tables->plan, set, halves->half, ties_only, halves->rows);
+    uint32_t count = bt_rows_list(halves->cache->plan, set, halves->half, ties_only, halves->rows);
     for (const uint32_t *rows = halves->rows; rows < halves->rows + count; rows++)
         BT_TRY(add(halves, *rows & (BT_ROWS_LESSER - 1), *rows & BT_ROWS_LESSER));
     return flush(halves, false);

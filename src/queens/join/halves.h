@@ -18,7 +18,7 @@ typedef bt_status bt_halves_visit(void *context, bt_span halves, bool full);
 typedef struct bt_halves {
     int half;
     const bt_kernel *kernel;
-    bt_quadrant_cache *tables;
+    bt_quadrant_cache *cache;
     size_t piece; /* at most BT_PIECE */
     bt_halves_visit *visit;
     void *context;

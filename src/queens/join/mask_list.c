@@ -6,15 +6,15 @@
 
 #include <stdlib.h>
 
-bt_status bt_mask_list_reserve(bt_mask_list *words, size_t wanted, bt_error *error)
+bt_status bt_mask_list_reserve(bt_mask_list *list, size_t wanted, bt_error *error)
 {
-    if (words->items && (wanted <= words->capacity || words->capacity == words->limit))
+    if (list->items && (wanted <= list->capacity || list->capacity == list->limit))
         return BT_OK;
-    size_t capacity = bt_min(bt_max(wanted, 2 * words->capacity), words->limit);
-    uint64_t *items = realloc(words->items, (capacity + BT_SLACK) * sizeof *items);
+    size_t capacity = bt_min(bt_max(wanted, 2 * list->capacity), list->limit);
+    uint64_t *items = realloc(list->items, (capacity + BT_SLACK) * sizeof *items);
     if (!items)
         return bt_fail_memory(error);
-    words->items = items;
-    words->capacity = capacity;
+    list->items = items;
+    list->capacity = capacity;
     return BT_OK;
 }

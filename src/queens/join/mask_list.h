@@ -13,7 +13,7 @@ typedef struct bt_mask_list {
 } bt_mask_list;
 
 /* Makes room for `wanted` words in all, or for as many as the limit allows. */
-bt_status bt_mask_list_reserve(bt_mask_list *words, size_t wanted, bt_error *error);
+bt_status bt_mask_list_reserve(bt_mask_list *list, size_t wanted, bt_error *error);
 
 /* A part of a list. */
 typedef struct bt_span {

@@ -3,9 +3,9 @@
 
 #include "base/bits.h"
 
-static bt_quadrant_layout *add_frame(bt_plan *plan, const bt_squares *squares, uint32_t settled)
+static bt_quadrant_layout *add_layout(bt_plan *plan, const bt_squares *squares, uint32_t settled)
 {
-    bt_quadrant_layout *layout = &plan->layouts[plan->frame_count++];
+    bt_quadrant_layout *layout = &plan->layouts[plan->layout_count++];
     bt_quadrant_layout_init(layout, squares, settled);
     return layout;
 }
@@ -73,14 +73,14 @@ static void add_odd(bt_plan *plan, int size)
     uint32_t middle_bit = UINT32_C(1) << middle;
     bt_squares squares = bt_squares_all(size);
     bt_squares_place(&squares, middle, middle);
-    add_folded(plan, add_frame(plan, &squares, middle_bit), 0.6);
+    add_folded(plan, add_layout(plan, &squares, middle_bit), 0.6);
     for (int distance = 1; distance < middle; distance++) {
         squares = bt_squares_all(size);
         bt_squares_place(&squares, middle, middle + distance);
         for (int row = middle - distance; row < size; row++)
             squares.open[row] &= ~middle_bit;
         double cost = 1 - 0.7 * distance / middle;
-        add_unfolded(plan, add_frame(plan, &squares, middle_bit), 8, cost);
+        add_unfolded(plan, add_layout(plan, &squares, middle_bit), 8, cost);
     }
 }
 
@@ -110,20 +110,20 @@ static void add_constrained(bt_plan *plan, bt_squares squares)
 {
     uint32_t settled = settle(&squares);
     if (every_row(&squares, 1))
-        add_unfolded(plan, add_frame(plan, &squares, settled), 1, 1);
+        add_unfolded(plan, add_layout(plan, &squares, settled), 1, 1);
 }
 
 void bt_plan_init(bt_plan *plan, const bt_squares *squares)
 {
     plan->sets = 0;
-    plan->frame_count = plan->family_count = 0;
+    plan->layout_count = plan->family_count = 0;
     bt_subsets_init(&plan->subsets, (squares->size + 1) / 2);
     if (squares->size < 4 || !every_row(squares, squares->size))
         add_constrained(plan, *squares);
     else if (squares->size % 2)
         add_odd(plan, squares->size);
     else
-        add_folded(plan, add_frame(plan, squares, 0), 1);
+        add_folded(plan, add_layout(plan, squares, 0), 1);
 }
 
 static const bt_family *family_of(const bt_plan *plan, uint64_t number)

@@ -25,13 +25,13 @@ typedef struct bt_family {
     double work_before, work; /* estimates, on any scale */
 } bt_family;
 
-enum { BT_FRAMES_MAX = BT_SIDE_MAX, BT_FAMILIES_MAX = BT_FRAMES_MAX * (BT_SIDE_MAX + 1) };
+enum { BT_LAYOUTS_MAX = BT_SIDE_MAX, BT_FAMILIES_MAX = BT_LAYOUTS_MAX * (BT_SIDE_MAX + 1) };
 
 /* It points into itself, so it must stay where it was filled in. */
 typedef struct bt_plan {
     uint64_t sets;
-    int frame_count, family_count;
-    bt_quadrant_layout layouts[BT_FRAMES_MAX];
+    int layout_count, family_count;
+    bt_quadrant_layout layouts[BT_LAYOUTS_MAX];
     bt_family families[BT_FAMILIES_MAX];
     bt_subsets subsets;
 } bt_plan;

@@ -10,31 +10,31 @@
 
 enum { OVERREAD = 8 /* a vector of wide words */ };
 
-static void clear(bt_quadrant_cache *tables)
+static void clear(bt_quadrant_cache *cache)
 {
     for (int half = 0; half < 2; half++) {
-        for (size_t i = 0; tables->kept[half] && i < BT_ROW_SETS_MAX; i++)
-            free(tables->kept[half][i].words);
-        free(tables->kept[half]);
-        tables->kept[half] = NULL;
+        for (size_t i = 0; cache->kept[half] && i < BT_ROW_SETS_MAX; i++)
+            free(cache->kept[half][i].words);
+        free(cache->kept[half]);
+        cache->kept[half] = NULL;
         for (int side = 0; side < 2; side++) {
-            free(tables->last[half][side].table.words);
-            tables->last[half][side] = (struct bt_last_table){.valid = false};
+            free(cache->last[half][side].table.words);
+            cache->last[half][side] = (struct bt_last_table){.valid = false};
         }
     }
-    tables->kept_bytes = 0;
+    cache->kept_bytes = 0;
 }
 
-void bt_quadrant_cache_close(bt_quadrant_cache *tables)
+void bt_quadrant_cache_close(bt_quadrant_cache *cache)
 {
-    clear(tables);
-    free(tables->found.items);
-    free(tables->found_rows);
+    clear(cache);
+    free(cache->found.items);
+    free(cache->found_rows);
 }
 
-/* BT_END if there are too many. */
+/* They are not `complete` if there are more than a table may hold. */
 static bt_status find_placements(bt_quadrant_cache *self, const bt_quadrant *quadrant,
-                                 bt_error *error)
+                                 bool *complete, bt_error *error)
 {
     bt_mask_list *found = &self->found;
     bt_placer placer;
@@ -44,13 +44,14 @@ static bt_status find_placements(bt_quadrant_cache *self, const bt_quadrant *qua
         if (bt_stop_requested(self->stop))
             return BT_CANCELLED;
         if (found->length == found->limit)
-            return BT_END;
+            break;
         BT_TRY(bt_mask_list_reserve(found, found->length + 1024, error));
         BT_TRY(BT_RESERVE(self->found_rows, self->found_rows_capacity, found->capacity, error));
         found->length +=
             bt_placer_fill(&placer, found->items + found->length, self->found_rows + found->length,
                            found->capacity - found->length);
     }
+    *complete = bt_placer_done(&placer);
     return BT_OK;
 }
 
@@ -86,9 +87,10 @@ static void order_ties(const bt_quadrant_cache *self, const bt_quadrant *quadran
 static bt_status build(bt_quadrant_cache *self, const bt_quadrant *quadrant,
                        bt_quadrant_table *table, size_t *bytes, bt_error *error)
 {
-    bt_status status = find_placements(self, quadrant, error);
-    if (status != BT_OK)
-        return status == BT_END ? BT_OK : status;
+    bool complete = false;
+    BT_TRY(find_placements(self, quadrant, &complete, error));
+    if (!complete)
+        return BT_OK;
     size_t words = self->found.length + OVERREAD;
     size_t sets = bt_subsets_count(quadrant->layout->rows[quadrant->half].count,
                                    bt_bits_count(quadrant->columns));
@@ -114,15 +116,15 @@ static bt_status enter_family(bt_quadrant_cache *self, const bt_family *family, 
     return self->family ? BT_OK : bt_fail_memory(error);
 }
 
-bt_status bt_quadrant_cache_get(bt_quadrant_cache *tables, const bt_family *family,
+bt_status bt_quadrant_cache_get(bt_quadrant_cache *cache, const bt_family *family,
                                 const bt_quadrant *quadrant, bt_quadrant_table *table,
                                 bt_error *error)
 {
-    BT_TRY(enter_family(tables, family, error));
+    BT_TRY(enter_family(cache, family, error));
     bool right = quadrant->side == BT_RIGHT;
     bt_quadrant_table *kept =
-        &tables->kept[quadrant->half][tables->plan->subsets.number[quadrant->columns]];
-    struct bt_last_table *last = &tables->last[quadrant->half][quadrant->side];
+        &cache->kept[quadrant->half][cache->plan->subsets.number[quadrant->columns]];
+    struct bt_last_table *last = &cache->last[quadrant->half][quadrant->side];
     *table = right && kept->words ? *kept : last->table;
     if ((right && kept->words) || (last->valid && last->columns == quadrant->columns))
         return BT_OK;
@@ -130,10 +132,10 @@ bt_status bt_quadrant_cache_get(bt_quadrant_cache *tables, const bt_family *fami
     *last = (struct bt_last_table){.valid = false};
     *table = (bt_quadrant_table){0};
     size_t bytes = 0;
-    BT_TRY(build(tables, quadrant, table, &bytes, error));
-    if (right && bytes && tables->kept_bytes + bytes <= tables->keep_limit) {
+    BT_TRY(build(cache, quadrant, table, &bytes, error));
+    if (right && bytes && cache->kept_bytes + bytes <= cache->keep_limit) {
         *kept = *table;
-        tables->kept_bytes += bytes;
+        cache->kept_bytes += bytes;
     } else {
         *last = (struct bt_last_table){*table, quadrant->columns, true};
     }

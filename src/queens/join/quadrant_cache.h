@@ -33,9 +33,9 @@ typedef struct bt_quadrant_cache {
 } bt_quadrant_cache;
 
 /* The table stays valid until the next call for that quadrant, or for another family. */
-bt_status bt_quadrant_cache_get(bt_quadrant_cache *tables, const bt_family *family,
+bt_status bt_quadrant_cache_get(bt_quadrant_cache *cache, const bt_family *family,
                                 const bt_quadrant *quadrant, bt_quadrant_table *table,
                                 bt_error *error);
-void bt_quadrant_cache_close(bt_quadrant_cache *tables);
+void bt_quadrant_cache_close(bt_quadrant_cache *cache);
 
 #endif

@@ -41,8 +41,8 @@ static void cut_lines(bt_side *sides, uint32_t lines, int cut)
             sides[1].line[sides[1].count++] = line;
 }
 
-static void survey(const bt_quadrant_layout *layout, int cut_row, int cut_column,
-                   diagonal *diagonals)
+static void count_squares(const bt_quadrant_layout *layout, int cut_row, int cut_column,
+                          diagonal *diagonals)
 {
     memset(diagonals, 0, BT_DIAGONALS * sizeof *diagonals);
     for (int column = 0; column < BT_MASK_SIZE; column++)
@@ -89,7 +89,7 @@ static bool try_cuts(bt_quadrant_layout *layout, uint32_t rows, uint32_t columns
                      int cut_column)
 {
     diagonal diagonals[BT_DIAGONALS];
-    survey(layout, cut_row, cut_column, diagonals);
+    count_squares(layout, cut_row, cut_column, diagonals);
     if (!assign_bits(diagonals))
         return false;
     cut_lines(layout->rows, rows, cut_row);

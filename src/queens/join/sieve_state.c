@@ -9,7 +9,7 @@ bt_status bt_sieve_open(bt_sieve *sieve, bt_error *error)
 {
     size_t room = sieve->narrow_limit + BT_SLACK;
     sieve->pools[0] = calloc((2 + BT_STREAMS) * room, sizeof(uint32_t));
-    sieve->tables = aligned_alloc(BT_QUADRANT_CACHE_ALIGNMENT, BT_QUADRANT_CACHE_BYTES);
+    sieve->tables = aligned_alloc(BT_MATCH_TABLES_ALIGNMENT, BT_MATCH_TABLES_BYTES);
     if (!sieve->pools[0] || !sieve->tables)
         return bt_fail_memory(error);
     sieve->pools[1] = sieve->pools[0] + room;

@@ -12,14 +12,15 @@ typedef narrows plane;
 typedef wides plane_sums;
 enum { NARROWS = 8, WIDES = 4 };
 
-#define NARROW(set, lane) [BT_DEALT(set, lane, 8)] = (lane)
+#define NARROW(set, lane) [BT_NEW_LANE(set, lane, 8)] = (lane)
 #define NARROW_ORDER(set)                                                                          \
     {                                                                                              \
         NARROW(set, 0), NARROW(set, 1), NARROW(set, 2), NARROW(set, 3), NARROW(set, 4),            \
             NARROW(set, 5), NARROW(set, 6), NARROW(set, 7)                                         \
     }
 #define WIDE(set, lane)                                                                            \
-    [2 * BT_DEALT(set, lane, 4)] = 2 * (lane), [2 * BT_DEALT(set, lane, 4) + 1] = 2 * (lane) + 1
+    [2 * BT_NEW_LANE(set, lane, 4)] = 2 * (lane),                                                  \
+                                [2 * BT_NEW_LANE(set, lane, 4) + 1] = 2 * (lane) + 1
 #define WIDE_ORDER(set)                                                                            \
     {                                                                                              \
         WIDE(set, 0), WIDE(set, 1), WIDE(set, 2), WIDE(set, 3)                                     \

@@ -50,20 +50,20 @@ static inline void narrow_partition(uint32_t *front, uint32_t *back, narrows wor
 {
     narrows reversed = {15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0};
     __m512i others = _mm512_maskz_compress_epi32((uint16_t)~chosen, (__m512i)words);
-    __m512i dealt = _mm512_or_si512(_mm512_maskz_compress_epi32((uint16_t)chosen, (__m512i)words),
-                                    _mm512_permutexvar_epi32((__m512i)reversed, others));
-    _mm512_storeu_si512(front, dealt);
-    _mm512_storeu_si512(back - NARROWS, dealt);
+    __m512i ordered = _mm512_or_si512(_mm512_maskz_compress_epi32((uint16_t)chosen, (__m512i)words),
+                                      _mm512_permutexvar_epi32((__m512i)reversed, others));
+    _mm512_storeu_si512(front, ordered);
+    _mm512_storeu_si512(back - NARROWS, ordered);
 }
 
 static inline void wide_partition(uint64_t *front, uint64_t *back, wides words, unsigned chosen)
 {
     wides reversed = {7, 6, 5, 4, 3, 2, 1, 0};
     __m512i others = _mm512_maskz_compress_epi64((uint8_t)~chosen, (__m512i)words);
-    __m512i dealt = _mm512_or_si512(_mm512_maskz_compress_epi64((uint8_t)chosen, (__m512i)words),
-                                    _mm512_permutexvar_epi64((__m512i)reversed, others));
-    _mm512_storeu_si512(front, dealt);
-    _mm512_storeu_si512(back - WIDES, dealt);
+    __m512i ordered = _mm512_or_si512(_mm512_maskz_compress_epi64((uint8_t)chosen, (__m512i)words),
+                                      _mm512_permutexvar_epi64((__m512i)reversed, others));
+    _mm512_storeu_si512(front, ordered);
+    _mm512_storeu_si512(back - WIDES, ordered);
 }
 
 static inline narrows pick(const uint64_t *from, uint32_t half)

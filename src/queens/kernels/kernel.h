@@ -15,8 +15,8 @@
 enum {
     BT_BLOCK_MAX = 512,
     BT_SLACK = BT_BLOCK_MAX,
-    BT_QUADRANT_CACHE_ALIGNMENT = 64,
-    BT_QUADRANT_CACHE_BYTES = (4 * 256 + 1) * (BT_BLOCK_MAX / 8),
+    BT_MATCH_TABLES_ALIGNMENT = 64,
+    BT_MATCH_TABLES_BYTES = (4 * 256 + 1) * (BT_BLOCK_MAX / 8),
 };
 
 /* How to make a wide word narrow: keep some low bits, and rotate groups of high bits into the

@@ -13,7 +13,7 @@ typedef wides plane_sums;
 enum { NARROWS = 4, WIDES = 2 };
 
 /* The numbers of a lane's four bytes. */
-#define LANE(set, lane) [BT_DEALT(set, lane, 4)] = (0x03020100U + 0x04040404U * (lane))
+#define LANE(set, lane) [BT_NEW_LANE(set, lane, 4)] = (0x03020100U + 0x04040404U * (lane))
 #define ORDER(set)                                                                                 \
     {                                                                                              \
         LANE(set, 0), LANE(set, 1), LANE(set, 2), LANE(set, 3)                                     \

@@ -9,7 +9,7 @@
 #define BT_ONES_BELOW(set, lane) BT_ONES_8((set) & ((1 << (lane)) - 1))
 
 /* Where a lane goes: the chosen ones fill the front, and the others fill the back. */
-#define BT_DEALT(set, lane, lanes)                                                                 \
+#define BT_NEW_LANE(set, lane, lanes)                                                              \
     ((set) >> (lane)&1 ? BT_ONES_BELOW(set, lane) : (lanes)-1 - (lane) + BT_ONES_BELOW(set, lane))
 
 #define BT_EACH_4(F, from) F(from), F((from) + 1), F((from) + 2), F((from) + 3)

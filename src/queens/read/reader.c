@@ -77,11 +77,13 @@ static bool is_heading(const bt_record *first, const bt_record *next)
     return first->length && next->length && !bt_cell_is_square(next->cells[0]);
 }
 
-/* Lines of dashes are rows if that makes a grid, or if there is nothing else. BT_END if not. */
+/* Lines of dashes are rows if that makes a grid, or if there is nothing else. Otherwise it drops
+ * them, and reads no board. */
 static bt_status read_with_rules(bt_queens_reader *self, size_t count, bt_queens **board,
-                                 bt_error *error)
+                                 bool *are_rows, bt_error *error)
 {
     bt_lookahead *input = &self->input;
+    *are_rows = true;
     if (count == 1 && !self->any_board)
         return bt_form_row.read(input, count, board, error);
     bt_status status = bt_form_grid.fits(input, count)
@@ -92,7 +94,8 @@ static bt_status read_with_rules(bt_queens_reader *self, size_t count, bt_queens
     bt_queens_free(*board);
     *board = NULL;
     bt_lookahead_drop_rules(input);
-    return BT_END;
+    *are_rows = false;
+    return BT_OK;
 }
 
 static const bt_board_form *find_form(const bt_lookahead *input, size_t count)
@@ -129,11 +132,13 @@ static bt_status read_cells(bt_queens_reader *self, bt_queens **board, bt_record
                             "--diagonals needs a CSPLib file with diags; leave it out");
     for (size_t i = 0; i < count; i++)
         rules += input->records[i].is_rule;
-    bt_status status = rules ? read_with_rules(self, count, board, error) : BT_END;
-    if (status != BT_END)
-        return status;
-    if (rules)
+    if (rules) {
+        bool are_rows;
+        BT_TRY(read_with_rules(self, count, board, &are_rows, error));
+        if (are_rows)
+            return BT_OK;
         BT_TRY(gather(input, &count, error));
+    }
     const bt_board_form *form = self->streaming ? &bt_form_row : find_form(input, count);
     if (form == &bt_form_column && rules && !input->scanner.title_line)
         return bt_text_fail(&input->scanner.text, first->line, error,

@@ -116,7 +116,7 @@ static bt_status add_word(parser *self, bt_token word)
 
 /* The first separator is the only one, and so is the colon of `1: 3`. Tabs separate fields only
  * where spaces do not separate words. */
-static void survey(parser *self, bt_token first)
+static void find_separator(parser *self, bt_token first)
 {
     bool tabs = false, spaces = false;
     bt_token_kind last = BT_TOKEN_END;
@@ -166,7 +166,7 @@ bt_status bt_record_parse(bt_record *record, const char *source, bool in_list, c
     parser self = {.record = record, .text = text, .error = error};
     bt_token first = bt_token_first(source);
     record->number = -1;
-    survey(&self, first);
+    find_separator(&self, first);
     if (bt_token_is_fen(first) &&
         (self.words == 1 || bt_token_is_among(bt_token_next_visible(first), " w b ")))
         return add_fen(&self, first);
