@@ -1,4 +1,4 @@
-/* Arrays that grow. */
+/* Arrays that grow by doubling, and the least and greatest of two sizes. */
 #ifndef BT_BASE_ARRAY_H
 #define BT_BASE_ARRAY_H
 

@@ -1,4 +1,4 @@
-/* Sets held as the bits of a word. */
+/* Operations on a set of small numbers that is held as the bits of a word. */
 #ifndef BT_BASE_BITS_H
 #define BT_BASE_BITS_H
 

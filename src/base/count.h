@@ -1,4 +1,4 @@
-/* The inside of a count, for code that stores many of them. */
+/* The layout of an exact count of any size, for code that stores many of them. */
 #ifndef BT_BASE_COUNT_H
 #define BT_BASE_COUNT_H
 

@@ -1,4 +1,6 @@
-/* The cells lie row by row, labels included, and their texts end to end in one block. */
+/* A drawing is a grid of cells that rules fill in and views show. The cells lie row by row,
+ * labels included, and their texts lie end to end in one block. A failure is kept until the next
+ * grid. */
 #include <backtrack/drawing.h>
 
 #include "base/array.h"

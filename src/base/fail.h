@@ -1,4 +1,4 @@
-/* Passing failures up. */
+/* Passes a failure up to the caller, and words the failures that many files share. */
 #ifndef BT_BASE_FAIL_H
 #define BT_BASE_FAIL_H
 

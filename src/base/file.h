@@ -1,4 +1,4 @@
-/* Which plain file a name leads to. */
+/* Tells whether two names, or a name and a descriptor, lead to the same plain file. */
 #ifndef BT_BASE_FILE_H
 #define BT_BASE_FILE_H
 

@@ -1,4 +1,5 @@
-/* A list that only grows, and a search tree over it. */
+/* Records the inputs that rules have read, in a list that only grows, with a search tree by
+ * name. One lock guards both, and an input never moves once it is added. */
 #include "base/inputs.h"
 
 #include "base/array.h"

@@ -1,4 +1,4 @@
-/* Open addressing, at most half full. */
+/* Interns texts in a hash table with linear probing, which is at most half full. */
 #include "base/intern.h"
 
 #include "base/array.h"

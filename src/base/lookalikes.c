@@ -1,4 +1,5 @@
-/* Characters that word processors and web pages put in place of plain ones. */
+/* Replaces the characters that word processors and web pages put in place of plain ones. No
+ * replacement is longer than the original, so a line is changed in place. */
 #include "base/text.h"
 
 #include "base/array.h"

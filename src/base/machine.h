@@ -1,4 +1,4 @@
-/* What this process may use, and the time. */
+/* Reports the CPUs, memory and instruction sets that this process may use, and the time. */
 #ifndef BT_BASE_MACHINE_H
 #define BT_BASE_MACHINE_H
 

@@ -1,5 +1,5 @@
-/* A table that is read at random misses the TLB on nearly every access, unless its pages are huge.
- */
+/* Maps large arrays, and asks for huge pages: without them, a table that is read at random
+ * misses the TLB on nearly every access. */
 #include "base/pages.h"
 
 #include <sys/mman.h>

@@ -1,4 +1,4 @@
-/* The room that public structs keep for later versions. */
+/* Checks that the room which public structs keep for later versions is still zero. */
 #ifndef BT_BASE_RESERVED_H
 #define BT_BASE_RESERVED_H
 

@@ -1,4 +1,4 @@
-/* Messages for failures. */
+/* Writes the message of a failure, and gives the library's version. */
 #include <backtrack/status.h>
 
 #include <stdarg.h>

@@ -1,4 +1,4 @@
-/* The part that needs no driver. */
+/* Words the failure of a device. Builds with and without OpenCL share this. */
 #include "device/device.h"
 
 bt_status bt_device_fail(const bt_device *device, bt_status status, const char *what,

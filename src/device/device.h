@@ -1,5 +1,5 @@
-/* What the library needs of a compute device. opencl/ provides it, and absent.c stands in where
- * the build has no OpenCL headers. Every failure names the device. */
+/* The interface to a compute device. opencl/ provides it, and no_opencl.c stands in where the
+ * build has no OpenCL headers. Every failure names the device. */
 #ifndef BT_DEVICE_DEVICE_H
 #define BT_DEVICE_DEVICE_H
 

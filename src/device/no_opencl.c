@@ -1,4 +1,5 @@
-/* A build without OpenCL. It finds no device, so it never has a program or a queue. */
+/* The device interface in a build without OpenCL. It finds no device, so it never has a program
+ * or a queue. */
 #include "device/device.h"
 
 static bt_status refuse(bt_error *error)

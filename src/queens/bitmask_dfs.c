@@ -1,7 +1,7 @@
-/* Plain backtracking spends most of its time on mispredicted branches. So each level of this
- * stack holds a batch of placements, in order, and makes the next batch without a branch that
- * depends on the board. A level is refilled only after all below it are used up, which keeps both
- * the order and the links to parents. */
+/* Depth-first search on bit masks, in batches. Plain backtracking spends most of its time on
+ * mispredicted branches. So each level of this stack holds a batch of placements, in order, and
+ * makes the next batch without a branch that depends on the board. A level is refilled only
+ * after all below it are used up, which keeps both the order and the links to parents. */
 #include "queens/bitmask_dfs.h"
 
 #include "base/array.h"

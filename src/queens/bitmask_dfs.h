@@ -1,5 +1,5 @@
-/* The bitmask search: row-by-row search on bit masks, which meets solutions in lexicographic order.
- */
+/* Depth-first search of a board, row by row on bit masks. It meets solutions in lexicographic
+ * order. */
 #ifndef BT_QUEENS_BITMASK_DFS_H
 #define BT_QUEENS_BITMASK_DFS_H
 

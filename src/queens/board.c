@@ -1,4 +1,4 @@
-/* A board: its size, its given queens and its blocked squares. */
+/* Makes a board from its size, given queens and blocked squares, and turns it into bit masks. */
 #include "queens/board.h"
 
 #include "base/bits.h"

@@ -1,5 +1,5 @@
-/* The inside of a board. Within src/queens, rows and columns count from 0 unless they hold a
- * choice or cross the public interface. */
+/* The layout of a board, and its form as bit masks. Within src/queens, rows and columns count
+ * from 0 unless they hold a choice or cross the public interface. */
 #ifndef BT_QUEENS_BOARD_H
 #define BT_QUEENS_BOARD_H
 
@@ -27,7 +27,7 @@ static inline bool bt_queens_is_empty(const bt_queens *board)
 /* Whether the given queens rule out every solution by themselves. */
 bt_status bt_queens_is_infeasible(const bt_queens *board, bool *infeasible, bt_error *error);
 
-/* Fails unless the columns are a solution of the board. It is the last guard before one is told. */
+/* Fails unless the columns are a solution of the board. It is the last check before reporting. */
 bt_status bt_queens_confirm(const bt_queens *board, const bt_choice *columns, const bt_run *run,
                             bt_error *error);
 

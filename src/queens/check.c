@@ -1,4 +1,5 @@
-/* Judges a board's given queens, with one byte for each column and diagonal. */
+/* Checks a board's given queens, or a solution that was found, for attacks and blocked squares.
+ * It takes linear time, and shares no code with the searches. */
 #include "queens/board.h"
 
 #include "base/fail.h"

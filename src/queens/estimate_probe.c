@@ -1,5 +1,5 @@
-/* A probe closes squares as it places queens, and keeps count of those open on each line. Lines
- * 0..n-1 are the rows and n..2n-1 the columns. */
+/* Knuth's random probes of a board. A probe closes squares as it places queens, and keeps count
+ * of those open on each line. Lines 0..n-1 are the rows and n..2n-1 the columns. */
 #include "queens/estimate_probe.h"
 
 #include "base/bits.h"
@@ -21,7 +21,7 @@ typedef struct probe_state {
     bool infeasible;
     bt_stop *stop;
     open_squares start, now;
-    uint64_t *lines;      /* for an ending: its squares on each column and diagonal */
+    uint64_t *lines;      /* for an exact count: the squares on each column and diagonal */
     int *ranks;           /* by line */
     int *rows, rows_left; /* those without a queen, in no order */
 } probe_state;

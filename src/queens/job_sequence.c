@@ -1,4 +1,5 @@
-/* A worker has one job open at a time, so each may use all of its memory. */
+/* Runs several jobs as one, with their units numbered end to end. A worker has one job open at a
+ * time, so each may use all of its memory. */
 #include "queens/job_sequence.h"
 
 #include "base/array.h"

@@ -1,4 +1,4 @@
-/* Several jobs end to end, as one. */
+/* A sequence of jobs that a thread pool or a ledger can treat as one job. */
 #ifndef BT_QUEENS_JOB_SEQUENCE_H
 #define BT_QUEENS_JOB_SEQUENCE_H
 

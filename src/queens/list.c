@@ -1,5 +1,5 @@
-/* Lists solutions: by the bitmask search where they are plentiful or the board is small, and
- * otherwise with look-ahead. */
+/* Lists solutions in lexicographic order: by the bitmask search where they are plentiful or the
+ * board is small, and otherwise with the constraint solver as look-ahead. */
 #include "queens/analysis.h"
 
 #include "base/fail.h"

@@ -1,6 +1,7 @@
-/* Each row tries a few random free columns, as in Sosic and Gu's method, and that places nearly all
- * of them. A row that is left over takes a column from a random other row, which is then left over
- * in its place, until one finds a free column safe. No two queens ever attack each other. */
+/* Finds a solution by randomised local search. Each row tries a few random free columns, as in
+ * Sosic and Gu's method, and that places nearly all of them. A row that is left over takes a
+ * column from a random other row, which is then left over in its place, until one finds a free
+ * column safe. No two queens ever attack each other. */
 #include "queens/local_search.h"
 
 #include "base/array.h"
@@ -11,7 +12,7 @@
 enum {
     TRIES_AMONG_FREE = 48,
     /* For each open row, it gives up after as many tries as there are open rows, within these. The
-     * complete search takes that long just to set out. */
+     * constraint solver takes that long just to start. */
     FEWEST_TRIES = 1000,
     MOST_TRIES = 20000,
     TRIES_PER_POLL = 1 << 16,

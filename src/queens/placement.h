@@ -1,5 +1,5 @@
-/* The state of the plain rules. Given queens hold their lines from the start, so a row never takes
- * a square that a later given queen attacks. */
+/* A partial placement, which is the state of the plain rules. Given queens hold their lines from
+ * the start, so a row never takes a square that a later given queen attacks. */
 #ifndef BT_QUEENS_PLACEMENT_H
 #define BT_QUEENS_PLACEMENT_H
 

@@ -1,4 +1,5 @@
-/* A choice puts a queen in the first empty row, together with its images under the turn. */
+/* The rules for solutions that a rotation leaves unchanged. A choice puts a queen in the first
+ * empty row, together with its images under the rotation. */
 #include "queens/rotation_invariant.h"
 
 #include "base/bits.h"

@@ -1,5 +1,5 @@
-/* Finds one solution: on an empty board the classical staircase, and otherwise by local search and
- * then, if that gets stuck, by the complete search. */
+/* Finds one solution: on an empty board the classical staircase, and otherwise by local search
+ * and then, if that gets stuck, by the constraint solver. */
 #include "base/fail.h"
 #include "base/reserved.h"
 #include "queens/csp/lex_enumerate.h"

@@ -1,4 +1,5 @@
-/* OpenCL 1.2, loaded at run time. */
+/* The calls of OpenCL 1.2 that the library uses. They are loaded at run time, so that it also
+ * runs where OpenCL is not installed. */
 #ifndef BT_DEVICE_OPENCL_DRIVER_H
 #define BT_DEVICE_OPENCL_DRIVER_H
 

@@ -1,6 +1,6 @@
-/* A queue that keeps an event for every command, since a command can fail long after it was
- * accepted, and a queue need not say so. Kernels hold their arguments, so each queue has its own.
- */
+/* An OpenCL command queue with its buffers. It keeps an event for every command, since a command
+ * can fail long after it was accepted, and a queue need not say so. Kernels hold their
+ * arguments, so each queue has its own. */
 #include "device/opencl/driver.h"
 
 #include "base/array.h"

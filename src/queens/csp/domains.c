@@ -1,5 +1,5 @@
-/* Makes a partial placement, and offers it as a problem, for probes and for cutting a count into
- * units. */
+/* Forward checking on a residual board, as a problem that branches on the smallest domain.
+ * Probes and the cutting of a count into units use it, so its order of choices can never change. */
 #include "queens/csp/domains.h"
 
 #include "base/array.h"

@@ -1,7 +1,7 @@
-/* Some queens on a residual board, and the squares that they leave free.
+/* The domains of forward checking: the squares that some queens leave free on a residual board.
  *
- * A line's set loses a square when a queen takes one of its diagonals. It keeps those whose row or
- * column is taken, which `open` masks out. Functions take the residual board's `words` as an
+ * A line's set loses a square when a queen takes one of its diagonals. It keeps those whose row
+ * or column is taken, which `open` masks out. Functions take the residual board's `words` as an
  * argument, so that a caller can be built for the usual value of 1. */
 #ifndef BT_QUEENS_CSP_DOMAINS_H
 #define BT_QUEENS_CSP_DOMAINS_H

@@ -1,5 +1,6 @@
-/* Invariant: when a node is entered, every level stands at a square that has its queen. A forced
- * square is a level too, with no other choice. */
+/* Backtracking with forward checking and the dom/wdeg heuristic, on an explicit stack. When a
+ * node is entered, every level stands at a square that has its queen. A forced square is a level
+ * too, with no other choice. */
 #include "queens/csp/domwdeg.h"
 
 #include "base/array.h"
@@ -18,7 +19,7 @@ enum {
 
 /* How much more a failure weighs than the one before. */
 static const float BUMP_GROWTH = 1.0005F;
-/* The thrift's range, and its change after a bound that succeeds or fails. */
+/* The range of `bound_interval`, and its change after a bound that succeeds or fails. */
 static const double LEAST_BOUND_INTERVAL = 0.25, MOST_BOUND_INTERVAL = 24, AFTER_SUCCESS = 0.025,
                     AFTER_FAILURE = 1.3;
 
@@ -30,8 +31,8 @@ static uint64_t logarithm(float value)
     return bits;
 }
 
-/* Scores and handicaps add up to the logarithm of squares squared over failures, and then the line.
- */
+/* A line's score is the sum of a size score and a weight score. It is the logarithm of its free
+ * squares, squared, over its weight; and the line's number is in the lowest bits. */
 static void set_weight_score(bt_csp_search *self, size_t line)
 {
     self->weight_scores[line] = (UINT32_MAX - logarithm(self->weights[line])) << LINE_BITS | line;

@@ -1,9 +1,9 @@
-/* One thread's complete search of a residual board. It branches on the row or column with the
- * fewest free squares for the failures that it has caused (Boussemart and others' dom/wdeg), and
- * now and then tries the bound on the shallowest node that has not had it.
+/* One thread's backtracking search of a residual board. It branches on the row or column with
+ * the fewest free squares for the failures that it has caused (Boussemart and others' dom/wdeg),
+ * and now and then tries the dual bound on the shallowest node that has not had it.
  *
- * A task is as in search/stack.h, but the signatures play no part: whoever takes one tries the very
- * squares that it names, and branches as they like below them. */
+ * A task is as in search/stack.h, but the signatures play no part: whoever takes one tries the
+ * very squares that it names, and branches as they like below them. */
 #ifndef BT_QUEENS_CSP_DOMWDEG_H
 #define BT_QUEENS_CSP_DOMWDEG_H
 
@@ -19,7 +19,7 @@ typedef struct bt_csp_search_host {
     bt_status (*poll)(void *context, bt_error *error);
     /* Gets the column of each row. */
     bt_status (*found)(void *context, const uint16_t *columns, bt_error *error);
-    bool stress_test; /* for tests: attend and try the bound at every node */
+    bool stress_test; /* for tests: poll and try the bound at every node */
 } bt_csp_search_host;
 
 typedef struct bt_csp_search {
@@ -30,10 +30,10 @@ typedef struct bt_csp_search {
     uint64_t nodes; /* in all its tasks; the bound's work counts as so many */
     bt_random random;
 
-    /* By line: its failures, of which the later weigh more, and what that takes off its score. */
+    /* By line: its failures, of which the later weigh more, and their term of its score. */
     float *weights, bump;
     uint64_t *weight_scores;
-    uint64_t *size_scores; /* by the number of free squares */
+    uint64_t *size_scores; /* the other term, by the number of free squares */
     uint32_t *forced;
 
     bt_dual_bound bound;

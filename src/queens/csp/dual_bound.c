@@ -1,7 +1,8 @@
-/* Spreads fractions of queens over the free squares, each the product of its four lines' scales.
- * Lines are scaled in turn, as in Sinkhorn's method, so that a row or column holds one queen and a
- * diagonal at most one. If that is possible the scales settle. If not, some fall for ever, and the
- * rates at which they fall are the prices. */
+/* Finds prices for the dual bound by matrix scaling. It spreads fractions of queens over the
+ * free squares, each the product of its four lines' scales. Lines are scaled in turn, as in
+ * Sinkhorn's method, so that a row or column holds one queen and a diagonal at most one. If that
+ * is possible the scales settle. If not, some fall for ever, and the rates at which they fall
+ * are the prices. */
 #include "queens/csp/dual_bound.h"
 
 #include "base/fail.h"

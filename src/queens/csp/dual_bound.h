@@ -1,9 +1,9 @@
-/* A counting argument that a partial placement has no solution.
+/* A proof, by linear programming duality, that a partial placement has no solution.
  *
- * Give each column a price, and each diagonal a price of zero or more. A solution uses every column
- * once and no diagonal twice, so its queens pay at most the sum of all prices. Each pays at least
- * what the cheapest free square of its row costs. If those minima add up to more, there is no
- * solution. Floating point only suggests the prices; the sums are taken in integers. */
+ * Give each column a price, and each diagonal a price of zero or more. A solution uses every
+ * column once and no diagonal twice, so its queens pay at most the sum of all prices. Each pays
+ * at least what the cheapest free square of its row costs. If those minima add up to more, there
+ * is no solution. Floating point only suggests the prices; the sums are taken in integers. */
 #ifndef BT_QUEENS_CSP_DUAL_BOUND_H
 #define BT_QUEENS_CSP_DUAL_BOUND_H
 

@@ -1,7 +1,7 @@
-/* Goes row by row, but first complete searches under each node. A complete search that ends has met
- * all of the node's solutions, perhaps none, and they are sorted and told. One that stops early
- * leaves a witness: the least solution that it met. The nodes on the way to that are entered
- * without a complete search. */
+/* Lists solutions in lexicographic order. It goes row by row, and runs the constraint solver
+ * under each node. If the solver ends, it has met all the solutions under the node, which are
+ * sorted and reported. If it stops early, the least solution that it met is a witness, and the
+ * nodes on the way to that are entered without running the solver again. */
 #include "queens/csp/lex_enumerate.h"
 
 #include "base/array.h"
@@ -28,7 +28,7 @@ typedef struct enumerator {
     bool witnessed;
 } enumerator;
 
-/* --- Telling solutions --- */
+/* --- Reporting solutions --- */
 
 static int compare(const void *a, const void *b, void *size)
 {

@@ -1,5 +1,6 @@
-/* Only the diagonals that have an open square get a number, so a huge board with few open rows
- * makes a small residual board. */
+/* Builds the residual board: the rows, columns and squares that the given queens leave open.
+ * Only the diagonals that have an open square get a number, so a huge board with few open rows
+ * makes a small one. */
 #include "queens/csp/residual.h"
 
 #include "base/array.h"

@@ -1,6 +1,7 @@
-/* What is left open of a board: its rows without a queen, its columns without one, and their
- * squares that are neither attacked nor blocked. Within src/queens/hard, rows and columns are
- * numbered among the open ones. Threads share a residual board, and only read it. */
+/* A residual board is what is left open of a board: its rows without a queen, its columns
+ * without one, and their squares that are neither attacked nor blocked. Within src/queens/csp,
+ * rows and columns are numbered among the open ones. Threads share a residual board, and only
+ * read it. */
 #ifndef BT_QUEENS_CSP_RESIDUAL_H
 #define BT_QUEENS_CSP_RESIDUAL_H
 

@@ -1,9 +1,9 @@
-/* Restarts with a geometric cutoff, and then a parallel search to the end.
+/* Runs the dom/wdeg search with geometric restarts, and then in parallel to the end.
  *
- * The restarts run on the caller's thread, each from the root and longer than the last. They settle
- * an easy board, escape an unlucky first choice, and learn which lines fail. If each one reaches
- * its cutoff, work sharing starts from their weights. What a restart finds is dropped unless it
- * ends the search, so no solution is met twice. */
+ * The restarts run on the caller's thread, each from the root and longer than the last. They
+ * settle an easy board, escape an unlucky first choice, and learn which lines fail. If each one
+ * reaches its cutoff, work sharing starts from their weights. What a restart finds is dropped
+ * unless it ends the search, so no solution is met twice. */
 #include "queens/csp/restarts.h"
 
 #include "base/array.h"

@@ -1,4 +1,4 @@
-/* The complete search of a residual board, on all threads. */
+/* The constraint solver, which counts or finds the solutions of a residual board on all threads. */
 #ifndef BT_QUEENS_CSP_RESTARTS_H
 #define BT_QUEENS_CSP_RESTARTS_H
 
@@ -24,7 +24,7 @@ typedef struct bt_csp_solver {
 
     uint16_t *kept; /* for the caller to free(): each solution as the column of each row */
     size_t kept_count, kept_capacity;
-    _Atomic uint64_t nodes; /* it only grows, so it can sum up several complete searches */
+    _Atomic uint64_t nodes; /* it only grows, so it can sum up several calls */
 } bt_csp_solver;
 
 /* As bt_problem_count, but `total` may be NULL. */

@@ -1,5 +1,6 @@
-/* First the halves of all the joins are counted. Knowing the lengths, the host then lays the lists
- * out in rounds that fit the memory, and each round's halves are stored and matched. */
+/* Counts a batch of joins on a device. First the halves of all the joins are counted. Knowing
+ * the lengths, the host then lays the lists out in rounds that fit the memory, and each round's
+ * halves are stored and matched. */
 #include "queens/gpu/batch.h"
 
 #include "base/array.h"

@@ -1,4 +1,4 @@
-/* Some joins that a device counts together, by one queue. */
+/* A batch is a group of joins that a device counts together, through one queue. */
 #ifndef BT_QUEENS_GPU_BATCH_H
 #define BT_QUEENS_GPU_BATCH_H
 

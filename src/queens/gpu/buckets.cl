@@ -1,8 +1,9 @@
-/* Gives each bucket its place in its list. One kernel adds up each tile of buckets, the host turns
- * those sums into the tiles' places, and another kernel shares each tile out.
+/* Gives each bucket of halves its place in its list, by a prefix sum. One kernel adds up each
+ * tile of buckets, the host turns those sums into the tiles' places, and another kernel shares
+ * each tile out.
  *
- * Buckets lie in the order of the Gray code, where neighbours differ in one bit. So the halves of a
- * block have most of their key in common, wherever the block begins. */
+ * Buckets lie in the order of the Gray code, where neighbours differ in one bit. So the halves
+ * of a block have most of their key in common, wherever the block begins. */
 
 /* An item's stretch of a tile. */
 typedef struct stretch {

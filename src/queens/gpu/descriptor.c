@@ -1,5 +1,6 @@
-/* The key is the diagonals that rule out the most pairs. Those differ from set to set, so each join
- * has its own order of bits, judged by the open squares that its columns have on each diagonal. */
+/* Describes a join to the kernels, and chooses the key that sorts its halves into buckets: the
+ * diagonals that rule out the most pairs. Those differ from set to set, so each join has its own
+ * order of bits, judged by the open squares that its columns have on each diagonal. */
 #include "queens/gpu/descriptor.h"
 
 #include "base/bits.h"
@@ -9,7 +10,7 @@
 _Static_assert((int)BT_JOIN_DESCRIPTOR_LINES == BT_SIDE_MAX &&
                    (int)BT_JOIN_DESCRIPTOR_DIAGONALS == BT_DIAGONALS &&
                    (int)BT_JOIN_DESCRIPTOR_FALLING == BT_FALLING,
-               "the kernels must see the board as the frame does");
+               "the kernels must see the board as the layout does");
 
 /* To save half of the look-ups, buckets may be this many bits finer than is otherwise best. */
 enum { EXTRA_KEY_BITS = 3 };

@@ -1,4 +1,4 @@
-/* The public face of devices. */
+/* Finds the compute devices, and answers the public questions about them. */
 #include "queens/gpu/devices.h"
 
 #include "base/fail.h"

@@ -1,4 +1,4 @@
-/* The inside of the public list of devices. */
+/* The layout of the public list of devices, with the program of each one that is enlisted. */
 #ifndef BT_QUEENS_GPU_DEVICES_H
 #define BT_QUEENS_GPU_DEVICES_H
 

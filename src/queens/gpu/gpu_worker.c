@@ -1,6 +1,7 @@
-/* Keeps a list of the pairings that wait, and takes batches from its front. One whose lists are too
- * long is cut in two, and both go to the front. Each cut kills a diagonal, and lists with none in
- * common need no room, so the cutting ends. */
+/* Counts the sets of a plan on a device. It keeps a list of the pairings that wait, and takes
+ * batches from its front. One whose lists are too long is cut in two, and both go to the front.
+ * Each cut rules out a diagonal, and lists with none in common need no room, so the cutting
+ * ends. */
 #include "queens/gpu/gpu_worker.h"
 
 #include "base/array.h"

@@ -1,5 +1,5 @@
-/* One worker's means of counting the sets of a plan on a device, as a CPU worker does on the CPU.
- */
+/* A GPU worker counts the sets of a join's plan through one queue of a device. Its results are
+ * those of a CPU worker. */
 #ifndef BT_QUEENS_GPU_GPU_WORKER_H
 #define BT_QUEENS_GPU_GPU_WORKER_H
 

@@ -1,6 +1,7 @@
-/* Makes halves. A group takes one set of rows, finds the placements of both quadrants in its local
- * memory, and tries every pair. All of it is done twice: to count each bucket, and to fill it. So
- * there are no tables of quadrants and no unsorted lists, and no length has to be guessed. */
+/* Makes the join's halves on a device. A group takes one set of rows, finds the placements of
+ * both quadrants in its local memory, and tries every pair. All of it is done twice: to count
+ * each bucket, and to fill it. So there are no tables of quadrants and no unsorted lists, and no
+ * length has to be guessed. */
 
 enum { BUFFER_WORDS = 8 * MAKERS, ACROSS = MAKERS < 8 ? MAKERS : 8 };
 

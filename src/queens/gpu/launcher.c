@@ -1,5 +1,6 @@
-/* A launch starts small, and its size then follows the clock. The time includes any wait behind
- * other queues, which errs on the short side. */
+/* Cuts the work of a kernel into launches of about LAUNCH_SECONDS. A launch starts small, and
+ * its size then follows the clock. The time includes any wait behind other queues, which errs on
+ * the short side. */
 #include "queens/gpu/launcher.h"
 
 #include "base/array.h"

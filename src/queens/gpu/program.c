@@ -1,4 +1,4 @@
-/* Fits the kernels to a device. */
+/* Compiles the join's kernels for a device, with the largest work-groups and blocks that fit it. */
 #include "queens/gpu/program.h"
 
 #include "base/array.h"

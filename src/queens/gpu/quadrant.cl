@@ -1,5 +1,6 @@
-/* Backtracking over one quadrant, a column at a time, as in join/quadrant.c. The items of a group
- * share the search by the rows of its first columns: each takes every so many of these prefixes. */
+/* Finds the placements of one quadrant by backtracking, a column at a time, as in
+ * join/quadrant.c. The items of a group share the search by the rows of its first columns: each
+ * takes every so many of these prefixes. */
 
 typedef struct quadrant_search {
     global const uint *column, *open;
@@ -13,8 +14,8 @@ typedef struct quadrant_search {
 } quadrant_search;
 
 /* Needs `queen` set. This item is number `taker` of `takers`. */
-void quadrant_search_start(quadrant_search *self, global const bt_half_descriptor *descriptor, uint side, uint rows, uint taker,
-                  uint takers)
+void quadrant_search_start(quadrant_search *self, global const bt_half_descriptor *descriptor,
+                           uint side, uint rows, uint taker, uint takers)
 {
     uint skipped = side ? descriptor->size[0] : 0;
     self->column = descriptor->column + skipped;
@@ -70,7 +71,8 @@ bool quadrant_search_advance(quadrant_search *self)
         } else if (self->depth) {
             uint last = self->queen[--self->depth];
             quadrant_search_toggle(self, last);
-            rows = self->depth < self->fixed ? 0 : quadrant_search_safe_rows(self) & (0 - (last << 1));
+            rows =
+                self->depth < self->fixed ? 0 : quadrant_search_safe_rows(self) & (0 - (last << 1));
         } else if (self->next_prefix < self->prefixes) {
             self->digits = self->next_prefix;
             self->next_prefix += self->step;

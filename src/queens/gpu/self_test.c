@@ -1,6 +1,6 @@
-/* A device is trusted only once it has counted eight queens, and has agreed with the CPU on one set
- * of a board that fills many blocks. It does the first with wide words, and cuts up the second as
- * only huge boards otherwise are. */
+/* Tests a device on known boards. A device is trusted only once it has counted eight queens, and
+ * has agreed with the CPU on one set of a board that fills many blocks. It does the first with
+ * wide words, and cuts up the second as only huge boards otherwise are. */
 #include "queens/gpu/self_test.h"
 
 #include "base/fail.h"

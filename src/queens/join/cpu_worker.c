@@ -39,7 +39,8 @@ bt_cpu_worker_limits bt_cpu_worker_limits_for(size_t memory)
     };
 }
 
-/* BT_END asks for a cut. No pair of the slice has been counted by then. */
+/* BT_END ends the making of halves, so that add_pairs can cut the slice. No pair of the slice
+ * has been counted by then. */
 static bt_status check_fit(bt_cpu_worker *self, int half, bool full)
 {
     self->too_long = half;

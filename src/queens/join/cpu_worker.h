@@ -1,4 +1,4 @@
-/* One worker's means of counting the sets of a plan. */
+/* A CPU worker counts the sets of a join's plan on one thread, within a limit of memory. */
 #ifndef BT_QUEENS_JOIN_CPU_WORKER_H
 #define BT_QUEENS_JOIN_CPU_WORKER_H
 

@@ -1,5 +1,6 @@
-/* A half is a left and a right placement on complementary rows, with no diagonal in common. A
- * placement comes from a table, or from a fresh search where the table is too large to hold. */
+/* Makes the lists of halves that the join matches. A half is a left and a right placement on
+ * complementary rows, with no diagonal in common. A placement comes from a table, or from a
+ * fresh search where the table is too large to hold. */
 #include "queens/join/halves.h"
 
 #include "base/array.h"

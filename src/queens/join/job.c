@@ -1,5 +1,6 @@
-/* Sizes the units, and gives each of the thread pool's workers a CPU worker or a GPU worker that
- * fits its memory. */
+/* Cuts the meet-in-the-middle join into units, and gives each of the thread pool's workers a CPU
+ * worker or a GPU worker that fits its memory. The units depend on the board and the number
+ * wanted, never on the machine. */
 #include "queens/join/job.h"
 
 #include "base/array.h"

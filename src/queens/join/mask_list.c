@@ -1,4 +1,5 @@
-/* Lists grow on demand, so a small board takes little of a large budget. */
+/* Grows a list of diagonal masks on demand, so that a small board takes little of a large
+ * budget. */
 #include "queens/join/mask_list.h"
 
 #include "base/array.h"

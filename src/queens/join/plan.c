@@ -1,4 +1,5 @@
-/* Lays out the sets of a board, and finds one by its number. */
+/* Lists the join's sets of columns in families, leaving out those that a symmetry accounts for,
+ * and finds a set by its number. Ledgers rely on this numbering. */
 #include "queens/join/plan.h"
 
 #include "base/bits.h"

@@ -1,5 +1,5 @@
-/* Plain backtracking, a column at a time. A word lacks the diagonals that stay inside the quadrant,
- * so the search keeps full masks of its own. */
+/* Finds the placements of a quadrant by backtracking, a column at a time. A word lacks the
+ * diagonals that stay inside the quadrant, so the search keeps full masks of its own. */
 #include "queens/join/quadrant.h"
 
 #include "base/bits.h"

@@ -1,4 +1,5 @@
-/* Builds a table by finding every placement on its columns, and sorting them by their rows. */
+/* Builds and caches the tables of a quadrant's placements. A table comes from finding every
+ * placement on its columns, and sorting them by their rows. */
 #include "queens/join/quadrant_cache.h"
 
 #include "base/array.h"

@@ -1,5 +1,6 @@
-/* Cuts halve the open rows and columns. Off the centre, more than 64 diagonals may then cross a
- * cut; cuts through the centre are crossed by at most 62. */
+/* Cuts a board into quadrants, and gives a bit to each diagonal that crosses a cut. The cuts
+ * halve the open rows and columns, unless more than 64 diagonals would then cross them. In that
+ * case they go through the centre, where at most 62 do. */
 #include "queens/join/quadrant_layout.h"
 
 #include "base/bits.h"
@@ -66,8 +67,8 @@ static diagonal *busiest_without_bit(diagonal *diagonals)
     return best;
 }
 
-/* The busiest diagonals go to the top of the four low bytes in turn: the sieve kills them first,
- * which shrinks the kernels' four tables evenly. */
+/* The busiest diagonals go to the top of the four low bytes in turn: the sieve splits on them
+ * first, which shrinks the kernels' four tables evenly. */
 uint64_t bt_quadrant_layout_busiest(int place)
 {
     return UINT64_C(1) << (place < 32 ? place % 4 * 8 + 7 - place / 4 : place);

@@ -1,4 +1,5 @@
-/* Applies a set's rank, and breaks its ties. */
+/* Lists the sets of rows that a half's left quadrant may have. Under symmetry these are the ones
+ * that rank no higher than its columns, with ties broken so that each class counts once. */
 #include "queens/join/rows.h"
 
 #include "base/bits.h"

@@ -1,8 +1,9 @@
-/* The sieve on wide words. Words that use a diagonal need only meet those that do not, and after
- * that split the diagonal matters on neither side. Either list can be the one that is split. Taking
- * the longer keeps the two alike in length, so that many more splits are worth making than if one
- * list were cut all the way down to blocks. Splitting goes on until the lists are short and the
- * diagonals that still matter fit a narrow word. */
+/* The sieve counts the disjoint pairs between two lists by divide and conquer. This is its stage
+ * for 64-bit (wide) words. Words that use a diagonal need only meet those that do not, and after
+ * that split the diagonal matters on neither side. Either list can be the one that is split.
+ * Taking the longer keeps the two alike in length, so that many more splits are worth making
+ * than if one list were cut all the way down to blocks. Splitting goes on until the lists are
+ * short and the diagonals that still matter fit a narrow word. */
 #include "queens/join/sieve.h"
 
 #include "base/array.h"

@@ -1,8 +1,9 @@
-/* The sieve on narrow words. The pool is cut into blocks, and each block meets only those words of
- * the stream that avoid the diagonals which all of its own words use.
+/* Counts the disjoint pairs between two lists of 32-bit (narrow) words, called the pool and the
+ * stream. The pool is cut into blocks, and each block meets only those words of the stream that
+ * avoid the diagonals which all of its own words use.
  *
- * A pool moves between two buffers at each split, and keeps its place in them. Each filtered stream
- * lies just after the one that it came from. */
+ * A pool moves between two buffers at each split, and keeps its place in them. Each filtered
+ * stream lies just after the one that it came from. */
 #include "queens/join/sieve32.h"
 
 #include "base/array.h"

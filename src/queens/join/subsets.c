@@ -1,4 +1,4 @@
-/* Tables of subsets by size. */
+/* Builds the tables that rank and unrank the subsets of each size. */
 #include "queens/join/subsets.h"
 
 #include "base/bits.h"

@@ -111,7 +111,7 @@ static inline void fill_sixteen(plane *table, plane first, const plane *uses)
     fill_four(table + 12, first & ~four & ~eight, one, two);
 }
 
-/* The sieve kills bits of the high nibble first, and the entries that have one are never read. */
+/* The sieve removes bits of the high nibble first, and the entries that have one are never read. */
 static inline void fill_table(plane *restrict table, const plane *uses, uint32_t live, plane real)
 {
     plane high[16];

@@ -1,4 +1,5 @@
-/* The one place that chooses a kernel. */
+/* Lists the join's CPU kernels, and chooses one for this machine. All of them give the same
+ * counts. */
 #include "queens/kernels/kernel.h"
 
 #include "base/array.h"

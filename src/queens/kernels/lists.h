@@ -4,11 +4,12 @@
  *   narrow_zeros, wide_zeros   a bit for each lane that is zero
  *   count_lanes                how many such bits are set
  *   narrow_pack, wide_pack     store the chosen lanes at `front`, writing up to a whole vector
- *   narrow_partition, wide_partition     the same, and store the other lanes so that they end at
- * `back` pick_lows, pick_highs      the halves of two vectors of wide words, in one and the same
- * order store_picked               stores such halves in the order of their words
+ *   narrow_partition,          the same, and store the other lanes so that they end at `back`
+ *   wide_partition
+ *   pick_lows, pick_highs      the halves of two vectors of wide words, in one and the same order
+ *   store_picked               stores such halves in the order of their words
  *
- * A deal gets a gap that is a whole number of vectors, so its two stores never spoil each other. */
+ * A partition gets a gap of a whole number of vectors, so its two stores never spoil each other. */
 #include "base/bits.h"
 #include "queens/kernels/kernel.h"
 

@@ -1,5 +1,6 @@
-/* A line is a title only if it reads as words. One that could be a row, even with a slip in it,
- * must reach the forms, to be read or refused there. */
+/* Classifies a line of a board file as cells, a title, a statement or an ornament. A line is a
+ * title only if it reads as words. One that could be a row, even with a slip in it, must reach
+ * the forms, to be read or refused there. */
 #include "queens/read/classify_line.h"
 
 #include "base/array.h"

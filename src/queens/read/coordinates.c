@@ -1,5 +1,6 @@
-/* A board as the places of its queens: pairs of a row and a column, or squares as in chess, where
- * a1 is at the bottom left. Unless its size is stated, the board has a row for each queen. */
+/* Reads a board that is given as the places of its queens: pairs of a row and a column, or
+ * squares as in chess, where a1 is at the bottom left. Unless its size is stated, the board has
+ * a row for each queen. */
 #include "queens/read/forms.h"
 
 #include "base/array.h"

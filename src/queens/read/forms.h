@@ -1,4 +1,5 @@
-/* The forms of a board. */
+/* The forms in which a file can give a board: coordinates, a column, a grid, a row or CSPLib
+ * statements. */
 #ifndef BT_QUEENS_READ_FORMS_H
 #define BT_QUEENS_READ_FORMS_H
 

@@ -1,7 +1,9 @@
-/* A board as a grid. The work is to find the square among labels and a spreadsheet's padding.
+/* Reads a board that is drawn as a grid. The work is to find the square among labels and a
+ * spreadsheet's padding.
  *
- * A grid that marks its free squares has no meaningful gap. In one that leaves them empty, a row of
- * gaps may be a row of the board or padding, and is dropped only where that cannot be in doubt. */
+ * A grid that marks its free squares has no meaningful gap. In one that leaves them empty, a row
+ * of gaps may be a row of the board or padding, and is dropped only where that cannot be in
+ * doubt. */
 #include "queens/read/forms.h"
 
 #include "base/array.h"

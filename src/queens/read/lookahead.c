@@ -1,4 +1,5 @@
-/* A queue in an array. */
+/* Keeps the records that have been scanned but not yet used, as a queue in an array that owns
+ * their cells. */
 #include "queens/read/lookahead.h"
 
 #include "base/array.h"

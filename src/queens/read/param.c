@@ -1,5 +1,6 @@
-/* CSPLib's files for problems 079 and 080: statements `[letting] NAME = VALUE` in any order, with
- * free white space, and comments after `$` or `%`. `init` counts from 0 and `blocks` from 1. */
+/* Parses CSPLib's files for problems 079 and 080: statements `[letting] NAME = VALUE` in any
+ * order, with free white space, and comments after `$` or `%`. `init` counts from 0 and `blocks`
+ * from 1. */
 #include "queens/read/forms.h"
 
 #include "base/array.h"

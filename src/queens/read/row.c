@@ -1,5 +1,5 @@
-/* A board as a row of columns, such as `5 7 . 4`, on one line or down a column. Where it could mean
- * two boards, it is refused. */
+/* Reads a board that is given as a row of columns, such as `5 7 . 4`, on one line or down a
+ * column. Where it could mean two boards, it is refused. */
 #include "queens/read/forms.h"
 
 #include "base/array.h"

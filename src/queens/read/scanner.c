@@ -1,5 +1,5 @@
-/* Outside brackets a line is a record. Inside them a record is an innermost list, which may span
- * lines, and only punctuation may stand between lists. */
+/* Cuts a board file into records. Outside brackets a line is a record. Inside them a record is
+ * an innermost list, which may span lines, and only punctuation may stand between lists. */
 #include "queens/read/scanner.h"
 
 #include "base/array.h"

@@ -1,4 +1,4 @@
-/* The first rows of a board, from a short text. */
+/* Gives a board the queens of its first rows, from a short text such as 5,7,.,4. */
 #include "queens/read/forms.h"
 
 #include "base/reserved.h"

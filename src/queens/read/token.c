@@ -1,4 +1,5 @@
-/* A word is whatever lies between spaces, quotes and punctuation. */
+/* Cuts a line of a board file into tokens, and reads each word as a cell. A word is whatever
+ * lies between spaces, quotes and punctuation. */
 #include "queens/read/token.h"
 
 #include "base/array.h"

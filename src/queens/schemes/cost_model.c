@@ -1,4 +1,5 @@
-/* The frozen cost model. Its header says why nothing here may change. */
+/* Estimates the time of the join and of the constraint solver from the board alone. The choice
+ * of a scheme rests on it, so nothing here may change; see the header. */
 #include "queens/schemes/cost_model.h"
 
 #include "base/bits.h"
