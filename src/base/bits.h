@@ -2,6 +2,7 @@
 #ifndef BT_BASE_BITS_H
 #define BT_BASE_BITS_H
 
+#include <assert.h>
 #include <stdint.h>
 
 static inline int bt_bits_count(uint64_t set)
@@ -12,12 +13,14 @@ static inline int bt_bits_count(uint64_t set)
 /* The least member of a set that is not empty. */
 static inline int bt_bits_first(uint64_t set)
 {
+    assert(set);
     return __builtin_ctzll(set);
 }
 
 /* The set {0, ..., count - 1}, for a count up to 32. */
 static inline uint32_t bt_bits_below(int count)
 {
+    assert(count >= 0 && count <= 32);
     return (uint32_t)((UINT64_C(1) << count) - 1);
 }
 

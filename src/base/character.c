@@ -1,6 +1,7 @@
 /* Asks libc about characters in a locale of our own, which each thread uses only for the call. */
 #include "base/character.h"
 
+#include <assert.h>
 #include <locale.h>
 #include <pthread.h>
 #include <string.h>
@@ -42,6 +43,7 @@ static bt_character multibyte_character(const char *start, size_t available)
 
 bt_character bt_text_character(const char *start, size_t available)
 {
+    assert(available > 0);
     uint32_t byte = (unsigned char)*start;
     return byte < 0x80 ? (bt_character){byte, 1, is_printable(byte)}
                        : multibyte_character(start, available);

@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 
+#include <assert.h>
 #include <gmp.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,6 +41,7 @@ bt_count *bt_count_new_metered(size_t *meter)
 
 static bt_status reserve(bt_count *count, size_t limbs, bt_error *error)
 {
+    assert(count->length <= count->capacity);
     size_t before = count->capacity;
     BT_TRY(BT_RESERVE(count->limbs, count->capacity, limbs, error));
     if (count->meter)
@@ -80,6 +82,8 @@ bt_status bt_count_add(bt_count *count, const bt_count *more, bt_error *error)
 /* A new block, since a large one that is cut short would leave a hole too small for the next. */
 bt_status bt_count_move(bt_count *into, bt_count *from, bt_error *error)
 {
+    assert(into != from);
+    assert(!from->meter || *from->meter >= (from->capacity - FIRST_LIMBS) * sizeof(mp_limb_t));
     BT_TRY(bt_count_add(into, from, error));
     mp_limb_t *few = from->capacity > FIRST_LIMBS ? malloc(FIRST_LIMBS * sizeof *few) : NULL;
     if (few) {
@@ -147,6 +151,7 @@ static void write_digits(bt_count *count, char *text, size_t size)
         for (int i = 0; more ? i < LIMB_DIGITS : !i || group; i++, group /= 10)
             *--digit = (char)('0' + group % 10);
     }
+    assert(digit >= text);
     memmove(text, digit, (size_t)(text + size - digit));
 }
 

@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "base/hash.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 void bt_intern_table_close(bt_intern_table *table)
@@ -22,6 +23,7 @@ static uint32_t hash_of(uint32_t group, const char *text)
 static struct bt_intern_slot *slot_for(const bt_intern_table *self, uint32_t hash, uint32_t group,
                                        const char *text)
 {
+    assert(self->count < self->slot_count && !(self->slot_count & (self->slot_count - 1)));
     for (size_t at = hash;; at++) {
         struct bt_intern_slot *slot = &self->slots[at & (self->slot_count - 1)];
         if (!slot->number ||

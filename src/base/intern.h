@@ -5,6 +5,7 @@
 
 #include <backtrack/status.h>
 
+#include <assert.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -31,6 +32,7 @@ bt_status bt_intern_table_add(bt_intern_table *table, uint32_t group, const char
 
 static inline const char *bt_intern_table_text(const bt_intern_table *table, size_t number)
 {
+    assert(number < table->count);
     return table->texts + table->names[number].text;
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
@@ -92,6 +93,7 @@ static bt_status begin(bt_text *text, bt_error *error)
 /* Converts whole code units, up to one that may end a line. False at the end. */
 static bool convert_more(bt_text *text)
 {
+    assert(text->source.mark && text->source.ready_used == text->source.ready_length);
     bt_text_source *source = &text->source;
     int byte = 0;
     for (bool enough = false; source->raw_length < sizeof source->raw &&
@@ -144,6 +146,7 @@ static bt_status take(bt_text *text, int byte, bt_error *error)
 /* A mark may open any line, since files get joined. */
 static void end_line(bt_text *text)
 {
+    assert(text->length < text->capacity);
     text->line[text->length] = '\0';
     if (strncmp(text->line, "\xef\xbb\xbf", 3) == 0)
         memmove(text->line, text->line + 3, (text->length -= 3) + 1);
@@ -197,6 +200,7 @@ bt_status bt_text_next(bt_text *text, bt_error *error)
 
 void bt_text_allow_rewind(bt_text *text)
 {
+    assert(!text->source.begun);
     text->start = ftell(text->file);
     text->keeps = text->start < 0;
 }

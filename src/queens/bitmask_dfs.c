@@ -8,6 +8,7 @@
 #include "base/bits.h"
 #include "base/random.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { BATCH = 512, BATCHES_PER_POLL = 256, PROBES = 1024 };
@@ -40,6 +41,7 @@ typedef struct batch {
  * placement that leaves no square in that row, or in one `ahead` rows further, is overwritten. */
 static inline void expand(batch *restrict from, batch *restrict to, const uint32_t *open, int ahead)
 {
+    assert(from->next < from->length && from->length <= BATCH);
     uint32_t next_open = open[0], later_open = open[ahead];
     size_t parent = from->next, made = 0, length = from->length;
     uint32_t untried = from->untried[parent];
@@ -68,10 +70,12 @@ static bt_status put_solutions(batch *rows, size_t first, size_t size, bt_choice
     for (batch *last = &rows[size - 1]; last->next < last->length; last->next++) {
         size_t at = last->next;
         uint32_t below = last->attacks[at].columns;
+        assert(bt_bits_count(last->untried[at]) == 1);
         columns[size - 1] = bt_bits_first(last->untried[at]) + 1;
         for (size_t row = size - 1; row > first; row--) {
             at = rows[row].parent[at];
             uint32_t above = rows[row - 1].attacks[at].columns;
+            assert(bt_bits_count(below ^ above) == 1);
             columns[row - 1] = bt_bits_first(below ^ above) + 1;
             below = above;
         }
@@ -96,6 +100,7 @@ static bt_status search_subtree(const void *context, void *scratch, const bt_cho
 {
     const bt_squares *squares = context;
     size_t size = (size_t)squares->size;
+    assert(first <= size && size <= BT_MASK_SIZE);
     if (first == size)
         return bt_subtree_worker_put(worker, prefix, size);
     batch *rows = scratch;
@@ -108,6 +113,7 @@ static bt_status search_subtree(const void *context, void *scratch, const bt_cho
         if (row == size - 1)
             BT_TRY(put_solutions(rows, first, size, columns, worker));
         if (rows[row].next < rows[row].length) {
+            assert(row + 1 < size);
             if (row + 2 < size)
                 expand(&rows[row], &rows[row + 1], &squares->open[row + 1], 1);
             else

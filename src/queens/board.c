@@ -4,6 +4,7 @@
 #include "base/bits.h"
 #include "base/fail.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -68,6 +69,7 @@ bt_status bt_queens_give(bt_queens *board, int64_t row, int64_t column, bt_error
 
 static size_t square_index(const bt_queens *board, int64_t row, int64_t column)
 {
+    assert(on_board(board, row, column));
     return (size_t)((row - 1) * board->size + column - 1);
 }
 
@@ -107,6 +109,7 @@ bool bt_queens_blocked(const bt_queens *board, int row, int column)
 
 bt_squares bt_squares_all(int size)
 {
+    assert(size >= 0 && size <= BT_MASK_SIZE);
     bt_squares squares = {.size = size};
     for (int row = 0; row < size; row++)
         squares.open[row] = bt_bits_below(size);
@@ -115,6 +118,7 @@ bt_squares bt_squares_all(int size)
 
 void bt_squares_place(bt_squares *squares, int row, int column)
 {
+    assert(row >= 0 && row < squares->size && column >= 0 && column < squares->size);
     uint32_t queen = UINT32_C(1) << column;
     for (int other = 0; other < squares->size; other++) {
         int distance = abs(other - row);

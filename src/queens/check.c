@@ -4,6 +4,7 @@
 
 #include "base/fail.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum { COLUMN = 1, RISING = 2, FALLING = 4 };
@@ -13,6 +14,7 @@ static bt_queens_fault name_attack(const bt_queens *board, int row)
 {
     int column = board->given[row];
     for (int above = 0;; above++) {
+        assert(above < row);
         int other = board->given[above];
         if (other && (other == column || abs(other - column) == row - above))
             return (bt_queens_fault){.kind = other == column ? BT_QUEENS_SAME_COLUMN

@@ -5,6 +5,7 @@
 #include "base/bits.h"
 #include "base/fail.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -59,6 +60,7 @@ static inline void close_attacked(open_squares at, int size, int row, int column
 
 static void place(probe_state *self, int row, int column)
 {
+    assert(self->now.open[row * self->size + column]);
     int size = self->size, kept = 0;
     open_squares now = self->now;
     for (int other = 0; other < size; other++)
@@ -70,6 +72,7 @@ static void place(probe_state *self, int row, int column)
         self->rows[kept] = self->rows[i];
         kept += self->rows[i] != row;
     }
+    assert(kept == self->rows_left - 1);
     self->rows_left = kept;
     now.open_on[row] = now.open_on[size + column] = FILLED;
 }
@@ -88,6 +91,7 @@ static int tightest_line(const probe_state *self)
 /* Places a queen on a random open square of a line that has some. */
 static void place_on(probe_state *self, int line, bt_random *random)
 {
+    assert(self->now.open_on[line] > 0 && self->now.open_on[line] < FILLED);
     int size = self->size, stride = line < size ? 1 : size;
     int square = (line < size ? line * size : line - size) - stride;
     for (int left = bt_random_below(random, self->now.open_on[line]) + 1; left;)
@@ -145,6 +149,7 @@ static uint64_t finish_exactly(const probe_state *self, uint64_t *effort)
         }
         rest.rows[i] = ((UINT64_C(1) << count) - 1) & ~earlier;
         earlier |= rest.rows[i];
+        assert(rest.rows[i] && count <= FEW_SQUARES);
     }
     uint64_t *lines = self->lines, *rising = lines + size, *falling = lines + 4 * size;
     memset(lines, 0, 5 * (size_t)size * sizeof *lines);
@@ -253,6 +258,7 @@ static bt_status open_state(const void *context, const bt_worker *worker, void *
 
 bt_probe_method bt_queens_probe_method(const bt_queens *board)
 {
+    assert(2 * board->size <= 1 << RANK_BITS);
     return (bt_probe_method){.context = board,
                              .least_memory = 2 * open_squares_bytes(board->size),
                              .open = open_state,

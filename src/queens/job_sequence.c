@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 typedef struct sequence_worker {
@@ -42,6 +43,7 @@ static bt_status count_unit(void *scratch, uint64_t unit, bt_count *result, bt_e
     const struct bt_sequenced_job *entry = self->sequence->jobs;
     for (; unit >= entry->job.units; entry++)
         unit -= entry->job.units;
+    assert(entry < self->sequence->jobs + self->sequence->length);
     if (entry != self->open) {
         close_job(self);
         BT_TRY(entry->job.open(entry->job.context, self->worker, &self->scratch, error));
@@ -61,6 +63,7 @@ static double share_done(void *context, uint64_t done)
 
 bt_job bt_job_sequence_job(bt_job_sequence *sequence)
 {
+    assert(sequence->length <= BT_JOB_SEQUENCE_MAX);
     bt_job job = {.context = sequence,
                   .units = 0,
                   .least_memory = 0,

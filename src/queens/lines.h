@@ -2,6 +2,8 @@
 #ifndef BT_QUEENS_LINES_H
 #define BT_QUEENS_LINES_H
 
+#include <assert.h>
+
 enum { BT_LINES_PER_ROW = 5 };
 
 typedef struct bt_lines {
@@ -12,6 +14,7 @@ typedef struct bt_lines {
 /* The owner is its queen's row, from 1, or 0 to free the square's three lines. */
 static inline void bt_lines_mark(bt_lines *lines, int row, int column, int owner)
 {
+    assert(row >= 0 && row < lines->size && column >= 0 && column < lines->size);
     int size = lines->size, *owners = lines->owners;
     owners[column] = owners[size + row + column] = owners[4 * size + row - column] = owner;
 }

@@ -7,6 +7,7 @@
 #include "base/array.h"
 #include "base/random.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum {
@@ -60,6 +61,7 @@ static bool is_safe(local_search *self, int row, bt_choice column)
 /* Puts a queen on a square, or takes it off. */
 static void flip_queen(local_search *self, int row, bt_choice column)
 {
+    assert(!self->columns[row] || self->columns[row] == column);
     flip(self->taken, rising(row, column));
     flip(self->taken, falling(self, row, column));
     self->columns[row] ^= column;
@@ -82,10 +84,12 @@ static void place_given_queens(local_search *self)
     for (int column = 0; column < board->size; column++)
         if (!self->free[column])
             self->free[self->free_count++] = column + 1;
+    assert(self->free_count == self->row_count);
 }
 
 static bool take_free_column(local_search *self, int row)
 {
+    assert(self->free_count > 0 && !self->columns[row]);
     bool few = self->free_count <= TRIES_AMONG_FREE;
     int first = bt_random_below(&self->random, self->free_count);
     for (int i = 0; i < (few ? self->free_count : TRIES_AMONG_FREE); i++) {
@@ -155,6 +159,7 @@ static bool has_no_open_square(local_search *self, int row)
             flip_queen(self, other, self->columns[other]);
         }
     }
+    assert(self->free_count == self->row_count);
     for (int i = 0; i < self->free_count; i++)
         if (is_safe(self, row, self->free[i]))
             return false;

@@ -5,6 +5,7 @@
 #include "base/bits.h"
 #include "base/fail.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 /* The lines in use. Diagonals are numbered so that a shift lines them up with a row's columns. */
@@ -70,6 +71,7 @@ static bt_status apply(void *state, bt_choice choice, bt_verdict *verdict, bt_er
     (void)error;
     placement *self = state;
     int size = self->rotation->squares.size;
+    assert(self->depth < size);
     lines used = self->stack[self->depth];
     bt_square first = {bt_bits_first(~used.rows), (int)choice}, at = first;
     do {
@@ -84,11 +86,13 @@ static bt_status apply(void *state, bt_choice choice, bt_verdict *verdict, bt_er
 static void undo(void *state, bt_choice choice)
 {
     (void)choice;
+    assert(((placement *)state)->depth > 0);
     ((placement *)state)->depth--;
 }
 
 bt_problem bt_rotation_invariant_problem(const bt_rotation_invariant *rotation)
 {
+    assert(rotation->turn == BT_HALF_TURN || rotation->turn == BT_QUARTER_TURN);
     return (bt_problem){.rules = rotation,
                         .start = start,
                         .finish = free,

@@ -6,6 +6,7 @@
 #include "queens/csp/restarts.h"
 #include "queens/local_search.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,6 +21,7 @@ typedef struct stairs {
 /* The even columns and then the odd ones. Two remainders of the size need a few queens moved. */
 static bt_status construct(int size, bt_progress_tracker *progress, bt_choice *out, bt_error *error)
 {
+    assert(size > 3);
     const stairs *part = size % 6 == 2
                              ? (stairs[]){{2, size}, {3, 3}, {1, 1}, {7, size}, {5, 5}, {0}}
                          : size % 6 == 3 ? (stairs[]){{4, size}, {2, 2}, {5, size}, {1, 3}, {0}}

@@ -1,8 +1,11 @@
 /* Finds a board's symmetries, and the least solution of a class. */
 #include "queens/symmetry.h"
 
+#include "base/bits.h"
 #include "base/count.h"
 #include "base/fail.h"
+
+#include <assert.h>
 
 bt_square bt_square_image(bt_square square, int symmetry, int size)
 {
@@ -46,6 +49,7 @@ bt_group bt_queens_group(const bt_queens *board)
     for (int symmetry = 0; symmetry < BT_SYMMETRIES; symmetry++)
         if (keeps_queens(board, symmetry) && keeps_blocks(board, symmetry))
             group.members |= 1U << symmetry;
+    assert(group.members & 1 && BT_SYMMETRIES % bt_bits_count(group.members) == 0);
     return group;
 }
 
@@ -65,6 +69,7 @@ static bool image_is_less(const bt_choice *columns, const bt_choice *source, siz
 
 bool bt_group_is_least(const void *group, const bt_choice *columns, size_t size)
 {
+    assert(size <= BT_QUEENS_SEARCH_MAX);
     unsigned members = ((const bt_group *)group)->members;
     bt_choice transposed[BT_QUEENS_SEARCH_MAX];
     for (size_t row = 0; row < size; row++)

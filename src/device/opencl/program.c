@@ -3,6 +3,7 @@
 
 #include "base/fail.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -77,6 +78,7 @@ static bt_status check_kernels(const bt_program *self, bool *too_large, bt_error
 bt_status bt_program_new(const bt_device *device, const bt_program_spec *spec, bt_program **program,
                          bool *too_large, bt_error *error)
 {
+    assert(!spec->kernels[BT_PROGRAM_KERNELS_MAX - 1].name);
     *too_large = false;
     bt_program *self = malloc(sizeof *self);
     if (!self)

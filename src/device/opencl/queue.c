@@ -5,6 +5,7 @@
 
 #include "base/array.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum { PENDING_MAX = 16, LEAST_BYTES = 4096 };
@@ -93,6 +94,7 @@ bt_status bt_queue_wait(bt_queue *queue, bt_error *error)
 /* Leaves room for another event. */
 static bt_status note_command(bt_queue *self, const char *call, cl_int code, bt_error *error)
 {
+    assert(self->pending_count < PENDING_MAX);
     BT_TRY(bt_driver_check(self->device, call, code, error));
     self->pending_calls[self->pending_count++] = call;
     return self->pending_count == PENDING_MAX ? bt_queue_wait(self, error) : BT_OK;
@@ -106,6 +108,7 @@ static bt_status note_command(bt_queue *self, const char *call, cl_int code, bt_
 
 bt_status bt_queue_clear(bt_queue *queue, int buffer, size_t bytes, bt_error *error)
 {
+    assert(bytes > 0 && bytes % 4 == 0 && bytes <= queue->sizes[buffer]);
     static const cl_uint ZERO = 0;
     return ENQUEUE(queue, error, clEnqueueFillBuffer, queue->buffers[buffer], &ZERO, sizeof ZERO, 0,
                    bytes);
@@ -114,12 +117,14 @@ bt_status bt_queue_clear(bt_queue *queue, int buffer, size_t bytes, bt_error *er
 bt_status bt_queue_write(bt_queue *queue, int buffer, const void *from, size_t bytes,
                          bt_error *error)
 {
+    assert(bytes > 0 && bytes % 4 == 0 && bytes <= queue->sizes[buffer]);
     return ENQUEUE(queue, error, clEnqueueWriteBuffer, queue->buffers[buffer], CL_FALSE, 0, bytes,
                    from);
 }
 
 bt_status bt_queue_read(bt_queue *queue, int buffer, void *into, size_t bytes, bt_error *error)
 {
+    assert(bytes > 0 && bytes % 4 == 0 && bytes <= queue->sizes[buffer]);
     return ENQUEUE(queue, error, clEnqueueReadBuffer, queue->buffers[buffer], CL_FALSE, 0, bytes,
                    into);
 }
@@ -127,6 +132,7 @@ bt_status bt_queue_read(bt_queue *queue, int buffer, void *into, size_t bytes, b
 /* Drivers find the memory only at its first use, so a new buffer is cleared at once. */
 bt_status bt_queue_reserve(bt_queue *queue, int buffer, size_t bytes, size_t limit, bt_error *error)
 {
+    assert(buffer >= 0 && buffer < BT_QUEUE_BUFFERS && bytes <= limit);
     const bt_device *device = queue->device;
     if (bytes <= queue->sizes[buffer])
         return BT_OK;
@@ -151,6 +157,7 @@ bt_status bt_queue_reserve(bt_queue *queue, int buffer, size_t bytes, size_t lim
 static bt_status launch(bt_queue *queue, int kernel, size_t groups, const uint32_t numbers[2],
                         bt_error *error)
 {
+    assert(groups > 0 && queue->kernels[kernel]);
     size_t group = queue->program->spec.kernels[kernel].group, items = groups * group;
     for (cl_uint i = 0; i < 2; i++)
         BT_TRY(BT_DRIVE(queue->device, error, clSetKernelArg, queue->kernels[kernel],

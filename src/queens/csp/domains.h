@@ -10,6 +10,8 @@
 #include "base/machine.h"
 #include "queens/csp/residual.h"
 
+#include <assert.h>
+
 typedef struct bt_domains {
     const bt_residual *residual;
     uint64_t *lines; /* as in the residual board */
@@ -54,6 +56,11 @@ BT_INLINE void bt_domains_flip(bt_domains *self, bt_choice square, size_t words)
 {
     size_t row = bt_row_of(square), column = bt_column_of(square);
     const uint32_t *diagonals = bt_residual_diagonals(self->residual, square);
+    /* The four lines of the square are all free, or all taken. */
+    assert(self->unused[diagonals[0]] == self->unused[diagonals[1]]);
+    assert(self->unused[diagonals[0]] == (self->open[bt_word_of(row, words)] >> row % 64 & 1));
+    assert(self->unused[diagonals[0]] ==
+           (self->open[words + bt_word_of(column, words)] >> column % 64 & 1));
     self->open[bt_word_of(row, words)] ^= UINT64_C(1) << row % 64;
     self->open[words + bt_word_of(column, words)] ^= UINT64_C(1) << column % 64;
     bt_domains_flip_diagonal(self, diagonals[0], words);

@@ -5,6 +5,7 @@
 
 #include "base/array.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,6 +49,8 @@ bt_status bt_csp_search_open(bt_csp_search *search, const bt_residual *residual,
                              const bt_csp_search *initial_weights, bt_csp_search_host host,
                              bt_error *error)
 {
+    assert(2 * residual->size <= 1 << LINE_BITS);
+    assert(!initial_weights || initial_weights->domains.residual == residual);
     size_t size = residual->size + 1;
     *search =
         (bt_csp_search){.host = host,
@@ -101,6 +104,9 @@ BT_INLINE bt_choice square_on(const bt_csp_search *self, size_t level)
 BT_INLINE void push(bt_csp_search *self, size_t count, size_t words)
 {
     bt_stack *stack = &self->stack;
+    assert(count > 0 && stack->depth < self->domains.residual->size);
+    assert(stack->choices.length + count <=
+           self->domains.residual->square_count + self->domains.residual->size);
     size_t first = stack->choices.length;
     stack->choices.length += count;
     stack->levels[stack->depth++] = (bt_level){first, first + 1, first + count, 0};
@@ -109,6 +115,7 @@ BT_INLINE void push(bt_csp_search *self, size_t count, size_t words)
 
 BT_INLINE void pop(bt_csp_search *self, size_t words)
 {
+    assert(self->stack.depth > 0);
     bt_stack *stack = &self->stack;
     bt_domains_flip(&self->domains, square_on(self, --stack->depth), words);
     stack->choices.length = stack->levels[stack->depth].first;
@@ -124,6 +131,7 @@ BT_INLINE bool backtrack(bt_csp_search *self, size_t words)
     if (!stack->depth)
         return false;
     bt_domains_flip(&self->domains, square_on(self, stack->depth - 1), words);
+    assert(stack->levels[stack->depth - 1].next < stack->levels[stack->depth - 1].end);
     stack->levels[stack->depth - 1].next++;
     bt_domains_flip(&self->domains, square_on(self, stack->depth - 1), words);
     self->bounded = bt_min(self->bounded, stack->depth);
@@ -206,6 +214,7 @@ BT_INLINE bool descend(bt_csp_search *self, size_t words)
     size_t forced;
     uint64_t least = score_lines(self, &forced, words);
     size_t line = least % (1 << LINE_BITS);
+    assert(least != UINT64_MAX && line < 2 * self->domains.residual->size);
     if (!forced || least == self->weight_scores[line])
         return branch_on(self, line, words);
     for (size_t i = 0; i < forced; i++)
@@ -297,10 +306,12 @@ BT_FOR_AVX2 static bt_status search_avx2(bt_csp_search *self, bt_error *error)
 
 bt_status bt_csp_search_run(bt_csp_search *search, const bt_task *task, bt_error *error)
 {
+    assert(search->stack.depth == 0);
     bt_stack *stack = &search->stack;
     size_t words = search->domains.residual->words;
     for (size_t at = 0; at < task->length; at += 2 + (size_t)task->items[at + 1]) {
         size_t count = (size_t)task->items[at + 1];
+        assert(at + 2 + count <= task->length);
         memcpy(stack->choices.items + stack->choices.length, task->items + at + 2,
                count * sizeof(bt_choice));
         push(search, count, words);
@@ -310,5 +321,8 @@ bt_status bt_csp_search_run(bt_csp_search *search, const bt_task *task, bt_error
     bt_status status = (use_avx2 ? search_avx2 : search_portable)(search, error);
     while (stack->depth)
         pop(search, words);
+    /* Taking every queen off has restored the domains. */
+    assert(memcmp(search->domains.lines, search->domains.residual->lines,
+                  2 * search->domains.residual->size * words * sizeof(uint64_t)) == 0);
     return status;
 }

@@ -7,6 +7,7 @@
 
 #include "base/fail.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -67,6 +68,7 @@ static void list_live_lines(bt_dual_bound *self)
     for (size_t kind = 0, count = 0; kind < BT_KINDS; self->ends[kind++] = count)
         for (size_t i = 0; i < self->square_count; i++) {
             line *at = &self->lines[self->squares[i][kind]];
+            assert(at->state != BT_LINE_TAKEN);
             if (at->state == BT_LINE_LIVE)
                 continue;
             at->state = BT_LINE_LIVE;
@@ -89,6 +91,7 @@ static void gather(bt_dual_bound *self, const bt_choice *queens, size_t count)
     for (size_t row = 0; row < self->residual->size; row++)
         if (self->lines[row].state != BT_LINE_TAKEN)
             gather_row(self, row);
+    assert(self->square_count <= self->residual->square_count);
     list_live_lines(self);
     self->work += self->residual->square_count + BT_KINDS * self->square_count;
 }
@@ -137,6 +140,7 @@ static int64_t price_of(const line *at)
 /* The argument holds for any prices. It counts only on every open row's and column's being live. */
 static bool is_proved(bt_dual_bound *self)
 {
+    assert(self->ends[BT_COLUMN] == 2 * self->ends[BT_ROW]);
     line *lines = self->lines;
     int64_t surplus = 0;
     for (size_t i = 0; i < self->ends[BT_FALLING]; i++) {
@@ -161,6 +165,7 @@ static bool is_proved(bt_dual_bound *self)
 bt_status bt_dual_bound_refute(bt_dual_bound *bound, const bt_choice *queens, size_t count,
                                int rounds, bool *refuted, bt_error *error)
 {
+    assert(count <= bound->residual->size);
     if (!bound->lines)
         BT_TRY(allocate(bound, error));
     gather(bound, queens, count);

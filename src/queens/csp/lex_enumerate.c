@@ -10,6 +10,7 @@
 #include "run/progress.h"
 #include "run/solution_sink.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -72,6 +73,7 @@ static bt_status search_residual(enumerator *self, const bt_residual *residual, 
     *settled = status == BT_OK || !size;
     if (*settled)
         return report_kept(self, error);
+    assert(self->solver.kept_count > 0);
     bt_residual_to_solution(residual, self->solver.kept, self->witness);
     self->witnessed = true;
     return BT_OK;
@@ -106,6 +108,7 @@ static bt_status look_ahead(enumerator *self, bool *settled, bt_error *error)
  * is none. */
 static bool shift(enumerator *self)
 {
+    assert(self->depth > 0 && self->board.queens <= self->board.size);
     int row = self->rows[self->depth - 1];
     int32_t *column = &self->board.given[row];
     if (*column)
@@ -158,6 +161,7 @@ bt_status bt_lex_enumerate(const bt_queens *board, const bt_group *group, bool s
         self.lines = (bt_lines){board->size, self.rows + size};
         self.solution = self.witness + size;
         status = list(&self, error);
+        assert(status != BT_OK || self.board.queens == board->queens);
     }
     free(self.board.given);
     free(self.rows);

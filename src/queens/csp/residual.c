@@ -5,6 +5,7 @@
 
 #include "base/array.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 /* In the numbers of the board's diagonals, which are one more than the residual board's. */
@@ -36,6 +37,7 @@ static void list_open_lines(bt_residual *residual, uint32_t *numbers, uint8_t *f
     for (size_t column = 0; column < size; column++)
         if (!filled[column])
             residual->columns[columns++] = (int32_t)column;
+    assert(rows == residual->size && columns == residual->size);
 }
 
 static void try_square(bt_residual *residual, uint32_t *numbers, size_t row, size_t column)
@@ -91,6 +93,8 @@ static bt_status sort_crossings(bt_residual *residual, bool placing, const bt_se
     }
     for (size_t i = 0; !placing && i < residual->diagonal_count; i++)
         residual->starts[i + 1] += residual->starts[i];
+    assert(residual->starts[residual->diagonal_count] == 2 * residual->square_count);
+    assert(!placing || residual->starts[0] == 0);
     return BT_OK;
 }
 

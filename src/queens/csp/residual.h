@@ -8,6 +8,8 @@
 #include "queens/board.h"
 #include "run/settings.h"
 
+#include <assert.h>
+
 enum { BT_RESIDUAL_MAX = 32768 };
 
 /* A square as one of its diagonals sees it. */
@@ -54,6 +56,7 @@ static inline size_t bt_column_of(bt_choice square)
 
 static inline const uint32_t *bt_residual_diagonals(const bt_residual *residual, bt_choice square)
 {
+    assert(bt_row_of(square) < residual->size && bt_column_of(square) < residual->size);
     return residual->diagonals[bt_row_of(square) * residual->size + bt_column_of(square)];
 }
 

@@ -8,6 +8,7 @@
 #include "queens/gpu/launcher.h"
 #include "queens/join/rows.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum {
@@ -44,6 +45,7 @@ struct bt_gpu_batch {
 /* A batch has under twice the buckets that one join may have, and they take at most 1/4. */
 bt_gpu_batch_limits bt_gpu_batch_limits_for(size_t memory, size_t allocation)
 {
+    assert(memory >= BT_GPU_BATCH_LEAST_MEMORY);
     size_t share = (memory - FIXED_BYTES) / 4;
     bt_gpu_batch_limits limits = {bt_min(3 * share, allocation) / BT_CELL_BYTES,
                                   {.most_key_bits = KEY_BITS_MAX,
@@ -102,6 +104,7 @@ static uint32_t makers_of(const bt_join_descriptor *descriptor)
 /* Returns a guess at the number of halves, as if there were no slice. */
 static double add_join(bt_gpu_batch *self, const bt_pairing *pairing)
 {
+    assert(self->joins < BT_GPU_BATCH_JOINS && self->row_set_count < ROW_SETS);
     bt_join_descriptor *descriptor = &self->descriptors[self->joins++];
     uint32_t first_rows = self->row_set_count, counts[2];
     for (int half = 0; half < 2; half++) {
@@ -135,6 +138,7 @@ static double add_join(bt_gpu_batch *self, const bt_pairing *pairing)
 static bt_group_range range_of(const bt_gpu_batch *self, int stage, uint32_t first, uint32_t end,
                                double cost)
 {
+    assert(first < end && end <= self->joins);
     bt_group_range range = {self->descriptors[first].first_group[stage],
                             self->descriptors[end].first_group[stage], cost};
     range.cost += (double)GROUP_COST * (range.end - range.first);
@@ -161,6 +165,7 @@ static size_t tile_bytes(const bt_gpu_batch *self)
 
 static bt_status count_halves(bt_gpu_batch *self, double guess, bt_error *error)
 {
+    assert(tile_bytes(self) <= sizeof self->tiles);
     bt_launcher *launcher = &self->launcher;
     launcher->joins = self->joins;
     launcher->groups = 0;
@@ -206,6 +211,7 @@ static uint64_t place_tiles(bt_gpu_batch *self, const bt_join_descriptor *descri
  * short lists. */
 static size_t lay_out(bt_gpu_batch *self, uint32_t join, size_t start, bt_join_result *result)
 {
+    assert(start <= self->limits.cells);
     bt_join_descriptor *descriptor = &self->descriptors[join];
     uint64_t tops = sum_of(self->reports[join].halves[BT_TOP]);
     uint64_t bottoms = sum_of(self->reports[join].halves[BT_BOTTOM]);
@@ -261,6 +267,8 @@ static bt_status lay_out_all(bt_gpu_batch *self, bt_join_result *results, bt_err
 
 static bt_status match_round(bt_gpu_batch *self, uint32_t first, uint32_t end, bt_error *error)
 {
+    assert(self->descriptors[first].parts &&
+           self->descriptors[first].halves[BT_TOP].first_cell == 0);
     bt_launcher *launcher = &self->launcher;
     double halves = 0, meetings = 0;
     for (const bt_join_descriptor *descriptor = self->descriptors + first;
@@ -299,6 +307,7 @@ bt_status bt_gpu_batch_count(bt_gpu_batch *batch, const bt_pairing *pairings, si
                              size_t *taken, bt_join_result results[BT_GPU_BATCH_JOINS],
                              bt_error *error)
 {
+    assert(count > 0);
     double guess = 0;
     batch->joins = batch->row_set_count = batch->bucket_count = 0;
     do

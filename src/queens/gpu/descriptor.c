@@ -5,6 +5,7 @@
 
 #include "base/bits.h"
 
+#include <assert.h>
 #include <string.h>
 
 _Static_assert((int)BT_JOIN_DESCRIPTOR_LINES == BT_SIDE_MAX &&
@@ -50,6 +51,7 @@ static void write_half(bt_half_descriptor *descriptor, const bt_pairing *pairing
         }
         most = descriptor->size[side] > most ? descriptor->size[side] : most;
     }
+    assert(columns == descriptor->lines);
     /* The search of a quadrant grows several times with each column. */
     descriptor->pieces = most > lone_columns ? 1U << 2 * (most - lone_columns) : 1;
 }
@@ -91,6 +93,7 @@ static unsigned rank_live(const bt_join_descriptor *descriptor, int *live)
 static void choose_key(bt_join_descriptor *descriptor, unsigned live, double length,
                        bt_tuning tuning)
 {
+    assert(live <= 64 && tuning.most_key_bits > 0 && tuning.narrow_bits <= 32);
     unsigned most = live < tuning.most_key_bits ? live : tuning.most_key_bits, key = live > 0;
     while (key < most && length >= (double)tuning.bucket * (double)(UINT64_C(2) << key))
         key++;
@@ -101,6 +104,7 @@ static void choose_key(bt_join_descriptor *descriptor, unsigned live, double len
     descriptor->rest_bits = live - key;
     descriptor->wide = descriptor->rest_bits > tuning.narrow_bits;
     descriptor->low_bits = descriptor->rest_bits >> descriptor->wide;
+    assert(descriptor->rest_bits < 64 && descriptor->low_bits <= 32);
 }
 
 void bt_join_descriptor_write(bt_join_descriptor *descriptor, const bt_pairing *pairing,
@@ -125,6 +129,7 @@ void bt_join_descriptor_write(bt_join_descriptor *descriptor, const bt_pairing *
             missing[half] &= ~layout->bit[diagonal];
         }
     }
+    assert(given <= 64 && (given < 64 || !(missing[BT_TOP] | missing[BT_BOTTOM])));
     /* A slice may ask for a bit that no diagonal has. There is then a spare one, which none has. */
     for (int half = 0; half < 2; half++)
         descriptor->halves[half].uses |= missing[half] ? UINT64_C(1) << 63 : 0;

@@ -4,6 +4,8 @@
 #include "queens/gpu/devices.h"
 #include "queens/gpu/self_test.h"
 
+#include <assert.h>
+
 bt_status bt_devices_enlist(bt_devices *devices, size_t device, bt_error *error)
 {
     if (device >= devices->list.count)
@@ -15,6 +17,7 @@ bt_status bt_devices_enlist(bt_devices *devices, size_t device, bt_error *error)
     for (size_t i = 0; i < devices->enlisted_count; i++)
         if (devices->enlisted[i].device == found)
             return BT_OK;
+    assert(devices->enlisted_count < devices->list.count);
     bt_join_program *program = &devices->enlisted[devices->enlisted_count];
     BT_TRY(bt_join_program_build(program, found, error));
     bt_status status = bt_join_program_self_test(program, error);

@@ -6,6 +6,7 @@
 
 #include "base/array.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -56,6 +57,7 @@ void bt_gpu_worker_free(bt_gpu_worker *gpu_worker)
 
 static bt_status insert(bt_gpu_worker *self, size_t at, bt_pairing pairing, bt_error *error)
 {
+    assert(at <= self->length);
     BT_TRY(BT_RESERVE(self->waiting, self->capacity, self->length + 1, error));
     memmove(self->waiting + at + 1, self->waiting + at, (self->length++ - at) * sizeof pairing);
     self->waiting[at] = pairing;
@@ -86,6 +88,7 @@ static bt_status count_batch(bt_gpu_worker *self, bt_error *error)
     bt_join_result results[BT_GPU_BATCH_JOINS];
     size_t taken;
     BT_TRY(bt_gpu_batch_count(self->batch, self->waiting, self->length, &taken, results, error));
+    assert(taken > 0 && taken <= self->length);
     for (size_t i = 0; i < taken; i++)
         BT_TRY(take_result(self, self->waiting[i], results[i], taken, error));
     self->length -= taken;
@@ -96,6 +99,7 @@ static bt_status count_batch(bt_gpu_worker *self, bt_error *error)
 bt_status bt_gpu_worker_count(bt_gpu_worker *gpu_worker, uint64_t first, uint64_t end,
                               bt_slice slice, uint64_t *result, bt_error *error)
 {
+    assert(first <= end && end <= gpu_worker->plan->sets);
     gpu_worker->length = gpu_worker->sums[0] = gpu_worker->sums[1] = 0;
     while (first < end || gpu_worker->length) {
         for (; first < end && gpu_worker->length < BT_GPU_BATCH_JOINS; first++) {

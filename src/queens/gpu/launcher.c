@@ -6,6 +6,8 @@
 #include "base/array.h"
 #include "base/machine.h"
 
+#include <assert.h>
+
 static const double LAUNCH_SECONDS = 0.04;
 
 /* In one launch. The fewest is for each compute unit, and keeps it busy. */
@@ -32,6 +34,7 @@ static bt_status check_groups(const bt_launcher *self, bt_error *error)
 
 bt_status bt_launcher_run(bt_launcher *launcher, int step, bt_group_range range, bt_error *error)
 {
+    assert(step >= 0 && step < BT_STEPS && range.first <= range.end);
     if (range.first == range.end)
         return bt_queue_wait(launcher->queue, error);
     double each = range.cost / (range.end - range.first);

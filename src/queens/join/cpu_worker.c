@@ -7,6 +7,7 @@
 #include "queens/join/halves.h"
 #include "queens/join/sieve.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 struct bt_cpu_worker {
@@ -27,6 +28,7 @@ struct bt_cpu_worker {
  * kept tables take 1/16; and narrow words take 1/16. */
 bt_cpu_worker_limits bt_cpu_worker_limits_for(size_t memory)
 {
+    assert(memory >= BT_CPU_WORKER_LEAST_MEMORY);
     size_t share = (memory - (1 << 20)) / 16;
     return (bt_cpu_worker_limits){
         .list = bt_min(5 * share / sizeof(uint64_t), INT32_MAX),
@@ -78,6 +80,7 @@ static bt_status add_pairs(bt_cpu_worker *self, bt_slice slice)
     bt_status status = make(self, BT_TOP);
     if (status != BT_END)
         return status;
+    assert(slice.cuts < self->most_cuts);
     int half = self->too_long;
     BT_TRY(add_pairs(self, bt_slice_cut(slice, half, true)));
     return add_pairs(self, bt_slice_cut(slice, half, false));
@@ -87,6 +90,7 @@ bt_status bt_cpu_worker_new(const bt_plan *plan, const bt_kernel *kernel,
                             bt_cpu_worker_limits limits, bt_stop *stop, bt_cpu_worker **cpu_worker,
                             bt_error *error)
 {
+    assert(limits.piece > 0 && limits.piece <= BT_PIECE && limits.piece <= limits.list);
     bt_cpu_worker *self = calloc(1, sizeof *self);
     if (!self)
         return bt_fail_memory(error);
@@ -141,6 +145,7 @@ bt_status bt_cpu_worker_count(bt_cpu_worker *cpu_worker, uint64_t set, bt_slice 
     uint64_t all = 0, ties = 0;
     BT_TRY(weigh_pairs(cpu_worker, slice, false, cpu_worker->set.weight, &all));
     BT_TRY(weigh_pairs(cpu_worker, slice, true, cpu_worker->set.discount, &ties));
+    assert(ties <= all);
     *result = all - ties;
     return BT_OK;
 }

@@ -6,6 +6,8 @@
 #include "base/array.h"
 #include "base/bits.h"
 
+#include <assert.h>
+
 /* The placements of one quadrant on one set of rows, a piece at a time. */
 typedef struct source {
     bt_span rest;
@@ -20,6 +22,8 @@ static bool stopped(const bt_halves *self)
 
 static bt_span look_up(const bt_halves *self, int side, uint32_t rows)
 {
+    assert(self->table[side].start &&
+           bt_bits_count(rows) == bt_bits_count(self->quadrant[side].columns));
     const bt_quadrant_table *table = &self->table[side];
     const uint32_t *start = &table->start[self->cache->plan->subsets.number[rows]];
     return (bt_span){table->words + start[0], start[1] - start[0]};
@@ -37,6 +41,7 @@ static void open_source(const bt_halves *self, int side, uint32_t rows, bool les
         return;
     }
     from->rest = look_up(self, side, rows);
+    assert(!lesser_only || from->rest.length % 2 == 0);
     if (lesser_only)
         from->rest.length /= 2;
 }
@@ -78,6 +83,7 @@ static bt_status flush(bt_halves *self, bool full)
 /* Needs room for every pair. */
 static void unite(bt_halves *self, bt_span left, bt_span right)
 {
+    assert(self->list.length + left.length * right.length <= self->list.capacity);
     bt_span few = left.length < right.length ? left : right;
     bt_span many = left.length < right.length ? right : left;
     bt_span made = {self->list.items + self->list.length, 0};
@@ -91,6 +97,7 @@ static bt_status unite_pieces(bt_halves *self, bt_span left, bt_span right)
     while (left.length && right.length) {
         BT_TRY(bt_mask_list_reserve(list, list->length + left.length * right.length, self->error));
         size_t taken = bt_min(left.length, (list->capacity - list->length) / right.length);
+        assert(taken || list->length); /* so a flush makes room */
         if (taken)
             unite(self, (bt_span){left.items, taken}, right);
         else

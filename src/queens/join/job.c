@@ -175,10 +175,12 @@ static bt_status count_unit(void *scratch, uint64_t unit, bt_count *result, bt_e
     __extension__ typedef unsigned __int128 product;
     const worker *self = scratch;
     const bt_join *join = self->join;
+    assert(unit < join->units);
     uint64_t place = (uint64_t)((product)unit * join->stride % join->units);
     uint64_t first = (place >> join->cuts) * join->batch, solutions = 0;
     bt_slice slice = bt_slice_numbered(join->cuts, place);
     uint64_t end = bt_min(first + join->batch, join->plan.sets);
+    assert(first < end);
     if (self->gpu_worker) {
         BT_TRY(bt_gpu_worker_count(self->gpu_worker, first, end, slice, &solutions, error));
         return bt_count_add_u64(result, solutions, error);

@@ -5,10 +5,12 @@
 #include "base/array.h"
 #include "queens/kernels/kernel.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 bt_status bt_mask_list_reserve(bt_mask_list *list, size_t wanted, bt_error *error)
 {
+    assert(list->length <= list->capacity && list->capacity <= list->limit);
     if (list->items && (wanted <= list->capacity || list->capacity == list->limit))
         return BT_OK;
     size_t capacity = bt_min(bt_max(wanted, 2 * list->capacity), list->limit);

@@ -4,8 +4,11 @@
 
 #include "base/bits.h"
 
+#include <assert.h>
+
 static bt_quadrant_layout *add_layout(bt_plan *plan, const bt_squares *squares, uint32_t settled)
 {
+    assert(plan->layout_count < BT_LAYOUTS_MAX);
     bt_quadrant_layout *layout = &plan->layouts[plan->layout_count++];
     bt_quadrant_layout_init(layout, squares, settled);
     return layout;
@@ -20,6 +23,7 @@ static void add_family(bt_plan *plan, bt_family family, double cost)
     family.first = plan->sets;
     family.work = cost * (double)family.sets;
     family.work_before = last ? last->work_before + last->work : 0;
+    assert(plan->family_count < BT_FAMILIES_MAX);
     plan->families[plan->family_count++] = family;
     plan->sets += family.sets;
 }
@@ -129,6 +133,7 @@ void bt_plan_init(bt_plan *plan, const bt_squares *squares)
 
 static const bt_family *family_of(const bt_plan *plan, uint64_t number)
 {
+    assert(number < plan->sets);
     const bt_family *family = plan->families;
     while (number >= family->first + family->sets)
         family++;
@@ -148,6 +153,7 @@ double bt_plan_share(const bt_plan *plan, uint64_t done)
 
 uint32_t bt_plan_ranked(const bt_plan *plan, const bt_family *family, uint32_t rank)
 {
+    assert(family->folding != BT_UNFOLDED);
     return bt_subsets_get(&plan->subsets, family->chosen[BT_LEFT], rank);
 }
 
@@ -188,6 +194,7 @@ static void choose_folded(const bt_plan *plan, uint64_t number, bt_set *set)
     uint64_t pair = number >> is_balanced(family);
     uint32_t left = triangle_row(pair), right = (uint32_t)(pair - (uint64_t)left * (left + 1) / 2);
     uint32_t all = bt_bits_below(family->layout->columns[BT_RIGHT].count);
+    assert(right <= left);
     bool complement = !is_balanced(family) || number % 2;
     set->columns[BT_TOP][BT_LEFT] = bt_plan_ranked(plan, family, left);
     set->columns[BT_TOP][BT_RIGHT] = bt_plan_ranked(plan, family, right) ^ (complement ? all : 0);
@@ -210,6 +217,10 @@ bt_set bt_plan_set(const bt_plan *plan, uint64_t number)
     for (int side = 0; side < 2; side++)
         set.columns[BT_BOTTOM][side] =
             set.columns[BT_TOP][side] ^ bt_bits_below(set.family->layout->columns[side].count);
+    assert(bt_bits_count(set.columns[BT_TOP][BT_LEFT]) +
+               bt_bits_count(set.columns[BT_TOP][BT_RIGHT]) ==
+           set.family->layout->rows[BT_TOP].count);
+    assert(set.discount <= set.weight);
     return set;
 }
 

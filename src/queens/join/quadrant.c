@@ -4,6 +4,8 @@
 
 #include "base/bits.h"
 
+#include <assert.h>
+
 enum { STEPS_PER_PAUSE = 1 << 20 };
 
 typedef struct bt_placer_level level;
@@ -29,6 +31,7 @@ void bt_placer_start(bt_placer *placer, const bt_quadrant *quadrant, uint32_t ro
     placer->size = placer->depth = 0;
     for (uint32_t rest = quadrant->columns; rest; rest &= rest - 1) {
         int column = layout->columns[quadrant->side].line[bt_bits_first(rest)];
+        assert(placer->size < BT_SIDE_MAX);
         placer->column[placer->size] = column;
         placer->open[placer->size++] = layout->open[column] & board_rows;
     }
@@ -37,6 +40,7 @@ void bt_placer_start(bt_placer *placer, const bt_quadrant *quadrant, uint32_t ro
 
 void bt_placer_avoid(bt_placer *placer, uint64_t diagonals)
 {
+    assert(placer->depth == 0);
     for (int i = 0; diagonals && i < placer->size; i++)
         for (uint32_t rest = placer->open[i]; rest; rest &= rest - 1)
             if (placer->layout->diagonals[placer->column[i]][bt_bits_first(rest)] & diagonals)
@@ -63,6 +67,7 @@ static bool before_transpose(const bt_placer *self)
 /* Puts a queen on the next untried row of a level, which makes the level above. */
 static inline void advance(bt_placer *self, int depth)
 {
+    assert(depth >= 0 && depth < self->size);
     level *at = &self->stack[depth];
     int row = bt_bits_first(at->untried), column = self->column[depth];
     uint64_t queen = UINT64_C(1) << row;

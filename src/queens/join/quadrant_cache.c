@@ -7,6 +7,7 @@
 #include "queens/join/rows.h"
 #include "queens/kernels/kernel.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum { OVERREAD = 8 /* a vector of wide words */ };
@@ -70,6 +71,7 @@ static void sort_by_rows(bt_quadrant_cache *self, size_t sets, bt_quadrant_table
         table->start[i + 1] += table->start[i];
     for (size_t i = 0; i < self->found.length; i++)
         table->words[--table->start[rows[i]]] = self->found.items[i];
+    assert(table->start[0] == 0 && table->start[sets] == self->found.length);
 }
 
 static void order_ties(const bt_quadrant_cache *self, const bt_quadrant *quadrant,
@@ -83,6 +85,7 @@ static void order_ties(const bt_quadrant_cache *self, const bt_quadrant *quadran
         while (next < end && !bt_placer_done(&placer))
             next += bt_placer_fill(&placer, next, NULL, (size_t)(end - next));
     }
+    assert(next == end);
 }
 
 static bt_status build(bt_quadrant_cache *self, const bt_quadrant *quadrant,
@@ -121,6 +124,7 @@ bt_status bt_quadrant_cache_get(bt_quadrant_cache *cache, const bt_family *famil
                                 const bt_quadrant *quadrant, bt_quadrant_table *table,
                                 bt_error *error)
 {
+    assert(quadrant->layout == family->layout && cache->kept_bytes <= cache->keep_limit);
     BT_TRY(enter_family(cache, family, error));
     bool right = quadrant->side == BT_RIGHT;
     bt_quadrant_table *kept =

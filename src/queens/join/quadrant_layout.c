@@ -5,6 +5,7 @@
 
 #include "base/bits.h"
 
+#include <assert.h>
 #include <string.h>
 
 typedef struct diagonal {
@@ -33,6 +34,8 @@ static int middle_of(uint32_t lines)
 
 static void cut_lines(bt_side *sides, uint32_t lines, int cut)
 {
+    assert(bt_bits_count(lines & bt_bits_below(cut)) <= BT_SIDE_MAX);
+    assert(bt_bits_count(lines & ~bt_bits_below(cut)) <= BT_SIDE_MAX);
     sides[0].count = sides[1].count = 0;
     for (int line = cut - 1; line >= 0; line--)
         if (lines >> line & 1)
@@ -71,6 +74,7 @@ static diagonal *busiest_without_bit(diagonal *diagonals)
  * first, which shrinks the kernels' four tables evenly. */
 uint64_t bt_quadrant_layout_busiest(int place)
 {
+    assert(place >= 0 && place < 64);
     return UINT64_C(1) << (place < 32 ? place % 4 * 8 + 7 - place / 4 : place);
 }
 
@@ -116,8 +120,11 @@ void bt_quadrant_layout_init(bt_quadrant_layout *layout, const bt_squares *squar
             for (uint32_t rest = squares->open[row]; rest; rest &= rest - 1)
                 layout->open[bt_bits_first(rest)] |= UINT32_C(1) << row;
     }
-    if (!try_cuts(layout, rows, columns, middle_of(rows), middle_of(columns)))
-        try_cuts(layout, rows, columns, squares->size / 2, squares->size / 2);
+    assert(bt_bits_count(rows) == bt_bits_count(columns));
+    bool fits = try_cuts(layout, rows, columns, middle_of(rows), middle_of(columns)) ||
+                try_cuts(layout, rows, columns, squares->size / 2, squares->size / 2);
+    assert(fits);
+    (void)fits;
 }
 
 uint32_t bt_quadrant_layout_reach(const bt_quadrant_layout *layout, int half, int side)

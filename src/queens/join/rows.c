@@ -4,10 +4,13 @@
 
 #include "base/bits.h"
 
+#include <assert.h>
+
 static uint32_t list_every_rank(const bt_plan *plan, const bt_set *set, int half, uint32_t *rows)
 {
     int size = bt_bits_count(set->columns[half][BT_LEFT]);
     uint32_t count = bt_subsets_count(set->family->layout->rows[half].count, size);
+    assert(count <= BT_ROW_SETS_MAX);
     for (uint32_t number = 0; number < count; number++)
         rows[number] = bt_subsets_get(&plan->subsets, size, number);
     return count;
@@ -19,6 +22,7 @@ static uint32_t list_every_rank(const bt_plan *plan, const bt_set *set, int half
 uint32_t bt_rows_list(const bt_plan *plan, const bt_set *set, int half, bool ties_only,
                       uint32_t *rows)
 {
+    assert(!ties_only || set->ties != BT_TIES_ANY);
     if (set->ties == BT_TIES_ANY)
         return list_every_rank(plan, set, half, rows);
     const bt_family *family = set->family;
@@ -30,5 +34,6 @@ uint32_t bt_rows_list(const bt_plan *plan, const bt_set *set, int half, bool tie
         if (family->chosen[BT_LEFT] == family->chosen[BT_RIGHT] && !(broken && half == BT_BOTTOM))
             rows[count++] = ranked ^ all;
     }
+    assert(count <= BT_ROW_SETS_MAX);
     return count;
 }

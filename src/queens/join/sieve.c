@@ -10,6 +10,8 @@
 #include "base/bits.h"
 #include "queens/join/sieve32.h"
 
+#include <assert.h>
+
 enum {
     SAMPLE = 128,
     LARGE_SAMPLE = 1024, /* for lists so long that the choice of a bit matters more than its cost */
@@ -37,6 +39,7 @@ static uint32_t turn_left(uint32_t bits, unsigned turn)
  * one. Returns the live bits of a narrow word. */
 static uint32_t plan_fold(uint64_t live, bt_fold *fold)
 {
+    assert(bt_bits_count(live) <= 32);
     uint32_t taken = (uint32_t)live, high = (uint32_t)(live >> 32);
     fold->keep = taken;
     for (fold->moves = 0; high; fold->moves++) {
@@ -47,6 +50,7 @@ static uint32_t plan_fold(uint64_t live, bt_fold *fold)
         taken |= into;
         high &= ~turn_left(into, -turn & 31);
     }
+    assert(bt_bits_count(taken) == bt_bits_count(live));
     return taken;
 }
 
@@ -70,6 +74,7 @@ static uint64_t count_narrowed(bt_sieve *self, bt_span words, bt_span stream, ui
 
 static void tally_wide(const bt_sieve *self, bt_span list, size_t taken, bt_tally *halves)
 {
+    assert(list.length > 0 && taken <= LARGE_SAMPLE);
     uint32_t sample[2][LARGE_SAMPLE];
     for (size_t i = 0; i < taken; i++) {
         uint64_t word = list.items[i * list.length / taken];
@@ -130,6 +135,7 @@ static uint64_t count_wide(bt_sieve *self, bt_span one, bt_span other, uint64_t 
         return makes_better_pool(one.length, other.length) ? count_narrowed(self, one, other, live)
                                                            : count_narrowed(self, other, one, live);
     uint64_t bit = busiest_bit(self, one, other, live);
+    assert(bit & live);
     size_t ones = self->kernel->partition(one.items, one.length, bit);
     size_t others = self->kernel->partition(other.items, other.length, bit);
     bt_span cut = ones > others ? one : other, whole = ones > others ? other : one;
@@ -142,6 +148,7 @@ static uint64_t count_wide(bt_sieve *self, bt_span one, bt_span other, uint64_t 
 
 bt_status bt_sieve_count(bt_sieve *sieve, bt_span first, bt_span second, uint64_t *pairs)
 {
+    assert(first.length <= UINT32_MAX && second.length <= UINT32_MAX);
     *pairs = count_wide(sieve, first, second, bits_shared(sieve, first, second));
     return bt_sieve_stopped(sieve) ? BT_CANCELLED : BT_OK;
 }

@@ -9,6 +9,8 @@
 #include "base/array.h"
 #include "base/bits.h"
 
+#include <assert.h>
+
 enum {
     POOL_SAMPLE = 600,
     STREAM_SAMPLE = 120,
@@ -85,6 +87,7 @@ static uint64_t count(bt_sieve *self, pool from, stream list, uint32_t live)
          untried ^= bit) {
         size_t users = kernel->split(from.words, from.length, bit, from.spare);
         size_t taken = whole_blocks(users, from.length, kernel->block);
+        assert(bit & live && taken <= users && users <= from.length);
         stream rest = {list.words + list.length, 0, list.tally};
         if (taken) {
             rest.length = kernel->filter(list.words, list.length, bit, rest.words);
@@ -99,6 +102,7 @@ static uint64_t count(bt_sieve *self, pool from, stream list, uint32_t live)
 uint64_t bt_sieve_count_narrow(bt_sieve *sieve, size_t pool_length, size_t stream_length,
                                uint32_t live)
 {
+    assert(pool_length <= sieve->narrow_limit && stream_length <= sieve->narrow_limit);
     return count(sieve, (pool){sieve->pools[0], sieve->pools[1], pool_length},
                  (stream){sieve->streams, stream_length, NULL}, live);
 }

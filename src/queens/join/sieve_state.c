@@ -3,10 +3,14 @@
 
 #include "base/fail.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 bt_status bt_sieve_open(bt_sieve *sieve, bt_error *error)
 {
+    assert(sieve->narrow_limit > 0);
+    assert(sieve->kernel->block <= BT_BLOCK_MAX &&
+           !(sieve->kernel->block & (sieve->kernel->block - 1)));
     size_t room = sieve->narrow_limit + BT_SLACK;
     sieve->pools[0] = calloc((2 + BT_STREAMS) * room, sizeof(uint32_t));
     sieve->tables = aligned_alloc(BT_MATCH_TABLES_ALIGNMENT, BT_MATCH_TABLES_BYTES);

@@ -3,6 +3,8 @@
 
 #include "base/bits.h"
 
+#include <assert.h>
+
 uint32_t bt_subsets_count(int lines, int size)
 {
     uint32_t count = size >= 0 && size <= lines;
@@ -13,6 +15,7 @@ uint32_t bt_subsets_count(int lines, int size)
 
 void bt_subsets_init(bt_subsets *subsets, int lines)
 {
+    assert(lines >= 0 && lines <= BT_SIDE_MAX);
     uint16_t seen[BT_SIDE_MAX + 1] = {0};
     subsets->first[0] = 0;
     for (int size = 0; size < BT_SIDE_MAX; size++)

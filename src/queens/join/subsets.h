@@ -5,6 +5,8 @@
 
 #include "queens/join/quadrant_layout.h"
 
+#include <assert.h>
+
 typedef struct bt_subsets {
     uint32_t first[BT_SIDE_MAX + 1]; /* by size: a place in `sets` */
     uint16_t sets[1 << BT_SIDE_MAX];
@@ -19,6 +21,7 @@ uint32_t bt_subsets_count(int lines, int size);
 
 static inline uint32_t bt_subsets_get(const bt_subsets *subsets, int size, uint32_t number)
 {
+    assert(size >= 0 && size <= BT_SIDE_MAX && subsets->first[size] + number < 1U << BT_SIDE_MAX);
     return subsets->sets[subsets->first[size] + number];
 }
 

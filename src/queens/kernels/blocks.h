@@ -11,6 +11,7 @@
 #include "base/array.h"
 #include "queens/kernels/kernel.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum {
@@ -211,6 +212,8 @@ __attribute__((flatten)) static uint64_t meet_all(const plane *tables, const uin
 static uint64_t match(const uint32_t *block, size_t block_length, const uint32_t *list,
                       size_t length, uint32_t live, void *space)
 {
+    assert(block_length > 0 && block_length <= BLOCK);
+    assert((uintptr_t)space % sizeof(plane) == 0);
     plane uses[32], *tables = space, real = real_words(block_length);
     transpose(block, uses);
     for (size_t byte = 0; byte < 4; byte++)

@@ -13,6 +13,7 @@
 #include "base/bits.h"
 #include "queens/kernels/kernel.h"
 
+#include <assert.h>
 #include <string.h>
 
 static inline narrows load_narrows(const uint32_t *from)
@@ -128,6 +129,8 @@ static size_t partition(uint64_t *list, size_t length, uint64_t bit)
         for (size_t i = 0; i < VECTORS; i++)
             to = partition_wides(to, words[i], bit);
     }
+    assert(kept + (size_t)(until - from) == (size_t)(to.back - to.front));
+    assert(to.back - to.front <= (ptrdiff_t)3 * STRETCH);
     memcpy(aside + kept, from, (size_t)(until - from) * sizeof *list);
     return (size_t)(fill_gap(to, aside, bit) - list);
 }
@@ -168,6 +171,7 @@ static size_t split(const uint32_t *list, size_t length, uint32_t bits, uint32_t
         front += count_lanes(chosen);
         back -= NARROWS - count_lanes(chosen);
     }
+    assert(front == back);
     return (size_t)(front - out);
 }
 

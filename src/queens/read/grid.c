@@ -89,6 +89,7 @@ static size_t count_cells(const window *view, int32_t low, int32_t high)
 
 static bool fits(const bt_lookahead *input, size_t count)
 {
+    assert(count > 0 && count <= input->length);
     const bt_record *rows = input->records;
     window view = without_labels(rows, count);
     if (count_cells(&view, BT_CELL_BLOCKED, BT_CELL_QUEEN))
@@ -273,6 +274,7 @@ static bt_status find_ranks(const bt_record *rows, size_t count, const bt_text *
                             int *size, bt_error *error)
 {
     if (count == 1 && rows->runs > 1) {
+        assert(rows->length == rows->runs * rows->runs);
         for (; (size_t)*size < rows->runs; ++*size)
             ranks[*size] = (rank){rows->cells + (size_t)*size * rows->runs, rows->line};
         return BT_OK;

@@ -4,11 +4,13 @@
 
 #include "base/array.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
 void bt_lookahead_drop(bt_lookahead *self, size_t count)
 {
+    assert(count <= self->length);
     if (!count)
         return;
     for (size_t i = 0; i < count; i++)

@@ -5,6 +5,7 @@
 
 #include "base/array.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -142,6 +143,7 @@ static bt_status read_statement(parser *self)
 
 static bt_status place_pairs(const parser *self, name which, bt_queens *board)
 {
+    assert(which == INIT || which == BLOCKS);
     const statement *list = &self->statements[which];
     int shift = which == INIT;
     for (const pair *at = list->pairs; at && at < list->pairs + list->length; at++) {

@@ -5,6 +5,7 @@
 
 #include <backtrack/queens.h>
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -163,6 +164,7 @@ static void trim_frame(bt_record *record, char separator, bool in_list)
 bt_status bt_record_parse(bt_record *record, const char *source, bool in_list, const bt_text *text,
                           bt_error *error)
 {
+    assert(!record->cells && !record->length && !record->runs);
     parser self = {.record = record, .text = text, .error = error};
     bt_token first = bt_token_first(source);
     record->number = -1;

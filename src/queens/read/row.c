@@ -14,6 +14,7 @@ void bt_row_join_digits(bt_record *row)
 {
     if (row->number < 0)
         return;
+    assert(row->length > 0);
     row->cells[0] = row->number;
     row->length = 1;
     row->runs = 0;

@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "queens/read/classify_line.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -71,6 +72,7 @@ static bt_status drop_punctuation(bt_scanner *self, bt_token end, bt_error *erro
 /* Passes one bracket, or reaches the end of the line. `*closed` says that a list is complete. */
 static bt_status scan_lists(bt_scanner *self, bool *closed, bt_error *error)
 {
+    assert(self->rest && (!self->innermost || self->depth > 0));
     bt_token end = bt_token_first(self->rest);
     while (end.kind != BT_TOKEN_END && end.kind != BT_TOKEN_OPEN && end.kind != BT_TOKEN_CLOSE)
         end = bt_token_next(end);

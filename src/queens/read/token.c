@@ -8,6 +8,7 @@
 
 #include <backtrack/queens.h>
 
+#include <assert.h>
 #include <string.h>
 #include <strings.h>
 
@@ -25,6 +26,7 @@ static bool is_letter(char c)
 
 bool bt_token_is_among(bt_token token, const char *words)
 {
+    assert(words[0] == ' ');
     char padded[LONGEST_KNOWN_WORD + 3] = " ";
     if (token.kind != BT_TOKEN_WORD || token.length > LONGEST_KNOWN_WORD)
         return false;
@@ -99,6 +101,7 @@ static int32_t cell_of(bt_token word)
 
 int32_t bt_token_take_character(bt_token *word)
 {
+    assert(word->length > 0);
     char bytes[8] = {*word->text};
     bt_token character = {BT_TOKEN_WORD, 0, bytes, 1};
     if (*bytes & 0x80)

@@ -25,6 +25,7 @@ static bt_status open_counter(const bt_queens_counter *common, const bt_queens_s
                               const bt_settings *settings, bt_queens_counter **counter,
                               bt_error *error)
 {
+    assert(scheme->applies(&common->analysis, settings->limit));
     assert(scheme->bytes >= sizeof **counter);
     if (!(*counter = calloc(1, scheme->bytes)))
         return bt_fail_memory(error);
