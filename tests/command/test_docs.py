@@ -9,6 +9,7 @@ from support import BUILD, EXAMPLE, PATIENCE, ROOT, answer
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 EXAMPLES = [found for page in PAGES for found in EXAMPLE.findall(page.read_text())]
+FIRST_SCRIPT = re.search(r"```lua\n(.*?)```", (ROOT / "docs/scripts.md").read_text(), re.DOTALL)[1]
 
 
 def test_there_are_examples():
@@ -18,6 +19,7 @@ def test_there_are_examples():
 @pytest.mark.parametrize(("line", "expected"), EXAMPLES, ids=[line for line, _ in EXAMPLES])
 def test_example(line, expected, tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
+    (tmp_path / "sums.lua").write_text(FIRST_SCRIPT)
     done = subprocess.run(
         ["bash", "-c", line],
         env={**os.environ, "PATH": f"{BUILD}:{os.environ['PATH']}"},
@@ -39,7 +41,5 @@ def test_a_picture_is_what_the_command_draws(name, subject):
 
 
 def test_the_first_script(tmp_path):
-    source = re.search(r"```lua\n(.*?)```", (ROOT / "docs/scripts.md").read_text(), re.DOTALL)
-    (tmp_path / "sums.lua").write_text(source[1])
-    assert len(answer("list", "sums.lua", 4, cwd=tmp_path).splitlines()) == 5
+    (tmp_path / "sums.lua").write_text(FIRST_SCRIPT)
     assert len(answer("count", "sums.lua", 1000, cwd=tmp_path).strip()) == 209  # F(1001)
