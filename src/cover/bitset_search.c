@@ -1,11 +1,12 @@
 /* The search of a matrix. Choosing an option is one AND with its row, and an item's options are
  * counted afresh at each node. The loop is written once, and built for each width, with and without
  * ranged items, and with and without newer instructions. */
-#include "cover/list_search.h"
+#include "cover/bitset_search.h"
 
 #include "base/array.h"
 #include "base/bits.h"
 #include "base/machine.h"
+#include "cover/search_path.h"
 
 enum { ITEM_BITS = 32, NODE_WORK = 15, LEAST_NARROWED_WORK = 1500, NARROWING_GAIN = 3 };
 

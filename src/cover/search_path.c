@@ -1,5 +1,5 @@
 /* What a worker's levels add up to: a solution, or a task for another thread. */
-#include "cover/list_search.h"
+#include "cover/search_path.h"
 
 #include "base/array.h"
 

@@ -4,8 +4,10 @@
 
 #include "base/array.h"
 #include "base/digest.h"
+#include "cover/search_path.h"
 #include "estimate/estimate.h"
 #include "estimate/live_estimate.h"
+#include "parallel/work_sharing.h"
 
 #include <assert.h>
 #include <stdlib.h>

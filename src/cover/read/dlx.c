@@ -1,5 +1,5 @@
 /* Items and options by name, as in Knuth's DLX1, DLX2 and DLX3, without their limits on lengths. */
-#include "cover/read/forms.h"
+#include "cover/read/dlx.h"
 
 #include "base/array.h"
 

@@ -1,7 +1,7 @@
 /* A matrix of 0s and 1s, with a column for each item and a row for each option. Above it may stand
  * its size, or the items' names. Under names, each row may start with a label. An empty cell is 0.
  */
-#include "cover/read/forms.h"
+#include "cover/read/matrix.h"
 
 #include "base/array.h"
 

@@ -1,18 +1,17 @@
 /* Names may hold almost any character, so a file that Knuth's grammar accepts is read by that. Only
  * one that it refuses is read again, in each of the other forms in turn. If they all refuse it, the
  * message is that of the form that read furthest. */
-#include "cover/read/forms.h"
-
 #include "base/array.h"
+#include "cover/read/dlx.h"
+#include "cover/read/matrix.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { FREE = BT_SLASH_COMMENTS | BT_LOOSE, MATRIX = FREE | BT_HASH_WORDS | BT_COMMAS | BT_MATRIX };
 
 static const struct form {
     unsigned syntax;
-    bt_cover_statement_read *read;
+    bt_status (*read)(bt_cover_reading *self, char *word, bt_error *error);
 } FORMS[] = {
     {0, bt_cover_read_dlx},
     {BT_SLASH_COMMENTS, bt_cover_read_dlx},
@@ -25,33 +24,6 @@ static const struct form {
     {FREE | BT_COMMAS | BT_SPACED_NAMES, bt_cover_read_dlx},
     {FREE | BT_COMMAS, bt_cover_read_dlx},
 };
-
-bt_status bt_cover_reading_use(bt_cover_reading *self, bt_cover_use use, bt_error *error)
-{
-    BT_TRY(BT_RESERVE(self->uses, self->uses_capacity, self->use_count + 1, error));
-    self->uses[self->use_count++] = use;
-    return BT_OK;
-}
-
-bt_status bt_cover_reading_end_option(bt_cover_reading *self, bt_error *error)
-{
-    BT_TRY(bt_cover_add_option(self->cover, self->uses, self->use_count, error));
-    self->use_count = 0;
-    if (bt_cover_is_usable(self->cover, self->cover->option_count - 1))
-        return BT_OK;
-    BT_TRY(BT_RESERVE(self->dropped, self->dropped_capacity, self->dropped_count + 1, error));
-    self->dropped[self->dropped_count++] =
-        (struct bt_dropped_option){self->input.text->number, self->cover->option_count};
-    return BT_OK;
-}
-
-static void close_reading(bt_cover_reading *self)
-{
-    bt_statements_close(&self->input);
-    bt_cover_free(self->cover);
-    free(self->uses);
-    free(self->dropped);
-}
 
 static bt_status read_form(bt_cover_reading *self, const struct form *form, bt_error *error)
 {
@@ -128,7 +100,7 @@ static bt_status read_any_form(bt_text *text, bt_cover_warning *warn, void *cont
             self.cover = NULL;
         }
         uint64_t reach = 1 + 2 * (text->number + self.has_bits) + self.has_bits;
-        close_reading(&self);
+        bt_cover_reading_close(&self);
         if (status != BT_OK && plausible && (fatal || reach > furthest)) {
             furthest = reach;
             bt_fail(error, status, "%s", reason.message);

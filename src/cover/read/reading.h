@@ -1,6 +1,6 @@
 /* One attempt to read a cover file, in one of its forms. */
-#ifndef BT_COVER_READ_FORMS_H
-#define BT_COVER_READ_FORMS_H
+#ifndef BT_COVER_READ_READING_H
+#define BT_COVER_READ_READING_H
 
 #include "cover/instance.h"
 #include "cover/read/statements.h"
@@ -26,15 +26,10 @@ typedef struct bt_cover_reading {
     bool fills_last_column;
 } bt_cover_reading;
 
-/* Each takes a statement, whose first word has been cut off. Its messages name no line. */
-typedef bt_status bt_cover_statement_read(bt_cover_reading *self, char *word, bt_error *error);
-bt_cover_statement_read bt_cover_read_dlx, bt_cover_read_matrix;
-
-/* After the last statement. */
-bt_status bt_cover_check_sizes(const bt_cover_reading *self, bt_error *error);
-
-/* For the forms. The second adds the uses so far as an option. */
+/* The first notes one use of an item. The second adds the uses so far as an option. */
 bt_status bt_cover_reading_use(bt_cover_reading *self, bt_cover_use use, bt_error *error);
 bt_status bt_cover_reading_end_option(bt_cover_reading *self, bt_error *error);
+
+void bt_cover_reading_close(bt_cover_reading *self);
 
 #endif
