@@ -2,7 +2,7 @@
 #include "cli/subject.h"
 
 #include "base/fail.h"
-#include "game/rules/connect4/rules.h"
+#include "game/rules/connect4/board.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,8 @@
 /* Connect Four's hints, for boards of two words. */
+#include "game/rules/connect4/hints128.h"
+
 #include "base/bits.h"
-#include "game/rules/connect4/rules.h"
+#include "game/rules/connect4/board.h"
 
 typedef bt_wide_board board;
 enum { WORDS = 2 };

@@ -1,6 +1,8 @@
 /* Connect Four's hints, for boards of one word. */
+#include "game/rules/connect4/hints64.h"
+
 #include "base/bits.h"
-#include "game/rules/connect4/rules.h"
+#include "game/rules/connect4/board.h"
 
 typedef uint64_t board;
 enum { WORDS = 1 };

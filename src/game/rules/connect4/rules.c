@@ -1,9 +1,11 @@
 /* Connect Four on boards up to 9 by 7. A move is a column, from 0. */
-#include "game/rules/connect4/rules.h"
+#include "game/rules/connect4/board.h"
 
 #include "base/bits.h"
 #include "base/text.h"
 #include "game/rules/board8x8.h"
+#include "game/rules/connect4/hints128.h"
+#include "game/rules/connect4/hints64.h"
 
 #include <stdio.h>
 #include <stdlib.h>

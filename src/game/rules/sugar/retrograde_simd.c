@@ -7,11 +7,12 @@
  *
  * A unit is the places of his first two tokens. Threads take units in order, and each keeps a block
  * behind the one before it. */
-#include "game/rules/sugar/rules.h"
+#include "game/rules/sugar/retrograde_simd.h"
 
 #include "base/array.h"
 #include "base/pages.h"
 #include "game/rules/sugar/cells.h"
+#include "game/rules/sugar/position.h"
 #include "run/parallel_for.h"
 
 #include <sched.h>
@@ -322,7 +323,7 @@ static void make_masks(sweep *self)
     cell_or(&self->finished, &self->finished, &self->unused);
 }
 
-static bt_sweep_cost cost(const void *rules, const bt_word *root, bool value_only)
+bt_sweep_cost bt_sugar_sweep_cost(const void *rules, const bt_word *root, bool value_only)
 {
     shape of = measure(rules, root, value_only);
     size_t bytes = of.blocks * of.cells * sizeof(cell);
@@ -330,9 +331,9 @@ static bt_sweep_cost cost(const void *rules, const bt_word *root, bool value_onl
                            bytes / 2 * span(&of, BT_HORACE, 0) / BYTES_PER_NODE};
 }
 
-static bt_status score(const void *rules, const bt_word *root, const bt_children *children,
-                       bool value_only, bt_progress_tracker *progress, bt_score *scores,
-                       bt_error *error)
+bt_status bt_sugar_sweep_score(const void *rules, const bt_word *root, const bt_children *children,
+                               bool value_only, bt_progress_tracker *progress, bt_score *scores,
+                               bt_error *error)
 {
     sweep self = {.shape = measure(rules, root, value_only),
                   .children = children,
@@ -355,6 +356,3 @@ static bt_status score(const void *rules, const bt_word *root, const bt_children
                            "this game is too long to measure; use --value-only");
     return status;
 }
-
-const struct bt_game_sweep bt_sugar_sweep = {cost, score, bt_sugar_enumeration_bytes,
-                                             bt_sugar_enumerate};

@@ -1,8 +1,9 @@
 /* The fake-sugar-packet game of Jeff Erickson's Algorithms, section 2.2: a race across a grid, with
  * jumps. A move is a token's lane, from 0, or PASS. */
-#include "game/rules/sugar/rules.h"
-
 #include "base/text.h"
+#include "game/rules/sugar/enumerate.h"
+#include "game/rules/sugar/position.h"
+#include "game/rules/sugar/retrograde_simd.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -169,6 +170,13 @@ static void unrank(const void *rules, uint64_t number, bt_word *position)
     position[0] |= (uint64_t)first_mover(self, position) != number % 2 ? TURN : 0;
 }
 
+static const struct bt_game_sweep SWEEP = {
+    .cost = bt_sugar_sweep_cost,
+    .score = bt_sugar_sweep_score,
+    .enumeration_bytes = bt_sugar_enumeration_bytes,
+    .enumerate = bt_sugar_enumerate,
+};
+
 /* --- Text --- */
 
 static void format(const void *rules, const bt_word *position, char *text)
@@ -319,7 +327,7 @@ bt_status bt_sugar_new(int size, bt_game **game, bt_error *error)
                                      .ranks = size <= RANKED_MAX ? 2 : 0,
                                      .rank = rank,
                                      .unrank = unrank,
-                                     .sweep = sweeps ? &bt_sugar_sweep : NULL}};
+                                     .sweep = sweeps ? &SWEEP : NULL}};
     self->size = size;
     for (int lane = 0; lane < size; lane++) {
         self->home |= (bt_word)(size + 1) << 4 * lane;

@@ -3,8 +3,8 @@
  * Bit 8c + r of a board is column c, row r from the bottom. At most 7 rows are used, so lines never
  * wrap from one column to the next. A position is the stones of the player to move and then those
  * of the other, in one word each, or two for a board of 9 columns. */
-#ifndef BT_GAME_RULES_CONNECT4_RULES_H
-#define BT_GAME_RULES_CONNECT4_RULES_H
+#ifndef BT_GAME_RULES_CONNECT4_BOARD_H
+#define BT_GAME_RULES_CONNECT4_BOARD_H
 
 #include "base/bits.h"
 #include "game/game.h"
@@ -26,9 +26,5 @@ typedef struct bt_connect4 {
     bt_wide_board answers;                     /* the top row, and every second row below it */
     uint8_t appeal[8 * BT_CONNECT4_WIDTH_MAX]; /* of each cell as a move, all else being equal */
 } bt_connect4;
-
-/* Sets the hints for a board of one word, and of two. */
-void bt_connect4_hints64(bt_game_hints *hints);
-void bt_connect4_hints128(bt_game_hints *hints);
 
 #endif

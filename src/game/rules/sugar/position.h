@@ -2,10 +2,10 @@
  *
  * Word 0 of a position has Horace's places and word 1 Vera's, four bits a lane. The top bit of word
  * 0 is set when Vera is to move. Lanes count from 0 here, so lane i is crossed at place i + 1. */
-#ifndef BT_GAME_RULES_SUGAR_RULES_H
-#define BT_GAME_RULES_SUGAR_RULES_H
+#ifndef BT_GAME_RULES_SUGAR_POSITION_H
+#define BT_GAME_RULES_SUGAR_POSITION_H
 
-#include "game/sweep.h"
+#include "game/game.h"
 
 enum { BT_HORACE, BT_VERA };
 enum { BT_SUGAR_MAX = 14, BT_SUGAR_SWEEP_MIN = 3, BT_SUGAR_SWEEP_MAX = 6 };
@@ -34,10 +34,5 @@ static inline int bt_sugar_stride(int size, bt_word others, int lane, int place)
     int blocked = !(ahead & 15);
     return (place <= size) * (1 + blocked) * (ahead != 0);
 }
-
-/* For sizes from BT_SUGAR_SWEEP_MIN to BT_SUGAR_SWEEP_MAX. */
-extern const struct bt_game_sweep bt_sugar_sweep;
-size_t bt_sugar_enumeration_bytes(const void *rules, bool listing);
-bt_sweep_enumerate bt_sugar_enumerate;
 
 #endif
