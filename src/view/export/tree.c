@@ -5,13 +5,20 @@
 
 #include <stdlib.h>
 
-enum {
-    NODES_MAX = 200000,
-    DRAWN_NODES_MAX = 20000,
-    DRAWN_CELLS_MAX = 2000000,
-    TRIES_MAX = 3000000,
-    HEIGHT_MAX = 1000,
-};
+enum { TRIES_MAX = 3000000, HEIGHT_MAX = 1000 };
+
+bt_status bt_tree_open(bt_tree *self, const bt_view *shown, bt_error *error)
+{
+    *self = (bt_tree){.shown = shown};
+    bt_progress_start(&self->progress, shown->run);
+    return bt_replay_open(&self->stack, shown, error);
+}
+
+void bt_tree_close(bt_tree *self)
+{
+    bt_replay_close(&self->stack);
+    free(self->nodes);
+}
 
 static bt_status add_node(bt_tree *self, size_t *top, const bt_step *now, bt_error *error)
 {
@@ -146,6 +153,13 @@ static bt_status finish(bt_tree *self, bt_error *error)
     return status;
 }
 
+bt_status bt_tree_build(bt_tree *self, size_t most, bt_error *error)
+{
+    bt_status status = grow(self, self->shown->depth, most, error);
+    BT_TRY(status == BT_LIMIT_REACHED ? refuse(self, most, error) : status);
+    return finish(self, error);
+}
+
 bt_phrase bt_tree_describe(bt_tree *self, size_t index)
 {
     const bt_tree_node *at = &self->nodes[index];
@@ -164,41 +178,4 @@ bt_phrase bt_tree_describe(bt_tree *self, size_t index)
     else
         snprintf(made.text, sizeof made.text, "%s", at->solution ? "solution" : "");
     return made;
-}
-
-static bt_status find_most_nodes(bt_tree *self, bt_tree_format format, size_t *most,
-                                 bt_error *error)
-{
-    *most = NODES_MAX;
-    if (format != BT_TREE_DOT && format != BT_TREE_SVG)
-        return BT_OK;
-    BT_TRY(bt_replay_draw(&self->stack, error));
-    size_t cells = bt_drawing_rows(self->stack.drawing) * bt_drawing_columns(self->stack.drawing);
-    *most = bt_min(DRAWN_NODES_MAX, DRAWN_CELLS_MAX / bt_max(cells, 1));
-    return BT_OK;
-}
-
-static bt_status grow_and_write(bt_tree *self, bt_tree_format format, FILE *file, bt_error *error)
-{
-    size_t most;
-    BT_TRY(bt_replay_open(&self->stack, self->shown, error));
-    BT_TRY(find_most_nodes(self, format, &most, error));
-    bt_status status = grow(self, self->shown->depth, most, error);
-    BT_TRY(status == BT_LIMIT_REACHED ? refuse(self, most, error) : status);
-    BT_TRY(finish(self, error));
-    if (format == BT_TREE_ASCII || format == BT_TREE_TEXT)
-        return bt_tree_write_text(self, format == BT_TREE_ASCII, file, error);
-    return (format == BT_TREE_JSON  ? bt_tree_write_json
-            : format == BT_TREE_DOT ? bt_tree_write_dot
-                                    : bt_tree_write_svg)(self, file, error);
-}
-
-bt_status bt_view_tree(const bt_view *shown, bt_tree_format format, FILE *file, bt_error *error)
-{
-    bt_tree self = {.shown = shown};
-    bt_progress_start(&self.progress, shown->run);
-    bt_status status = grow_and_write(&self, format, file, error);
-    bt_replay_close(&self.stack);
-    free(self.nodes);
-    return status;
 }

@@ -24,16 +24,19 @@ typedef struct bt_tree {
     bt_progress_tracker progress;
 } bt_tree;
 
+/* Close it even if it fails to open. */
+bt_status bt_tree_open(bt_tree *self, const bt_view *shown, bt_error *error);
+void bt_tree_close(bt_tree *self);
+
+/* Runs the search and keeps its nodes. If there are over `most`, it fails with BT_BAD_INPUT and
+ * names a depth that fits. */
+bt_status bt_tree_build(bt_tree *self, size_t most, bt_error *error);
+
 /* Settles `stack` on a node. The nodes must be visited in order, from the root. */
 bt_status bt_tree_visit(bt_tree *self, size_t index, bt_error *error);
 
 /* What is known of the node last visited, such as "solution" or "good for Vera: win in 3"; or "".
  */
 bt_phrase bt_tree_describe(bt_tree *self, size_t index);
-
-bt_status bt_tree_write_text(bt_tree *self, bool ascii, FILE *file, bt_error *error);
-bt_status bt_tree_write_json(bt_tree *self, FILE *file, bt_error *error);
-bt_status bt_tree_write_dot(bt_tree *self, FILE *file, bt_error *error);
-bt_status bt_tree_write_svg(bt_tree *self, FILE *file, bt_error *error);
 
 #endif

@@ -1,7 +1,7 @@
 /* A tree as a figure for a slide or a paper. Each node is a small board, with its choice above it
  * and its verdict below. A verdict shows as a word, a badge and a kind of frame, so that it
  * survives printing in grey. */
-#include "view/export/tree.h"
+#include "view/export/tree_svg.h"
 
 #include "base/array.h"
 #include "base/text.h"

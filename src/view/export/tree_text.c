@@ -1,5 +1,5 @@
 /* A tree as indented text, as JSON and as Graphviz DOT. */
-#include "view/export/tree.h"
+#include "view/export/tree_text.h"
 
 #include "base/fail.h"
 #include "view/export/escape.h"

@@ -3,7 +3,6 @@
 
 #include "base/array.h"
 #include "base/character.h"
-#include "view/export/escape.h"
 
 #include <string.h>
 
