@@ -27,7 +27,7 @@ void bt_matrix_close(bt_matrix *matrix)
 {
     free(matrix->block);
     free(matrix->line_of);
-    free(matrix->met);
+    free(matrix->place_of);
 }
 
 static uint32_t next_option(const bt_matrix *self, const bt_cover_state *state, size_t *place)
@@ -37,11 +37,11 @@ static uint32_t next_option(const bt_matrix *self, const bt_cover_state *state, 
     return *place < state->index->options ? (uint32_t)(*place)++ : BT_NO_OPTION;
 }
 
-static void meet(bt_matrix *self, size_t place)
+static void assign_line(bt_matrix *self, size_t place)
 {
     if (self->line_of[place])
         return;
-    self->met[self->lines++] = (uint32_t)place;
+    self->place_of[self->lines++] = (uint32_t)place;
     self->line_of[place] = (uint32_t)self->lines;
 }
 
@@ -51,23 +51,23 @@ static size_t measure(bt_matrix *self, const bt_cover_state *state, size_t *dept
     const bt_cover *cover = state->index->cover;
     size_t items = state->index->items, uses = 0, rooms = 0, place = 0;
     while (self->lines)
-        self->line_of[self->met[--self->lines]] = 0;
+        self->line_of[self->place_of[--self->lines]] = 0;
     for (uint32_t item = 0; item < items; item++) {
         const bt_item *own = &cover->items[item];
         if (!own->primary ||
             !(self->whole || bt_cover_need(state, item) || bt_cover_live_count(state, item)))
             continue;
-        meet(self, item);
+        assign_line(self, item);
         rooms += bt_min(own->most - (self->whole ? 0 : state->used[item]), own->options);
     }
     self->primaries = self->lines;
-    meet(self, items);
+    assign_line(self, items);
     self->options = 0;
     for (uint32_t option; (option = next_option(self, state, &place)) != BT_NO_OPTION;
          self->options++)
         for (size_t at = cover->starts[option]; at < cover->starts[option + 1]; at++, uses++) {
-            meet(self, cover->uses[at].item);
-            meet(self, items + cover->uses[at].item_colour);
+            assign_line(self, cover->uses[at].item);
+            assign_line(self, items + cover->uses[at].item_colour);
         }
     *depth = bt_min(rooms, self->options);
     return uses;
@@ -124,7 +124,7 @@ static void fill(bt_matrix *self, const bt_cover_state *state)
     size_t place = 0, uses = 0;
     memset(self->item_sets, 0, self->options * self->item_words * sizeof(uint64_t));
     memset(self->ranged, 0, self->item_words * sizeof(uint64_t));
-    self->items = self->met;
+    self->items = self->place_of;
     for (size_t item = 0; item < self->primaries; item++)
         if (bt_item_is_ranged(&cover->items[self->items[item]]))
             set_bit(self->ranged, item);
@@ -167,7 +167,7 @@ bt_status bt_matrix_build(bt_matrix *matrix, const bt_cover_state *state, bool w
 {
     size_t places = state->index->items + state->index->cover->item_colours.count + 1, depth;
     if (!matrix->line_of && (!(matrix->line_of = calloc(places, sizeof(uint32_t))) ||
-                             !(matrix->met = calloc(places, sizeof(uint32_t)))))
+                             !(matrix->place_of = calloc(places, sizeof(uint32_t)))))
         return bt_fail_memory(error);
     matrix->whole = whole;
     size_t uses = measure(matrix, state, &depth), bytes = lay_out(matrix, NULL, uses, depth);

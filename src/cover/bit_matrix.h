@@ -49,9 +49,9 @@ typedef struct bt_matrix {
 
     void *block;
     size_t block_bytes;
-    uint32_t
-        *line_of;  /* by item and then item colour of the instance: one more than its line, or 0 */
-    uint32_t *met; /* the places in that which are set */
+    /* By item and then item colour of the instance: one more than its line, or 0. */
+    uint32_t *line_of;
+    uint32_t *place_of; /* by line: its place in `line_of` */
 } bt_matrix;
 
 /* Whether bitsets would beat lists, going by sizes alone. */

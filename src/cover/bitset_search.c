@@ -20,9 +20,9 @@ typedef struct variant {
 /* The live options, and after them the uncovered items. The search may use all that follows. */
 typedef uint64_t *node;
 
-/* The children that an item gives, above the item itself. Nothing is as large as SATED. */
+/* The children that an item gives, above the item itself. Nothing is as large as ALL_COVERED. */
 typedef uint64_t pick;
-#define COVERED_BIAS UINT64_MAX
+#define ALL_COVERED UINT64_MAX
 
 typedef void branch_function(bt_cover_worker *self, bt_compact_matrix *compact, node at,
                              pick picked, size_t depth);
@@ -51,7 +51,7 @@ BT_INLINE pick pick_item(const bt_matrix *matrix, const bt_compact_matrix *compa
                          const uint64_t *live, const uint64_t *uncovered, variant how)
 {
     size_t words = width(how, compact);
-    pick best = COVERED_BIAS;
+    pick best = ALL_COVERED;
     for (size_t word = 0; word < item_width(how, matrix); word++)
         for (uint64_t rest = uncovered[word]; rest; rest &= rest - 1) {
             size_t item = 64 * word + (size_t)bt_bits_first(rest);
@@ -173,14 +173,14 @@ BT_INLINE void enter(bt_cover_worker *self, bt_compact_matrix *compact, node at,
     pick picked = pick_item(matrix, compact, at, at + words, how);
     if (!picked)
         return;
-    if (picked == COVERED_BIAS && !(how.ranged && count_common(at, at, words))) {
+    if (picked == ALL_COVERED && !(how.ranged && count_common(at, at, words))) {
         bt_cover_worker_found(self, depth);
         return;
     }
     bt_node_class *kind =
         &self->memo_policy.classes[(how.ranged ? needs + depth * 17 : needs) % BT_NODE_CLASSES];
-    bool special = kind->credit > 0 || (how.words != 1 && kind->work > LEAST_NARROWED_WORK);
-    if (special && picked >> ITEM_BITS > 1)
+    bool considered = kind->credit > 0 || (how.words != 1 && kind->work > LEAST_NARROWED_WORK);
+    if (considered && picked >> ITEM_BITS > 1)
         call.consider(self, compact, at, picked, depth, kind);
     else
         call.branch(self, compact, at, picked, depth);
@@ -259,9 +259,9 @@ BT_INLINE void branch(bt_cover_worker *self, bt_compact_matrix *compact, node at
                       size_t depth, variant how, callees call)
 {
     size_t words = width(how, compact), children = picked >> ITEM_BITS;
-    bool covered_bias = how.ranged && picked == COVERED_BIAS;
+    bool all_covered = how.ranged && picked == ALL_COVERED;
     const uint64_t *among =
-        compact->masks + (covered_bias ? self->matrix.lines : (uint32_t)picked) * words;
+        compact->masks + (all_covered ? self->matrix.lines : (uint32_t)picked) * words;
     uint64_t *live = how.ranged ? at + words + item_width(how, &self->matrix) : at;
     node child = live + words + (how.ranged ? 0 : item_width(how, &self->matrix));
     if (self->memo_policy.work >= self->poll_at)
@@ -278,7 +278,7 @@ BT_INLINE void branch(bt_cover_worker *self, bt_compact_matrix *compact, node at
             if (how.ranged)
                 live[word] ^= rest & -rest;
         }
-    bt_cover_worker_found(self, depth); /* only a sated node runs out of options first */
+    bt_cover_worker_found(self, depth); /* only a node with no uncovered item gets here */
 }
 
 /* --- The builds --- */
@@ -314,19 +314,19 @@ static void portable_consider(bt_cover_worker *self, bt_compact_matrix *compact,
     consider(self, compact, at, picked, depth, kind);
 }
 
-BT_FOR_AVX2 static void modern_consider(bt_cover_worker *self, bt_compact_matrix *compact, node at,
-                                        pick picked, size_t depth, bt_node_class *kind)
+BT_FOR_AVX2 static void avx2_consider(bt_cover_worker *self, bt_compact_matrix *compact, node at,
+                                      pick picked, size_t depth, bt_node_class *kind)
 {
     consider(self, compact, at, picked, depth, kind);
 }
 
 SHAPES(DEFINE, , portable)
-SHAPES(DEFINE, BT_FOR_AVX2, modern)
+SHAPES(DEFINE, BT_FOR_AVX2, avx2)
 
 static branch_function *branch_for(const bt_cover_worker *self, const bt_compact_matrix *compact)
 {
-    static const built PORTABLE[] = {SHAPES(LIST, , portable)}, MODERN[] = {SHAPES(LIST, , modern)};
-    const built *at = self->state.modern ? MODERN : PORTABLE;
+    static const built PORTABLE[] = {SHAPES(LIST, , portable)}, AVX2[] = {SHAPES(LIST, , avx2)};
+    const built *at = self->state.avx2 ? AVX2 : PORTABLE;
     bool ranged = self->state.index->ranged_count;
     while (at->how.ranged != ranged || (at->how.words && at->how.words != compact->words) ||
            item_width(at->how, &self->matrix) != self->matrix.item_words)
@@ -334,8 +334,8 @@ static branch_function *branch_for(const bt_cover_worker *self, const bt_compact
     return at->branch;
 }
 
-static void branch_somehow(bt_cover_worker *self, bt_compact_matrix *compact, node at, pick picked,
-                           size_t depth)
+static void branch_by_shape(bt_cover_worker *self, bt_compact_matrix *compact, node at, pick picked,
+                            size_t depth)
 {
     branch_for(self, compact)(self, compact, at, picked, depth);
 }
@@ -348,5 +348,5 @@ void bt_cover_worker_search_matrix(bt_cover_worker *worker)
     bt_matrix_load(matrix, &worker->state, matrix->scratch, matrix->scratch + compact->words);
     enter(worker, compact, matrix->scratch, 0,
           (variant){compact->words, 0, worker->state.index->ranged_count > 0},
-          (callees){branch_somehow, portable_consider});
+          (callees){branch_by_shape, portable_consider});
 }

@@ -171,14 +171,14 @@ BT_INLINE bool choose(bt_cover_state *state, uint32_t option, bool thorough)
     return alive;
 }
 
-BT_FOR_AVX2 static bool choose_modern(bt_cover_state *state, uint32_t option, bool thorough)
+BT_FOR_AVX2 static bool choose_avx2(bt_cover_state *state, uint32_t option, bool thorough)
 {
     return choose(state, option, thorough);
 }
 
 bool bt_cover_choose(bt_cover_state *state, uint32_t option, bool thorough)
 {
-    return state->modern ? choose_modern(state, option, thorough) : choose(state, option, thorough);
+    return state->avx2 ? choose_avx2(state, option, thorough) : choose(state, option, thorough);
 }
 
 void bt_cover_cover(bt_cover_state *state, uint32_t item)
@@ -233,14 +233,14 @@ BT_INLINE uint32_t pick(bt_cover_state *state, int32_t *score)
     return (uint32_t)(first + place_of(state->scores + first, *score));
 }
 
-BT_FOR_AVX2 static uint32_t pick_modern(bt_cover_state *state, int32_t *score)
+BT_FOR_AVX2 static uint32_t pick_avx2(bt_cover_state *state, int32_t *score)
 {
     return pick(state, score);
 }
 
 uint32_t bt_cover_pick(bt_cover_state *state, int32_t *score)
 {
-    return state->modern ? pick_modern(state, score) : pick(state, score);
+    return state->avx2 ? pick_avx2(state, score) : pick(state, score);
 }
 
 uint32_t bt_cover_next_option(const bt_cover_state *state, uint32_t item, size_t *place)
@@ -296,7 +296,7 @@ bt_status bt_cover_state_open(bt_cover_state *state, const bt_cover_index *index
     if (!state->live || !state->used || !state->scores || !state->lowest || !state->stale ||
         !state->trail)
         return bt_fail_memory(error);
-    state->modern = bt_machine_has_avx2();
+    state->avx2 = bt_machine_has_avx2();
     start(state);
     return BT_OK;
 }

@@ -25,7 +25,7 @@ typedef struct bt_cover_state {
     uint32_t *trail; /* the options that have been removed, in order */
     size_t trail_length, usable, uncovered;
     uint64_t needs; /* of all items together */
-    bool modern;    /* it may use newer instructions */
+    bool avx2;      /* whether to use the loops that are built for it */
 } bt_cover_state;
 
 /* Close it even if it fails to open. */

@@ -17,7 +17,7 @@ bt_status bt_cover_worker_open(bt_cover_worker *worker, const bt_cover_index *in
                                   ? bt_min(index->options / 4 * 3, STRESS_TEST_OPTIONS)
                                   : BT_MATRIX_OPTIONS;
     BT_TRY(bt_cover_state_open(&worker->state, index, error));
-    worker->state.modern &= host.engine != BT_COVER_PORTABLE;
+    worker->state.avx2 &= host.engine != BT_COVER_PORTABLE;
     worker->copy_bytes = bt_cover_copy_bytes(&worker->state);
     if (index->options > worker->most_for_matrix ||
         !bt_matrix_suits(index->options, worker->state.uncovered))

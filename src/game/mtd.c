@@ -106,7 +106,7 @@ static bt_status run_null_window(question *asked, bt_alphabeta *alphabeta, const
     return BT_OK;
 }
 
-static bt_status help(void *context, uint64_t unit, const bt_worker *worker, bt_error *error)
+static bt_status run_helper(void *context, uint64_t unit, const bt_worker *worker, bt_error *error)
 {
     (void)unit;
     question *asked = context;
@@ -122,7 +122,7 @@ static bt_status run_null_window_together(question *asked, bt_error *error)
     _Atomic uint32_t claims[BT_ALPHABETA_CLAIMS] = {0};
     asked->claims = claims;
     bt_status status =
-        bt_parallel_for(asked->search->progress, asked->search->threads, help, asked, error);
+        bt_parallel_for(asked->search->progress, asked->search->threads, run_helper, asked, error);
     asked->claims = NULL;
     return status;
 }

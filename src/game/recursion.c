@@ -14,10 +14,10 @@ enum { CHAINS = 1 << 14 };
 typedef struct frame {
     size_t first, current, end; /* its moves */
     bt_score best;
-    bool again;      /* its mover made the move that led here */
-    size_t leans_on; /* the lowest frame that a repetition below this one returned to */
-    bool cut;        /* the limit on the depth was met here or below */
-    size_t chained;  /* one more than the last frame with a like hash, or 0 */
+    bool again;             /* its mover made the move that led here */
+    size_t lowest_repeated; /* the lowest frame that a repetition below this one returned to */
+    bool cut;               /* the limit on the depth was met here or below */
+    size_t chained;         /* one more than the last frame with a like hash, or 0 */
 } frame;
 
 typedef enum phase { ENTER, ANNOUNCE, RETURN } phase;
@@ -108,7 +108,7 @@ static void announce_value(bt_recursion *self, bt_game_event_kind kind)
                                   .depth = self->depth,
                                   .position = position_at(self, self->depth),
                                   .outcome = bt_score_outcome(top->best, self->value_only),
-                                  .provisional = top->cut || top->leans_on < self->depth};
+                                  .provisional = top->cut || top->lowest_repeated < self->depth};
     self->phase = RETURN;
 }
 
@@ -137,9 +137,9 @@ static bt_status enter(bt_recursion *self, bt_error *error)
     BT_TRY(BT_RESERVE(self->moves, self->moves_capacity, first + self->game.most_moves, error));
     frame *top = &self->frames[self->depth];
     bt_value result = BT_DRAW;
-    top->leans_on = find_repetition(self);
+    top->lowest_repeated = find_repetition(self);
     top->current = top->end = first;
-    if (top->leans_on == self->depth)
+    if (top->lowest_repeated == self->depth)
         top->end += bt_game_moves(&self->game, position_at(self, self->depth), self->moves + first,
                                   &result);
     top->cut = top->end > first && self->depth == self->ceiling;
@@ -161,7 +161,7 @@ static void shift_or_pop(bt_recursion *self)
     frame *top = &self->frames[--self->depth];
     bt_score score = bt_score_back(child->best, child->again);
     top->best = score > top->best ? score : top->best;
-    top->leans_on = bt_min(top->leans_on, child->leans_on);
+    top->lowest_repeated = bt_min(top->lowest_repeated, child->lowest_repeated);
     top->cut |= child->cut;
     if (++top->current < top->end && !(self->value_only && top->best > 0)) {
         descend(self, BT_GAME_SHIFT);

@@ -123,28 +123,28 @@ static bt_status settle_finished(analysis *self, bt_error *error)
 }
 
 /* A position's degree counts down as its moves are found to lose. */
-static void tell_parent(analysis *self, bt_edge parent, bt_score of_the_child)
+static void update_parent(analysis *self, bt_edge parent, bt_score of_the_child)
 {
     bt_score score = bt_score_back(of_the_child, parent % 2);
     if (!self->result->scores[parent / 2] && (score > 0 || !--self->graph->degrees[parent / 2]))
         settle(self, parent / 2, score);
 }
 
-static bt_status spread_back(analysis *self, bt_error *error)
+static bt_status propagate_scores(analysis *self, bt_error *error)
 {
     const bt_score *scores = self->result->scores;
     const exit_move *known = self->exits, *end = known + self->exit_count;
     for (size_t next = 0; next < self->queued || known < end;) {
         if (known < end &&
             (next == self->queued || abs(known->score) > abs(scores[self->queue[next]]))) {
-            tell_parent(self, known->parent, known->score);
+            update_parent(self, known->parent, known->score);
             known++;
             continue;
         }
         BT_TRY(poll_progress(self, 2, next, error));
         uint32_t child = self->queue[next++], place = child - self->first;
         for (size_t at = place ? self->ends[place - 1] : 0; at < self->ends[place]; at++)
-            tell_parent(self, self->parents[at], scores[child]);
+            update_parent(self, self->parents[at], scores[child]);
     }
     return BT_OK;
 }
@@ -156,7 +156,7 @@ static bt_status analyse(analysis *self, const bt_word *root, size_t most,
     BT_TRY(bt_state_graph_extend(self->graph, root, most, progress, error));
     BT_TRY(reverse_edges(self, error));
     BT_TRY(settle_finished(self, error));
-    return spread_back(self, error);
+    return propagate_scores(self, error);
 }
 
 bt_status bt_retrograde_extend(bt_retrograde *retrograde, const bt_word *root, size_t most,

@@ -110,7 +110,7 @@ static bt_status by_search(bt_solver *self, uint64_t effort, bt_error *error)
     return BT_OK;
 }
 
-static bool recall(bt_solver *self)
+static bool look_up_children(bt_solver *self)
 {
     self->scored_each = true;
     for (size_t i = 0; i < self->children.count; i++)
@@ -143,7 +143,8 @@ static bt_status by_extension(bt_solver *self, bt_error *error)
     size_t most = 2 * (size_t)self->retrograde.graph.count + QUICK_EFFORT / 100;
     bt_status status =
         bt_retrograde_extend(&self->retrograde, self->root, most, &self->progress, error);
-    return status == BT_OUT_OF_MEMORY || (status == BT_OK && !recall(self)) ? BT_END : status;
+    return status == BT_OUT_OF_MEMORY || (status == BT_OK && !look_up_children(self)) ? BT_END
+                                                                                      : status;
 }
 
 static bt_status by_retrograde(bt_solver *self, bt_error *error)
@@ -152,12 +153,13 @@ static bt_status by_retrograde(bt_solver *self, bt_error *error)
     self->progress.share = 0;
     if (self->method == BT_METHOD_ANY)
         BT_TRY(analyse_whole_game(self, error));
-    if (recall(self))
+    if (look_up_children(self))
         return BT_OK;
     BT_TRY(bt_retrograde_analyse(&self->retrograde, self->root, &self->progress, error));
     self->analysed_bytes += self->retrograde.peak_bytes;
-    return recall(self) ? BT_OK
-                        : bt_fail(error, BT_BAD_INPUT, "the game's moves differ from call to call");
+    return look_up_children(self)
+               ? BT_OK
+               : bt_fail(error, BT_BAD_INPUT, "the game's moves differ from call to call");
 }
 
 static bt_status by_sweep(bt_solver *self, bt_sweep_cost cost, bt_error *error)
@@ -195,7 +197,7 @@ static bt_status by_any_method(bt_solver *self, bt_error *error)
     if ((method == BT_METHOD_SEARCH && !complete) ||
         (method == BT_METHOD_SWEEP && !self->game.hints.sweep))
         return bt_fail(error, BT_BAD_INPUT, "that method does not apply to this game");
-    if ((method == BT_METHOD_ANY || method == BT_METHOD_RETROGRADE) && recall(self))
+    if ((method == BT_METHOD_ANY || method == BT_METHOD_RETROGRADE) && look_up_children(self))
         return BT_OK;
     bt_status status =
         self->retrograde.scores && (method == BT_METHOD_ANY || method == BT_METHOD_RETROGRADE)

@@ -38,7 +38,7 @@ typedef struct frontier_builder {
     uint32_t at; /* the node where the state stands */
     bt_knuth_probe knuth_probe;
     bt_random random;
-    bt_choices choices, way;
+    bt_choices choices, descent;
 } frontier_builder;
 
 /* --- The closed nodes, largest first --- */
@@ -86,17 +86,17 @@ static bt_status try_choice(frontier_builder *self, bt_choice choice, bt_verdict
 static bt_status go_to(frontier_builder *self, uint32_t node, bt_error *error)
 {
     const bt_frontier_node *nodes = self->made->nodes;
-    for (self->way.length = 0; node != self->at;)
+    for (self->descent.length = 0; node != self->at;)
         if (nodes[node].depth > nodes[self->at].depth) {
-            BT_TRY(bt_choices_add(&self->way, node, error));
+            BT_TRY(bt_choices_add(&self->descent, node, error));
             node = nodes[node].parent;
         } else {
             bt_state_undo(&self->state, nodes[self->at].choice);
             self->at = nodes[self->at].parent;
         }
-    while (self->way.length) {
+    while (self->descent.length) {
         bt_verdict verdict;
-        node = (uint32_t)self->way.items[--self->way.length];
+        node = (uint32_t)self->descent.items[--self->descent.length];
         BT_TRY(try_choice(self, nodes[node].choice, &verdict, error));
         if (!verdict.legal)
             return bt_problem_fail_replay(&self->state.problem, nodes[self->at].depth, error);
@@ -270,7 +270,7 @@ static bt_status cut_on_a_worker(void *context, const bt_worker *worker, bt_erro
     bt_knuth_probe_close(&self->knuth_probe);
     free(self->heap);
     free(self->choices.items);
-    free(self->way.items);
+    free(self->descent.items);
     return status;
 }
 

@@ -71,9 +71,9 @@ bt_status bt_dfs_rewind(bt_dfs *dfs, bt_error *error)
     return BT_OK;
 }
 
-/* The stack is paid for now and then, but at once after a node with more choices than the first of
- * these, or when its counts have grown by the second. */
-enum { WIDE_NODE = 256, UNPAID_BYTES = 1 << 16 };
+/* The stack is charged to the memory budget at each poll, but at once after a node with more
+ * choices than the first of these, or when its counts have grown by the second. */
+enum { WIDE_NODE = 256, UNCHARGED_BYTES = 1 << 16 };
 
 static size_t stack_bytes(const bt_dfs *self)
 {
@@ -82,7 +82,7 @@ static size_t stack_bytes(const bt_dfs *self)
            self->count_bytes;
 }
 
-static bt_status pay_for_stack(bt_dfs *self, bt_error *error)
+static bt_status charge_stack(bt_dfs *self, bt_error *error)
 {
     size_t bytes = bt_max(stack_bytes(self), self->bytes);
     if (!bt_memory_budget_take(self->host.memory, bytes - self->bytes))
@@ -139,7 +139,7 @@ static bt_status raise_bound(bt_dfs *self, struct bt_dfs_node *node, bt_error *e
 
 /* A bound that is too high could cut off the best solution, so one that is caught out is an error.
  * Sums of fractions may differ in their last bits. */
-static bt_status weigh_solution(bt_dfs *self, double bound, bt_error *error)
+static bt_status offer_solution(bt_dfs *self, double bound, bt_error *error)
 {
     double cost = 0;
     BT_TRY(self->state.problem.cost(self->state.own, &cost, error));
@@ -158,7 +158,7 @@ static bt_status enter_bounding(bt_dfs *self, bt_error *error)
     struct bt_dfs_node *node;
     BT_TRY(begin_node(self, &node, error));
     if (self->state.problem.solved(self->state.own))
-        BT_TRY(weigh_solution(self, node->bound, error));
+        BT_TRY(offer_solution(self, node->bound, error));
     BT_TRY(raise_bound(self, node, error));
     return node->bound < *self->host.best ? BT_OK : BT_END;
 }
@@ -192,7 +192,7 @@ BT_INLINE bt_status push(bt_dfs *self, cursor *at, bt_error *error)
     if (end == first)
         return BT_END;
     if (end - first > WIDE_NODE)
-        BT_TRY(pay_for_stack(self, error));
+        BT_TRY(charge_stack(self, error));
     BT_TRY(BT_RESERVE(stack->levels, stack->capacity, stack->depth + 1, error));
     *at = (cursor){&stack->levels[stack->depth++], first, end, 0};
     at->top->first = first;
@@ -231,7 +231,7 @@ BT_INLINE bt_status pop(bt_dfs *self, mode how, cursor *at, bt_error *error)
 static bt_status add_to_parent(bt_dfs *self, size_t depth, bt_error *error)
 {
     BT_TRY(bt_count_move(self->nodes[depth].solutions, self->nodes[depth + 1].solutions, error));
-    return stack_bytes(self) > self->bytes + UNPAID_BYTES ? pay_for_stack(self, error) : BT_OK;
+    return stack_bytes(self) > self->bytes + UNCHARGED_BYTES ? charge_stack(self, error) : BT_OK;
 }
 
 /* BT_END on leaving the root. */
@@ -280,7 +280,7 @@ BT_INLINE bool is_due(const bt_dfs *self, unsigned nodes)
 
 static bt_status poll(bt_dfs *self, bt_error *error)
 {
-    BT_TRY(pay_for_stack(self, error));
+    BT_TRY(charge_stack(self, error));
     return self->host.poll(self->host.context, error);
 }
 

@@ -12,7 +12,7 @@ static double size_of(double value)
     return value < 0 ? -value : value;
 }
 
-static bt_magnitude tidy(double value, int64_t exponent)
+static bt_magnitude normalise(double value, int64_t exponent)
 {
     for (; size_of(value) >= BASE; exponent += STEP)
         value /= BASE;
@@ -26,17 +26,17 @@ bt_magnitude bt_magnitude_sum(bt_magnitude a, bt_magnitude b)
     if (a.exponent < b.exponent)
         return bt_magnitude_sum(b, a);
     int64_t gap = a.exponent - b.exponent;
-    return tidy(a.value + (!gap ? b.value : gap == STEP ? b.value / BASE : 0), a.exponent);
+    return normalise(a.value + (!gap ? b.value : gap == STEP ? b.value / BASE : 0), a.exponent);
 }
 
 bt_magnitude bt_magnitude_product(bt_magnitude a, bt_magnitude b)
 {
-    return tidy(a.value * b.value, a.exponent + b.exponent);
+    return normalise(a.value * b.value, a.exponent + b.exponent);
 }
 
 bt_magnitude bt_magnitude_scaled(bt_magnitude a, double factor)
 {
-    return tidy(a.value * factor, a.exponent);
+    return normalise(a.value * factor, a.exponent);
 }
 
 double bt_magnitude_clipped(bt_magnitude a)
@@ -55,37 +55,35 @@ static bt_magnitude root_of(bt_magnitude a)
         last = root;
         root = (root + square / root) / 2;
     }
-    return tidy(square > 0 ? root : 0, (a.exponent - odd * STEP) / 2);
+    return normalise(square > 0 ? root : 0, (a.exponent - odd * STEP) / 2);
 }
 
 /* The update of Chan, Golub and LeVeque, which does not subtract large sums. */
-void bt_running_mean_merge(bt_running_mean *mean_so_far, const bt_running_mean *more)
+void bt_running_mean_merge(bt_running_mean *series, const bt_running_mean *more)
 {
     if (more->count == 0)
         return;
-    double share = more->count / (mean_so_far->count + more->count);
-    bt_magnitude gap = bt_magnitude_sum(more->mean, bt_magnitude_scaled(mean_so_far->mean, -1));
+    double share = more->count / (series->count + more->count);
+    bt_magnitude gap = bt_magnitude_sum(more->mean, bt_magnitude_scaled(series->mean, -1));
     bt_magnitude between =
-        bt_magnitude_scaled(bt_magnitude_product(gap, gap), mean_so_far->count * share);
-    mean_so_far->squares =
-        bt_magnitude_sum(bt_magnitude_sum(mean_so_far->squares, more->squares), between);
-    mean_so_far->mean = bt_magnitude_sum(mean_so_far->mean, bt_magnitude_scaled(gap, share));
-    mean_so_far->count += more->count;
+        bt_magnitude_scaled(bt_magnitude_product(gap, gap), series->count * share);
+    series->squares = bt_magnitude_sum(bt_magnitude_sum(series->squares, more->squares), between);
+    series->mean = bt_magnitude_sum(series->mean, bt_magnitude_scaled(gap, share));
+    series->count += more->count;
 }
 
-void bt_running_mean_add(bt_running_mean *mean_so_far, bt_magnitude value)
+void bt_running_mean_add(bt_running_mean *series, bt_magnitude value)
 {
-    bt_running_mean_merge(mean_so_far, &(bt_running_mean){.count = 1, .mean = value});
+    bt_running_mean_merge(series, &(bt_running_mean){.count = 1, .mean = value});
 }
 
 /* One value says nothing of its error, which is then taken to be as large as itself. */
-bt_guess bt_running_mean_guess(const bt_running_mean *mean_so_far)
+bt_guess bt_running_mean_guess(const bt_running_mean *series)
 {
-    double pairs = mean_so_far->count * (mean_so_far->count - 1);
-    return (bt_guess){mean_so_far->mean,
-                      mean_so_far->count < 2
-                          ? mean_so_far->mean
-                          : root_of(bt_magnitude_scaled(mean_so_far->squares, 1 / pairs))};
+    double pairs = series->count * (series->count - 1);
+    return (bt_guess){series->mean, series->count < 2
+                                        ? series->mean
+                                        : root_of(bt_magnitude_scaled(series->squares, 1 / pairs))};
 }
 
 bt_guess bt_guess_scaled(bt_guess guess, double factor)

@@ -21,9 +21,9 @@ typedef struct bt_running_mean {
     bt_magnitude mean, squares; /* of the distances from the mean */
 } bt_running_mean;
 
-void bt_running_mean_add(bt_running_mean *mean_so_far, bt_magnitude value);
-void bt_running_mean_merge(bt_running_mean *mean_so_far, const bt_running_mean *more);
-bt_guess bt_running_mean_guess(const bt_running_mean *mean_so_far);
+void bt_running_mean_add(bt_running_mean *series, bt_magnitude value);
+void bt_running_mean_merge(bt_running_mean *series, const bt_running_mean *more);
+bt_guess bt_running_mean_guess(const bt_running_mean *series);
 
 bt_guess bt_guess_scaled(bt_guess guess, double factor);
 

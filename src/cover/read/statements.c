@@ -143,14 +143,15 @@ static bt_status next_continued(bt_statements *self, bt_error *error)
     return BT_OK;
 }
 
-/* Takes one character, and gives BT_END if that ends a statement. */
-static bt_status take_between_angles(bt_statements *self, bt_error *error)
+/* Takes one character, and sets `*ended` if that ends a statement. */
+static bt_status take_between_angles(bt_statements *self, bool *ended, bt_error *error)
 {
     static const char ENDS[] = {[BT_BEFORE_ITEMS] = '<', '>', '[', ']', ';'};
     char next = *self->unread;
     if (self->part == BT_AFTER_PRIMARY && next != '[' && next != ' ' && next != '\t') {
         self->part = BT_IN_OPTIONS;
-        return BT_END;
+        *ended = true;
+        return BT_OK;
     }
     if (self->part == BT_BEFORE_ITEMS && next != '<')
         return bt_text_fail(self->text, self->text->number, error, "the items must start with <");
@@ -159,9 +160,8 @@ static bt_status take_between_angles(bt_statements *self, bt_error *error)
         return join(self, &next, 1, error);
     if (self->part < BT_IN_OPTIONS)
         self->part++;
-    return self->part == BT_IN_OPTIONS
-               ? BT_END
-               : join(self, " | ", self->part == BT_IN_SECONDARY ? 3 : 1, error);
+    *ended = self->part == BT_IN_OPTIONS;
+    return *ended ? BT_OK : join(self, " | ", self->part == BT_IN_SECONDARY ? 3 : 1, error);
 }
 
 static bt_status next_between_angles(bt_statements *self, bt_error *error)
@@ -169,9 +169,10 @@ static bt_status next_between_angles(bt_statements *self, bt_error *error)
     for (;;) {
         BT_TRY(join(self, " ", 1, error));
         while (self->unread && *self->unread) {
-            bt_status status = take_between_angles(self, error);
-            if (status != BT_OK)
-                return status == BT_END ? BT_OK : status;
+            bool ended = false;
+            BT_TRY(take_between_angles(self, &ended, error));
+            if (ended)
+                return BT_OK;
         }
         self->unread = NULL;
         bt_status status = next_line(self, error);

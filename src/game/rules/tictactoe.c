@@ -87,7 +87,7 @@ typedef struct prospects {
     int through[64];  /* the weight of the lines through each empty square */
 } prospects;
 
-static void enumerate(const tictactoe *self, uint64_t own, uint64_t other, prospects *found)
+static void find_prospects(const tictactoe *self, uint64_t own, uint64_t other, prospects *found)
 {
     *found = (prospects){.least_gap = BT_SQUARES_MAX};
     for (int i = 0; i < self->line_count; i++) {
@@ -135,8 +135,8 @@ static size_t foresee(const void *rules, const bt_word *position, bt_word *next,
 {
     int mover = mover_of(position);
     prospects mine, theirs;
-    enumerate(rules, position[mover], position[!mover], &mine);
-    enumerate(rules, position[!mover], position[mover], &theirs);
+    find_prospects(rules, position[mover], position[!mover], &mine);
+    find_prospects(rules, position[!mover], position[mover], &theirs);
     if (mine.winning || theirs.winning & (theirs.winning - 1)) {
         bt_score score = mine.winning ? -BT_WON : BT_WON - 1;
         outlooks[0] =

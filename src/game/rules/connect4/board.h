@@ -23,8 +23,8 @@ typedef struct bt_connect4 {
     int width, height;
     int base; /* the number of the first column, in all text: 1, unless it is set to 0 */
     bt_wide_board cells, bottom;
-    bt_wide_board answers;                     /* the top row, and every second row below it */
-    uint8_t appeal[8 * BT_CONNECT4_WIDTH_MAX]; /* of each cell as a move, all else being equal */
+    bt_wide_board answers;                       /* the top row, and every second row below it */
+    uint8_t priority[8 * BT_CONNECT4_WIDTH_MAX]; /* of each cell as a move, all else being equal */
 } bt_connect4;
 
 #endif

@@ -127,7 +127,7 @@ BT_INLINE int32_t promise(const bt_connect4 *rules, const layout *at, const stat
     board made = now->their_threats & empty & ~((now->my_threats & empty) << 1);
     return 36 * count_cells(made) + 64 * count_cells(made & moves) +
            80 * count_cells(made & moves << 1) - 36 * count_cells(made & move << 1) +
-           rules->appeal[first_cell(move)];
+           rules->priority[first_cell(move)];
 }
 
 /* Follows a safe move through any forced ones. `left` cells are empty before it. */

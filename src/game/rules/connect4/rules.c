@@ -105,15 +105,15 @@ static uint32_t horizon(const void *rules, const bt_word *position)
  * that led nowhere are remembered once the search has proved long. */
 enum { DEAD_ENDS = 1 << 12, QUICK_STEPS = 200 };
 
-typedef struct unplay {
+typedef struct order_search {
     const bt_connect4 *rules;
     char *text;
     int steps;
     board dead_ends[DEAD_ENDS];
-} unplay;
+} order_search;
 
 /* It recurses once for each stone, so at most 63 deep. */
-static bool take_back(unplay *self, stones now, int count)
+static bool take_back(order_search *self, stones now, int count)
 {
     board all = now.mine | now.theirs, tops = landings(self->rules, now) >> 1 & now.theirs;
     bt_word halves[] = {(bt_word)all, (bt_word)(all >> 64)};
@@ -137,7 +137,7 @@ static void format(const void *rules, const bt_word *position, char *text)
 {
     stones now = load(rules, position);
     int count = bt_wide_board_count(now.mine | now.theirs);
-    unplay search;
+    order_search search;
     search.rules = rules;
     search.text = text;
     search.steps = 0;
@@ -247,7 +247,7 @@ static void rate_cells(bt_connect4 *self)
 {
     for (int cell = 0; cell < 8 * self->width; cell++) {
         int from_edge = cell / 8 < self->width / 2 ? cell / 8 : self->width - 1 - cell / 8;
-        self->appeal[cell] =
+        self->priority[cell] =
             (uint8_t)(4 * from_edge + 3 * (cell % 8) + 8 * (cell % 8 == self->height - 1));
     }
     for (int cell = 0; cell < 8 * self->width; cell++)
@@ -255,7 +255,7 @@ static void rate_cells(bt_connect4 *self)
             int step = DIRECTIONS[i];
             board line = (1U | 1U << step | 1U << 2 * step | 1U << 3 * step) * ((board)1 << cell);
             for (int j = 0; j < 4 && !(line & ~self->cells); j++)
-                self->appeal[cell + j * step] += 4;
+                self->priority[cell + j * step] += 4;
         }
 }
 

@@ -12,7 +12,7 @@
 /* Above every byte of a score. */
 enum { NO_MOVE = 255 };
 
-typedef struct enumerate {
+typedef struct enumerator {
     const bt_sugar *rules;
     bt_progress_tracker *progress;
     bt_position_visit *visit;
@@ -22,7 +22,7 @@ typedef struct enumerate {
     uint32_t *tokens; /* by the number of a placing */
     uint8_t *reached, *scores;
     uint64_t count;
-} enumerate;
+} enumerator;
 
 static size_t count_placings(int size)
 {
@@ -39,13 +39,13 @@ size_t bt_sugar_enumeration_bytes(const void *rules, bool listing)
     return placings * sizeof(uint32_t) + slots / 8 + 1 + (listing ? slots : 0);
 }
 
-static bool is_reached(const enumerate *self, size_t slot)
+static bool is_reached(const enumerator *self, size_t slot)
 {
     return self->reached[slot / 8] >> slot % 8 & 1;
 }
 
 /* Where a token's move leads; the other player's slot of the same board if it has none. */
-static size_t child_slot(const enumerate *self, const bt_word *board, size_t slot, int lane)
+static size_t child_slot(const enumerator *self, const bt_word *board, size_t slot, int lane)
 {
     size_t mover = slot % 2;
     int stride =
@@ -54,7 +54,7 @@ static size_t child_slot(const enumerate *self, const bt_word *board, size_t slo
 }
 
 /* False if the player must pass. */
-static bool mark_children(enumerate *self, const bt_word *board, size_t slot)
+static bool mark_children(enumerator *self, const bt_word *board, size_t slot)
 {
     bool moved = false;
     for (int lane = 0; lane < self->rules->size; lane++) {
@@ -65,12 +65,12 @@ static bool mark_children(enumerate *self, const bt_word *board, size_t slot)
     return moved;
 }
 
-static bool is_over(const enumerate *self, const bt_word *board)
+static bool is_over(const enumerator *self, const bt_word *board)
 {
     return board[BT_HORACE] == self->rules->home || board[BT_VERA] == self->rules->home;
 }
 
-static void mark_board(enumerate *self, const bt_word *board, size_t first)
+static void mark_board(enumerator *self, const bt_word *board, size_t first)
 {
     for (size_t slot = first; slot < first + 2 && !is_over(self, board); slot++)
         if (is_reached(self, slot) && !mark_children(self, board, slot)) {
@@ -80,7 +80,7 @@ static void mark_board(enumerate *self, const bt_word *board, size_t first)
     self->count += (uint64_t)is_reached(self, first) + is_reached(self, first + 1);
 }
 
-static uint8_t lowest_child(const enumerate *self, const bt_word *board, size_t slot)
+static uint8_t lowest_child(const enumerator *self, const bt_word *board, size_t slot)
 {
     int lowest = NO_MOVE;
     for (int lane = 0; lane < self->rules->size; lane++) {
@@ -91,7 +91,7 @@ static uint8_t lowest_child(const enumerate *self, const bt_word *board, size_t 
     return (uint8_t)lowest;
 }
 
-static bt_status score_slot(enumerate *self, const bt_word *board, size_t slot, bt_error *error)
+static bt_status score_slot(enumerator *self, const bt_word *board, size_t slot, bt_error *error)
 {
     uint8_t score = board[slot % 2] == self->rules->home ? WON : 0;
     if (!is_over(self, board)) {
@@ -107,7 +107,7 @@ static bt_status score_slot(enumerate *self, const bt_word *board, size_t slot, 
     return self->visit(self->context, position, outcome) ? BT_OK : bt_fail_stopped(error);
 }
 
-static bt_status mark_all(enumerate *self, bt_error *error)
+static bt_status mark_all(enumerator *self, bt_error *error)
 {
     for (size_t his = 0, slot = 0; his < self->placings; his++) {
         self->progress->share = (self->visit ? 0.2 : 1) * (double)his / (double)self->placings;
@@ -119,7 +119,7 @@ static bt_status mark_all(enumerate *self, bt_error *error)
     return BT_OK;
 }
 
-static bt_status score_all(enumerate *self, bt_error *error)
+static bt_status score_all(enumerator *self, bt_error *error)
 {
     for (size_t his = self->placings; his--;) {
         self->progress->share = 1 - 0.8 * (double)his / (double)self->placings;
@@ -132,7 +132,7 @@ static bt_status score_all(enumerate *self, bt_error *error)
     return BT_OK;
 }
 
-static bt_status run_survey(enumerate *self, const bt_word *root, bt_error *error)
+static bt_status run_passes(enumerator *self, const bt_word *root, bt_error *error)
 {
     size_t radix = (size_t)self->rules->size + 2, slot = (size_t)bt_sugar_mover(root);
     for (size_t number = 1; number < self->placings; number++)
@@ -154,16 +154,16 @@ bt_status bt_sugar_enumerate(const void *rules, const bt_word *root, bt_progress
 {
     size_t placings = count_placings(((const bt_sugar *)rules)->size),
            slots = 2 * placings * placings;
-    enumerate self = {.rules = rules,
-                      .progress = progress,
-                      .visit = visit,
-                      .context = context,
-                      .placings = placings,
-                      .tokens = calloc(placings, sizeof(uint32_t)),
-                      .reached = calloc(slots / 8 + 1, 1),
-                      .scores = visit ? calloc(slots, 1) : NULL};
+    enumerator self = {.rules = rules,
+                       .progress = progress,
+                       .visit = visit,
+                       .context = context,
+                       .placings = placings,
+                       .tokens = calloc(placings, sizeof(uint32_t)),
+                       .reached = calloc(slots / 8 + 1, 1),
+                       .scores = visit ? calloc(slots, 1) : NULL};
     bt_status status = self.tokens && self.reached && (self.scores || !visit)
-                           ? run_survey(&self, root, error)
+                           ? run_passes(&self, root, error)
                            : bt_fail_memory(error);
     *count = self.count;
     free(self.tokens);

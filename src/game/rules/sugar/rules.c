@@ -74,7 +74,7 @@ typedef struct race {
     bool may_pass;
 } race;
 
-static race size_up(const bt_sugar *self, const bt_word *position, int player)
+static race measure_race(const bt_sugar *self, const bt_word *position, int player)
 {
     race left = {0};
     for (int lane = 0; lane < self->size; lane++) {
@@ -96,14 +96,14 @@ static race size_up(const bt_sugar *self, const bt_word *position, int player)
 /* Both players never pass in a row, so at least every second ply takes a step. */
 static uint32_t horizon(const void *rules, const bt_word *position)
 {
-    return 2 * (uint32_t)(size_up(rules, position, BT_HORACE).steps +
-                          size_up(rules, position, BT_VERA).steps);
+    return 2 * (uint32_t)(measure_race(rules, position, BT_HORACE).steps +
+                          measure_race(rules, position, BT_VERA).steps);
 }
 
 static void bound(const bt_sugar *self, const bt_word *position, bt_outlook *outlook)
 {
     int mover = bt_sugar_mover(position);
-    race mine = size_up(self, position, mover), theirs = size_up(self, position, !mover);
+    race mine = measure_race(self, position, mover), theirs = measure_race(self, position, !mover);
     outlook->high = BT_WON - (2 * mine.fewest_turns - 1);
     outlook->low = 2 * theirs.fewest_turns - BT_WON;
     if (!mine.may_pass && mine.steps <= theirs.fewest_turns)
