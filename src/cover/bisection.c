@@ -1,4 +1,5 @@
-/* Each function goes through the live options, since the items' lists do not shrink with them. */
+/* Finds and applies a split of an item's options by colour (see bisection.h). Each function scans
+ * all the live options, since the items' own lists never shrink. */
 #include "cover/bisection.h"
 
 #include "base/array.h"

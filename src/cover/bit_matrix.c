@@ -1,4 +1,5 @@
-/* A matrix lies in one block, which is kept for the next. */
+/* Builds the bit matrix of an exact cover subproblem, and narrower copies of it. All its arrays lie
+ * in one block, which is reused for the next matrix. */
 #include "cover/bit_matrix.h"
 
 #include "base/array.h"

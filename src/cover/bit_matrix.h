@@ -15,9 +15,8 @@ enum {
     BT_COMPACT_MATRICES = 8,
 };
 
-/* Of a use, in a matrix. The line after the primary items is empty, and is the item colour of no
- * colour.
- */
+/* The two lines of one use. A use without a colour gets the line after the primary items, which is
+ * empty. */
 typedef struct bt_use_columns {
     uint32_t item, item_colour;
 } bt_use_columns;

@@ -1,6 +1,7 @@
-/* The search of a matrix. Choosing an option is one AND with its row, and an item's options are
- * counted afresh at each node. The loop is written once, and built for each width, with and without
- * ranged items, and with and without newer instructions. */
+/* Knuth's Algorithm X on bitsets. Choosing an option is one AND with its row of the matrix, and an
+ * item's options are counted afresh at each node. Each node has its own copy of the sets, so only
+ * the counts of ranged items need undoing. The loop is written once, and built for each width, with
+ * and without ranged items, and with and without AVX2. */
 #include "cover/bitset_search.h"
 
 #include "base/array.h"
@@ -20,7 +21,8 @@ typedef struct variant {
 /* The live options, and after them the uncovered items. The search may use all that follows. */
 typedef uint64_t *node;
 
-/* The children that an item gives, above the item itself. Nothing is as large as ALL_COVERED. */
+/* The item to branch on in the low bits, and its number of children above them, so that the least
+ * pick is the best. No pick is as large as ALL_COVERED. */
 typedef uint64_t pick;
 #define ALL_COVERED UINT64_MAX
 

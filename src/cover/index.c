@@ -1,4 +1,5 @@
-/* One pass finds where each list starts, and another fills them. */
+/* Builds the inverted index of an exact cover instance: each item's options, in ascending order. An
+ * option without a primary item is in no list. */
 #include "cover/index.h"
 
 #include "base/fail.h"

@@ -16,7 +16,7 @@ typedef struct bt_cover_index {
     size_t *primary_starts;
     uint32_t *primaries;
 
-    uint32_t *ranged; /* the items that are */
+    uint32_t *ranged; /* the numbers of the ranged items */
     size_t ranged_count;
 } bt_cover_index;
 
@@ -24,7 +24,7 @@ typedef struct bt_cover_index {
 bt_status bt_cover_index_open(bt_cover_index *index, const bt_cover *cover, bt_error *error);
 void bt_cover_index_close(bt_cover_index *index);
 
-/* What one takes. */
+/* The memory that the index of this instance takes. */
 size_t bt_cover_index_bytes(const bt_cover *cover);
 
 #endif

@@ -1,4 +1,5 @@
-/* Builds an instance, and checks it as it grows. */
+/* Builds an exact cover instance, and checks each item and option as it is added. One that is
+ * refused is not added. */
 #include "cover/instance.h"
 
 #include "base/array.h"

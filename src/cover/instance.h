@@ -1,5 +1,5 @@
-/* The inside of an instance. Within src/cover, options count from 0 unless they are choices or
- * cross the public interface. */
+/* The representation of an exact cover instance. Within src/cover, options count from 0 unless they
+ * are choices or cross the public interface. */
 #ifndef BT_COVER_INSTANCE_H
 #define BT_COVER_INSTANCE_H
 
@@ -20,8 +20,7 @@ typedef struct bt_use {
 } bt_use;
 
 struct bt_cover {
-    bt_intern_table item_names,
-        item_colours; /* their counts are those of the items and the item colours */
+    bt_intern_table item_names, item_colours; /* these also keep the number of each */
     bt_item *items;
     bt_use *uses;   /* of every option, end to end */
     size_t *starts; /* by option, and one more */

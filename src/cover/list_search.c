@@ -1,4 +1,6 @@
-/* A worker's tasks, and its search by lists. */
+/* Knuth's Algorithm X with colours and multiplicities, over an explicit stack. It branches on the
+ * item that gives the fewest children, and undoes its steps from a trail. A task that succeeds
+ * leaves the state as it found it. */
 #include "cover/list_search.h"
 
 #include "base/array.h"

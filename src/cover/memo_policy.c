@@ -1,5 +1,7 @@
-/* A key lists the words of the live options only where they differ from the word before, so a large
- * instance that is worked through from one end has short keys. */
+/* Decides which nodes of the exact cover search to memoise, writes their keys, and adds each node's
+ * count to its parent's exactly once. A key lists the words of the live options only where they
+ * differ from the word before, so a large instance that is worked through from one end has short
+ * keys. */
 #include "cover/memo_policy.h"
 
 #include "base/array.h"

@@ -26,9 +26,8 @@ typedef struct bt_memo_policy {
     bt_cover_memo policy;
     bool listing; /* then only subtrees without a solution can be skipped */
     uint64_t work, funded_at, hits;
-    uint64_t fresh; /* solutions not yet in a tally */
-    uint64_t
-        unreported; /* solutions since the owner last cleared this; it stops at the largest value */
+    uint64_t fresh;      /* solutions not yet in a tally */
+    uint64_t unreported; /* solutions since the owner last cleared this; it saturates */
     bt_node_class classes[BT_NODE_CLASSES];
 
     /* The nodes that are to be remembered, from 1. The first entry is the task's. */

@@ -1,5 +1,5 @@
-/* The ways to search an instance. The defaults suit it. The others give the same answers, and are
- * for checking them. */
+/* The engines and memo policies with which an exact cover can be searched. The defaults are the
+ * fastest. The others give the same answers, and are for checking them. */
 #ifndef BT_COVER_METHOD_H
 #define BT_COVER_METHOD_H
 

@@ -1,4 +1,6 @@
-/* The plain rules, for the views and the probes. A choice is an option's number. */
+/* Exact cover as a bt_problem, for the views, the probes and the cutting into units. A choice is an
+ * option's number. It excludes the earlier options of the same item, so no solution is found
+ * twice. */
 #include "cover/state.h"
 
 #include "base/array.h"

@@ -1,4 +1,6 @@
-/* What a worker's levels add up to: a solution, or a task for another thread. */
+/* Turns the levels of a worker's two searches into a solution, or into a task for another thread. A
+ * split raises the worker's floors past what it gives away, so each solution is found by exactly
+ * one thread. */
 #include "cover/search_path.h"
 
 #include "base/array.h"
@@ -69,10 +71,9 @@ void bt_cover_worker_report(bt_cover_worker *worker, size_t bit_depth)
         bt_cover_worker_check(worker, report(worker, bit_depth));
 }
 
-/* --- Splitting. A node without an uncovered item always has something left: itself, as a solution.
- * ---
- */
+/* --- Splitting --- */
 
+/* A node without an uncovered item always has something left: itself, as a solution. */
 static bool has_more_bits(const bt_cover_worker *self, const bt_bit_level *level)
 {
     size_t word = level->option / 64;

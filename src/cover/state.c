@@ -1,4 +1,6 @@
-/* The lists never change: a removed option is passed over by its bit. */
+/* Chooses, excludes and restores the options of a partial exact cover. The items' lists never
+ * change: a removed option is only cleared in a bitset and put on the trail. Every usable option is
+ * either live or on the trail. */
 #include "cover/state.h"
 
 #include "base/array.h"

@@ -1,5 +1,5 @@
-/* One thread's search. It goes by lists, on an explicit stack, until what is left fits a matrix,
- * and then by bitsets.
+/* The state of one thread's exact cover search. The search goes by lists until what is left fits a
+ * bit matrix, and then by bitsets.
  *
  * A task is a list of options' numbers to choose, and negated ones to exclude. It stands for the
  * solutions that obey them, so whoever takes it may branch as they like. A thread gives away all
@@ -20,8 +20,8 @@ typedef struct bt_list_level {
     int32_t children; /* at most this many after the present one */
     size_t copy;      /* where its copy of the state lies, and those of the levels under it end */
     size_t place;     /* in the item's options */
-    size_t entered,
-        excluded;        /* the trail's length: at first, and without the option's own removals */
+    size_t entered;   /* the trail's length at first */
+    size_t excluded;  /* and before the present option's own removals */
     bt_node_class *kind; /* NULL if its step is forced */
     uint64_t work;       /* when it was entered */
     bool remembered;
@@ -39,7 +39,7 @@ typedef struct bt_bit_level {
 
 typedef struct bt_cover_worker bt_cover_worker;
 
-/* What a worker has around it. Anything but BT_OK from a callback ends the task. */
+/* What the caller supplies to a worker. Anything but BT_OK from a callback ends the task. */
 typedef struct bt_cover_worker_host {
     void *context;
     bt_cover_engine engine;

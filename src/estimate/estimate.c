@@ -1,5 +1,6 @@
-/* Estimates any problem. A short run of the real count gives the rate of tries, and the probes give
- * their number. If that run finishes, its time is the answer. */
+/* Estimates the size of any problem's tree and the time to count it. A short pilot run of the real
+ * count gives the rate of tries, and Knuth's probes give their number. If the pilot run finishes,
+ * its time is the answer. */
 #include "estimate/estimate.h"
 
 #include "base/count.h"

@@ -1,4 +1,5 @@
-/* Estimates a problem that has a way of its own to be counted. */
+/* Estimates a problem, given the function that counts it. That function is timed in a short pilot
+ * run. */
 #ifndef BT_ESTIMATE_ESTIMATE_H
 #define BT_ESTIMATE_ESTIMATE_H
 

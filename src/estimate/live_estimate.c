@@ -1,4 +1,5 @@
-/* A probe that takes too long is given up, so a very deep tree gets no live estimate. */
+/* Runs Knuth's estimator during a search, in about a hundredth of the time, to say what share is
+ * done. A probe that takes too long is given up, so a very deep tree gets no live estimate. */
 #include "estimate/live_estimate.h"
 
 #include "base/machine.h"

@@ -29,8 +29,7 @@ static inline double bt_live_estimate_fraction(double tries, double all)
     return tries < all ? tries / all : 0;
 }
 
-/* The next three keep a state of their own for the probes. The second is a tracker's `find_share`.
- */
+/* These keep their own state for the probes. The second is a progress tracker's `find_share`. */
 void bt_live_estimate_open(bt_live_estimate *live_estimate, bt_problem problem);
 double bt_live_estimate_share(void *live_estimate, uint64_t tries);
 void bt_live_estimate_close(bt_live_estimate *live_estimate);

@@ -1,4 +1,4 @@
-/* The time that a job would take, from some of its units. */
+/* Estimates the time that a job would take, by timing a sample of its units. */
 #ifndef BT_ESTIMATE_UNIT_TIMING_H
 #define BT_ESTIMATE_UNIT_TIMING_H
 

@@ -1,4 +1,5 @@
-/* One thread's search for the answer to one question: is the score at least this target? */
+/* One thread's null-window alpha-beta search. It answers one question, whether a position's score
+ * is at least a target, and can be paused between nodes. */
 #ifndef BT_GAME_ALPHABETA_H
 #define BT_GAME_ALPHABETA_H
 

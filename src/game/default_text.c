@@ -1,4 +1,5 @@
-/* What stands in for the optional parts of a game that front ends use. */
+/* Calls the optional functions of a game that front ends use. Where the game has none, positions
+ * and moves are written as decimal numbers. */
 #include "game/game.h"
 
 #include <errno.h>

@@ -1,4 +1,5 @@
-/* The meaning of the game interface, in the one place that every solver takes it from. */
+/* Checks a game, and generates a position's moves and children. The solvers take their reading of
+ * the interface from here: a player with no move has lost, unless the game gives another result. */
 #include "game/game.h"
 
 #include "base/reserved.h"

@@ -1,4 +1,5 @@
-/* What all the solvers share: positions and the checks on a game. */
+/* What all the game solvers share: the checks on a game, the copying and hashing of positions, and
+ * the list of a position's children. */
 #ifndef BT_GAME_GAME_H
 #define BT_GAME_GAME_H
 

@@ -1,5 +1,6 @@
-/* Chooses the targets, and decides when a null-window search gets more threads or a larger table.
- */
+/* The MTD driver (memory-enhanced test): it closes a lower and an upper bound on a position's score
+ * by null-window searches. It chooses their targets, and decides when one gets more threads or a
+ * larger transposition table. */
 #include "game/mtd.h"
 
 #include "base/array.h"

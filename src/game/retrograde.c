@@ -1,6 +1,7 @@
-/* Scores spread back from the finished positions, nearest first. A position is won as soon as one
- * move is known to win, which is then its quickest. It is lost when its last move is known to lose,
- * which is then its slowest. What is never reached is a draw. No path plays any part.
+/* Retrograde analysis over a game's state graph. Scores spread back from the finished positions,
+ * nearest first. A position is won as soon as one move is known to win, which is then its quickest.
+ * It is lost when its last move is known to lose, which is then its slowest. What is never reached
+ * is a draw. No path plays any part.
  *
  * Positions that were scored by an earlier analysis stay as they are. The moves to them are taken
  * in at their own distance. */

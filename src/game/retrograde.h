@@ -4,7 +4,7 @@
 
 #include "game/state_graph.h"
 
-/* Zero but for state graph.game at the start. */
+/* Zero but for graph.game at the start. */
 typedef struct bt_retrograde {
     bt_state_graph graph;
     bt_score *scores; /* by number; NULL unless the analysis is whole */

@@ -1,5 +1,6 @@
-/* Every move raises the rank. So one pass up the ranks marks all that can be reached, and one pass
- * down finds each position after all of its children. */
+/* Retrograde analysis over arrays that are indexed by a position's rank. Every move raises the
+ * rank. So one pass up the ranks marks all that can be reached, and one pass down finds each
+ * position after all of its children. */
 #include "game/retrograde_ranked.h"
 
 #include "base/bits.h"

@@ -1,6 +1,7 @@
-/* Chooses how to answer a question. A search comes first, since it is often done at once. If the
- * game has a sweep, the search gets a fraction of that sweep's time. If it may have cycles, the
- * search only looks for a quick end, and retrograde analysis does the rest. */
+/* The game solver, which chooses the method for each position. An alpha-beta search comes first,
+ * since it is often done at once. If the game has a sweep, the search gets a fraction of that
+ * sweep's time. If it may have cycles, the search only looks for a quick end, and retrograde
+ * analysis does the rest. */
 #include "game/method.h"
 #include "game/mtd.h"
 #include "game/retrograde.h"

@@ -1,5 +1,6 @@
-/* A breadth-first search in rounds. Room for all that a round could find is made before it starts,
- * so its threads need no lock: they claim a slot of the hash table, and then fill it. */
+/* Builds a game's state graph by a parallel breadth-first search, in rounds. Room for all that a
+ * round could find is made before it starts, so its threads need no lock: they claim a slot of the
+ * hash table, and then fill it. */
 #include "game/state_graph.h"
 
 #include "base/array.h"

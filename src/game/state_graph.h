@@ -1,5 +1,5 @@
-/* Every position that can be reached from one, numbered in the order found, with the moves between
- * them if they are wanted. */
+/* The state graph of a game: every position that can be reached from a root, numbered in the order
+ * found, with the moves between them if they are wanted. */
 #ifndef BT_GAME_STATE_GRAPH_H
 #define BT_GAME_STATE_GRAPH_H
 

@@ -1,5 +1,5 @@
-/* A built-in game's own way through all the positions that lie ahead of one.
- */
+/* A sweep is a built-in game's own retrograde analysis of all the positions that lie ahead of one.
+ * It gives the same answers as the general methods, which it replaces where it costs less. */
 #ifndef BT_GAME_SWEEP_H
 #define BT_GAME_SWEEP_H
 

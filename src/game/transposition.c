@@ -1,5 +1,6 @@
-/* A table starts small enough to stay in the cache, and grows only when a search fills it. The old
- * and the new one are both in memory while it does. */
+/* Allocates and grows the transposition table. A table starts small enough to stay in the cache,
+ * and grows only when a search fills it. The old and the new one are both in memory while it
+ * does. */
 #include "game/transposition.h"
 
 #include "base/array.h"

@@ -1,8 +1,9 @@
 /* The transposition table: bounds on the scores of positions, shared by all threads.
  *
  * Keys are stored whole, so one position is never taken for another. A bucket is one cache line for
- * keys of one or two words. Its version is odd during a write, and a read that overlaps one is a
- * miss. Looking up and storing are inline, because the search spends much of its time here. */
+ * keys of one or two words. It is a sequence lock: its version is odd during a write, and a read
+ * that overlaps one is a miss. Looking up and storing are inline, because the search spends much of
+ * its time here. */
 #ifndef BT_GAME_TRANSPOSITION_H
 #define BT_GAME_TRANSPOSITION_H
 

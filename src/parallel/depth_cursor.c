@@ -1,5 +1,6 @@
-/* A cursor is a search that stops at the cut. Each worker has its own and skips the units of the
- * others, which costs little beside the subtrees and needs neither a lock nor a list. */
+/* Finds the units of a tree that is cut at a fixed depth. A cursor is a search that stops at the
+ * cut. Each worker has its own and skips the units of the others, which costs little beside the
+ * subtrees and needs neither a lock nor a list. */
 #include "parallel/depth_cursor.h"
 
 #include "base/fail.h"
@@ -73,8 +74,7 @@ bt_status bt_depth_cursor_choose_depth(const bt_problem *problem, uint64_t wante
 {
     *cut = 0;
     for (bool reached = true; reached;) {
-        /* Long forced sequences are crossed in growing strides, or the survey would be quadratic.
-         */
+        /* Long forced sequences are crossed in growing strides, or this would be quadratic. */
         *cut += 1 + *cut / 64;
         reached = false;
         bt_depth_cursor cursor;

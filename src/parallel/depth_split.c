@@ -1,5 +1,6 @@
-/* A search tree as a job: a cursor finds each unit, a second search or the subject's subtree engine
- * explores it, and solutions are counted or go to the reorder buffer. */
+/* Parallel search by splitting the tree at a fixed depth. A cursor finds each unit, and a second
+ * search or the subject's subtree engine explores it. Solutions are counted, or go through the
+ * reorder buffer, so that a listing has the same order on any number of threads. */
 #include "parallel/depth_split.h"
 
 #include "base/array.h"
@@ -142,8 +143,8 @@ bt_status bt_depth_split_list(const bt_depth_split *tree, const bt_settings *set
     uint64_t units;
     if (!self.cut)
         BT_TRY(bt_depth_cursor_choose_depth(&tree->problem, 0, settings, &self.cut, &units, error));
-    bt_settings unlimited =
-        *settings; /* the reorder buffer keeps the limit, to the very solution */
+    /* The reorder buffer keeps the limit, to the very solution. */
+    bt_settings unlimited = *settings;
     unlimited.limit = 0;
     unlimited.threads = (unsigned)bt_max(bt_job_workers(&job, settings), 1);
     self.buffer = bt_reorder_buffer_new(unlimited.threads, settings->limit, visit, context);

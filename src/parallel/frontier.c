@@ -1,4 +1,5 @@
-/* A subtree's size is taken to be the mean of two guesses: its even share of its parent's, and what
+/* Cuts a tree into units by best-first expansion: it keeps opening the subtree that seems largest.
+ * A subtree's size is taken to be the mean of two guesses: its even share of its parent's, and what
  * probes say. Probes alone would often miss a large one. Every limit is on work and not on time,
  * and choices are sorted, so the outcome is the same on any machine. */
 #include "parallel/frontier.h"

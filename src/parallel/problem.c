@@ -1,6 +1,5 @@
-/* Counts, lists and solves any problem on all threads: the fast depth-first search as an engine for
- * work sharing. With costs it is branch and bound, in which the threads share the incumbent's cost.
- */
+/* Counts, lists and solves any problem on all threads: search/fast_dfs.c as an engine for work
+ * sharing. With costs it is branch and bound, in which the threads share the incumbent's cost. */
 #include "base/array.h"
 #include "base/machine.h"
 #include "estimate/estimate.h"

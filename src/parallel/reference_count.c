@@ -1,5 +1,5 @@
-/* A plain search that shares nothing with the fast search: it splits no stack, takes no notice of
- * the problem's flags, and tries the choices last first. */
+/* Counts units by a plain depth-first search, as an independent check on search/fast_dfs.c. It
+ * splits no stack, takes no notice of the problem's flags, and tries the choices last first. */
 #include "parallel/reference_count.h"
 
 #include "base/count.h"

@@ -1,4 +1,4 @@
-/* A second opinion on the units of any problem. */
+/* Counts the units of any problem by a second, independent search, to check the first. */
 #ifndef BT_PARALLEL_REFERENCE_COUNT_H
 #define BT_PARALLEL_REFERENCE_COUNT_H
 

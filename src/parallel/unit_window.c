@@ -1,4 +1,6 @@
-/* The window doubles after a quick round, and halves after a slow one. */
+/* Sorts a window of units into the tree's order before they are handed out. The window doubles
+ * after a round of units that ends quickly, and halves after a slow one. No unit is lost or
+ * repeated. */
 #include "parallel/unit_window.h"
 
 #include "base/array.h"

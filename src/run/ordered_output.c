@@ -1,6 +1,7 @@
-/* One unit at a time has the turn, and its solutions go straight out. The next few units fill a
- * slot each, and wait if it is full. Whoever ends the unit with the turn also empties the slots of
- * the ended units after it. A visit that ends the listing keeps the turn for good. */
+/* A reorder buffer, which puts the solutions of parallel units back in order. One unit at a time
+ * has the turn, and its solutions go straight out. The next few units fill a slot each, and wait if
+ * it is full. Whoever ends the unit with the turn also empties the slots of the ended units after
+ * it. A visit that ends the listing keeps the turn for good. */
 #include "run/ordered_output.h"
 
 #include "base/fail.h"
@@ -66,8 +67,8 @@ static bt_status empty(bt_reorder_buffer *buffer, slot *full)
     return BT_OK;
 }
 
-/* Waits until the leg's unit is at most `distance` past the turn. Nobody signals a stop, hence the
- * timeout. */
+/* Waits until the writer's unit is at most `distance` past the turn. Nobody signals a stop, hence
+ * the timeout. */
 static bt_status wait_within(bt_reorder_writer *writer, uint64_t distance)
 {
     bt_reorder_buffer *buffer = writer->buffer;

@@ -1,4 +1,5 @@
-/* A run's settings and their defaults. */
+/* Keeps a run's settings, fills in their defaults, and checks for cancellation and the time
+ * limit. */
 #include "run/settings.h"
 
 #include "base/array.h"

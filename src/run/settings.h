@@ -1,4 +1,4 @@
-/* The inside of a run, for the library's own use. */
+/* The settings of a run, as a value that the library can copy and adjust for one job. */
 #ifndef BT_RUN_SETTINGS_H
 #define BT_RUN_SETTINGS_H
 

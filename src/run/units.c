@@ -1,4 +1,5 @@
-/* The public face of a count's units. */
+/* The public functions on a count's units. They check their arguments, and leave the counting to
+ * the scheme that made the units. */
 #include "run/units.h"
 
 #include "base/digest.h"

@@ -1,4 +1,5 @@
-/* What every way of cutting a count has in common. Each puts this first in a struct of its own. */
+/* The fields that every scheme for cutting a count into units has in common. Each scheme puts them
+ * first in a struct of its own. */
 #ifndef BT_RUN_UNITS_H
 #define BT_RUN_UNITS_H
 

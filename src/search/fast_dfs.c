@@ -1,4 +1,6 @@
-/* The loop is written once and built for each mode, so that a plain count pays for nothing else.
+/* Depth-first backtracking over an explicit stack, with memoisation or branch and bound if they are
+ * wanted. The loop is written once and built for each mode, so that a plain count pays for nothing
+ * else.
  *
  * Invariant: when a node is entered or left, every level stands at a choice that has been made. A
  * node whose level is shared has solutions in other tasks, so its count is never remembered. */

@@ -1,5 +1,5 @@
-/* The search of search.c without its events: one thread's fast way through a task. It can remember
- * subtrees, or branch and bound. */
+/* One thread's depth-first search of a task. It is the search of stepped_dfs.c without its events,
+ * and it can memoise subtrees, or branch and bound. */
 #ifndef BT_SEARCH_FAST_DFS_H
 #define BT_SEARCH_FAST_DFS_H
 
@@ -10,7 +10,7 @@
 
 typedef struct bt_dfs bt_dfs;
 
-/* What a fast search has around it. A callback that gives anything but BT_OK ends the task. */
+/* What the caller supplies to a search. A callback that gives anything but BT_OK ends the task. */
 typedef struct bt_dfs_host {
     void *context;
     bt_memory_budget *memory; /* for the stack */
@@ -57,7 +57,7 @@ struct bt_dfs {
 bt_status bt_dfs_open(bt_dfs *dfs, const bt_problem *problem, bt_dfs_host host, bt_error *error);
 void bt_dfs_close(bt_dfs *dfs);
 
-/* Adds the task's solutions to `total`. After a failure, the fast search can only be closed. */
+/* Adds the task's solutions to `total`. After a failure, the search can only be closed. */
 bt_status bt_dfs_run(bt_dfs *dfs, const bt_task *task, bt_count *total, bt_error *error);
 
 /* For the callbacks. */

@@ -1,5 +1,5 @@
-/* The choices are sorted before one is drawn, so a seed gives one path in whatever order they come.
- */
+/* One probe of Knuth's estimator of a tree's size. The choices are sorted before one is drawn, so a
+ * seed gives one path in whatever order they come. */
 #include "search/knuth_probe.h"
 
 #include "base/fail.h"

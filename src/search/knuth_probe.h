@@ -1,5 +1,5 @@
-/* One of Knuth's probes: a random path from the root, on which each node stands for all that the
- * path passed by. */
+/* One probe of Knuth's estimator: a random path from the root. Each node on it is weighted by the
+ * product of the numbers of legal choices above it, which makes the sums unbiased. */
 #ifndef BT_SEARCH_KNUTH_PROBE_H
 #define BT_SEARCH_KNUTH_PROBE_H
 

@@ -1,6 +1,6 @@
-/* Keys are spread over shards, each with a lock and two generations. Entries go into the young one.
- * When that is full it becomes the old one, whose entries are dropped unless they are asked for
- * again in time. */
+/* A concurrent hash table of subtree counts, with generational eviction. Keys are spread over
+ * shards, each with a lock and two generations. Entries go into the young one. When that is full it
+ * becomes the old one, whose entries are dropped unless they are asked for again in time. */
 #include "search/memo.h"
 
 #include "base/array.h"

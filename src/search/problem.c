@@ -1,4 +1,5 @@
-/* The parts of the problem interface that are code. */
+/* Checks a problem's definition, grows and sorts lists of choices, and words the error for rules
+ * that do not repeat themselves. */
 #include "search/problem.h"
 
 #include "base/array.h"

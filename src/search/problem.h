@@ -1,4 +1,4 @@
-/* What all that searches a problem shares. */
+/* The checks on a problem and its rules that every search shares. */
 #ifndef BT_SEARCH_PROBLEM_H
 #define BT_SEARCH_PROBLEM_H
 

@@ -1,4 +1,5 @@
-/* Splits a stack into two, and sets up the second from the task. */
+/* Stack splitting for work sharing: it moves untried choices from a stack into a task, and rebuilds
+ * a stack from one. Each untried choice ends up in exactly one of the two. */
 #include "search/stack.h"
 
 #include "base/array.h"

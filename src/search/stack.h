@@ -1,5 +1,6 @@
-/* Work that one stack hands to another. It names choices by their values, never by their places,
- * since two states may list the same choices in different orders. */
+/* The explicit stack of a depth-first search, and the task by which one stack hands work to
+ * another. A task names choices by their values, never by their places, since two states may list
+ * the same choices in different orders. */
 #ifndef BT_SEARCH_STACK_H
 #define BT_SEARCH_STACK_H
 

@@ -1,4 +1,5 @@
-/* Starts and finishes a state. */
+/* Starts and finishes one thread's state of a problem. Only a state that has started is
+ * finished. */
 #include "search/state.h"
 
 bt_status bt_state_open(bt_state *state, const bt_problem *problem, bt_error *error)

@@ -1,5 +1,6 @@
-/* Exponents move in steps of 100, so the product of two values always fits a double, and a number
- * of ordinary size is a plain double. The library does without libm. */
+/* Arithmetic on magnitudes, which are doubles with an extra decimal exponent, and running means of
+ * them. Exponents move in steps of 100, so the product of two values always fits a double, and a
+ * number of ordinary size is a plain double. The library does without libm. */
 #include "search/statistics.h"
 
 #include <float.h>

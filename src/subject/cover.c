@@ -1,4 +1,4 @@
-/* The methods of exact cover. It has one scheme of units. */
+/* Exact cover as a subject: each method calls the cover solver. It has one scheme of units. */
 #include "subject/cover.h"
 
 #include "base/array.h"

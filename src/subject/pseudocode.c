@@ -1,4 +1,5 @@
-/* What src/search/stepped_dfs.c and src/game/recursion.c do, as a lecturer would write it. */
+/* The pseudocode that the views show for any problem or game. It must match the steps of
+ * search/stepped_dfs.c and game/recursion.c. */
 #include "subject/pseudocode.h"
 
 static const bt_pseudocode_line PROBLEM_LOOP[] = {

@@ -1,4 +1,5 @@
-/* The algorithm as pseudocode, in its two forms. */
+/* Pseudocode for the views to show beside a search, as a loop and as a recursion. Each line names
+ * the steps at which it runs. */
 #ifndef BT_SUBJECT_PSEUDOCODE_H
 #define BT_SUBJECT_PSEUDOCODE_H
 

@@ -1,4 +1,5 @@
-/* The methods of a board of queens, and its faults in words. */
+/* A board of queens as a subject: each method calls the queens solver. It also puts a board's
+ * faults into words. */
 #include "subject/queens.h"
 
 #include "base/fail.h"

@@ -9,8 +9,7 @@
 typedef struct bt_queens_instance {
     bt_queens *board;
     bt_queens_options options;
-    bool
-        from_zero; /* texts and drawings number the columns from 0; choices are from 1 regardless */
+    bool from_zero; /* texts and drawings number the columns from 0, but choices never do */
 } bt_queens_instance;
 
 bt_subject bt_queens_subject(bt_queens_instance *instance);

@@ -1,5 +1,5 @@
-/* The two classroom forms of the algorithm. The recursion is Gauss's and Laquière's, over the array
- * Q[1..n] as in Jeff Erickson's Algorithms, section 2.1. */
+/* The pseudocode that the views show for queens, as a loop and as a recursion. The recursion is
+ * Gauss's and Laquière's, over the array Q[1..n] as in Jeff Erickson's Algorithms, section 2.1. */
 #include "subject/pseudocode.h"
 
 #include <stddef.h>

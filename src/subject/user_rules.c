@@ -1,6 +1,4 @@
-/*
- * The methods of a user's own problem, which are those of the general search.
- */
+/* A user's own problem as a subject: each method calls the general search. */
 #include "subject/user_rules.h"
 
 #include "base/digest.h"

@@ -1,4 +1,5 @@
-/* Items and options by name, as in Knuth's DLX1, DLX2 and DLX3, without their limits on lengths. */
+/* Reads items and options by name, as Knuth's DLX1, DLX2 and DLX3 do, but without their limits on
+ * lengths. The first statement lists the items, and each later one is an option. */
 #include "cover/read/dlx.h"
 
 #include "base/array.h"

@@ -1,6 +1,6 @@
-/* A matrix of 0s and 1s, with a column for each item and a row for each option. Above it may stand
- * its size, or the items' names. Under names, each row may start with a label. An empty cell is 0.
- */
+/* Reads an exact cover instance from a matrix of 0s and 1s, with a column for each item and a row
+ * for each option. Above it may stand its size, or the items' names. Under names, each row may
+ * start with a label. An empty cell is 0. */
 #include "cover/read/matrix.h"
 
 #include "base/array.h"
@@ -54,8 +54,8 @@ static bt_status number_items(bt_cover_reading *self, size_t count, bt_error *er
     return BT_OK;
 }
 
-/* Labels under a name are told by being no cells, and that name is then an item that needs no use.
- */
+/* A first column that holds words is a column of labels. If the header names it, that name has
+ * already become an item, which is then made optional. */
 static void find_labels(bt_cover_reading *self, const row *cells)
 {
     size_t items = bt_cover_item_count(self->cover);

@@ -1,6 +1,7 @@
-/* Names may hold almost any character, so a file that Knuth's grammar accepts is read by that. Only
- * one that it refuses is read again, in each of the other forms in turn. If they all refuse it, the
- * message is that of the form that read furthest. */
+/* Reads an exact cover file, and finds out which form it is in. Names may hold almost any
+ * character, so a file that Knuth's grammar accepts is read by that. Only one that it refuses is
+ * read again, in each of the other forms in turn. If they all refuse it, the message is that of the
+ * form that read furthest. */
 #include "base/array.h"
 #include "cover/read/dlx.h"
 #include "cover/read/matrix.h"

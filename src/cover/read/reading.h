@@ -1,4 +1,5 @@
-/* One attempt to read a cover file, in one of its forms. */
+/* The state of one attempt to read a cover file in one form. It owns the instance until the attempt
+ * succeeds. */
 #ifndef BT_COVER_READ_READING_H
 #define BT_COVER_READ_READING_H
 

@@ -1,4 +1,5 @@
-/* In Knuth's grammar a statement is a line, and its words are cut where they lie. */
+/* Cuts a cover file into statements and words. In Knuth's grammar a statement is one line, whose
+ * words are cut in place. The looser forms first copy a statement's lines into one buffer. */
 #include "cover/read/statements.h"
 
 #include "base/array.h"

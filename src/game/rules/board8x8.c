@@ -1,4 +1,5 @@
-/* Reads, writes and draws small boards. */
+/* Reads, writes and draws the boards of games with pieces x and o. Text has the top row first,
+ * while bits count from the bottom row. */
 #include "game/rules/board8x8.h"
 
 #include "base/bits.h"

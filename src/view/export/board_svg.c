@@ -1,4 +1,5 @@
-/* A small board leaves out labels and attacked squares, which would only blur it. */
+/* Writes a drawing as a small board in SVG. It leaves out labels and attacked squares, which would
+ * only blur it at that size. */
 #include "view/export/board_svg.h"
 
 #include "base/array.h"

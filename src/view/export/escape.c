@@ -1,4 +1,5 @@
-/* One loop over the characters, and a rule for each format. */
+/* Escapes text for JSON, markup, Graphviz, CSV, the shell and the terminal, a UTF-8 character at a
+ * time. */
 #include "view/export/escape.h"
 
 #include "base/character.h"

@@ -1,7 +1,4 @@
-/*
- * Draws one solution as plain text, by replaying its choices on a state of its
- * own.
- */
+/* Draws one solution as plain text, by replaying its choices on a state of its own. */
 #include "view/export/escape.h"
 #include "view/model/cell_style.h"
 #include "view/model/replay.h"

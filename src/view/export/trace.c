@@ -1,4 +1,4 @@
-/* Each step as a line of JSON. */
+/* Writes the trace of a search as JSON Lines, one object for each step. */
 #include "view/export/escape.h"
 #include "view/model/narrate.h"
 

@@ -1,4 +1,5 @@
-/* Grows a tree from the engine's steps, within limits that keep a refusal quick. */
+/* Builds the tree of a search from its steps, with the nodes in preorder. Limits on its nodes,
+ * tries and height make sure that a tree too large to show is refused quickly. */
 #include "view/export/tree.h"
 
 #include "base/array.h"

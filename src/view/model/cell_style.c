@@ -1,4 +1,5 @@
-/* Turns marks into grounds, inks and plain characters. */
+/* Turns the marks of a drawing's cells into style names and plain characters, and writes a drawing
+ * as plain text. */
 #include "view/model/cell_style.h"
 
 #include "base/array.h"

@@ -1,5 +1,5 @@
-/* Step k lies at k modulo the ring's size. A step is told with the one before it, so the ring holds
- * two more than can be gone back. */
+/* Keeps a search's latest steps in a ring buffer, with step k at k modulo its size. A step is
+ * narrated with the one before it, so the ring holds two more steps than can be taken back. */
 #include "view/model/history.h"
 
 #include "base/fail.h"

@@ -1,4 +1,5 @@
-/* Every sentence is built from the subject's own nouns, names and reasons. */
+/* Explains each step of a search or of a game's recursion in a sentence, built from the subject's
+ * own nouns, names and reasons. */
 #include "view/model/narrate.h"
 
 #include <inttypes.h>

@@ -1,4 +1,6 @@
-/* Settling undoes the levels that have changed, and applies the wanted ones in their place. */
+/* Keeps a state in line with a stack of choices or moves, lazily. Following a step only notes the
+ * choices that are wanted. Settling then undoes the levels that have changed, and applies the
+ * wanted ones in their place. */
 #include "view/model/replay.h"
 
 #include "base/array.h"

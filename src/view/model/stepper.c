@@ -1,4 +1,5 @@
-/* Translates the two engines' events, and counts tries and solutions. */
+/* Translates the events of a problem's search or of a game's recursion into steps of one form, and
+ * counts tries and solutions. */
 #include "view/model/stepper.h"
 
 #include "base/array.h"

@@ -1,4 +1,4 @@
-/* Connect Four, as its rules and its hints both see it.
+/* The bitboards of Connect Four, which its rules and its hints share.
  *
  * Bit 8c + r of a board is column c, row r from the bottom. At most 7 rows are used, so lines never
  * wrap from one column to the next. A position is the stones of the player to move and then those

@@ -1,9 +1,10 @@
-/* What makes Connect Four fast, written once for both sizes of board. The including file supplies
- * the type `board`, its WORDS, and count_cells, first_cell and reverse_bytes.
+/* Connect Four's move ordering, bounds and keys, as a template for both sizes of board. The
+ * including file supplies the type `board`, its WORDS, and count_cells, first_cell and
+ * reverse_bytes.
  *
  * Ordering by threats is Pascal Pons's idea. Playing through forced moves, ignoring dead stones and
- * bounding scores by a follow-up strategy are Christophe Steininger's, the last after Victor Allis.
- */
+ * bounding scores by a follow-up strategy are Christophe Steininger's, the last after Victor
+ * Allis. */
 #include "base/machine.h"
 
 typedef struct layout {

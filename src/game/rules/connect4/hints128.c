@@ -1,4 +1,4 @@
-/* Connect Four's hints, for boards of two words. */
+/* Builds Connect Four's hints from the template in hints.h, for boards of two words. */
 #include "game/rules/connect4/hints128.h"
 
 #include "base/bits.h"

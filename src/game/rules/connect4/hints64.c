@@ -1,4 +1,4 @@
-/* Connect Four's hints, for boards of one word. */
+/* Builds Connect Four's hints from the template in hints.h, for boards of one word. */
 #include "game/rules/connect4/hints64.h"
 
 #include "base/bits.h"

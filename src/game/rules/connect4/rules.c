@@ -1,4 +1,4 @@
-/* Connect Four on boards up to 9 by 7. A move is a column, from 0. */
+/* The rules and the text of Connect Four, on boards up to 9 by 7. A move is a column, from 0. */
 #include "game/rules/connect4/board.h"
 
 #include "base/bits.h"

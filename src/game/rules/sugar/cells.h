@@ -1,4 +1,5 @@
-/* The sweeps' arithmetic. A cell is 64 bytes of scores, for all places of Vera's first lanes.
+/* The vector arithmetic of the sugar-packet game's retrograde analysis. A cell is 64 bytes of
+ * scores, for all places of Vera's first lanes.
  *
  * With distances a score is a byte, and a cell spans two lanes of 8 places. The lower the byte, the
  * worse for the player to move: p is a loss in p plies and WON - p a win. Without distances a score

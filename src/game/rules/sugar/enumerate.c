@@ -1,6 +1,6 @@
-/* Counts or lists the reachable sugar-packet positions, as ranked.c would but with no call for each
- * move. The places are the digits of a board's number, so a move adds a constant to it. A slot is
- * twice that number, plus one if Vera is to move. */
+/* Counts or lists the reachable sugar-packet positions, as game/retrograde_ranked.c would but with
+ * no call for each move. The places are the digits of a board's number, so a move adds a constant
+ * to it. A slot is twice that number, plus one if Vera is to move. */
 #include "game/rules/sugar/enumerate.h"
 
 #include "game/rules/sugar/cells.h"

@@ -1,4 +1,5 @@
-/* The sugar-packet game, as its rules and its sweep both see it.
+/* A position of the sugar-packet game, and the move of one token, which its rules and its sweep
+ * share.
  *
  * Word 0 of a position has Horace's places and word 1 Vera's, four bits a lane. The top bit of word
  * 0 is set when Vera is to move. Lanes count from 0 here, so lane i is crossed at place i + 1. */

@@ -1,4 +1,5 @@
-/* Scores every sugar-packet board that lies ahead of one, last first, many at a time.
+/* Vectorised retrograde analysis: it scores every sugar-packet board that lies ahead of one, last
+ * first, many at a time.
  *
  * A block is all of Vera's places for one set of Horace's. His moves lead to the same cell of later
  * blocks, and hers to later cells of the same block. So his scores are needed only within a block,
