@@ -4,6 +4,8 @@
 
 #include "base/array.h"
 
+#include <assert.h>
+
 /* NULL if the option does not have the item. */
 static const bt_use *use_of(const bt_cover *cover, uint32_t option, uint32_t item)
 {
@@ -44,6 +46,7 @@ bool bt_bisection_find(const bt_cover_state *state, uint32_t item, bt_bisection 
     const bt_cover *cover = state->index->cover;
     size_t place = 0;
     uint32_t first = next_live(state, item, &place), option;
+    assert(first != BT_NO_OPTION);
     *found = (bt_bisection){.item = item, .secondary = BT_NO_ITEM, .lowest = UINT32_MAX};
     while (found->secondary == BT_NO_ITEM &&
            (option = next_live(state, item, &place)) != BT_NO_OPTION)
@@ -55,6 +58,7 @@ bool bt_bisection_find(const bt_cover_state *state, uint32_t item, bt_bisection 
         found->lowest = (uint32_t)bt_min(found->lowest, item_colour);
         found->highest = (uint32_t)bt_max(found->highest, item_colour);
     }
+    assert(found->lowest < found->highest && "neither half is empty");
     found->pivot = found->lowest ? found->lowest + (found->highest - found->lowest) / 2 : 0;
     return true;
 }

@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "base/bits.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -132,6 +133,7 @@ static void fill(bt_matrix *self, const bt_cover_state *state)
     self->starts[0] = 0;
     for (size_t i = 0; i < self->options; self->starts[++i] = uses) {
         uint32_t option = self->numbers[i] = next_option(self, state, &place);
+        assert(option != BT_NO_OPTION);
         self->compacts[0].origins[i] = (uint16_t)i;
         for (size_t at = cover->starts[option]; at < cover->starts[option + 1]; at++) {
             bt_use_columns use = {self->line_of[cover->uses[at].item] - 1,
@@ -147,6 +149,7 @@ static void fill(bt_matrix *self, const bt_cover_state *state)
 /* For a compact matrix whose first `options` origins are set. */
 static void fill_masks(const bt_matrix *self, bt_compact_matrix *compact, size_t options)
 {
+    assert(options <= 64 * compact->words);
     size_t words = compact->words, plain = self->primaries;
     memset(compact->masks, 0, self->lines * words * sizeof(uint64_t));
     memset(compact->masks + self->lines * words, 0xff, words * sizeof(uint64_t));
@@ -172,6 +175,7 @@ bt_status bt_matrix_build(bt_matrix *matrix, const bt_cover_state *state, bool w
         return bt_fail_memory(error);
     matrix->whole = whole;
     size_t uses = measure(matrix, state, &depth), bytes = lay_out(matrix, NULL, uses, depth);
+    assert(matrix->options <= BT_MATRIX_OPTIONS);
     *fits = depth <= BT_MATRIX_DEPTH && bytes <= memory;
     matrix->whole &= *fits;
     if (!*fits)
@@ -217,6 +221,7 @@ bt_compact_matrix *bt_matrix_narrower(bt_matrix *matrix, size_t words, size_t op
 void bt_matrix_compact(const bt_matrix *matrix, const bt_compact_matrix *from, const uint64_t *live,
                        bt_compact_matrix *into, uint64_t *all)
 {
+    assert(2 * into->words <= from->words);
     size_t options = 0;
     for (size_t word = 0; word < from->words; word++)
         for (uint64_t rest = live[word]; rest; rest &= rest - 1)

@@ -9,6 +9,8 @@
 #include "base/machine.h"
 #include "cover/search_path.h"
 
+#include <assert.h>
+
 enum { ITEM_BITS = 32, NODE_WORK = 15, LEAST_NARROWED_WORK = 1500, NARROWING_GAIN = 3 };
 
 /* What is fixed in one build of the loop. Words of 0 are any multiple of four, and item words of 0
@@ -195,6 +197,7 @@ BT_INLINE void use_ranged(bt_matrix *matrix, const bt_compact_matrix *compact,
     for (size_t word = 0; word < matrix->item_words; word++)
         for (uint64_t rest = items[word] & matrix->ranged[word]; rest; rest &= rest - 1) {
             size_t item = 64 * word + (size_t)bt_bits_first(rest);
+            assert(matrix->rooms[item] > 0);
             child[words + word] |= --matrix->needs[item] > 0 ? rest & -rest : 0;
             if (!--matrix->rooms[item])
                 for (size_t i = 0; i < words; i++)
@@ -260,6 +263,7 @@ BT_INLINE void try_option(bt_cover_worker *self, bt_compact_matrix *compact, con
 BT_INLINE void branch(bt_cover_worker *self, bt_compact_matrix *compact, node at, pick picked,
                       size_t depth, variant how, callees call)
 {
+    assert(depth <= BT_MATRIX_DEPTH && picked >> ITEM_BITS > 0);
     size_t words = width(how, compact), children = picked >> ITEM_BITS;
     bool all_covered = how.ranged && picked == ALL_COVERED;
     const uint64_t *among =
@@ -347,6 +351,7 @@ void bt_cover_worker_search_matrix(bt_cover_worker *worker)
     bt_matrix *matrix = &worker->matrix;
     bt_compact_matrix *compact = matrix->compacts;
     worker->bit_floor = 0;
+    assert(matrix->block && matrix->options <= 64 * compact->words);
     bt_matrix_load(matrix, &worker->state, matrix->scratch, matrix->scratch + compact->words);
     enter(worker, compact, matrix->scratch, 0,
           (variant){compact->words, 0, worker->state.index->ranged_count > 0},

@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "base/text.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -113,6 +114,7 @@ bt_status bt_cover_add_option(bt_cover *cover, const bt_cover_use *uses, size_t 
 
 bool bt_cover_is_usable(const bt_cover *cover, size_t option)
 {
+    assert(option < cover->option_count);
     for (size_t at = cover->starts[option]; at < cover->starts[option + 1]; at++)
         if (cover->items[cover->uses[at].item].primary)
             return true;

@@ -7,6 +7,8 @@
 #include "cover/bitset_search.h"
 #include "cover/search_path.h"
 
+#include <assert.h>
+
 enum {
     NODE_WORK = 100,
     WORK_PER_REMOVAL = 20,
@@ -81,6 +83,7 @@ static bool is_worth_bisecting(const bt_cover_worker *self, size_t children)
 /* A level on the same item as the one under it goes on from where that one stands. */
 static void push(bt_cover_worker *self, bt_list_level level)
 {
+    assert(self->list_depth < self->list_capacity && level.children > 0);
     bt_cover_state *state = &self->state;
     level.covered = level.item != BT_NO_ITEM && level.children > 1 &&
                     state->index->cover->items[level.item].most == state->used[level.item] + 1;
@@ -138,6 +141,7 @@ static void enter(bt_cover_worker *self)
 
 static void pop(bt_cover_worker *self)
 {
+    assert(self->list_depth > 0);
     const bt_list_level *top = &self->list_levels[--self->list_depth];
     bool whole = self->list_depth >= self->list_floor;
     self->copies_length = top->copy;
@@ -166,6 +170,7 @@ static bool shift(bt_cover_worker *self, bt_list_level *top)
             return false;
     }
     if (top->covered) {
+        assert(top->place < top->excluded && top->excluded <= state->trail_length);
         top->option = state->trail[top->place++];
         top->children--;
         return true;
@@ -180,6 +185,7 @@ static bool shift(bt_cover_worker *self, bt_list_level *top)
 /* The same for a level that bisects. `*alive` is false if the half is a dead end. */
 static bool shift_half(bt_cover_worker *self, bt_list_level *top, bool *alive)
 {
+    assert(top->children <= 2 && top->option == BT_NO_OPTION);
     if (!top->children || (top->children == 1 && self->list_depth <= self->list_floor))
         return false;
     bt_cover_restore(&self->state, top->entered);
@@ -213,6 +219,7 @@ static void search(bt_cover_worker *self)
 bt_status bt_cover_worker_run(bt_cover_worker *worker, const bt_task *task, bt_count *total,
                               bt_error *error)
 {
+    assert(worker->status == BT_OK);
     bt_cover_state *state = &worker->state;
     size_t trail = state->trail_length;
     bool alive = true;
@@ -231,6 +238,8 @@ bt_status bt_cover_worker_run(bt_cover_worker *worker, const bt_task *task, bt_c
     if (alive)
         search(worker);
     BT_TRY(worker->status);
+    assert(!worker->list_depth && !worker->copies_length);
+    assert(!worker->memo_policy.depth && !worker->memo_policy.keys_length);
     bt_cover_restore(state, trail);
     for (size_t i = 0; i < worker->chosen.length; i++)
         bt_cover_unchoose(state, (uint32_t)worker->chosen.items[i] - 1);

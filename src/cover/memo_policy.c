@@ -7,6 +7,7 @@
 #include "base/array.h"
 #include "base/count.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum {
@@ -86,6 +87,7 @@ bt_status bt_cover_key_begin(bt_memo_policy *memo_policy, size_t parts, bt_error
 
 static void put(bt_memo_policy *self, uint32_t a, uint32_t b, uint32_t c)
 {
+    assert(self->keys_length + 3 <= self->keys_capacity);
     uint32_t *at = self->keys + self->keys_length;
     at[0] = a;
     at[1] = b;
@@ -103,6 +105,7 @@ static void put_word(bt_memo_policy *self, size_t place, uint64_t word)
 void bt_cover_key_put_words(bt_memo_policy *memo_policy, size_t first, const uint64_t *words,
                             size_t count)
 {
+    assert(first >= memo_policy->next_word);
     if (first > memo_policy->next_word)
         put_word(memo_policy, memo_policy->next_word, 0);
     for (size_t i = 0; i < count; i++)
@@ -118,6 +121,7 @@ void bt_cover_key_end_words(bt_memo_policy *memo_policy)
 /* The top bit tells it from a word's place. */
 void bt_cover_key_put_item(bt_memo_policy *memo_policy, uint32_t item, uint32_t need, uint32_t room)
 {
+    assert(item < 1U << 31);
     put(memo_policy, item | 1U << 31, need, room);
 }
 
@@ -139,6 +143,7 @@ static void update_credit(bt_memo_policy *self, bt_node_class *kind, size_t effo
 bt_status bt_memo_policy_enter(bt_memo_policy *memo_policy, bt_node_class *kind, size_t effort,
                                bool *hit, bt_error *error)
 {
+    assert(memo_policy->depth < memo_policy->pending_count);
     *hit = false;
     BT_TRY(flush_fresh(memo_policy, error));
     if (memo_policy->depth + 1 == memo_policy->pending_count)
@@ -161,6 +166,7 @@ bt_status bt_memo_policy_enter(bt_memo_policy *memo_policy, bt_node_class *kind,
 
 bt_status bt_memo_policy_leave(bt_memo_policy *memo_policy, bool whole, bt_error *error)
 {
+    assert(memo_policy->depth > 0);
     BT_TRY(flush_fresh(memo_policy, error));
     struct bt_pending *node = &memo_policy->pending[memo_policy->depth--];
     if (whole && memo_policy->memo && !(memo_policy->listing && bt_count_clipped(node->solutions)))

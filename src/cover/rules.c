@@ -5,6 +5,7 @@
 
 #include "base/array.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 /* A larger matrix says nothing to the eye. */
@@ -89,6 +90,7 @@ static void draw_option(const plain *self, uint32_t option, uint32_t branch, bt_
     bool chosen = false, live = bt_cover_is_live(&self->state, option);
     for (size_t i = 0; i < self->depth; i++)
         chosen |= self->steps[i].option == option;
+    assert(self->index.items <= DRAWN_MAX);
     bt_cell cells[DRAWN_MAX];
     for (size_t item = 0; item < self->index.items; item++)
         cells[item] = (bt_cell){.tint = chosen                   ? 3

@@ -5,6 +5,7 @@
 
 #include "base/array.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,6 +15,7 @@ typedef int32_t lanes __attribute__((vector_size(LANES * sizeof(int32_t))));
 
 static bt_choice number_of(const bt_cover_worker *self, const bt_bit_level *level, size_t option)
 {
+    assert(option < 64 * level->compact->words);
     return (bt_choice)self->matrix.numbers[level->compact->origins[option]] + 1;
 }
 
@@ -61,6 +63,7 @@ static bt_status report(bt_cover_worker *self, size_t bit_depth)
     for (const bt_bit_level *level = self->bit_levels; level < self->bit_levels + bit_depth;
          level++)
         options[count++] = (int32_t)number_of(self, level, level->option);
+    assert(count <= most);
     sort(options, count, self->solution.items);
     return self->host.found(self->host.context, self->solution.items, count, self->error);
 }
@@ -120,6 +123,7 @@ static bt_status put_bits(const bt_cover_worker *self, const bt_bit_level *level
 
 bt_status bt_cover_worker_split(bt_cover_worker *worker, bt_task *task, bt_error *error)
 {
+    assert(worker->status == BT_OK && !task->length);
     size_t listed = worker->list_floor, bits = worker->bit_floor;
     while (listed < worker->list_depth && worker->list_levels[listed].children <= 0)
         listed++;

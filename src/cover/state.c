@@ -7,6 +7,7 @@
 #include "base/bits.h"
 #include "base/machine.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,6 +37,7 @@ uint32_t bt_cover_need(const bt_cover_state *state, uint32_t item)
 
 uint32_t bt_cover_live_count(const bt_cover_state *state, uint32_t item)
 {
+    assert(state->index->cover->items[item].primary);
     return (uint32_t)(state->scores[item] - bias(bt_cover_need(state, item)));
 }
 
@@ -64,6 +66,7 @@ BT_INLINE int32_t rescore(const bt_cover_index *index, uint32_t option, int32_t 
 /* The options must lie just past the end of the trail. */
 BT_INLINE bool strike_all(bt_cover_state *self, size_t count, bool thorough, uint8_t *stale)
 {
+    assert(self->trail_length + count <= self->usable);
     const bt_cover_index index = *self->index;
     const uint32_t *option = self->trail + self->trail_length, *end = option + count;
     uint64_t *live = self->live;
@@ -84,15 +87,18 @@ static bool strike(bt_cover_state *self, size_t count, bool thorough)
 
 bool bt_cover_exclude(bt_cover_state *state, uint32_t option)
 {
+    assert(bt_cover_is_live(state, option));
     state->trail[state->trail_length] = option;
     return strike(state, 1, true);
 }
 
 void bt_cover_restore(bt_cover_state *state, size_t trail_length)
 {
+    assert(trail_length <= state->trail_length);
     const bt_cover_index index = *state->index;
     for (size_t at = state->trail_length; at-- > trail_length;) {
         uint32_t option = state->trail[at];
+        assert(!bt_cover_is_live(state, option));
         state->live[option / 64] ^= UINT64_C(1) << option % 64;
         rescore(&index, option, 1, state->scores, state->stale);
     }
@@ -114,6 +120,7 @@ void bt_cover_copy(const bt_cover_state *state, char *copy)
 
 void bt_cover_restore_from(bt_cover_state *state, size_t trail_length, const char *copy)
 {
+    assert(trail_length <= state->trail_length && bt_cover_copy_bytes(state));
     size_t bytes = state->index->words * sizeof(uint64_t);
     memcpy(state->live, copy, bytes);
     memcpy(state->scores, copy + bytes, state->index->items * sizeof(int32_t));
@@ -149,6 +156,7 @@ static void count_uses(bt_cover_state *self, uint32_t option, int change)
     const bt_cover *cover = self->index->cover;
     for (size_t at = cover->starts[option]; at < cover->starts[option + 1]; at++) {
         uint32_t item = cover->uses[at].item, before = bt_cover_need(self, item);
+        assert(change > 0 || self->used[item] > 0);
         self->used[item] += (uint32_t)change;
         uint32_t after = bt_cover_need(self, item);
         self->scores[item] += bias(after) - bias(before);

@@ -86,10 +86,12 @@ static void merge_waiting(shared_probes *self)
 static bool submit(shared_probes *self, const bt_worker *worker, uint64_t batch,
                    const bt_probe_totals *taken)
 {
+    assert(taken->nodes.count > 0 && "an empty batch would look unfinished");
     pthread_mutex_lock(&self->lock);
     assert(batch >= self->merged);
     while (batch >= self->merged + WINDOW && !self->enough && !bt_worker_stopped(worker))
         bt_condition_wait_briefly(&self->moved, &self->lock);
+    assert(batch >= self->merged + WINDOW || self->waiting[batch % WINDOW].nodes.count == 0);
     if (batch < self->merged + WINDOW)
         self->waiting[batch % WINDOW] = *taken;
     merge_waiting(self);

@@ -59,6 +59,7 @@ static bt_status run_worker(void *context, const bt_worker *worker, bt_error *er
 bt_status bt_job_time(const bt_job *job, bt_sampling sampling, const bt_settings *settings,
                       bt_guess *seconds, bt_error *error)
 {
+    assert(job->units != BT_UNITS_UNKNOWN);
     sampler self = {.job = job, .sampling = sampling, .lock = PTHREAD_MUTEX_INITIALIZER};
     bt_pool_work work = {.main = run_worker,
                          .context = &self,

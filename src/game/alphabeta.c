@@ -12,6 +12,7 @@
 #include "base/array.h"
 #include "base/machine.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 /* A child that the bounds leave open. */
@@ -61,6 +62,7 @@ size_t bt_alphabeta_bytes(const bt_game *game, size_t depth)
 
 bt_alphabeta *bt_alphabeta_new(const bt_game *game, size_t depth)
 {
+    assert(depth <= BT_ALPHABETA_PLIES);
     size_t frames = depth + 1, most = game->most_moves;
     bt_alphabeta *self = calloc(1, sizeof *self + frames * sizeof(frame));
     char *arrays = calloc(frames + 1, frame_bytes(game));
@@ -93,6 +95,7 @@ void bt_alphabeta_free(bt_alphabeta *alphabeta)
 void bt_alphabeta_start(bt_alphabeta *alphabeta, const bt_tt *table, _Atomic uint32_t *claims,
                         const bt_word *position, bt_score target)
 {
+    assert(table->memory && table->key_words == alphabeta->key_words);
     alphabeta->table = table;
     alphabeta->claims = claims;
     alphabeta->root = position;
@@ -186,6 +189,7 @@ BT_INLINE void open_frame(bt_alphabeta *self, frame *at, const bt_word *position
 /* Most positions need only their first child, so the rest stay unsorted. */
 BT_INLINE candidate *most_promising(frame *at)
 {
+    assert(at->current < at->count);
     candidate *first = &at->candidates[at->current], *best = first;
     for (candidate *other = first + 1; other < at->candidates + at->count; other++)
         best = other->promise > best->promise ? other : best;
@@ -232,6 +236,7 @@ BT_INLINE candidate *next_child(const bt_alphabeta *self, frame *at, size_t key_
 /* Leaves the current child of the top frame. */
 BT_INLINE void release_child(const bt_alphabeta *self, frame *at)
 {
+    assert(at->current < at->count);
     _Atomic uint32_t *claim = claim_of(self, at, &at->candidates[at->current++]);
     if (claim)
         atomic_store_explicit(claim, 0, memory_order_relaxed);
@@ -240,6 +245,7 @@ BT_INLINE void release_child(const bt_alphabeta *self, frame *at)
 /* Stores the settled top frame, and passes its bound to the one below. */
 BT_INLINE void pop_frame(bt_alphabeta *self, size_t key_words)
 {
+    assert(self->top > self->frames);
     const frame *done = self->top;
     frame *at = --self->top;
     const candidate *child = &at->candidates[at->current];
@@ -255,6 +261,7 @@ BT_INLINE void pop_frame(bt_alphabeta *self, size_t key_words)
 
 BT_INLINE void push_frame(bt_alphabeta *self, const candidate *child, size_t key_words)
 {
+    assert(self->top->best < self->top->target && "a settled frame has no more children");
     const frame *from = self->top++;
     const bt_outlook *outlook = &from->outlooks[child->index];
     self->top->target = outlook->again ? from->target : 1 - from->target;

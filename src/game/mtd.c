@@ -6,6 +6,7 @@
 #include "base/array.h"
 #include "run/parallel_for.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum {
@@ -39,6 +40,7 @@ void bt_mtd_close(bt_mtd *search)
 /* Divides the memory between the table and the threads' stacks. */
 static bt_status prepare(bt_mtd *self, size_t depth, bt_error *error)
 {
+    assert(self->progress && "bt_mtd_begin comes first");
     const bt_game *game = self->game;
     size_t memory = self->progress->settings.memory, stack = bt_alphabeta_bytes(game, depth);
     if (memory < stack + LEAST_TABLE_BYTES)
@@ -86,6 +88,7 @@ typedef struct question {
 static bt_status run_null_window(question *asked, bt_alphabeta *alphabeta, const bt_worker *worker,
                                  bt_error *error)
 {
+    assert(!worker == !asked->claims && "only helpers share claims");
     bt_mtd *self = asked->search;
     uint64_t until = asked->until;
     if (!worker && self->threads)

@@ -7,6 +7,7 @@
 
 #include "base/array.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum { CHAINS = 1 << 14 };
@@ -116,6 +117,7 @@ static void announce_value(bt_recursion *self, bt_game_event_kind kind)
 static void descend(bt_recursion *self, bt_game_event_kind kind)
 {
     const frame *from = &self->frames[self->depth];
+    assert(from->current < from->end && self->depth + 1 < self->frames_capacity);
     bt_move move = self->moves[from->current];
     bt_word *next = position_at(self, self->depth + 1);
     bool again = bt_game_apply(&self->game, position_at(self, self->depth), move, next);
@@ -157,6 +159,7 @@ static bt_status enter(bt_recursion *self, bt_error *error)
 
 static void shift_or_pop(bt_recursion *self)
 {
+    assert(self->depth > 0 && self->phase == RETURN);
     const frame *child = &self->frames[self->depth];
     frame *top = &self->frames[--self->depth];
     bt_score score = bt_score_back(child->best, child->again);
@@ -167,6 +170,7 @@ static void shift_or_pop(bt_recursion *self)
         descend(self, BT_GAME_SHIFT);
         return;
     }
+    assert(*top_chain(self) == self->depth + 1);
     *top_chain(self) = top->chained;
     self->event = (bt_game_event){
         .kind = BT_GAME_POP, .depth = self->depth + 1, .position = position_at(self, self->depth)};

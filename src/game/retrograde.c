@@ -9,6 +9,7 @@
 
 #include "base/array.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum { STEPS_PER_POLL = 1 << 14 };
@@ -91,12 +92,14 @@ static bt_status reverse_edges(analysis *self, bt_error *error)
         for (const bt_edge *end = edge + graph->degrees[number]; edge < end; edge++)
             reverse_edge(self, number, *edge);
     }
+    assert(edge == graph->edges + graph->edge_count && self->exit_count <= exits);
     qsort(self->exits, self->exit_count, sizeof *self->exits, compare_distances);
     return bt_state_graph_resize(graph, &graph->edges, &graph->edges_bytes, 0, error);
 }
 
 static void settle(analysis *self, uint32_t number, bt_score score)
 {
+    assert(number >= self->first && self->queued < self->graph->count - self->first);
     self->result->scores[number] = score;
     if (score)
         self->queue[self->queued++] = number;
@@ -126,6 +129,8 @@ static bt_status settle_finished(analysis *self, bt_error *error)
 /* A position's degree counts down as its moves are found to lose. */
 static void update_parent(analysis *self, bt_edge parent, bt_score of_the_child)
 {
+    assert(of_the_child != 0 && "a draw is never propagated");
+    assert(self->result->scores[parent / 2] || self->graph->degrees[parent / 2] > 0);
     bt_score score = bt_score_back(of_the_child, parent % 2);
     if (!self->result->scores[parent / 2] && (score > 0 || !--self->graph->degrees[parent / 2]))
         settle(self, parent / 2, score);
@@ -163,6 +168,7 @@ static bt_status analyse(analysis *self, const bt_word *root, size_t most,
 bt_status bt_retrograde_extend(bt_retrograde *retrograde, const bt_word *root, size_t most,
                                bt_progress_tracker *progress, bt_error *error)
 {
+    assert(!retrograde->graph.count || retrograde->scores);
     bt_state_graph *graph = &retrograde->graph;
     analysis self = {.graph = graph, .result = retrograde, .first = graph->count};
     bt_status status = analyse(&self, root, most, progress, error);

@@ -10,6 +10,7 @@
 #include "base/array.h"
 #include "base/reserved.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum { QUICK_EFFORT = 100000, LAST_EFFORT = 30000000, SWEEP_FRACTION = 16 };
@@ -79,6 +80,7 @@ void bt_solver_force(bt_solver *solver, bt_method method)
 
 static const bt_word *child_at(const bt_solver *self, size_t index)
 {
+    assert(index < self->children.count);
     return self->children.positions + index * self->game.words;
 }
 
@@ -98,6 +100,7 @@ static bt_status search_child(bt_solver *self, size_t index, bt_error *error)
 /* BT_END if the effort is not enough. */
 static bt_status by_search(bt_solver *self, uint64_t effort, bt_error *error)
 {
+    assert(self->children.count > 0);
     bt_retrograde_close(&self->retrograde);
     bt_mtd_begin(&self->search, &self->progress, effort);
     self->scored_each = self->question.each_move;

@@ -7,6 +7,7 @@
 #include "base/pages.h"
 #include "run/parallel_for.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum { SLICE = 1024, FIRST_STRIDE = 32, MOVES_PER_ROUND = 1 << 19, MOST_POSITIONS = (1 << 30) - 1 };
@@ -14,6 +15,7 @@ enum { SLICE = 1024, FIRST_STRIDE = 32, MOVES_PER_ROUND = 1 << 19, MOST_POSITION
 
 static bt_status charge(bt_state_graph *self, size_t old, size_t wanted, bt_error *error)
 {
+    assert(old <= self->bytes);
     if (wanted > old && self->bytes - old + wanted > self->progress->settings.memory)
         return bt_fail(error, BT_OUT_OF_MEMORY,
                        "the memory budget ran out after %u positions, which is not all; a later "
@@ -85,6 +87,8 @@ static uint32_t find_or_add(bt_state_graph *self, const bt_word *position, size_
         uint32_t held = atomic_load_explicit(&self->slots[slot], memory_order_acquire);
         if (!held && atomic_compare_exchange_strong(&self->slots[slot], &held, CLAIMED)) {
             uint32_t number = self->count++;
+            assert((number + 1) * words * sizeof(bt_word) <= self->positions_bytes);
+            assert(self->slots[slot] == CLAIMED);
             bt_words_copy(self->positions + (size_t)number * words, position, words);
             atomic_store_explicit(&self->slots[slot], number + 1, memory_order_release);
             return number;
@@ -100,6 +104,7 @@ static uint32_t find_or_add(bt_state_graph *self, const bt_word *position, size_
 /* The positions are the record, so the old table can go before the new one comes. */
 static bt_status rebuild_slots(bt_state_graph *self, size_t slot_count, bt_error *error)
 {
+    assert(slot_count > self->count && "a probe must reach an empty slot");
     size_t old_bytes = self->slot_count * sizeof *self->slots;
     BT_TRY(charge(self, old_bytes, slot_count * sizeof *self->slots, error));
     bt_pages_free((void *)self->slots, old_bytes);
@@ -129,6 +134,7 @@ typedef struct bfs_round {
 
 static bt_status make_room(const bfs_round *next, bt_error *error)
 {
+    assert(next->first <= next->end && next->end <= next->graph->count);
     bt_state_graph *self = next->graph;
     size_t moves = (next->end - next->first) * next->stride, most = self->count + moves + 1;
     if (most > MOST_POSITIONS)
@@ -184,6 +190,7 @@ static bt_status expand_slice(void *context, uint64_t slice, const bt_worker *wo
 
 static void pack_edges(const bfs_round *done)
 {
+    assert(!done->needed && "the round was finished");
     bt_state_graph *self = done->graph;
     const bt_edge *from = self->edges + self->edge_count;
     for (size_t number = done->first; number < done->end; number++, from += done->stride)
@@ -209,6 +216,7 @@ static bt_status do_round(bfs_round *now, bt_error *error)
 bt_status bt_state_graph_build(bt_state_graph *graph, const bt_word *root,
                                bt_progress_tracker *progress, bt_error *error)
 {
+    assert(graph->count == 0);
     return bt_state_graph_extend(graph, root, SIZE_MAX, progress, error);
 }
 

@@ -6,6 +6,7 @@
 #include "base/array.h"
 #include "base/pages.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum { FIRST_BYTES = 4 << 20, GROWTH = 4, BUCKETS_PER_POLL = 1 << 14 };
@@ -57,6 +58,7 @@ static bt_status move_entries(const bt_tt *from, const bt_tt *to, bt_progress_tr
 
 bt_status bt_tt_grow(bt_tt *table, size_t budget, bt_progress_tracker *progress, bt_error *error)
 {
+    assert(table->key_words > 0);
     bt_tt grown = *table;
     grown.buckets = bt_max(next_bytes(table, budget) / bt_tt_bucket_bytes(table->key_words), 1);
     grown.memory = bt_pages_new(bt_tt_bytes(&grown));

@@ -10,6 +10,8 @@
 #include "game/game.h"
 #include "run/progress.h"
 
+#include <assert.h>
+
 /* A stored score is at most this many plies from the end. */
 enum { BT_TT_PLIES = 4000 };
 
@@ -45,6 +47,7 @@ typedef _Atomic uint32_t bt_bucket;
 
 static inline bt_bucket *bt_tt_bucket(const bt_tt *table, const bt_word *key, size_t key_words)
 {
+    assert(table->buckets > 0 && key_words == table->key_words);
     size_t place = bt_hash_place(bt_words_hash(key, key_words), table->buckets);
     return (bt_bucket *)(table->memory + place * bt_tt_bucket_bytes(key_words));
 }
@@ -106,6 +109,7 @@ static inline uint32_t bt_tt_entry_merge(uint32_t entry, uint32_t old)
 static inline void bt_bucket_write(bt_bucket *bucket, const bt_word *key, size_t key_words,
                                    uint32_t entry)
 {
+    assert(entry && "an entry of 0 is an empty one");
     uint32_t cheapest = UINT32_MAX;
     for (uint32_t way = 0; way < bt_tt_ways(key_words); way++) {
         uint32_t old = BT_RELAXED(&bucket[1 + way]);
@@ -127,6 +131,7 @@ static inline void bt_bucket_write(bt_bucket *bucket, const bt_word *key, size_t
 static inline void bt_bucket_put(bt_bucket *bucket, const bt_word *key, size_t key_words,
                                  bt_bounds bounds, uint32_t age, uint32_t work)
 {
+    assert(work <= 15);
     uint32_t version = BT_RELAXED(bucket) & ~1U;
     if (!atomic_compare_exchange_strong_explicit(bucket, &version, version + 1,
                                                  memory_order_acquire, memory_order_relaxed))
@@ -135,6 +140,7 @@ static inline void bt_bucket_put(bt_bucket *bucket, const bt_word *key, size_t k
     bt_bucket_write(bucket, key, key_words,
                     bt_tt_entry_field(bounds.low) | bt_tt_entry_field(bounds.high) << 13 |
                         age % 4 << 26 | work << 28);
+    assert(BT_RELAXED(bucket) == version + 1 && "no other writer got in");
     atomic_store_explicit(bucket, version + 2, memory_order_release);
 }
 

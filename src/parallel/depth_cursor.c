@@ -5,6 +5,8 @@
 
 #include "base/fail.h"
 
+#include <assert.h>
+
 enum { ENOUGH_UNITS = 4096, STEPS_PER_POLL = 4096 };
 
 bt_status bt_depth_cursor_open(bt_depth_cursor *cursor, const bt_problem *problem, size_t cut,
@@ -39,6 +41,7 @@ static bool is_unit(const bt_event *event, size_t cut)
 
 bt_status bt_depth_cursor_seek(bt_depth_cursor *cursor, uint64_t unit, bt_error *error)
 {
+    assert(cursor->worker || cursor->settings);
     if (cursor->cut == 0)
         return unit == 0 ? BT_OK : BT_END;
     if (unit + 1 < cursor->found) {

@@ -8,6 +8,7 @@
 #include "run/job.h"
 #include "run/ordered_output.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum { STEPS_PER_POLL = 1024 };
@@ -60,6 +61,7 @@ static bt_status explore(bt_subtree_worker *worker, bt_error *error)
     const bt_subtree_engine *engine = &worker->job->tree->engine;
     size_t length;
     const bt_choice *prefix = bt_search_stack(worker->cursor.search, &length);
+    assert(length <= worker->job->cut);
     if (length < worker->job->cut)
         return bt_subtree_worker_put(worker, prefix, length);
     if (engine->explore)

@@ -9,6 +9,7 @@
 #include "search/knuth_probe.h"
 #include "search/stack.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum {
@@ -61,6 +62,7 @@ static bt_status heap_add(frontier_builder *self, candidate added, bt_error *err
 
 static candidate heap_take(frontier_builder *self)
 {
+    assert(self->heap_length > 0);
     candidate *heap = self->heap, first = heap[0], last = heap[--self->heap_length];
     size_t at = 0;
     for (size_t child; (child = 2 * at + 1) < self->heap_length; at = child) {
@@ -86,6 +88,7 @@ static bt_status try_choice(frontier_builder *self, bt_choice choice, bt_verdict
 
 static bt_status go_to(frontier_builder *self, uint32_t node, bt_error *error)
 {
+    assert(node < self->node_count);
     const bt_frontier_node *nodes = self->made->nodes;
     for (self->descent.length = 0; node != self->at;)
         if (nodes[node].depth > nodes[self->at].depth) {
@@ -147,6 +150,7 @@ static bt_status add_children(frontier_builder *self, bt_error *error)
 {
     bt_frontier_node *node = &self->made->nodes[self->at];
     bt_frontier_node child = {.parent = self->at, .depth = node->depth + 1, .span = 1};
+    assert(!node->open);
     node->open = true;
     node->solved = self->state.problem.solved(self->state.own);
     node->children = (uint32_t)self->node_count;
@@ -172,6 +176,7 @@ static bt_status add_children(frontier_builder *self, bt_error *error)
 /* Every unit asks for all of its parent's choices again, so a unit for each would be quadratic. */
 static void make_spans(frontier_builder *self, size_t first)
 {
+    assert(self->wanted > 0 && first < self->node_count);
     size_t span = 1 + (self->node_count - first - 1) / self->wanted;
     for (size_t at = first; at < self->node_count; at++) {
         bool leads = (at - first) % span == 0;
@@ -223,6 +228,7 @@ static bool goes_on(const frontier_builder *self)
 
 static bt_status number_units(frontier_builder *self, bt_error *error)
 {
+    assert(self->at == 0 && self->made->units.number == 0);
     bt_frontier *made = self->made;
     bt_units *units = &made->units;
     bt_random random = {0};
@@ -300,6 +306,7 @@ bt_status bt_frontier_new(const bt_problem *problem, uint64_t wanted, bool spans
 bt_status bt_frontier_path(const bt_frontier *frontier, uint64_t unit, bt_choices *nodes,
                            bt_error *error)
 {
+    assert(unit < frontier->units.number);
     uint32_t node = frontier->order[unit];
     nodes->length = frontier->nodes[node].depth;
     BT_TRY(BT_RESERVE(nodes->items, nodes->capacity, nodes->length + 1, error));
@@ -312,6 +319,7 @@ bt_status bt_frontier_descend(const bt_frontier *frontier, size_t node, bt_choic
                               bt_error *error)
 {
     const bt_frontier_node *first = &frontier->nodes[node];
+    assert(node > 0 && first->span > 0 && frontier->nodes[first->parent].open);
     BT_TRY(bt_choices_add(task, frontier->nodes[first->parent].signature, error));
     BT_TRY(bt_choices_add(task, first->span, error));
     for (size_t i = 0; i < first->span; i++)

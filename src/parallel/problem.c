@@ -182,6 +182,7 @@ static void init_search(shared_search *self, const bt_problem *problem, const bt
 /* The estimate is of the whole tree, so it says nothing of a search that skips parts or stops. */
 static bt_status search(shared_search *self, bt_count *total, bt_error *error)
 {
+    assert(!(self->memo && needs_paths(self)) && "a memo skips the paths of solutions");
     const bt_settings *settings = &self->scheduler.settings;
     bool whole = !self->memo && !self->incumbent && !settings->limit && !self->scheduler.frontier;
     if (settings->report && whole)

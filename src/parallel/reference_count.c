@@ -6,6 +6,7 @@
 #include "run/job.h"
 #include "search/state.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 /* A node on the path. Its untried choices are those from `first` on. */
@@ -93,6 +94,7 @@ static bt_status enter(reference_search *self, bt_choice choice, bt_error *error
 
 static bt_status leave(reference_search *self, bt_count *result, bt_error *error)
 {
+    assert(self->depth > 0);
     const level *top = &self->levels[--self->depth];
     bt_key key;
     BT_TRY(find_key(self, &key, error));
@@ -113,6 +115,7 @@ static bt_status try_next(reference_search *self, bt_error *error)
 
 static bt_status search(reference_search *self, bt_count *result, bt_error *error)
 {
+    assert(self->depth == 0);
     BT_TRY(enter(self, 0, error));
     while (self->depth && !bt_worker_stopped(self->worker))
         BT_TRY(self->choices.length > self->levels[self->depth - 1].first
@@ -170,6 +173,7 @@ static bt_status recount_unit(void *scratch, uint64_t unit, bt_count *result, bt
         return bt_count_add_u64(result, 1, error);
     BT_TRY(bt_frontier_path(frontier, unit, &self->path, error));
     BT_TRY(go_to_parent(self, error));
+    assert(self->made.length + (self->path.length > 0) == self->path.length);
     BT_TRY(self->path.length
                ? search_span(self, &frontier->nodes[frontier->order[unit]], result, error)
                : search(self, result, error));

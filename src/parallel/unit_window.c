@@ -8,6 +8,7 @@
 #include "run/job.h"
 #include "run/thread_pool.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum { WIDE_NODE = 1024 };
@@ -22,10 +23,12 @@ static int compare_nodes(const void *a, const void *b)
 /* A unit that does not exist is passed on, for the caller to refuse. */
 static void fill(bt_unit_window *self, uint64_t units)
 {
+    assert(self->next == self->length && "no unit is dropped");
     double now = bt_machine_seconds(), took = now - self->filled_at;
     self->wanted = took < QUICK_SECONDS  ? bt_min(2 * self->wanted, BT_WINDOW_MAX)
                    : took > SLOW_SECONDS ? bt_max(self->wanted / 2, 1)
                                          : self->wanted;
+    assert(self->wanted >= 1 && self->wanted <= BT_WINDOW_MAX);
     self->filled_at = now;
     self->length = self->next = 0;
     while (self->length < self->wanted && !self->ended) {

@@ -82,6 +82,7 @@ static bool should_split(bt_sharing_worker *worker, size_t depth)
 
 static bt_status split(bt_sharing_worker *worker, bt_error *error)
 {
+    assert(worker->unit && "only a running task can be split");
     queued_task part = {.unit = worker->unit};
     bt_status status = worker->scheduler->engine->split(worker, &part.task, error);
     if (status == BT_OK && part.task.length)
@@ -149,6 +150,7 @@ static bt_status begin_unit(task_queue *queue, open_unit **begun, bt_error *erro
 static bt_status await_task(task_queue *queue, bt_sharing_worker *worker, bt_task *task,
                             bt_error *error)
 {
+    assert(!task->length && queue->waiting > 0);
     while (!queue->failed && !bt_stop_requested(worker->stop)) {
         if (queue->task_count) {
             *task = queue->tasks[--queue->task_count].task;
@@ -184,6 +186,7 @@ static bt_status take_task(bt_sharing_worker *worker, bt_task *task, bt_error *e
 /* Needs the lock. */
 static bt_status submit_unit(task_queue *queue, const open_unit *unit, bt_error *error)
 {
+    assert(unit->tasks == 0);
     if (queue->dispatch.done)
         BT_TRY(queue->dispatch.done(queue->dispatch.context, unit->number, unit->result,
                                     unit->seconds, error));
@@ -318,6 +321,7 @@ static void close_queue(task_queue *queue)
 
 bt_status bt_scheduler_run(bt_scheduler *scheduler, bt_count *total, bt_error *error)
 {
+    assert(!scheduler->frontier || scheduler->engine->descend);
     task_queue queue = {
         .scheduler = scheduler,
         .dispatch = scheduler->dispatch ? *scheduler->dispatch : (bt_dispatch){0},

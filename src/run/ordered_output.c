@@ -8,6 +8,7 @@
 #include "run/solution_sink.h"
 #include "run/thread.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,6 +36,7 @@ struct bt_reorder_buffer {
 bt_reorder_buffer *bt_reorder_buffer_new(unsigned workers, uint64_t limit, bt_solution_visit *visit,
                                          void *context)
 {
+    assert(workers > 0);
     size_t slot_count = (size_t)workers * SLOTS_PER_WORKER;
     bt_reorder_buffer *buffer = calloc(1, sizeof *buffer + slot_count * sizeof(slot));
     if (!buffer)
@@ -81,6 +83,7 @@ static bt_status wait_within(bt_reorder_writer *writer, uint64_t distance)
 
 bt_status bt_reorder_writer_begin(bt_reorder_writer *writer, uint64_t unit)
 {
+    assert(unit >= writer->buffer->turn);
     writer->unit = unit;
     return wait_within(writer, writer->buffer->slot_count - 1);
 }
@@ -93,6 +96,7 @@ bt_status bt_reorder_writer_catch_up(bt_reorder_writer *writer)
 
 bt_status bt_reorder_writer_put(bt_reorder_writer *writer, const bt_choice *choices, size_t length)
 {
+    assert(writer->unit - writer->buffer->turn < writer->buffer->slot_count);
     slot *own = slot_of(writer->buffer, writer->unit);
     if (own->used + 1 + length > SLOT_CHOICES)
         BT_TRY(wait_within(writer, 0));
@@ -100,6 +104,7 @@ bt_status bt_reorder_writer_put(bt_reorder_writer *writer, const bt_choice *choi
         BT_TRY(empty(writer->buffer, own));
         return bt_solution_sink_list(&writer->buffer->sink, choices, length, NULL);
     }
+    assert(own->used + 1 + length <= SLOT_CHOICES);
     own->held[own->used++] = (bt_choice)length;
     if (length)
         memcpy(&own->held[own->used], choices, length * sizeof *choices);
@@ -112,6 +117,7 @@ bt_status bt_reorder_writer_put(bt_reorder_writer *writer, const bt_choice *choi
 static bool move_turn(bt_reorder_buffer *buffer)
 {
     pthread_mutex_lock(&buffer->lock);
+    assert(slot_of(buffer, buffer->turn)->ended && !slot_of(buffer, buffer->turn)->used);
     slot_of(buffer, buffer->turn)->ended = false;
     bool ended = slot_of(buffer, ++buffer->turn)->ended;
     pthread_cond_broadcast(&buffer->moved);
@@ -123,6 +129,7 @@ bt_status bt_reorder_writer_end(bt_reorder_writer *writer)
 {
     bt_reorder_buffer *buffer = writer->buffer;
     pthread_mutex_lock(&buffer->lock);
+    assert(!slot_of(buffer, writer->unit)->ended);
     slot_of(buffer, writer->unit)->ended = true;
     bool has_turn = buffer->turn == writer->unit;
     pthread_mutex_unlock(&buffer->lock);

@@ -5,6 +5,8 @@
 
 #include <backtrack/run.h>
 
+#include <assert.h>
+
 /* Set the first three fields, each of which may be 0. */
 typedef struct bt_solution_sink {
     uint64_t limit;
@@ -26,6 +28,7 @@ static inline bt_status bt_solution_sink_add(bt_solution_sink *sink, uint64_t so
                                              bt_error *error)
 {
     if (sink->ended == BT_OK) {
+        assert(!sink->limit || sink->found < sink->limit);
         bool reached = sink->limit && solutions >= sink->limit - sink->found;
         sink->found = reached ? sink->limit : sink->found + solutions;
         sink->ended = reached ? BT_LIMIT_REACHED : BT_OK;

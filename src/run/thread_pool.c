@@ -95,6 +95,7 @@ static unsigned start_threads(pool *self, pthread_t *threads, unsigned wanted)
 
 static void run_on_this_thread(pool *self)
 {
+    assert(!self->running && "only this thread may call the supervisor");
     self->running = 1;
     self->stop.poll = supervise;
     run_worker(self);

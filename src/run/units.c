@@ -6,10 +6,12 @@
 #include "base/fail.h"
 #include "base/reserved.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 bt_status bt_units_new(size_t size, uint64_t wanted, bt_units **units, bt_error *error)
 {
+    assert(size >= sizeof(bt_units));
     *units = NULL;
     if (wanted > BT_UNITS_WANTED_MAX) {
         bt_fail(error, BT_BAD_INPUT, "at most %d units can be asked for", BT_UNITS_WANTED_MAX);
@@ -51,6 +53,7 @@ const char *bt_units_scheme(const bt_units *units)
 
 bt_fingerprint bt_units_fingerprint(const bt_units *units)
 {
+    assert(units->scheme && units->divisor > 0);
     bt_fingerprint print = units->fingerprint;
     bt_digest_text(&print, units->scheme);
     bt_digest_word(&print, units->number);

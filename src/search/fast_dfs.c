@@ -21,6 +21,8 @@ typedef enum mode { COUNTING, COUNTING_LEAVES, REPORTING, REMEMBERING, BOUNDING 
 
 bt_status bt_dfs_open(bt_dfs *dfs, const bt_problem *problem, bt_dfs_host host, bt_error *error)
 {
+    assert(!host.memo || (problem->key && !host.best));
+    assert(!host.best || (problem->cost && host.found));
     *dfs = (bt_dfs){.host = host};
     return bt_state_open(&dfs->state, problem, error);
 }
@@ -39,14 +41,18 @@ void bt_dfs_close(bt_dfs *dfs)
 
 static bt_choice choice_at(const bt_dfs *self, size_t level)
 {
+    assert(level < self->stack.depth);
+    assert(self->stack.levels[level].next > self->stack.levels[level].first);
     return self->stack.choices.items[self->stack.levels[level].next - 1];
 }
 
 bt_status bt_dfs_find_path(bt_dfs *dfs, bt_error *error)
 {
+    assert(!dfs->base.length && "a path would lack the levels under the stack");
     bt_choices *path = &dfs->path;
     BT_TRY(BT_RESERVE(path->items, path->capacity, dfs->stack.depth + 1, error));
     dfs->path_kept = dfs->host.best ? dfs->unchanged : 0;
+    assert(dfs->path_kept <= dfs->stack.depth);
     for (path->length = dfs->path_kept; path->length < dfs->stack.depth; path->length++)
         path->items[path->length] = choice_at(dfs, path->length);
     dfs->unchanged = path->length;
@@ -219,6 +225,7 @@ static bt_status remember(bt_dfs *self, bt_error *error)
 
 BT_INLINE bt_status pop(bt_dfs *self, mode how, cursor *at, bt_error *error)
 {
+    assert(self->stack.depth > 0 && self->stack.shared <= self->stack.depth);
     bt_stack *stack = &self->stack;
     bt_level *top = &stack->levels[--stack->depth];
     stack->choices.length = top->first;
@@ -232,6 +239,7 @@ BT_INLINE bt_status pop(bt_dfs *self, mode how, cursor *at, bt_error *error)
 
 static bt_status add_to_parent(bt_dfs *self, size_t depth, bt_error *error)
 {
+    assert(depth + 1 < self->node_count);
     BT_TRY(bt_count_move(self->nodes[depth].solutions, self->nodes[depth + 1].solutions, error));
     return stack_bytes(self) > self->bytes + UNCHARGED_BYTES ? charge_stack(self, error) : BT_OK;
 }
@@ -258,6 +266,7 @@ BT_INLINE bt_status advance(bt_dfs *self, mode how, cursor *at, bt_error *error)
             BT_TRY(pop(self, how, at, error));
             BT_TRY(leave(self, how, at, error));
         }
+        assert(at->next < at->end);
         bt_verdict verdict = {.legal = true};
         at->choice = self->stack.choices.items[at->next++];
         BT_TRY(self->state.problem.apply(self->state.own, at->choice, &verdict, error));
@@ -333,6 +342,7 @@ static bt_status confirm_base(bt_dfs *self, bt_choice signature, bt_error *error
 /* Makes the base the levels at the start of a task that only lead on. */
 static bt_status move_base(bt_dfs *self, const bt_task *task, bt_error *error)
 {
+    assert(!self->stack.depth && self->base.length % STEP == 0);
     bt_task *base = &self->base;
     size_t length = 0, common = 0;
     while (length + STEP < task->length && task->items[length + 1] == 1)

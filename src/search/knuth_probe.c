@@ -5,6 +5,7 @@
 #include "base/fail.h"
 #include "base/machine.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 typedef struct draw {
@@ -78,6 +79,7 @@ static bt_status descend(bt_knuth_probe *self, bt_random *random, bt_sample *sam
 bt_status bt_knuth_probe_run(bt_knuth_probe *probe, bt_random *random, bt_sample *sample,
                              bt_error *error)
 {
+    assert(!probe->path.length && "the state is at the root");
     *sample = (bt_sample){0};
     bt_status status = descend(probe, random, sample, error);
     for (bt_choices *path = &probe->path; path->length && (status == BT_OK || probe->timed_out);

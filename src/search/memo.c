@@ -7,6 +7,7 @@
 #include "base/count.h"
 #include "base/hash.h"
 
+#include <assert.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -40,6 +41,7 @@ struct bt_memo {
 
 bt_memo *bt_memo_new(size_t memory, unsigned threads)
 {
+    assert(threads > 0);
     size_t shards = 1, wanted = bt_max(32 * (threads - 1), memory >> 28);
     while (shards < bt_min(wanted, SHARDS_MAX) && 2 * shards * LEAST_SHARD_BYTES <= memory)
         shards *= 2;
@@ -100,6 +102,7 @@ static bool find(const generation *self, uint32_t hash, bt_key key, bt_count *fo
 
 static void add_slot(generation *self, slot added)
 {
+    assert(added.place && "a place of 0 marks an empty slot");
     size_t at = first_slot(self, added.hash);
     while (self->slots[at].place)
         at = next_slot(self, at);
@@ -108,6 +111,7 @@ static void add_slot(generation *self, slot added)
 
 static bool enlarge(generation *self, size_t capacity)
 {
+    assert(capacity > self->capacity && capacity <= WORDS_MAX);
     slot *slots = calloc(capacity / WORDS_PER_SLOT, sizeof *slots), *old = self->slots;
     word *words = slots ? realloc(self->words, capacity * sizeof *words) : NULL;
     if (!words) {
@@ -146,6 +150,7 @@ static void insert(const bt_memo *memo, shard *self, uint32_t hash, bt_key key,
     size_t words = 1 + count->length + key.length / sizeof(word) + 1;
     if (key.length > UINT32_MAX || !make_room(self, words, memo->most_words))
         return;
+    assert(self->young.used + words <= self->young.capacity);
     word *entry = self->young.words + self->young.used;
     *entry = key.length << 32 | count->length;
     memcpy(entry + 1, count->limbs, count->length * sizeof(word));

@@ -5,6 +5,8 @@
 #include "base/array.h"
 #include "base/hash.h"
 
+#include <assert.h>
+
 bt_choice bt_task_signature(const bt_choice *choices, size_t count)
 {
     uint64_t sum = 0;
@@ -17,6 +19,7 @@ bt_choice bt_task_signature(const bt_choice *choices, size_t count)
 static bt_status split_level(bt_level *level, bt_choice *items, bool *giving, bt_task *task,
                              bt_error *error)
 {
+    assert(level->first < level->next && level->next <= level->end);
     size_t start = task->length, kept = level->next;
     BT_TRY(bt_choices_add(task, level->signature, error));
     BT_TRY(bt_choices_add(task, 0, error));
@@ -33,6 +36,7 @@ static bt_status split_level(bt_level *level, bt_choice *items, bool *giving, bt
 
 bt_status bt_stack_split(bt_stack *stack, bt_task *task, bt_error *error)
 {
+    assert(stack->shared <= stack->depth);
     size_t untried = 0, depth = 0, last = 0;
     for (size_t i = 0; i < stack->depth; i++) {
         size_t more = stack->levels[i].end - stack->levels[i].next;
@@ -55,6 +59,7 @@ bt_status bt_stack_split(bt_stack *stack, bt_task *task, bt_error *error)
         return BT_OK;
     /* The last level leads nowhere, so it needs no way on. */
     size_t count = (size_t)--task->items[last + 1];
+    assert(count > 0);
     memmove(task->items + last + 2, task->items + last + 3, count * sizeof *task->items);
     task->length--;
     return BT_OK;
@@ -62,6 +67,7 @@ bt_status bt_stack_split(bt_stack *stack, bt_task *task, bt_error *error)
 
 bool bt_stack_narrow(bt_stack *stack, const bt_choice **at)
 {
+    assert(stack->depth > 0);
     bt_level *top = &stack->levels[stack->depth - 1];
     bt_choice *items = stack->choices.items + top->first;
     size_t count = (size_t)(*at)[1], all = top->end - top->first;
@@ -77,6 +83,7 @@ bool bt_stack_narrow(bt_stack *stack, const bt_choice **at)
 
 bt_status bt_stack_start(bt_stack *stack, const bt_choice **at, bt_error *error)
 {
+    assert(stack->depth == 0);
     size_t count = (size_t)(*at)[1];
     BT_TRY(BT_RESERVE(stack->levels, stack->capacity, 1, error));
     BT_TRY(BT_RESERVE(stack->choices.items, stack->choices.capacity, count, error));

@@ -5,6 +5,8 @@
 #include "base/array.h"
 #include "search/problem.h"
 
+#include <assert.h>
+
 typedef struct bt_state {
     bt_problem problem;
     void *own; /* what the rules' functions take */
@@ -18,6 +20,7 @@ void bt_state_close(bt_state *state);
 static inline bt_status bt_state_apply(bt_state *state, bt_choice choice, bt_verdict *verdict,
                                        bt_error *error)
 {
+    assert(state->started);
     *verdict = (bt_verdict){.legal = true};
     return state->problem.apply(state->own, choice, verdict, error);
 }

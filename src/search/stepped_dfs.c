@@ -7,6 +7,7 @@
 
 #include "base/array.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -63,6 +64,7 @@ static void announce(bt_search *search, bt_event_kind kind, size_t depth)
 /* Tries the choice at which the top level stands. */
 static bt_status try_top(bt_search *search, bt_event_kind kind, bt_error *error)
 {
+    assert(search->filled + 1 == search->depth);
     bt_choice choice = search->choices.items[search->levels[search->depth - 1].current];
     bt_verdict verdict;
     search->stack[search->depth - 1] = choice;
@@ -83,6 +85,7 @@ static bt_status try_top(bt_search *search, bt_event_kind kind, bt_error *error)
 /* Opens a level on the choices from `first` on. */
 static bt_status push(bt_search *search, size_t first, bt_error *error)
 {
+    assert(search->filled == search->depth && first < search->choices.length);
     if ((search->choices.length + search->depth) * sizeof(bt_choice) +
             search->depth * sizeof(level) >
         search->memory) {
@@ -103,11 +106,13 @@ static void undo_top(bt_search *search)
 
 static void pop(bt_search *search)
 {
+    assert(search->filled < search->depth && "the top choice has been undone");
     search->choices.length = search->levels[--search->depth].first;
 }
 
 static bt_status shift_or_pop(bt_search *search, bt_error *error)
 {
+    assert(search->depth >= search->floor);
     search->phase = ADVANCE;
     if (search->depth == search->floor) {
         announce(search, BT_EVENT_END, search->depth);

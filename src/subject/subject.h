@@ -17,6 +17,8 @@
 #include <backtrack/search.h>
 #include <backtrack/units.h>
 
+#include <assert.h>
+
 typedef struct bt_subject {
     const struct bt_subject_methods *methods;
     void *instance;
@@ -47,6 +49,7 @@ typedef struct bt_subject_methods {
  * turns its seconds into a number of tries that nearly any machine makes within them. */
 static inline uint64_t bt_subject_tries_within(const bt_subject *subject, double seconds)
 {
+    assert(subject->tries_per_second > 0);
     double tries = seconds * subject->tries_per_second;
     return tries < 1e18 ? (uint64_t)tries + 1 : UINT64_MAX;
 }

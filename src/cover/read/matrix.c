@@ -5,6 +5,7 @@
 
 #include "base/array.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,6 +34,7 @@ static int bit_of(const char *word)
 
 static int cell_at(const row *self, size_t at)
 {
+    assert(at < self->cells);
     return self->cells > self->length ? self->words[0][at] - '0' : bit_of(self->words[at]);
 }
 

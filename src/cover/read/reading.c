@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 bt_status bt_cover_reading_use(bt_cover_reading *self, bt_cover_use use, bt_error *error)
@@ -15,6 +16,7 @@ bt_status bt_cover_reading_use(bt_cover_reading *self, bt_cover_use use, bt_erro
 
 bt_status bt_cover_reading_end_option(bt_cover_reading *self, bt_error *error)
 {
+    assert(self->items_line && "the items come first");
     BT_TRY(bt_cover_add_option(self->cover, self->uses, self->use_count, error));
     self->use_count = 0;
     if (bt_cover_is_usable(self->cover, self->cover->option_count - 1))

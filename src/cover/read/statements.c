@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -147,6 +148,7 @@ static bt_status next_continued(bt_statements *self, bt_error *error)
 /* Takes one character, and sets `*ended` if that ends a statement. */
 static bt_status take_between_angles(bt_statements *self, bool *ended, bt_error *error)
 {
+    assert(*self->unread && self->part <= BT_IN_OPTIONS);
     static const char ENDS[] = {[BT_BEFORE_ITEMS] = '<', '>', '[', ']', ';'};
     char next = *self->unread;
     if (self->part == BT_AFTER_PRIMARY && next != '[' && next != ' ' && next != '\t') {

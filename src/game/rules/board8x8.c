@@ -5,11 +5,13 @@
 #include "base/bits.h"
 #include "base/text.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <string.h>
 
 uint64_t bt_board_shape_all(bt_board_shape grid)
 {
+    assert(grid.width <= BT_SQUARES_MAX && grid.height >= 1 && grid.height <= BT_SQUARES_MAX);
     return bt_bits_below(grid.width) * (UINT64_C(0x0101010101010101) >> 8 * (8 - grid.height));
 }
 
@@ -73,6 +75,7 @@ bt_status bt_board_shape_parse_squares(bt_board_shape grid, const char *text, ch
 bt_status bt_board_shape_parse(bt_board_shape grid, const char *text, bt_word *pieces, int *turn,
                                bt_error *error)
 {
+    assert(grid.width <= BT_SQUARES_MAX && grid.height <= BT_SQUARES_MAX);
     char squares[BT_SQUARES_MAX * BT_SQUARES_MAX] = "";
     pieces[0] = pieces[1] = 0;
     BT_TRY(bt_board_shape_parse_squares(grid, text, squares, turn, error));

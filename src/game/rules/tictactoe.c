@@ -4,6 +4,7 @@
 
 #include "base/bits.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -262,6 +263,7 @@ static void add_line(tictactoe *self, int column, int row, int across, int up)
             return;
         line |= UINT64_C(1) << (8 * row + column);
     }
+    assert(self->line_count < LINES_MAX);
     self->lines[self->line_count++] = line;
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/fail.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 /* Links are indices. No link leads to the root, so 0 is none. */
@@ -40,6 +41,7 @@ static void descend(const layout_node *layout, contour *side)
 /* The siblings between the two will share the gap that this opens. */
 static void push_apart(layout_node *left, layout_node *right, double distance)
 {
+    assert(left->parent == right->parent && left->rank < right->rank);
     double share = distance / (double)(right->rank - left->rank);
     left->taper += share;
     right->taper -= share;
@@ -115,6 +117,7 @@ static void arrange_children(layout_node *layout, const bt_tree_node *nodes, siz
 static void link_nodes(layout_node *layout, const bt_tree_node *nodes, size_t count)
 {
     for (size_t i = 1; i < count; i++) {
+        assert(nodes[i].parent < i && "the nodes are in preorder");
         layout_node *parent = &layout[nodes[i].parent];
         layout[i] = (layout_node){.parent = nodes[i].parent,
                                   .left_sibling = parent->last,
@@ -127,6 +130,7 @@ static void link_nodes(layout_node *layout, const bt_tree_node *nodes, size_t co
 
 bt_status bt_layout_tree(const bt_tree_node *nodes, size_t count, double *places, bt_error *error)
 {
+    assert(count > 0);
     layout_node *layout = calloc(count, sizeof *layout);
     if (!layout)
         return bt_fail_memory(error);

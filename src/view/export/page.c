@@ -8,6 +8,7 @@
 #include "base/fail.h"
 #include "base/intern.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { STEPS_MAX = 100000, BYTES_MAX = 16 << 20, CELLS_MAX = 50000000 };
@@ -167,6 +168,7 @@ static void put_subject(const recorder *self)
 /* Copies the page up to a gap, and returns what follows it. */
 static const char *copy_until(FILE *file, const char *page, const char *gap)
 {
+    assert(strstr(page, gap) && "the page has its gaps, in order");
     size_t length = (size_t)(strstr(page, gap) - page);
     fwrite(page, 1, length, file);
     return page + length + strlen(gap);

@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum { TRIES_MAX = 3000000, HEIGHT_MAX = 1000 };
@@ -23,6 +24,7 @@ void bt_tree_close(bt_tree *self)
 
 static bt_status add_node(bt_tree *self, size_t *top, const bt_step *now, bt_error *error)
 {
+    assert(!self->count || now->depth == self->nodes[*top].depth + 1);
     BT_TRY(BT_RESERVE(self->nodes, self->capacity, self->count + 1, error));
     bool legal = now->verdict.legal;
     self->nodes[self->count] = (bt_tree_node){.parent = *top,
@@ -38,6 +40,7 @@ static bt_status add_node(bt_tree *self, size_t *top, const bt_step *now, bt_err
 
 static void note_value(bt_tree_node *at, const bt_step *before, const bt_step *now)
 {
+    assert(at->depth == now->depth);
     at->outcome = now->outcome;
     at->unsettled = now->provisional;
     at->cut &= now->provisional;
@@ -113,6 +116,7 @@ static bt_status refuse(bt_tree *self, size_t most, bt_error *error)
 
 bt_status bt_tree_visit(bt_tree *self, size_t index, bt_error *error)
 {
+    assert(index < self->count);
     self->progress.share = (double)index / (double)self->count;
     BT_TRY(bt_progress_poll(&self->progress, error));
     BT_TRY(bt_replay_set(&self->stack, self->nodes[index].depth, self->nodes[index].choice, error));

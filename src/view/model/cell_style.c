@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "base/character.h"
 
+#include <assert.h>
 #include <string.h>
 
 static const struct {
@@ -28,6 +29,7 @@ static const char *ground_of(bt_cell cell)
 
 bt_cell_style bt_cell_style_of(bt_cell cell)
 {
+    assert((size_t)cell.piece < BT_LENGTH(PIECES));
     static const char *const INKS[] = {"ink", "first", "second"};
     return (bt_cell_style){ground_of(cell),
                            cell.marks & BT_MARK_REJECTED ? "refused" : INKS[cell.player],

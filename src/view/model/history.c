@@ -4,6 +4,7 @@
 
 #include "base/fail.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum { RING = BT_HISTORY_STEPS + 2 };
@@ -28,6 +29,7 @@ void bt_history_close(bt_history *self)
 
 const bt_step *bt_history_now(const bt_history *self)
 {
+    assert(self->shown <= self->newest && self->newest - self->shown <= BT_HISTORY_STEPS);
     return &self->ring[self->shown % RING];
 }
 

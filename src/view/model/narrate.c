@@ -2,6 +2,7 @@
  * own nouns, names and reasons. */
 #include "view/model/narrate.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <string.h>
@@ -39,6 +40,7 @@ static const char *choice_noun(const bt_replay *stack)
 
 bt_phrase bt_narrate_record(bt_replay *stack, size_t depth)
 {
+    assert(depth >= 1 && depth <= stack->height);
     bt_phrase made;
     made.text[0] = '\0';
     if (stack->shown->game)
@@ -117,6 +119,7 @@ static void tell_search(bt_phrase *out, bt_replay *stack, const bt_step *before,
 /* For a shift or a pop: the value of the move that was just judged, to the player who made it. */
 static bt_value last_move_value(const bt_step *before, int player)
 {
+    assert(before->kind == BT_STEP_VALUE);
     bt_value value = before->outcome.value;
     return value == BT_DRAW || before->mover == player ? value : value == BT_WIN ? BT_LOSS : BT_WIN;
 }

@@ -5,6 +5,7 @@
 
 #include "base/array.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,6 +41,7 @@ void bt_replay_close(bt_replay *self)
 
 static void cut_to(bt_replay *self, size_t height)
 {
+    assert(height <= self->height);
     self->height = height;
     self->agreeing = bt_min(self->agreeing, height);
 }
@@ -71,6 +73,7 @@ bt_status bt_replay_take_back(bt_replay *self, const bt_step *last, bt_error *er
 
 static bt_word *position_at(const bt_replay *self, size_t depth)
 {
+    assert(depth <= self->applied + 1);
     return self->positions + depth * self->shown->game->words;
 }
 
@@ -100,6 +103,7 @@ static bt_status make_choice(bt_replay *self, bt_choice choice, bt_error *error)
 /* Leaves the state at the first `height` wanted levels. */
 static bt_status reach(bt_replay *self, size_t height, bt_error *error)
 {
+    assert(height <= self->height && self->agreeing <= self->applied);
     const bt_problem *problem = self->shown->problem;
     for (self->agreeing = bt_min(self->agreeing, height); self->applied > self->agreeing;
          self->applied--)

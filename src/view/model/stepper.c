@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum { STEPS_PER_POLL = 4 };
@@ -22,6 +23,7 @@ int bt_view_mover(const bt_game *game, const bt_word *position, size_t depth)
 
 bt_status bt_stepper_open(bt_stepper *self, const bt_view *shown, bt_error *error)
 {
+    assert(!shown->problem != !shown->game);
     *self = (bt_stepper){.shown = shown};
     bt_progress_start(&self->progress, shown->run);
     if (shown->problem) {
@@ -89,6 +91,7 @@ bt_status bt_stepper_next(bt_stepper *self, bt_error *error)
     if (++self->progress.done % STEPS_PER_POLL == 0)
         BT_TRY(bt_progress_poll(&self->progress, error));
     BT_TRY(self->search ? step_search(self, &next, error) : step_recursion(self, &next, error));
+    assert(next.filled <= next.depth && next.depth <= bt_step_height(&self->now) + 1);
     next.tries = self->now.tries + bt_step_is_try(&next);
     next.solutions = self->now.solutions + (next.kind == BT_STEP_SOLUTION);
     BT_TRY(BT_RESERVE(self->stack, self->stack_capacity, next.depth + 1, error));

@@ -7,6 +7,8 @@
  * Allis. */
 #include "base/machine.h"
 
+#include <assert.h>
+
 typedef struct layout {
     board cells, bottom, answers;
 } layout;
@@ -135,6 +137,7 @@ BT_INLINE int32_t promise(const bt_connect4 *rules, const layout *at, const stat
 BT_INLINE bt_outlook follow(const bt_connect4 *rules, const layout *at, state now, board move,
                             int left, bt_word *next)
 {
+    assert(move && !(move & (move - 1)));
     int plies = 1;
     now = after(&now, move);
     bt_outlook outlook = {.move = first_cell(move) / 8, .promise = promise(rules, at, &now, move)};

@@ -7,6 +7,7 @@
 #include "game/rules/sugar/position.h"
 #include "run/solution_sink.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 /* Above every byte of a score. */
@@ -26,6 +27,7 @@ typedef struct enumerator {
 
 static size_t count_placings(int size)
 {
+    assert(size <= BT_SUGAR_SWEEP_MAX);
     size_t placings = 1;
     for (int lane = 0; lane < size; lane++)
         placings *= (size_t)size + 2;

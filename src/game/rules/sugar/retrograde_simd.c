@@ -16,6 +16,7 @@
 #include "game/rules/sugar/position.h"
 #include "run/parallel_for.h"
 
+#include <assert.h>
 #include <sched.h>
 #include <stdlib.h>
 
@@ -49,6 +50,7 @@ static size_t span(const shape *of, int player, int lane)
 
 static shape measure(const bt_sugar *rules, const bt_word *root, bool bits)
 {
+    assert(rules->size >= BT_SUGAR_SWEEP_MIN && rules->size <= BT_SUGAR_SWEEP_MAX);
     shape made = {.size = rules->size, .bits = bits, .cells = 1, .blocks = 1};
     for (int lane = rules->size - 1; lane >= 0; lane--) {
         for (int player = 0; player < 2; player++)
@@ -343,6 +345,8 @@ bt_status bt_sugar_sweep_score(const void *rules, const bt_word *root, const bt_
     const shape *of = &self.shape;
     size_t bytes = of->blocks * of->cells * sizeof(cell), each = (of->cells + 1) * sizeof(cell);
     self.units = span(of, BT_HORACE, 0) * span(of, BT_HORACE, 1);
+    assert(self.units <= BT_LENGTH(self.blocks_done));
+    assert(bytes + each <= progress->settings.memory && "the caller has checked the cost");
     progress->settings.threads =
         (unsigned)bt_min(progress->settings.threads, (progress->settings.memory - bytes) / each);
     make_masks(&self);
