@@ -35,10 +35,14 @@ void bt_run_set_limit(bt_run *run, uint64_t solutions);
 unsigned bt_run_threads(const bt_run *run);
 size_t bt_run_memory(const bt_run *run);
 
+/* `units` is known only in a job that has a fixed number of them: bt_job_count if the job gives it,
+ * a count of queens that is joined, and bt_units_count by a problem's "plain" engine. It is then
+ * the whole job's, even if a dispatch takes only a part. In any other call it is BT_UNITS_UNKNOWN,
+ * and `units_done` counts that call's own steps, such as tries, probes or positions. */
 typedef struct bt_progress {
     uint64_t units_done;
-    uint64_t units; /* BT_UNITS_UNKNOWN while listing; in a game too, where a unit is a position */
-    double share;   /* an estimate of the work done, from 0 to 1; 0 if there is none */
+    uint64_t units;
+    double share; /* an estimate of the work done, from 0 to 1; 0 if there is none */
     double seconds;
 } bt_progress;
 
