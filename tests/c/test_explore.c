@@ -273,6 +273,24 @@ TEST(units_do_not_depend_on_threads_order_or_engine)
     }
 }
 
+static bt_status apply_until_column_5(void *state, bt_choice column, bt_verdict *verdict,
+                                      bt_error *error)
+{
+    return column == 5 ? BT_END : bt_queens_problem(NULL).apply(state, column, verdict, error);
+}
+
+TEST(rules_that_return_end_give_no_partial_count)
+{
+    bt_queens *board = empty_board(8);
+    bt_problem problem = bt_queens_problem(board);
+    bt_count *total = bt_count_new();
+    problem.apply = apply_until_column_5;
+    assert_int_equal(bt_problem_count(&problem, NULL, total, NULL), BT_BAD_INPUT);
+    assert_int_equal(value_of(total), 0);
+    bt_count_free(total);
+    bt_queens_free(board);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -281,6 +299,7 @@ int main(void)
         cmocka_unit_test(the_cheapest_solution_is_found_with_or_without_a_bound),
         cmocka_unit_test(units_do_not_depend_on_threads_order_or_engine),
         cmocka_unit_test(a_replay_that_differs_is_an_error),
+        cmocka_unit_test(rules_that_return_end_give_no_partial_count),
         cmocka_unit_test(an_estimate_is_near_and_repeats_on_any_threads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
