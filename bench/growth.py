@@ -49,7 +49,9 @@ def ascending(size: int) -> str:
 
 JOBS = [
     Job("A wide node, by units", 80_000, "count FILE --units 1024", ".lua", WIDE.format),
-    Job("Ever larger positions", 2000, "solve FILE --positions -", ".lua", lambda _: HEAP, ascending),
+    Job(
+        "Ever larger positions", 2000, "solve FILE --positions -", ".lua", lambda _: HEAP, ascending
+    ),
     Job("One item, one thread", 200_000, "list cover FILE --threads 1", ".dlx", one_item),
     Job("One item, two threads", 200_000, "list cover FILE --threads 2", ".dlx", one_item),
     Job("Many colours", 30_000, "count cover FILE", ".dlx", colours),
@@ -75,7 +77,12 @@ def main() -> None:
             small, large = race([prepare(job, size, build, Path(folder)) for size in sizes], 5)
             growth = large.seconds / small.seconds
             figure = f"{small.seconds:.3f} s, then {large.seconds:.3f} s: {growth:.1f}x"
-            report(f"{job.name}, {job.size:,}", figure, f"at most {MOST_GROWTH}x", growth <= MOST_GROWTH)
+            report(
+                f"{job.name}, {job.size:,}",
+                figure,
+                f"at most {MOST_GROWTH}x",
+                growth <= MOST_GROWTH,
+            )
 
 
 if __name__ == "__main__":

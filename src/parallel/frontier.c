@@ -155,7 +155,7 @@ static bt_status add_children(frontier_builder *self, bt_error *error)
     node->solved = self->state.problem.solved(self->state.own);
     node->children = (uint32_t)self->node_count;
     self->choices.length = 0;
-    BT_TRY(self->state.problem.choices(self->state.own, &self->choices, error));
+    BT_TRY(bt_state_choices(&self->state, &self->choices, error));
     bt_choices_sort(&self->choices);
     self->made->most_choices = bt_max(self->made->most_choices, self->choices.length);
     node->signature = bt_task_signature(self->choices.items, self->choices.length);

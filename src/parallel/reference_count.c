@@ -67,7 +67,7 @@ static bt_status add_level(reference_search *self, bt_error *error)
 static bt_status find_key(const reference_search *self, bt_key *key, bt_error *error)
 {
     *key = (bt_key){0};
-    return self->memo ? self->state.problem.key(self->state.own, key, error) : BT_OK;
+    return self->memo ? bt_state_key(&self->state, key, error) : BT_OK;
 }
 
 static bt_status enter(reference_search *self, bt_choice choice, bt_error *error)
@@ -89,7 +89,7 @@ static bt_status enter(reference_search *self, bt_choice choice, bt_error *error
     if (hit)
         return BT_OK;
     bt_count_set(top->solutions, self->state.problem.solved(self->state.own));
-    return self->state.problem.choices(self->state.own, &self->choices, error);
+    return bt_state_choices(&self->state, &self->choices, error);
 }
 
 static bt_status leave(reference_search *self, bt_count *result, bt_error *error)
@@ -129,7 +129,7 @@ static bt_status make_choice(reference_search *self, bt_choice choice, bt_error 
 {
     bt_verdict verdict;
     if (!self->asked)
-        BT_TRY(self->state.problem.choices(self->state.own, &self->choices, error));
+        BT_TRY(bt_state_choices(&self->state, &self->choices, error));
     self->asked = true;
     self->choices.length = 0;
     BT_TRY(bt_state_apply(&self->state, choice, &verdict, error));

@@ -39,17 +39,6 @@ void bt_dfs_close(bt_dfs *dfs)
     free(dfs->stack.choices.items);
 }
 
-/* In this file BT_END means that a subtree is finished, so from the rules it would make a partial
- * count look final. */
-BT_INLINE bt_status from_rules(bt_status status, bt_error *error)
-{
-    if (__builtin_expect(status == BT_OK, 1) || status != BT_END)
-        return status;
-    bt_fail(error, BT_BAD_INPUT,
-            "a function of the rules returned BT_END; return BT_OK or a failure");
-    return BT_BAD_INPUT;
-}
-
 static bt_choice choice_at(const bt_dfs *self, size_t level)
 {
     assert(level < self->stack.depth);
@@ -135,7 +124,7 @@ static bt_status enter_remembering(bt_dfs *self, bt_error *error)
     struct bt_dfs_node *node;
     bt_key key = {0};
     BT_TRY(begin_node(self, &node, error));
-    BT_TRY(from_rules(self->state.problem.key(self->state.own, &key, error), error));
+    BT_TRY(bt_state_key(&self->state, &key, error));
     bool hit = false;
     if (key.bytes)
         BT_TRY(bt_memo_lookup(self->host.memo, key, node->solutions, &hit, error));
@@ -151,7 +140,7 @@ static bt_status raise_bound(bt_dfs *self, struct bt_dfs_node *node, bt_error *e
 {
     double bound = -INFINITY;
     if (self->state.problem.bound)
-        BT_TRY(from_rules(self->state.problem.bound(self->state.own, &bound, error), error));
+        BT_TRY(bt_rules_status(self->state.problem.bound(self->state.own, &bound, error), error));
     node->bound = bound > node->bound ? bound : node->bound;
     return BT_OK;
 }
@@ -161,7 +150,7 @@ static bt_status raise_bound(bt_dfs *self, struct bt_dfs_node *node, bt_error *e
 static bt_status offer_solution(bt_dfs *self, double bound, bt_error *error)
 {
     double cost = 0;
-    BT_TRY(from_rules(self->state.problem.cost(self->state.own, &cost, error), error));
+    BT_TRY(bt_rules_status(self->state.problem.cost(self->state.own, &cost, error), error));
     if (!isfinite(cost))
         return bt_fail(error, BT_BAD_INPUT, "a solution's cost must be finite, not %g", cost);
     if (bound - cost > 1e-12 * (1 + (cost < 0 ? -cost : cost)))
@@ -206,7 +195,7 @@ BT_INLINE bt_status push(bt_dfs *self, cursor *at, bt_error *error)
 {
     bt_stack *stack = &self->stack;
     size_t first = stack->choices.length;
-    BT_TRY(from_rules(self->state.problem.choices(self->state.own, &stack->choices, error), error));
+    BT_TRY(bt_state_choices(&self->state, &stack->choices, error));
     size_t end = stack->choices.length;
     if (end == first)
         return BT_END;
@@ -228,7 +217,7 @@ BT_INLINE cursor resume(bt_dfs *self, bt_level *top)
 static bt_status remember(bt_dfs *self, bt_error *error)
 {
     bt_key key = {0};
-    BT_TRY(from_rules(self->state.problem.key(self->state.own, &key, error), error));
+    BT_TRY(bt_state_key(&self->state, &key, error));
     if (key.bytes)
         bt_memo_store(self->host.memo, key, self->nodes[self->stack.depth + 1].solutions);
     return BT_OK;
@@ -280,8 +269,8 @@ BT_INLINE bt_status advance(bt_dfs *self, mode how, cursor *at, bt_error *error)
         assert(at->next < at->end);
         bt_verdict verdict = {.legal = true};
         at->choice = self->stack.choices.items[at->next++];
-        BT_TRY(from_rules(self->state.problem.apply(self->state.own, at->choice, &verdict, error),
-                          error));
+        BT_TRY(bt_rules_status(
+            self->state.problem.apply(self->state.own, at->choice, &verdict, error), error));
         if (verdict.legal) {
             at->top->next = at->next;
             return BT_OK;
@@ -345,7 +334,7 @@ static bt_status confirm_base(bt_dfs *self, bt_choice signature, bt_error *error
     bt_choices *all = &self->stack.choices;
     if (self->base_confirmed)
         return BT_OK;
-    BT_TRY(from_rules(self->state.problem.choices(self->state.own, all, error), error));
+    BT_TRY(bt_state_choices(&self->state, all, error));
     self->base_confirmed = bt_task_signature(all->items, all->length) == signature;
     all->length = 0;
     return self->base_confirmed ? BT_OK : fail_replay(self, 0, error);

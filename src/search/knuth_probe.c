@@ -24,7 +24,7 @@ static bt_status poll(bt_knuth_probe *self)
 static bt_status draw_choice(bt_knuth_probe *self, bt_random *random, draw *made, bt_error *error)
 {
     self->choices.length = 0;
-    BT_TRY(self->state->problem.choices(self->state->own, &self->choices, error));
+    BT_TRY(bt_state_choices(self->state, &self->choices, error));
     bt_choices_sort(&self->choices);
     if (self->state->problem.never_rejects && self->choices.length) {
         made->legal = self->choices.length;

@@ -3,6 +3,8 @@
 #define BT_SEARCH_STATE_H
 
 #include "base/array.h"
+#include "base/fail.h"
+#include "base/machine.h"
 #include "search/problem.h"
 
 #include <assert.h>
@@ -17,12 +19,33 @@ typedef struct bt_state {
 bt_status bt_state_open(bt_state *state, const bt_problem *problem, bt_error *error);
 void bt_state_close(bt_state *state);
 
+/* Every status from the rules goes through this. To a search BT_END means that a subtree is
+ * finished, so from the rules it would make a partial count look final. */
+BT_INLINE bt_status bt_rules_status(bt_status status, bt_error *error)
+{
+    if (__builtin_expect(status == BT_OK, 1) || status != BT_END)
+        return status;
+    bt_fail(error, BT_BAD_INPUT,
+            "a function of the rules returned BT_END; return BT_OK or a failure");
+    return BT_BAD_INPUT;
+}
+
+static inline bt_status bt_state_choices(bt_state *state, bt_choices *choices, bt_error *error)
+{
+    return bt_rules_status(state->problem.choices(state->own, choices, error), error);
+}
+
+static inline bt_status bt_state_key(const bt_state *state, bt_key *key, bt_error *error)
+{
+    return bt_rules_status(state->problem.key(state->own, key, error), error);
+}
+
 static inline bt_status bt_state_apply(bt_state *state, bt_choice choice, bt_verdict *verdict,
                                        bt_error *error)
 {
     assert(state->started);
     *verdict = (bt_verdict){.legal = true};
-    return state->problem.apply(state->own, choice, verdict, error);
+    return bt_rules_status(state->problem.apply(state->own, choice, verdict, error), error);
 }
 
 static inline void bt_state_undo(bt_state *state, bt_choice choice)

@@ -137,7 +137,7 @@ bt_status bt_search_step(bt_search *search, const bt_event **event, bt_error *er
     }
     if (search->phase != ADVANCE && search->depth < search->ceiling) {
         size_t first = search->choices.length;
-        BT_TRY(search->state.problem.choices(search->state.own, &search->choices, error));
+        BT_TRY(bt_state_choices(&search->state, &search->choices, error));
         if (search->choices.length > first)
             return push(search, first, error);
     }
@@ -160,7 +160,7 @@ bt_status bt_search_next(bt_search *search, bt_error *error)
 static bt_status replay(bt_search *search, bt_choice choice, bt_error *error)
 {
     size_t first = search->choices.length, depth = search->depth + 1, at = first;
-    BT_TRY(search->state.problem.choices(search->state.own, &search->choices, error));
+    BT_TRY(bt_state_choices(&search->state, &search->choices, error));
     while (at < search->choices.length && search->choices.items[at] != choice)
         at++;
     if (at < search->choices.length) {

@@ -287,6 +287,12 @@ TEST(rules_that_return_end_give_no_partial_count)
     problem.apply = apply_until_column_5;
     assert_int_equal(bt_problem_count(&problem, NULL, total, NULL), BT_BAD_INPUT);
     assert_int_equal(value_of(total), 0);
+    bt_search *search;
+    OK(bt_search_new(&problem, &search, NULL));
+    assert_int_equal(bt_search_next(search, NULL), BT_BAD_INPUT);
+    bt_search_free(search);
+    bt_units *units;
+    assert_int_equal(bt_problem_units(&problem, 4, NULL, &units, NULL), BT_BAD_INPUT);
     bt_count_free(total);
     bt_queens_free(board);
 }

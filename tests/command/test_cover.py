@@ -74,7 +74,8 @@ FORMS = {
     "matrix of JSON": json.dumps([[1, 1, 0], [0, 0, 1], [1, 0, 0], [0, 1, 1]], indent=1),
     "matrix of R": '"","a","b","c"\n"1",1,1,0\n"2",0,0,1\n"3",1,0,0\n"4",0,1,1\n',
     "matrix with labels": "name,a,b,c\nA,1,1,\nB,,,1\nC,1,,\nD,,1,1\n",
-    "matrix of ten columns": "10\n1 1 1 1 1 1 1 1 1 0\n0 0 0 0 0 0 0 0 0 1\n1000000000\n0111111111\n",
+    "matrix of ten columns": "10\n1 1 1 1 1 1 1 1 1 0\n0 0 0 0 0 0 0 0 0 1\n"
+    "1000000000\n0111111111\n",
     "matrix of runs": "110\n001\n100\n011\n",
     "matrix of lists": "[[1., 1., 0.],\n [0., 0., 1.],\n [1., 0., 0.],\n [0., 1., 1.]]\n",
     "matrix with its size": "4 3\n1 1 0\n0 0 1\n1 0 0\n0 1 1\n",
@@ -309,7 +310,16 @@ def test_polyominoes():
     assert "only 2" in example("polyomino", text="###\n\ndd\n").stderr
 
 
-@pytest.mark.parametrize("form", ["Grid 01\n{grid}", "# easy\n{line} 1.2\n", "{line},{line}\n", "easy,{line}\n", "No. 1\n{grid}"])
+@pytest.mark.parametrize(
+    "form",
+    [
+        "Grid 01\n{grid}",
+        "# easy\n{line} 1.2\n",
+        "{line},{line}\n",
+        "easy,{line}\n",
+        "No. 1\n{grid}",
+    ],
+)
 def test_a_sudoku_may_have_a_title_or_a_rating(form):
     line = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79"
     grid = "".join(line[at : at + 9] + "\n" for at in range(0, 81, 9))

@@ -125,7 +125,9 @@ def test_an_unfinished_run_keeps_the_earlier_file(tmp_path):
     assert (tmp_path / "answer.txt.partial").read_text().endswith("\n")
 
 
-@pytest.mark.parametrize("line", ["count cover -", "count queens -", "solve connect4 --positions -"])
+@pytest.mark.parametrize(
+    "line", ["count cover -", "count queens -", "solve connect4 --positions -"]
+)
 def test_the_time_limit_holds_while_input_is_silent_or_endless(line):
     with start(*line.split(), "--time-limit", 0.2, stdin=subprocess.PIPE) as process:
         assert process.wait(timeout=PATIENCE) == 3
@@ -152,7 +154,9 @@ def test_waiting_for_a_person_does_not_count():
 
 def test_the_time_limit_holds_when_the_date_is_set_back(mock_system):
     ahead = {**mock_system, "MOCK_DATE_AHEAD": "1"}
-    assert "time limit" in run("count", "queens", 24, "--time-limit", 0.2, status=3, env=ahead).stderr
+    assert (
+        "time limit" in run("count", "queens", 24, "--time-limit", 0.2, status=3, env=ahead).stderr
+    )
 
 
 @pytest.mark.parametrize("hierarchy", ["cpu", "cpu,cpuacct"])

@@ -281,7 +281,11 @@ def test_connect4_from_zero_and_as_a_board():
 
 @pytest.mark.parametrize(
     ("board", "cause"),
-    [("x../.../o..", "nothing under it"), (".../.../xx.", "take turns"), (".../x../o..", "no order")],
+    [
+        ("x../.../o..", "nothing under it"),
+        (".../.../xx.", "take turns"),
+        (".../x../o..", "no order"),
+    ],
 )
 def test_an_impossible_board_of_connect4(board, cause):
     assert cause in refusal("solve", "connect4", "3x3", "--position", board)

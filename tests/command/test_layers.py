@@ -25,7 +25,8 @@ COMMAND_ONLY = {"script", "ledger", "cluster", "cli"}
 COMMENT_OR_STRING = re.compile(r'/\*.*?\*/|"(?:\\.|[^"\\\n])*"', re.DOTALL)
 # A function or a constant that other files can link to.
 EXPORTED = re.compile(
-    r"^(?!static|typedef|extern|enum|BT_INLINE|_)\w[\w *]*?\b(\w+)(?:\([^;{]*\)\n\{|(?:\[\w*\])? =)",
+    r"^(?!static|typedef|extern|enum|BT_INLINE|_)\w[\w *]*?\b(\w+)"
+    r"(?:\([^;{]*\)\n\{|(?:\[\w*\])? =)",
     re.MULTILINE,
 )
 
@@ -54,7 +55,9 @@ def dependencies():
         used |= set(re.findall(r'#include "(.*)\.h"', text))
         words = re.findall(r"(?<![.>\w])\w+", code[path]) if path.suffix == ".c" else []
         for name in set(words) & homes.keys():
-            if own not in homes[name] and not re.search(rf"^static.*\b{name}\b", text, re.MULTILINE):
+            if own not in homes[name] and not re.search(
+                rf"^static.*\b{name}\b", text, re.MULTILINE
+            ):
                 used |= {home for home in homes[name] if home.split("/")[0] == own.split("/")[0]}
         used.discard(own)
     return graph

@@ -45,7 +45,7 @@ SUBJECTS = {
 }
 each_subject = pytest.mark.parametrize(("subject", "total"), SUBJECTS.values(), ids=SUBJECTS)
 
-# Sums of 1 and 2. A late command's exit status can spoil one solution without the ledger's seeing it.
+# Sums of 1 and 2. A late command's exit status can spoil one solution unseen by the ledger.
 SUMS = """
 local function spoilt() return os.execute('test -n "$SPOILT"') end
 return {
@@ -363,7 +363,9 @@ def test_the_children_of_a_wide_node_share_units(book, tmp_path):
 
 
 def test_a_script_that_fails_leaves_no_result_of_its_failure(book, tmp_path):
-    (tmp_path / "sums.lua").write_text(SUMS.replace("spoilt()) end", "spoilt() and error('no')) end"))
+    (tmp_path / "sums.lua").write_text(
+        SUMS.replace("spoilt()) end", "spoilt() and error('no')) end")
+    )
     line = ["count", "sums.lua", 26, "--units", 8, "--ledger", book]
     assert "sums.lua:7: no" in refusal(*line, env={**os.environ, "SPOILT": "1"})
     assert answer(*line) == "196418\n"
@@ -506,7 +508,9 @@ def test_a_kept_ledger_resumes(name, subject, total, tmp_path):
 
 
 @pytest.mark.parametrize("size", [12, 16])
-@pytest.mark.parametrize(("side", "scheme"), [("joined", "half-boards 1"), ("searched", "tightest lines 1")])
+@pytest.mark.parametrize(
+    ("side", "scheme"), [("joined", "half-boards 1"), ("searched", "tightest lines 1")]
+)
 def test_boards_one_square_apart_keep_their_two_schemes(side, scheme, size, tmp_path):
     shutil.copytree(KEPT.with_name("format-1-threshold"), tmp_path, dirs_exist_ok=True)
     board, book = ["queens", f"{side}-{size}.txt"], f"{side}-{size}.db"

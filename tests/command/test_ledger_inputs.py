@@ -58,7 +58,9 @@ def test_other_input_is_refused(script, reading, late):
 
 
 def test_the_exit_status_of_a_setups_command_is_input(script):
-    file = script(BITS, "local one = os.execute('test -e one')", solved=at_the_rare_leaf("one == true"))
+    file = script(
+        BITS, "local one = os.execute('test -e one')", solved=at_the_rare_leaf("one == true")
+    )
     assert answer("count", file, "--ledger", "a.db", **given(1)) == "1\n"
     assert "another problem" in refusal("count", file, "--ledger", "a.db", **given(0))
 
@@ -95,7 +97,9 @@ def test_a_ledger_holds_no_secret_and_its_folder_may_move(tmp_path):
 def test_a_file_that_changes_during_a_count_is_an_error(script):
     Path("n.txt").write_text("1")
     change = "io.open('./n.txt', 'w'):write('22'):close()"
-    file = script(BITS, "io.open('n.txt')", solved=at_the_rare_leaf(f"{change} and io.open('n.txt') ~= nil"))
+    file = script(
+        BITS, "io.open('n.txt')", solved=at_the_rare_leaf(f"{change} and io.open('n.txt') ~= nil")
+    )
     assert "has changed" in refusal("count", file)
 
 

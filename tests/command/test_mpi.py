@@ -24,7 +24,10 @@ from support import (
 )
 from test_ledger import SUMS, each_subject
 
-pytestmark = [pytest.mark.skipif(not HAS_MPI, reason="needs MPI, and a build without sanitizers"), pytest.mark.usefixtures("in_a_folder")]
+pytestmark = [
+    pytest.mark.skipif(not HAS_MPI, reason="needs MPI, and a build without sanitizers"),
+    pytest.mark.usefixtures("in_a_folder"),
+]
 
 
 def on_ranks(ranks, *arguments, status=0):
@@ -132,7 +135,11 @@ def test_it_runs_without_a_launcher():
 def test_the_launcher_of_another_mpi_is_found_out():
     foreign = {**os.environ, **MPI_ENVIRONMENT, "PMI_SIZE": "3"}
     done = subprocess.run(
-        [MPI_COMMAND, "count", "queens", "8"], env=foreign, capture_output=True, text=True, timeout=PATIENCE
+        [MPI_COMMAND, "count", "queens", "8"],
+        env=foreign,
+        capture_output=True,
+        text=True,
+        timeout=PATIENCE,
     )
     assert (done.returncode, done.stdout) == (2, "") and "MPI sees only one" in done.stderr
 

@@ -34,12 +34,17 @@ def test_a_ledger_that_is_begun_meanwhile_is_not_replaced():
 
 @pytest.mark.parametrize("late", [False, True], ids=["early", "late"])
 @pytest.mark.parametrize(
-    "reading", ["io.open('w.lua')", "io.lines('link')", "require('w')", "io.popen('cat <\"w.lua\"')"]
+    "reading",
+    ["io.open('w.lua')", "io.lines('link')", "require('w')", "io.popen('cat <\"w.lua\"')"],
 )
 def test_output_never_replaces_what_a_script_reads(script, reading, late):
     Path("w.lua").write_text("return 1")
     os.symlink("w.lua", "link")
-    file = script(BITS, solved=at_the_rare_leaf(f"{reading} ~= nil")) if late else script(PROBLEM, reading)
+    file = (
+        script(BITS, solved=at_the_rare_leaf(f"{reading} ~= nil"))
+        if late
+        else script(PROBLEM, reading)
+    )
     assert "would replace" in refusal("list", file, "--output", "w.lua")
     assert Path("w.lua").read_text() == "return 1"
 
@@ -64,7 +69,9 @@ def test_a_file_under_dev_is_a_file():
 
 @contextlib.contextmanager
 def reading(book):
-    with contextlib.closing(sqlite3.connect(book, isolation_level=None, timeout=PATIENCE)) as reader:
+    with contextlib.closing(
+        sqlite3.connect(book, isolation_level=None, timeout=PATIENCE)
+    ) as reader:
         reader.execute("BEGIN")
         yield reader.execute("SELECT count(*) FROM results").fetchone()[0]
 

@@ -27,14 +27,19 @@ def printed(script, code):
         "for i = 1, 15 do t[{}] = i end for _, w in pairs(t) do add(w) end",
         "for i = 1, 15 do t[function() return i end] = i end for _, w in pairs(t) do add(w) end",
         "for i = 1, 15 do t[tostring({})] = i end for _, w in pairs(t) do add(w) end",
-        "for i = 1, 15 do t['k' .. i] = i end while next(t) do add(t[next(t)]) t[next(t)] = nil end",
+        "for i = 1, 15 do t['k' .. i] = i end "
+        "while next(t) do add(t[next(t)]) t[next(t)] = nil end",
         "for w in io.popen('seq 15 | sort -R'):lines() do add(tonumber(w)) end",
     ],
 )
 def test_an_order_is_the_same_everywhere(script, code):
-    before = "local t, weights, target = {}, {}, 50 local function add(w) weights[#weights+1] = w end "
+    before = (
+        "local t, weights, target = {}, {}, 50 local function add(w) weights[#weights+1] = w end "
+    )
     for way in WAYS:
-        assert int(answer("count", script(SUBSETS, before + code), *way)) == subsets(range(1, 16), 50)
+        assert int(answer("count", script(SUBSETS, before + code), *way)) == subsets(
+            range(1, 16), 50
+        )
 
 
 @pytest.mark.parametrize("size", [5, 12, 13, 300])
@@ -69,7 +74,9 @@ table.sort(t, function(a, b) return a[1] < b[1] end)
 for i = 1, #t do io.stderr:write(t[i][1], ' ', t[i][2], '\\n') end"""
 
 
-@pytest.mark.parametrize("key", ["math.random(9)", "math.random(1 << 40)", "-i", "math.min(i, 3000 - i)"])
+@pytest.mark.parametrize(
+    "key", ["math.random(9)", "math.random(1 << 40)", "-i", "math.min(i, 3000 - i)"]
+)
 def test_a_sort_is_right_and_repeats(script, key):
     lines = printed(script, SORTING.format(3000, key))
     pairs = [tuple(map(int, line.split())) for line in lines.splitlines()]
@@ -88,11 +95,14 @@ def test_a_sort_leaves_equal_items_where_lua_does(script, size):
 @pytest.mark.parametrize("way", WAYS)
 def test_start_draws_what_one_thread_draws(script, way):
     start = """function() weights = {}
-      for i = 1, 15 do weights[i] = math.random(20) end print(table.unpack(weights)) return {0, 0} end"""
+      for i = 1, 15 do weights[i] = math.random(20) end
+      print(table.unpack(weights)) return {0, 0} end"""
     done = run("count", script(SUBSETS, "local weights local target = 70", start=start), *way)
     [weights] = set(done.stderr.splitlines())
     assert int(done.stdout) == subsets(map(int, weights.split()), 70)
-    assert printed(script, "math.randomseed(0) print(math.random(20))").split() == weights.split()[:1]
+    assert (
+        printed(script, "math.randomseed(0) print(math.random(20))").split() == weights.split()[:1]
+    )
 
 
 @pytest.mark.parametrize("way", WAYS)
@@ -110,7 +120,9 @@ def test_a_game_may_not_draw_its_rules(script):
     assert "apply gives another answer" in refusal("solve", drawn)
 
 
-@pytest.mark.parametrize("seed", ["os.time()", "", "os.clock() * 1e6 // 1", "tonumber(os.date('%S'))"])
+@pytest.mark.parametrize(
+    "seed", ["os.time()", "", "os.clock() * 1e6 // 1", "tonumber(os.date('%S'))"]
+)
 def test_a_seed_from_the_clock_is_found_out(script, seed):
     before = f"""math.randomseed({seed}) local weights, target = {{}}, 70
       for i = 1, 15 do weights[i] = math.random(20) end"""
@@ -142,7 +154,8 @@ def test_a_twin_leaves_no_trace(script, tmp_path):
 
 
 def test_a_test_for_emptiness_does_not_disturb_the_order(script):
-    code = """local t, list = {}, {} for i = 100, 199 do t['k' .. i], list[i - 99] = i, i end list.z = 0
+    code = """local t, list = {}, {} for i = 100, 199 do t['k' .. i], list[i - 99] = i, i end
+      list.z = 0
       print(next(t) == nil, not next(t), next(t) ~= nil, next({[false] = 1}) == nil)
       if next(t) then print((next(t))) end
       local alias = next print(next(t) ~= nil and (alias(t)))
@@ -152,7 +165,9 @@ def test_a_test_for_emptiness_does_not_disturb_the_order(script):
 
 def test_the_clock_may_be_read_for_other_ends(script, tmp_path):
     before = "local began, log = os.clock(), io.open('log', 'a') log:setvbuf('no')"
-    file = script(BITS, before, solved=at_the_rare_leaf("log:write(os.clock() - began, '\\n') ~= nil"))
+    file = script(
+        BITS, before, solved=at_the_rare_leaf("log:write(os.clock() - began, '\\n') ~= nil")
+    )
     assert answer("count", file, "--threads", 2) == "1\n"
     assert len((tmp_path / "log").read_text().splitlines()) == 1
 
@@ -165,8 +180,12 @@ def test_a_named_pipe_is_read_once_for_all(script):
             pipe.write("\n".join(map(str, range(1, 18))))
 
     threading.Thread(target=feed, daemon=True).start()
-    before = "local weights, target = {}, 50 for w in io.lines('pipe') do weights[#weights+1] = w+0 end"
-    assert int(answer("count", script(SUBSETS, before), "--threads", 3)) == subsets(range(1, 18), 50)
+    before = (
+        "local weights, target = {}, 50 for w in io.lines('pipe') do weights[#weights+1] = w+0 end"
+    )
+    assert int(answer("count", script(SUBSETS, before), "--threads", 3)) == subsets(
+        range(1, 18), 50
+    )
 
 
 def test_a_command_keeps_its_exit_status(script):
@@ -194,13 +213,17 @@ def test_a_large_integer_and_a_small_float_are_keys(script):
         assert answer("count", script(PROBLEM, key=f"function(n) return {key} end")) == "3\n"
 
 
-@pytest.mark.parametrize("hog", ["local t = {} for i = 1, 3e6 do t[i] = i end", "local _ = ('x'):rep(3e7)"])
+@pytest.mark.parametrize(
+    "hog", ["local t = {} for i = 1, 3e6 do t[i] = i end", "local _ = ('x'):rep(3e7)"]
+)
 @pytest.mark.parametrize(
     "catch",
     ["pcall(f)", "xpcall(f, tostring)", "coroutine.resume(coroutine.create(f))", "load(f)"],
 )
 def test_no_script_can_catch_the_end_of_its_memory(script, hog, catch):
-    file = script(PROBLEM, f"local function f() {hog} end", solved=f"function() return not not {catch} end")
+    file = script(
+        PROBLEM, f"local function f() {hog} end", solved=f"function() return not not {catch} end"
+    )
     assert run("count", file, "--memory", "16M", status=3).stdout == ""
 
 

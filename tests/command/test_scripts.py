@@ -301,7 +301,9 @@ def test_a_bad_position_is_refused(script):
 
 def test_a_spreadsheet_shows_every_cell_as_text(script):
     texts = r"""{'=1+1', '@SUM(1)', '+x', '-2+3', '\t=1', '\27[31m', 'a,b', '-5', -7}"""
-    file = script(PROBLEM, choices=f"function(n) return n == 0 and {texts} or {{}} end", apply=returning(3))
+    file = script(
+        PROBLEM, choices=f"function(n) return n == 0 and {texts} or {{}} end", apply=returning(3)
+    )
     listed = answer("list", file, "--format", "csv", "--threads", 1)
     assert [cell for (cell,) in csv.reader(listed.splitlines())] == [
         *["'=1+1", "'@SUM(1)", "'+x", "'-2+3", "'\t=1"],
@@ -320,7 +322,8 @@ def test_every_listed_position_reads_back(script, form):
         {},
         f"local texts = {texts}",
         start=returning("'start'"),
-        moves="function(p) local l = {} for i = 1, p == 'start' and #texts or 0 do l[i] = i end return l end",
+        moves="function(p) local l = {} "
+        "for i = 1, p == 'start' and #texts or 0 do l[i] = i end return l end",
         apply="function(_, i) return texts[i] end",
     )
     listed = answer("list", file, "--format", form)
@@ -335,5 +338,7 @@ def test_ever_larger_positions_and_ever_cheaper_solutions(script):
         f"{n} win {n // 3 * 2 + 1}" if n % 3 else f"{n} loss {n // 3 * 2}" for n in heaps
     ]
     chain = "function(n) return n < 20000 and {1} or {} end"
-    file = script(PROBLEM, choices=chain, solved=returning("true"), cost="function(n) return -n end")
+    file = script(
+        PROBLEM, choices=chain, solved=returning("true"), cost="function(n) return -n end"
+    )
     assert json.loads(answer("solve", file, "--json"))["solution"] == [1] * 20000
