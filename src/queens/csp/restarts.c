@@ -39,7 +39,8 @@ static bt_status poll(void *context, bt_error *error)
 {
     worker *self = context;
     uint64_t fresh = self->search.nodes - self->nodes_at_poll;
-    uint64_t nodes = self->shared->solver->nodes += fresh, give_up = self->shared->give_up;
+    uint64_t nodes = atomic_fetch_add(&self->shared->solver->nodes, fresh) + fresh;
+    uint64_t give_up = self->shared->give_up;
     self->nodes_at_poll = self->search.nodes;
     if (give_up && nodes >= give_up)
         return BT_LIMIT_REACHED;
