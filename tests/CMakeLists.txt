@@ -9,7 +9,12 @@ endif()
 add_library(test_boards OBJECT c/boards.c)
 target_include_directories(test_boards PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(test_boards PUBLIC backtrack::static)
+# The brute force is not under test, and under sanitizers it would take most of the time.
+target_compile_options(test_boards PRIVATE -O3 -fno-sanitize=all)
 
+if(BACKTRACK_SANITIZE MATCHES thread)
+  add_compile_definitions(TRIAL_STEP=7)
+endif()
 file(GLOB suites CONFIGURE_DEPENDS c/test_*.c)
 foreach(source IN LISTS suites)
   get_filename_component(suite ${source} NAME_WE)
@@ -17,7 +22,7 @@ foreach(source IN LISTS suites)
   target_link_libraries(${suite} PRIVATE test_boards PkgConfig::CMOCKA)
   add_test(NAME ${suite} COMMAND ${suite})
 endforeach()
-set_tests_properties(test_devices PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT
+set_tests_properties(test_devices PROPERTIES COST 100 SKIP_RETURN_CODE 77 ENVIRONMENT
   "POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl;LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/drivers.supp")
 
 # Found in place of the real library by the tests that name its folder.
@@ -34,6 +39,9 @@ target_link_libraries(kernel_check PRIVATE test_boards)
 foreach(kernel portable avx2 avx512 neon)
   add_test(NAME kernel_${kernel} COMMAND kernel_check ${kernel})
   set_tests_properties(kernel_${kernel} PROPERTIES SKIP_RETURN_CODE 77)
+  if(BACKTRACK_SANITIZE MATCHES thread) # it starts no thread
+    set_tests_properties(kernel_${kernel} PROPERTIES DISABLED ON)
+  endif()
 endforeach()
 
 if(NOT APPLE)

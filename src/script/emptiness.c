@@ -33,9 +33,10 @@ static bool only_tests(const regex_t *test, const char *line)
 bt_status emptiness_mark_lines(script *shared, bt_error *error)
 {
     regex_t test;
-    char *source = shared->source, *end = source + shared->source_length;
+    char *source = shared->source;
     if (!source || !memmem(source, shared->source_length, "next", 4))
         return BT_OK;
+    const char *end = source + shared->source_length;
     if (!(shared->tests_emptiness = calloc(shared->line_count + 1, sizeof(bool))) ||
         regcomp(&test, TEST, REG_EXTENDED) != 0)
         return bt_fail_memory(error);

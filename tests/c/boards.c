@@ -4,16 +4,16 @@
 
 enum { SIZE_LIMIT = 140 };
 
-static bool attack(int row, bt_choice column, int other_row, bt_choice other_column)
+static bool attack(int row, int column, int other_row, int other_column)
 {
-    return column == other_column || llabs(column - other_column) == abs(row - other_row);
+    return (column == other_column) | (abs(column - other_column) == abs(row - other_row));
 }
 
 static int attackers(const int *columns, int size, int row)
 {
-    int count = 0;
+    int count = -1; /* the queen itself is counted too */
     for (int other = 0; other < size; other++)
-        count += other != row && attack(row, columns[row], other, columns[other]);
+        count += attack(row, columns[row], other, columns[other]);
     return count;
 }
 
@@ -60,42 +60,52 @@ typedef struct attempt {
     const bt_queens *board;
     bt_solution_visit *visit;
     void *context;
+    int size, given[SIZE_LIMIT];
+    bool taken[3][2 * SIZE_LIMIT + 1]; /* columns, and the diagonals of each direction */
     bt_choice columns[SIZE_LIMIT];
 } attempt;
 
-static bool allowed(const attempt *self, int row, int column)
+static bool is_free(const attempt *self, int row, int column)
 {
-    int given = bt_queens_given(self->board, row + 1);
-    if ((given && given != column) || bt_queens_blocked(self->board, row + 1, column))
-        return false;
-    for (int other = 0; other < row; other++)
-        if (attack(row, column, other, self->columns[other]))
-            return false;
-    for (int other = row + 1; other < bt_queens_size(self->board); other++)
-        if (self->columns[other] && bt_queens_given(self->board, other + 1) &&
-            attack(row, column, other, self->columns[other]))
-            return false;
-    return true;
+    return !self->taken[0][column] && !self->taken[1][row + column] &&
+           !self->taken[2][SIZE_LIMIT + row - column] &&
+           !bt_queens_blocked(self->board, row + 1, column);
+}
+
+static void mark(attempt *self, int row, int column, bool taken)
+{
+    self->columns[row] = column;
+    self->taken[0][column] = self->taken[1][row + column] =
+        self->taken[2][SIZE_LIMIT + row - column] = taken;
 }
 
 static uint64_t extend(attempt *self, int row)
 {
-    int size = bt_queens_size(self->board);
+    int size = self->size;
+    while (row < size && self->given[row])
+        row++;
     if (row == size && self->visit)
         self->visit(self->context, self->columns, (size_t)size);
     uint64_t count = row == size;
     for (int column = 1; row < size && column <= size; column++)
-        if (allowed(self, row, column)) {
-            self->columns[row] = column;
+        if (is_free(self, row, column)) {
+            mark(self, row, column, true);
             count += extend(self, row + 1);
+            mark(self, row, column, false);
         }
     return count;
 }
 
 uint64_t brute_force(const bt_queens *board, bt_solution_visit *visit, void *context)
 {
-    attempt self = {board, visit, context, {0}};
-    for (int row = 0; row < bt_queens_size(board); row++)
-        self.columns[row] = bt_queens_given(board, row + 1);
+    attempt self = {
+        .board = board, .visit = visit, .context = context, .size = bt_queens_size(board)};
+    for (int row = 0; row < self.size; row++) {
+        if (!(self.given[row] = bt_queens_given(board, row + 1)))
+            continue;
+        if (!is_free(&self, row, self.given[row]))
+            return 0;
+        mark(&self, row, self.given[row], true);
+    }
     return extend(&self, 0);
 }

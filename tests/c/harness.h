@@ -14,6 +14,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Seeded loops take only every seventh trial under ThreadSanitizer. A race shows in any of them,
+ * and the other builds check the answers of all. */
+#ifndef TRIAL_STEP
+#define TRIAL_STEP 1
+#endif
+
 #define TEST(name) static void name(void **fixture __attribute__((unused)))
 #define OK(call) assert_int_equal(call, BT_OK)
 

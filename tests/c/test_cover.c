@@ -132,9 +132,10 @@ static void make_instance(instance *made, recipe how, bt_random *random)
         for (int item = first + 1; option->length && item < first + how.window; item++)
             if (bt_random_below(random, 100) < how.density)
                 add_use(option, item % how.primaries, PLAIN);
-        for (int i = how.secondaries ? bt_random_below(random, 3) : 0; i--;)
-            add_use(option, how.primaries + bt_random_below(random, how.secondaries),
-                    PLAIN + bt_random_below(random, 4));
+        for (int i = how.secondaries ? bt_random_below(random, 3) : 0; i--;) {
+            int colour = PLAIN + bt_random_below(random, 4);
+            add_use(option, how.primaries + bt_random_below(random, how.secondaries), colour);
+        }
     }
 }
 
@@ -203,7 +204,7 @@ static void check_recipe(int primaries, int secondaries, int options, int window
     static instance made;
     recipe how = {primaries, secondaries, options, window, ranged, 35};
     bt_random random = {(uint64_t)options};
-    for (unsigned trial = 0, barren = 0; wanted; trial++) {
+    for (unsigned trial = 0, barren = 0; wanted > 0; trial++) {
         tally expected;
         assert_true(trial < 300);
         make_instance(&made, how, &random);
@@ -214,7 +215,7 @@ static void check_recipe(int primaries, int secondaries, int options, int window
         bt_cover *cover = build(&made);
         check_all_methods(cover, trial, expected);
         bt_cover_free(cover);
-        wanted -= expected.count > 0;
+        wanted -= expected.count > 0 ? TRIAL_STEP : 0;
     }
 }
 

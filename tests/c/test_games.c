@@ -143,7 +143,8 @@ static bt_run *fixed_run(unsigned threads, size_t memory)
 static void compare_all(bt_game *game, uint64_t stride, uint64_t positions)
 {
     bt_game bare = without_hints(game);
-    comparison self = {game, solver_for(game), solver_for(&bare), fixed_run(2, 1 << 28), 0, stride};
+    comparison self = {game, solver_for(game),   solver_for(&bare), fixed_run(2, 1 << 28),
+                       0,    stride * TRIAL_STEP};
     solve(self.bare, NULL, (request){.method = BT_METHOD_RETROGRADE}, self.run);
     OK(bt_game_list(game, NULL, self.run, compare_one, &self, NULL));
     bt_count *total = bt_count_new();
@@ -189,7 +190,7 @@ static void compare_late(bt_game *game, uint32_t left, int trials, bt_method met
     bt_game bare = without_hints(game);
     bt_solver *hinted = solver_for(game), *plain = solver_for(&bare);
     bt_run *run = fixed_run(3, 1 << 28);
-    for (int trial = 0; trial < trials; trial++) {
+    for (int trial = 0; trial < trials; trial += TRIAL_STEP) {
         bt_word position[WORDS_MAX];
         play_at_random(game, &random, left - (uint32_t)trial % 4, position);
         if (game->hints.horizon(game->rules, position) > left)

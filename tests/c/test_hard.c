@@ -41,7 +41,7 @@ static void check_board(const bt_queens *board, unsigned turn)
 TEST(random_boards_agree_with_the_brute_force)
 {
     bt_random random = {11};
-    for (unsigned trial = 0; trial < 180; trial++) {
+    for (unsigned trial = 0; trial < 180; trial += TRIAL_STEP) {
         int size = (int)(trial % 3 ? trial % 12 : 12 + trial / 3 % 50);
         bt_queens *board = size ? random_board(&random, size, size < 20 ? 10 : 13) : empty_board(0);
         check_board(board, trial);

@@ -60,7 +60,7 @@ TEST(random_boards_match_the_brute_force_and_the_plain_engine)
 {
     bt_random random = {2};
     int solvable = 0;
-    for (int trial = 0; trial < 240; trial++) {
+    for (int trial = 0; trial < 240; trial += TRIAL_STEP) {
         int size = trial % 3 ? 1 + trial % 11 : 11 + trial / 3 % 30;
         bt_queens *board = random_board(&random, size, size < 20 ? 10 : 13);
         bt_run *run = run_on(1 + (unsigned)trial % 4);
@@ -168,7 +168,7 @@ static bt_queens *symmetric_board(bt_random *random, int size)
 TEST(unique_works_under_the_symmetries_of_the_board)
 {
     bt_random random = {3};
-    for (int trial = 0; trial < 160; trial++) {
+    for (int trial = 0; trial < 160; trial += TRIAL_STEP) {
         bt_queens *board = symmetric_board(&random, trial % 40 ? 1 + trial % 10 : 12);
         classes expected = {.least = {0}};
         for (int symmetry = 0; symmetry < 8; symmetry++)

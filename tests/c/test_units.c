@@ -31,7 +31,7 @@ TEST(empty_boards_have_the_published_counts)
 TEST(random_boards_agree_with_the_brute_force)
 {
     bt_random random = {7};
-    for (unsigned trial = 0; trial < 60; trial++) {
+    for (unsigned trial = 0; trial < 60; trial += TRIAL_STEP) {
         bt_queens *board = random_board(&random, 1 + (int)(trial % 2 ? trial / 5 : trial), 10);
         check_board(board, false, trial, brute_force(board, NULL, NULL));
         bt_queens_free(board);
@@ -42,7 +42,7 @@ TEST(random_boards_agree_with_the_brute_force)
 TEST(every_scheme_gives_the_count_when_it_is_named)
 {
     bt_random random = {11};
-    for (unsigned trial = 0; trial < 24; trial++) {
+    for (unsigned trial = 0; trial < 24; trial += TRIAL_STEP) {
         bt_queens *board = trial % 4 ? random_board(&random, 6 + (int)trial / 4, 10)
                                      : empty_board(5 + (int)trial / 4);
         bool infeasible;

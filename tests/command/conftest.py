@@ -22,6 +22,8 @@ def pytest_runtest_makereport():
 def pytest_runtest_setup(item):
     if SANITIZED and item.get_closest_marker("plain_build"):
         pytest.skip("needs a build without sanitizers")
+    if "thread" in SANITIZED and item.get_closest_marker("not_for_tsan"):
+        pytest.skip("adds nothing to TSan")
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 """Counts on OpenCL devices, which here are PoCL's. tests/c/test_devices.c tests the kernels."""
 
 import json
-import os
 import re
 import shutil
 import signal
@@ -81,15 +80,6 @@ def test_without_a_library_that_loads(tmp_path):
     assert "cannot be loaded" in refusal("count", "queens", 8, "--device", 0, **bare)
 
 
-@pytest.mark.plain_build
-def test_a_build_without_opencl(tmp_path):
-    options = ["-DBACKTRACK_OPENCL=OFF", "-DBACKTRACK_WERROR=ON", "-DCMAKE_BUILD_TYPE=None"]
-    tool("cmake", "-S", ROOT, "-B", tmp_path, "-DBACKTRACK_MPI=OFF", *options)
-    tool("cmake", "--build", tmp_path, "--target", "command", "--parallel", os.cpu_count())
-    assert tool(tmp_path / "backtrack", "count", "queens", 8) == "92\n"
-    assert "this build has no OpenCL" in tool(tmp_path / "backtrack", "info")
-
-
 @needs_pocl
 def test_a_device_that_is_not_there():
     assert "no device 63" in refusal("count", "queens", 8, "--device", "0,63")
@@ -97,6 +87,7 @@ def test_a_device_that_is_not_there():
 
 
 @needs_pocl
+@pytest.mark.not_for_tsan
 def test_a_device_that_is_too_old():
     old = faulty(AS_OLD=1, AS_GPU=1)
     assert "unusable: it is older than OpenCL 1.2" in answer("info", **old)
@@ -129,6 +120,7 @@ def test_gpu_takes_every_gpu(tmp_path):
         "queens 15 --limit 2000000 --start 1",
     ],
 )
+@pytest.mark.not_for_tsan
 def test_the_same_answer_as_on_cpus(line):
     done = run("count", *line.split(), *ON_DEVICE)
     assert done.stdout == answer("count", *line.split())
@@ -217,6 +209,7 @@ def test_no_device_is_left_idle_for_want_of_memory():
         {"MOST_LOCAL": 32 << 10, "MOST_GROUP": 128, "MOST_KERNEL_GROUP": 64},
     ],
 )
+@pytest.mark.not_for_tsan
 def test_limits_are_respected(limits):
     count = ["count", "queens", 22, "--shard", "7/9000"]
     assert answer(*count, *ON_DEVICE, **faulty(**limits)) == answer(*count)
@@ -234,6 +227,7 @@ def test_limits_are_respected(limits):
         ({"FAIL_CALL": "clGetDeviceInfo"}, "does not describe it"),
     ],
 )
+@pytest.mark.not_for_tsan
 def test_an_unfit_device_is_refused(settings, message):
     assert message in refusal("count", "queens", 12, "--device", 0, **faulty(**settings))
 
@@ -265,6 +259,7 @@ COUNTING = {
 @pytest.mark.parametrize(
     ("call", "made"), [(call, 0) for call in [*SETTING_UP, *COUNTING]] + [*COUNTING.items()]
 )
+@pytest.mark.not_for_tsan
 def test_a_call_that_fails_is_named(call, made):
     failing = faulty(FAIL_CALL=call, FAIL_AT=made)
     message = refusal("count", "queens", 13, *ON_DEVICE, **failing)

@@ -7,6 +7,8 @@ import subprocess
 import pytest
 from support import BUILD, EXAMPLE, PATIENCE, ROOT, answer
 
+pytestmark = pytest.mark.not_for_tsan
+
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 EXAMPLES = [found for page in PAGES for found in EXAMPLE.findall(page.read_text())]
 FIRST_SCRIPT = re.search(r"```lua\n(.*?)```", (ROOT / "docs/scripts.md").read_text(), re.DOTALL)[1]

@@ -10,6 +10,8 @@ from operator import xor
 import pytest
 from support import BUILD, EXAMPLES, answer, run, svg_nodes, tool, trace
 
+pytestmark = pytest.mark.not_for_tsan
+
 KNIGHTS = BUILD / "examples/knights.so"
 
 

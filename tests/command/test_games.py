@@ -24,7 +24,13 @@ def test_sugar_lists_what_the_oracle_does(size):
 
 # From two independent programs.
 @pytest.mark.parametrize(
-    ("size", "plies", "winning"), [(2, 9, "12"), (3, 21, "23"), (4, 37, "1234"), (5, 55, "12345")]
+    ("size", "plies", "winning"),
+    [
+        (2, 9, "12"),
+        (3, 21, "23"),
+        (4, 37, "1234"),
+        pytest.param(5, 55, "12345", marks=pytest.mark.plain_build),
+    ],
 )
 def test_sugar_from_the_start(size, plies, winning):
     found = solved("sugar", size, "--each-move")

@@ -38,14 +38,17 @@ def test_the_command_runs(prefix):
 
 @needs("git")
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="needs a git checkout")
-def test_a_clone_installs(tmp_path):
+def test_a_clone_installs_without_opencl_or_mpi(tmp_path):
     clone, build = tmp_path / "clone", tmp_path / "clone/build"
     tool("git", "clone", "--quiet", "--depth", 1, ROOT.as_uri(), clone)
-    tool("cmake", "-S", clone, "-B", build, "-DBACKTRACK_TESTS=OFF", "-DCMAKE_BUILD_TYPE=None")
+    options = [f"-DBACKTRACK_{part}=OFF" for part in ("TESTS", "OPENCL", "MPI")]
+    options += ["-DBACKTRACK_WERROR=ON", "-DCMAKE_BUILD_TYPE=None"]
+    tool("cmake", "-S", clone, "-B", build, *options)
     tool("cmake", "--build", build, "--parallel", os.cpu_count())
     tool("cmake", "--install", build, "--prefix", tmp_path / "prefix")
     shutil.rmtree(clone)
     check_command(tmp_path / "prefix")
+    assert "this build has no OpenCL" in tool(tmp_path / "prefix/bin/backtrack", "info")
 
 
 @needs("dpkg-deb", "dpkg-shlibdeps", "file")

@@ -3,7 +3,10 @@
 import graphlib
 import re
 
+import pytest
 from support import ROOT
+
+pytestmark = pytest.mark.not_for_tsan
 
 SOURCE = ROOT / "src"
 

@@ -129,6 +129,7 @@ def test_a_running_ledger_can_be_read_but_not_shared_and_a_signal_saves_it(numbe
 
 
 @each_subject
+@pytest.mark.not_for_tsan
 def test_shards_add_up_and_merge_counts_overlap_once(subject, total):
     parts = ["0/3", "1/3", "2/3", "1/2"]
     printed = [
@@ -231,6 +232,7 @@ def test_verify_and_merge_name_the_unit_that_differs(sums):
     assert f"unit {unit}: right.db has {good}, and wrong.db has {bad}" in message
 
 
+@pytest.mark.not_for_tsan
 def test_a_seed_repeats_the_sample(sums):
     def outcome(seed):
         arguments = ["--ledger", "wrong.db", "--sample", 3, "--seed", seed, "--json"]

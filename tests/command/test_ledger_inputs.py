@@ -41,6 +41,7 @@ def given(number):
 
 @pytest.mark.parametrize("late", [False, True], ids=["early", "late"])
 @pytest.mark.parametrize("reading", READINGS.values(), ids=READINGS)
+@pytest.mark.not_for_tsan
 def test_other_input_is_refused(script, reading, late):
     before = f"local n local function get() n = n or {reading} or 0 return n end"
     file = script(BITS, before + ("" if late else " get()"), solved=at_the_rare_leaf("get() == 1"))

@@ -28,7 +28,7 @@ esac
 
 # What builds, installs or submits has tests of its own: test_install.py, test_devices.py and
 # tests/slurm/. A benchmark takes too long, so it is stopped once it has parsed its options.
-ELSEWHERE = re.compile(r"(sudo |cmake|cpack|sbatch|cc program|scripts/test|\S*/gpu\.sh|$)")
+ELSEWHERE = re.compile(r"(sudo |cmake|cpack|sbatch|cc program|scripts/(test|check)|\S*/gpu\.sh|$)")
 
 ONLY_PARSE = """
 import argparse, runpy, sys

@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+pytestmark = pytest.mark.not_for_tsan
+
 
 def test_stepping_shows_the_board_the_stack_and_the_reason(terminal):
     terminal.watch("queens 4")

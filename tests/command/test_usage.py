@@ -5,6 +5,8 @@ import re
 import pytest
 from support import BUILD, EXAMPLES, answer, refusal, run
 
+pytestmark = pytest.mark.not_for_tsan
+
 PROBLEMS = [
     "queens 2,4,1,3",
     f"cover {EXAMPLES}/rota.dlx",

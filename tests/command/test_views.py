@@ -11,6 +11,8 @@ from xml.etree import ElementTree
 import pytest
 from support import HOSTILE, answer, refusal, run, start, svg_nodes, svg_text, tool, trace
 
+pytestmark = pytest.mark.not_for_tsan
+
 
 def classroom(n, given=None, blocked=()):
     """The events of the stack algorithm, each with the rows that attack an illegal try."""
