@@ -34,7 +34,7 @@ if(BACKTRACK_OPENCL AND OpenCL_INCLUDE_DIR)
                         LIBRARY_OUTPUT_DIRECTORY faulty)
 endif()
 
-add_executable(kernel_check c/kernel_check.c)
+add_executable(kernel_check c/kernel_check.c c/colour_check.c)
 target_link_libraries(kernel_check PRIVATE test_boards)
 foreach(kernel portable avx2 avx512 neon)
   add_test(NAME kernel_${kernel} COMMAND kernel_check ${kernel})

@@ -96,7 +96,13 @@ typedef struct bt_queens_options {
     /* The enlisted ones count the board, if bt_queens_is_joined, and must outlive its units. */
     const bt_devices *devices;
     bool with_cpus; /* the run's threads count beside them */
-    bt_reserved reserved[6];
+    union {
+        bt_reserved reserved[6];
+        /* "colours" or "half-boards". With NULL, or one that does not suit the board, a count takes
+         * the fastest scheme, and units are cut as in release 1.0.0. Devices count only
+         * half-boards, and are idle otherwise. */
+        const char *scheme;
+    };
 } bt_queens_options;
 
 /* As bt_problem_count and bt_problem_list, by the fast paths. The order is lexicographic. */
@@ -105,13 +111,14 @@ bt_status bt_queens_count(const bt_queens *board, const bt_queens_options *optio
 bt_status bt_queens_list(const bt_queens *board, const bt_queens_options *options, bt_run *run,
                          bt_solution_visit *visit, void *context, bt_error *error);
 
-/* Whether the board is counted by joining half-boards, which is all that kernels and devices do.
- * Sparse boards are searched instead, as are those above 32 and most counts with a limit; later
- * versions may draw the line elsewhere. */
+/* Whether the count is one that kernels do, by joining half-boards or by the colour split. Without
+ * a `scheme`, devices can do it too. Sparse boards are searched instead, as are those above 32 and
+ * most counts with a limit; later versions may draw the line elsewhere. */
 bt_status bt_queens_is_joined(const bt_queens *board, const bt_queens_options *options, bt_run *run,
                               bool *joined, bt_error *error);
 
-/* As bt_problem_units. There are more than `wanted` where they would take over a minute or so. */
+/* As bt_problem_units. Half-boards have more than `wanted` where they would take over a minute or
+ * so. Name the scheme "colours" for a large board, since that is many times as fast. */
 bt_status bt_queens_units(const bt_queens *board, const bt_queens_options *options, uint64_t wanted,
                           bt_run *run, bt_units **units, bt_error *error);
 
@@ -121,7 +128,7 @@ bt_status bt_queens_solve(const bt_queens *board, const bt_queens_options *optio
                           bt_choice *columns, bt_error *error);
 
 /* As bt_problem_estimate. The nodes are those of the plain rules, and the time is that of
- * bt_queens_count. Of the options, only the kernel counts. */
+ * bt_queens_count. Of the options, only the kernel and the scheme count. */
 bt_status bt_queens_estimate(const bt_queens *board, const bt_queens_options *options,
                              const bt_probing *probing, bt_run *run, bt_estimate *estimate,
                              bt_error *error);

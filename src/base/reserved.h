@@ -20,11 +20,14 @@ static inline bt_status bt_reserved_check(const bt_reserved *words, size_t count
     return BT_OK;
 }
 
-/* Refuses a struct, which may be NULL, whose room is in use. */
-#define BT_CHECK_RESERVED(type, pointer, error)                                                    \
+/* Refuses a struct, which may be NULL, whose room is in use past the first `used` words. Newer
+ * fields lie over those. */
+#define BT_CHECK_RESERVED_PAST(used, type, pointer, error)                                         \
     ((pointer)                                                                                     \
-         ? bt_reserved_check((pointer)->reserved,                                                  \
-                             sizeof(((type *)NULL)->reserved) / sizeof(bt_reserved), #type, error) \
+         ? bt_reserved_check((pointer)->reserved + (used),                                         \
+                             sizeof(((type *)NULL)->reserved) / sizeof(bt_reserved) - (used),      \
+                             #type, error)                                                         \
          : BT_OK)
+#define BT_CHECK_RESERVED(type, pointer, error) BT_CHECK_RESERVED_PAST(0, type, pointer, error)
 
 #endif

@@ -21,6 +21,7 @@ typedef enum option_id {
     OPTION_UNIQUE,
     OPTION_BASE,
     OPTION_DIAGONALS,
+    OPTION_SCHEME,
     OPTION_KERNEL,
     OPTION_GPU,
     OPTION_DEVICE,

@@ -13,7 +13,8 @@ typedef enum subject_kind { PROBLEM, GAME, EITHER } subject_kind;
 /* The options that only some problems take. */
 #define BOARD_OPTIONS (WITH(START) | WITH(BASE) | WITH(DIAGONALS))
 #define DEVICE_OPTIONS (WITH(GPU) | WITH(DEVICE))
-#define PRIVATE_OPTIONS (BOARD_OPTIONS | DEVICE_OPTIONS | WITH(UNIQUE) | WITH(KERNEL))
+#define PRIVATE_OPTIONS                                                                            \
+    (BOARD_OPTIONS | DEVICE_OPTIONS | WITH(UNIQUE) | WITH(SCHEME) | WITH(KERNEL))
 
 typedef struct command_subject {
     subject_kind kind;

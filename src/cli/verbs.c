@@ -14,7 +14,8 @@
 #define ANSWER (WITH(JSON) | WITH(FORMAT) | WITH(OUTPUT))
 #define BUDGETS (WITH(THREADS) | WITH(TIME_LIMIT) | WITH(MEMORY))
 #define SEARCH (ANSWER | BUDGETS | BOARD_OPTIONS)
-#define CUT (WITH(UNIQUE) | WITH(KERNEL) | DEVICE_OPTIONS | WITH(LEDGER) | WITH(UNITS))
+#define CUT                                                                                        \
+    (WITH(UNIQUE) | WITH(SCHEME) | WITH(KERNEL) | DEVICE_OPTIONS | WITH(LEDGER) | WITH(UNITS))
 #define FROM (WITH(POSITION) | WITH(BASE))
 #define ANALYSIS (ANSWER | BUDGETS | FROM)
 #define STEPS (WITH(FORMAT) | WITH(OUTPUT) | BUDGETS)
@@ -70,7 +71,7 @@ const verb VERBS[] = {
      .formats = AS(TEXT) | AS(JSON),
      .on = {{.summary = "the solutions, the nodes and the time to count them, from random probes",
              .example = "estimate queens 27 --time-limit 0.5",
-             .options = SEARCH | WITH(SEED) | WITH(PROBES),
+             .options = SEARCH | WITH(SEED) | WITH(PROBES) | WITH(SCHEME) | WITH(KERNEL),
              .perform = problem_estimate}}},
     {.name = "verify",
      .needs = NEEDS_INSTANCE,

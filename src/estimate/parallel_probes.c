@@ -54,6 +54,13 @@ bt_settings bt_estimate_budget_pilot(const bt_estimate_budget *budget, double sh
     return made;
 }
 
+bt_settings bt_estimate_budget_sampling(const bt_estimate_budget *budget)
+{
+    bool by_the_clock = !budget->probing.probes && !budget->probing.tries;
+    return bt_estimate_budget_pilot(
+        budget, by_the_clock ? 0.7 * budget->probes.time_limit / budget->pilot_seconds : 0.9);
+}
+
 static uint64_t probes_before(uint64_t batch)
 {
     uint64_t doublings = bt_min(batch / BATCHES_PER_SIZE, DOUBLINGS);

@@ -31,6 +31,9 @@ bt_estimate_budget bt_estimate_budget_of(const bt_probing *probing, const bt_run
 /* Settings that run out after a share of the pilot run's time, from now. */
 bt_settings bt_estimate_budget_pilot(const bt_estimate_budget *budget, double share);
 
+/* Settings that run out after the time that can go to timing random units, from now. */
+bt_settings bt_estimate_budget_sampling(const bt_estimate_budget *budget);
+
 /* Fills in all of the estimate but its time. */
 bt_status bt_probes_run(const bt_probe_method *method, const bt_estimate_budget *budget,
                         bt_probe_totals *totals, bt_estimate *estimate, bt_error *error);

@@ -21,6 +21,18 @@ typedef struct sampler {
     bt_running_mean seconds; /* of one unit */
 } sampler;
 
+static bt_status time_whole_unit(const sampler *self, void *scratch, uint64_t unit,
+                                 bt_count *result, double *seconds, bt_error *error)
+{
+    if (self->sampling.warm)
+        BT_TRY(self->job->count(scratch, unit, result, error));
+    bt_count_set(result, 0);
+    double started = bt_machine_seconds();
+    bt_status status = self->job->count(scratch, unit, result, error);
+    *seconds = bt_machine_seconds() - started;
+    return status;
+}
+
 /* Steps of the golden ratio spread the samples evenly, however few there turn out to be. */
 static bt_status time_sample(sampler *self, void *scratch, uint64_t sample, bt_count *result,
                              bt_error *error)
@@ -29,12 +41,9 @@ static bt_status time_sample(sampler *self, void *scratch, uint64_t sample, bt_c
     uint64_t place = bt_hash_word(self->sampling.seed) + sample * UINT64_C(0x9e3779b97f4a7c15);
     uint64_t unit = (uint64_t)((product)place * self->job->units >> 64);
     assert(unit < self->job->units);
-    if (self->sampling.warm)
-        BT_TRY(self->job->count(scratch, unit, result, error));
-    bt_count_set(result, 0);
-    double started = bt_machine_seconds();
-    BT_TRY(self->job->count(scratch, unit, result, error));
-    double each = bt_machine_seconds() - started;
+    double each;
+    BT_TRY(self->sampling.time ? self->sampling.time(scratch, unit, &each, error)
+                               : time_whole_unit(self, scratch, unit, result, &each, error));
     pthread_mutex_lock(&self->lock);
     bt_running_mean_add(&self->seconds, bt_magnitude_of(each));
     pthread_mutex_unlock(&self->lock);

@@ -160,6 +160,13 @@ bt_status ledger_match(const ledger *self, const ledger_problem *problem, const 
     const ledger_problem *own = &self->problem;
     if (seal_of_problem(own) == seal_of_problem(problem))
         return BT_OK;
+    bool colours = strncmp(own->scheme, "colours ", 8) == 0,
+         other_colours = strncmp(problem->scheme, "colours ", 8) == 0;
+    if (colours != other_colours && strcmp(own->subject, problem->subject) == 0)
+        return bt_fail(error, BT_BAD_INPUT,
+                       "%s has the scheme '%s', and %s has '%s'; count shards with --scheme "
+                       "colours if they are to join a ledger of colours",
+                       self->file.name, own->scheme, source, problem->scheme);
     if (strcmp(own->subject, problem->subject) != 0)
         return bt_fail(error, BT_BAD_INPUT,
                        "%s is the ledger of another problem: it counts '%s', and %s counts '%s'; "

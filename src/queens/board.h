@@ -5,6 +5,8 @@
 
 #include <backtrack/queens.h>
 
+#include "base/reserved.h"
+
 /* The widest board whose rows fit the masks of the fast paths. */
 enum { BT_MASK_SIZE = 32 };
 
@@ -23,6 +25,9 @@ static inline bool bt_queens_is_empty(const bt_queens *board)
 {
     return !board->queens && !board->blocked;
 }
+
+#define BT_CHECK_QUEENS_OPTIONS(options, error)                                                    \
+    BT_CHECK_RESERVED_PAST(1, bt_queens_options, options, error)
 
 /* Whether the given queens rule out every solution by themselves. */
 bt_status bt_queens_is_infeasible(const bt_queens *board, bool *infeasible, bt_error *error);

@@ -1,17 +1,20 @@
 /* Counts the solutions of a board, whole or by units. The work is that of the board's scheme. */
 #include "queens/count.h"
 
+#include "base/digest.h"
 #include "base/fail.h"
+#include "queens/congruence.h"
 #include "queens/schemes/selection.h"
 
 #include <assert.h>
+#include <string.h>
 
 static bt_status open_countable(const bt_queens *board, const bt_queens_options *options,
-                                const char *scheme, const bt_settings *settings,
+                                bt_scheme_request request, const bt_settings *settings,
                                 bt_queens_counter **counter, bt_error *error)
 {
     if (!bt_queens_is_empty(board) || board->size <= BT_QUEENS_COUNT_MAX)
-        return bt_queens_counter_new(board, options, scheme, settings, counter, error);
+        return bt_queens_counter_new(board, options, request, settings, counter, error);
     bt_fail(error, BT_BAD_INPUT,
             "an empty board can be counted up to size %d, not %d; give some queens first, or ask "
             "for one solution",
@@ -24,9 +27,12 @@ bt_status bt_queens_count(const bt_queens *board, const bt_queens_options *optio
 {
     bt_settings settings = bt_run_settings(run);
     bt_queens_counter *counter = NULL;
-    bt_status status = open_countable(board, options, NULL, &settings, &counter, error);
+    bt_status status = open_countable(board, options, (bt_scheme_request){.whole = true}, &settings,
+                                      &counter, error);
     if (status == BT_OK)
         status = counter->scheme->count(counter, &settings, total, error);
+    if (status == BT_OK && !counter->options.unique)
+        status = bt_queens_check_congruence(board, total, &settings, error);
     bt_queens_counter_free(counter);
     return bt_settings_conclude(&settings, status, total);
 }
@@ -37,7 +43,7 @@ bt_status bt_queens_is_joined(const bt_queens *board, const bt_queens_options *o
     bt_settings settings = bt_run_settings(run);
     bt_queens_counter *counter;
     *joined = false;
-    BT_TRY(open_countable(board, options, NULL, &settings, &counter, error));
+    BT_TRY(open_countable(board, options, (bt_scheme_request){0}, &settings, &counter, error));
     *joined = counter->scheme->uses_kernels && !counter->analysis.infeasible;
     bt_queens_counter_free(counter);
     return BT_OK;
@@ -57,35 +63,75 @@ static bt_status count_units(bt_units *units, size_t engine, const bt_dispatch *
     return counter->scheme->count_units(counter, engine, dispatch, settings, sum, error);
 }
 
+/* A count of classes has been checked by its division. */
+static bt_status check_total(const bt_units *units, const bt_count *total, bt_run *run,
+                             bt_error *error)
+{
+    const bt_queens_counter *counter = ((const board_units *)units)->counter;
+    bt_settings settings = bt_run_settings(run);
+    return counter->options.unique
+               ? BT_OK
+               : bt_queens_check_congruence(counter->board, total, &settings, error);
+}
+
 static void close_units(bt_units *units)
 {
     bt_queens_counter_free(((board_units *)units)->counter);
 }
 
 static bt_status cut(board_units *self, const bt_queens *board, const bt_queens_options *options,
-                     const char *scheme, uint64_t wanted, bt_run *run, bt_error *error)
+                     bt_scheme_request request, uint64_t wanted, bt_run *run, bt_error *error)
 {
     bt_settings settings = bt_run_settings(run);
     settings.limit = 0;
-    BT_TRY(open_countable(board, options, scheme, &settings, &self->counter, error));
-    self->units = (bt_units){
-        .scheme = self->counter->scheme->name, .count = count_units, .close = close_units};
+    BT_TRY(open_countable(board, options, request, &settings, &self->counter, error));
+    self->units = (bt_units){.scheme = self->counter->scheme->name,
+                             .count = count_units,
+                             .close = close_units,
+                             .check_total = check_total};
     BT_TRY(self->counter->scheme->cut(self->counter, wanted, run, &self->units, error));
     assert(self->units.divisor > 0 && self->units.engines[0] && self->units.engines[1]);
+    const char *fastest = self->units.scheme;
+    if (!request.whole)
+        BT_TRY(bt_queens_fastest_scheme(self->counter, &settings, &fastest, error));
+    self->units.faster_scheme = fastest == self->units.scheme ? NULL : fastest;
     return BT_OK;
 }
 
 bt_status bt_queens_cut(const bt_queens *board, const bt_queens_options *options,
-                        const char *scheme, uint64_t wanted, bt_run *run, bt_units **units,
+                        bt_scheme_request request, uint64_t wanted, bt_run *run, bt_units **units,
                         bt_error *error)
 {
     BT_TRY(bt_units_new(sizeof(board_units), wanted, units, error));
     return bt_units_finish(units,
-                           cut((board_units *)*units, board, options, scheme, wanted, run, error));
+                           cut((board_units *)*units, board, options, request, wanted, run, error));
 }
 
 bt_status bt_queens_units(const bt_queens *board, const bt_queens_options *options, uint64_t wanted,
                           bt_run *run, bt_units **units, bt_error *error)
 {
-    return bt_queens_cut(board, options, NULL, wanted, run, units, error);
+    return bt_queens_cut(board, options, (bt_scheme_request){0}, wanted, run, units, error);
+}
+
+bt_status bt_queens_check_stored_total(const char *scheme, const char *fingerprint, uint64_t wanted,
+                                       const bt_count *total, bt_run *run, bt_error *error)
+{
+    bt_status status = BT_OK;
+    bool found = false, of_queens = false;
+    for (const bt_queens_scheme *const *at = bt_queens_schemes; *at; at++)
+        of_queens |= (*at)->uses_kernels && strcmp((*at)->name, scheme) == 0;
+    for (int size = 2; of_queens && size <= BT_QUEENS_COUNT_MAX && status == BT_OK && !found;
+         size++) {
+        bt_queens *board;
+        bt_units *units;
+        BT_TRY(bt_queens_new(size, &board, error));
+        status = bt_queens_cut(board, NULL, (bt_scheme_request){.stored = scheme, .whole = true},
+                               wanted, run, &units, error);
+        if (status == BT_OK &&
+            (found = strcmp(bt_digest_hex(bt_units_fingerprint(units)).text, fingerprint) == 0))
+            status = bt_units_check_total(units, total, run, error);
+        bt_units_free(units);
+        bt_queens_free(board);
+    }
+    return status;
 }

@@ -2,7 +2,6 @@
  * itself, if that is quick, and otherwise the forecast of the board's scheme. */
 #include "base/fail.h"
 #include "base/machine.h"
-#include "base/reserved.h"
 #include "queens/estimate_probe.h"
 #include "queens/schemes/selection.h"
 
@@ -26,12 +25,14 @@ bt_status bt_queens_estimate(const bt_queens *board, const bt_queens_options *op
                              bt_error *error)
 {
     *estimate = (bt_estimate){0};
-    BT_TRY(BT_CHECK_RESERVED(bt_queens_options, options, error));
-    bt_queens_options on_cpus = {.kernel = options ? options->kernel : NULL};
+    BT_TRY(BT_CHECK_QUEENS_OPTIONS(options, error));
+    bt_queens_options on_cpus = {.kernel = options ? options->kernel : NULL,
+                                 .scheme = options ? options->scheme : NULL};
     bt_estimate_budget budget = bt_estimate_budget_of(probing, run);
     bt_queens_counter *counter;
     bt_count_time time = {0};
-    BT_TRY(bt_queens_counter_new(board, &on_cpus, NULL, &budget.probes, &counter, error));
+    BT_TRY(bt_queens_counter_new(board, &on_cpus, (bt_scheme_request){.whole = true},
+                                 &budget.probes, &counter, error));
     bt_status status = time_count(counter, &budget, &time, error);
     bt_queens_counter_free(counter);
     BT_TRY(status);

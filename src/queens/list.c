@@ -3,7 +3,6 @@
 #include "queens/analysis.h"
 
 #include "base/fail.h"
-#include "base/reserved.h"
 #include "queens/bitmask_dfs.h"
 #include "queens/csp/lex_enumerate.h"
 #include "queens/schemes/cost_model.h"
@@ -59,7 +58,7 @@ bt_status bt_queens_list(const bt_queens *board, const bt_queens_options *option
     bt_queens_analysis analysis;
     bt_settings settings = bt_run_settings(run);
     bool by_bitmasks = false;
-    BT_TRY(BT_CHECK_RESERVED(bt_queens_options, options, error));
+    BT_TRY(BT_CHECK_QUEENS_OPTIONS(options, error));
     BT_TRY(bt_queens_analyse(&analysis, board, options && options->unique, error));
     const bt_group *classes = bt_queens_classes(&analysis);
     if (analysis.infeasible)

@@ -1,7 +1,6 @@
 /* Finds one solution: on an empty board the classical staircase, and otherwise by local search
  * and then, if that gets stuck, by the constraint solver. */
 #include "base/fail.h"
-#include "base/reserved.h"
 #include "queens/csp/lex_enumerate.h"
 #include "queens/csp/restarts.h"
 #include "queens/local_search.h"
@@ -89,7 +88,7 @@ static bt_status find(const bt_queens *board, const bt_queens_options *options, 
 bt_status bt_queens_solve(const bt_queens *board, const bt_queens_options *options, bt_run *run,
                           bt_choice *columns, bt_error *error)
 {
-    BT_TRY(BT_CHECK_RESERVED(bt_queens_options, options, error));
+    BT_TRY(BT_CHECK_QUEENS_OPTIONS(options, error));
     bt_queens_options given = options ? *options : (bt_queens_options){0};
     if (bt_queens_is_empty(board) && !given.seeded && board->size <= FIRST_SOLUTION_MAX)
         return find_first(board, bt_run_settings(run), columns, error);

@@ -85,5 +85,8 @@ bt_status bt_units_count(bt_units *units, size_t engine, const bt_dispatch *disp
     if (bt_run_memory(run) <= units->bytes)
         return bt_fail_budget(error, units->bytes + 1);
     settings.memory = bt_run_memory(run) - units->bytes;
-    return units->count(units, engine, dispatch, &settings, sum, error);
+    BT_TRY(units->count(units, engine, dispatch, &settings, sum, error));
+    bool whole = sum && units->divisor == 1 && !(dispatch && dispatch->next);
+    return bt_settings_conclude(&settings,
+                                whole ? bt_units_check_total(units, sum, run, error) : BT_OK, sum);
 }

@@ -19,10 +19,22 @@ struct bt_units {
     bt_status (*count)(bt_units *units, size_t engine, const bt_dispatch *dispatch,
                        const bt_settings *settings, bt_count *sum, bt_error *error);
     void (*close)(bt_units *units); /* frees what it holds */
-    unsigned own_workers;           /* that they have beside the run's threads */
-    bool without_threads;           /* or instead of those */
-    size_t bytes;                   /* that they hold, out of a count's memory */
+    /* Optional: fails if the finished count, after its division, breaks a law that it must keep. */
+    bt_status (*check_total)(const bt_units *units, const bt_count *total, bt_run *run,
+                             bt_error *error);
+    const char *faster_scheme; /* optional: one that a whole count would take instead */
+    unsigned check_slowdown;   /* optional: how many times as long the checking engines take */
+    unsigned own_workers;      /* that they have beside the run's threads */
+    bool without_threads;      /* or instead of those */
+    size_t bytes;              /* that they hold, out of a count's memory */
 };
+
+/* For any count that has been put together from units. */
+static inline bt_status bt_units_check_total(const bt_units *units, const bt_count *total,
+                                             bt_run *run, bt_error *error)
+{
+    return units->check_total ? units->check_total(units, total, run, error) : BT_OK;
+}
 
 /* The first step in making units: zeros of that size, or a failure. */
 bt_status bt_units_new(size_t size, uint64_t wanted, bt_units **units, bt_error *error);

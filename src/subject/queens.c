@@ -51,7 +51,8 @@ static bt_status cut(const bt_subject *subject, const char *scheme, uint64_t wan
                      bt_units **units, bt_error *error)
 {
     const bt_queens_instance *self = subject->instance;
-    return bt_queens_cut(self->board, &self->options, scheme, wanted, run, units, error);
+    return bt_queens_cut(self->board, &self->options, (bt_scheme_request){scheme, self->whole},
+                         wanted, run, units, error);
 }
 
 void bt_queens_describe(const bt_queens_fault *fault, bool from_zero, char *text, size_t size)
@@ -112,7 +113,8 @@ bt_subject bt_queens_subject(bt_queens_instance *instance)
                        .instance = instance,
                        .problem = bt_queens_problem(instance->board),
                        .forms = bt_queens_forms,
-                       .tries_per_second = 60e6};
+                       .tries_per_second = 60e6,
+                       .has_schemes = true};
     if (instance->from_zero) {
         made.problem.text.name = name_from_zero;
         made.problem.text.draw = draw_from_zero;

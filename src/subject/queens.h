@@ -9,6 +9,7 @@
 typedef struct bt_queens_instance {
     bt_queens *board;
     bt_queens_options options;
+    bool whole;     /* its units are not for a shard, so they may have the fastest scheme */
     bool from_zero; /* texts and drawings number the columns from 0, but choices never do */
 } bt_queens_instance;
 

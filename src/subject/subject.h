@@ -26,6 +26,8 @@ typedef struct bt_subject {
     const bt_pseudocode *forms; /* optional: the search in the subject's own terms */
     bt_inputs *inputs;          /* optional: what its rules have read, if that can be seen */
     double tries_per_second;    /* that its probes make even on one slow core */
+    bool has_schemes; /* more than one, so that processes with other hardware may choose differently
+                       */
 } bt_subject;
 
 /* The first five behave as the library's functions on a bt_problem. None is NULL. */

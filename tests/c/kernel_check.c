@@ -1,8 +1,9 @@
-/* Holds one kernel, and the join around it, equal to plain code. It needs nothing but libc, so that
- * it can be cross-compiled and run under emulation.
+/* Holds one kernel, with the join and the colour split around it, equal to plain code. It needs
+ * nothing but libc, so that it can be cross-compiled and run under emulation.
  *
  * Usage: kernel_check NAME. Exits 77 if this CPU cannot run that kernel. */
 #include "boards.h"
+#include "colour_check.h"
 #include "known.h"
 #include "queens/join/cpu_worker.h"
 #include "queens/join/sieve.h"
@@ -139,6 +140,7 @@ int main(int argc, char **argv)
     }
     for (int trial = 0; trial < 180; trial++)
         check_random_board(&random, trial);
+    check_colours(kernel->colours, expect);
     printf("%s: %d comparisons agree; the default here is %s\n", argv[1], comparisons,
            bt_queens_kernel_chosen());
     return 0;

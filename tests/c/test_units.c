@@ -50,7 +50,8 @@ TEST(every_scheme_gives_the_count_when_it_is_named)
         for (const bt_queens_scheme *const *at = bt_queens_schemes; *at && !infeasible; at++) {
             bt_units *cuts[2];
             for (int i = 0; i < 2; i++)
-                OK(bt_queens_cut(board, NULL, (*at)->name, 20, NULL, &cuts[i], NULL));
+                OK(bt_queens_cut(board, NULL, (bt_scheme_request){.stored = (*at)->name}, 20, NULL,
+                                 &cuts[i], NULL));
             assert_string_equal(bt_units_scheme(cuts[0]), (*at)->name);
             check_units(cuts[0], cuts[1], trial, brute_force(board, NULL, NULL));
         }

@@ -148,6 +148,22 @@ def test_a_ledger_passes_between_cpus_and_devices(first_on_device, tmp_path):
 
 
 @needs_pocl
+@pytest.mark.not_for_tsan
+def test_devices_take_half_boards_and_leave_colours_to_the_cpus(tmp_path):
+    colours = ["count", "queens", 12, "--ledger", tmp_path / "12.db"]
+    for line in [*colours, "--scheme", "colours", "--shard", "0/2"], colours:
+        done = run(*line, *ON_DEVICE)
+        assert done.stderr.count("runs on CPUs") == 1
+    assert done.stdout == "14200\n"
+    large = ["count", "queens", 22, "--ledger", tmp_path / "22.db", *ON_DEVICE]
+    process = start(*large)
+    wait_until(lambda: (tmp_path / "22.db").exists() and (tmp_path / "22.db").stat().st_size)
+    assert standing(tmp_path / "22.db")["scheme"] == "half-boards 1"
+    process.terminate()
+    process.communicate(timeout=PATIENCE)
+
+
+@needs_pocl
 def test_devices_and_cpus_verify_each_other(tmp_path):
     ledger = tmp_path / "a.db"
     subject = ["queens", 12, "--units", 100, "--ledger", ledger]

@@ -11,14 +11,15 @@ from support import COMMAND, ROOT, tool
 
 pytestmark = pytest.mark.plain_build
 
-# What tests/c/kernel_check.c needs: the join, without the runner and so without GMP.
-BASE = ["array", "character", "lookalikes", "machine", "status", "text"]
+# What tests/c/kernel_check.c needs: both ways to count, without the runner and so without GMP.
+BASE = ["array", "character", "lookalikes", "machine", "pages", "status", "text"]
 SOURCES = [
     *(path for path in ROOT.glob("src/queens/join/*.c") if path.name != "job.c"),
+    *(path for path in ROOT.glob("src/queens/colours/*.c") if path.name != "job.c"),
     *ROOT.glob("src/queens/kernels/*.c"),
     *(ROOT / f"src/base/{name}.c" for name in BASE),
     *(ROOT / f"src/queens/{name}.c" for name in ("board", "check")),
-    *(ROOT / f"tests/c/{name}.c" for name in ("boards", "kernel_check")),
+    *(ROOT / f"tests/c/{name}.c" for name in ("boards", "colour_check", "kernel_check")),
 ]
 FLAGS = ["-std=c11", "-O2", "-D_GNU_SOURCE", "-Isrc", "-Iinclude"]
 FLAGS += ["-ffunction-sections", "-Wl,--gc-sections"]

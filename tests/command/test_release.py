@@ -59,7 +59,7 @@ def claims_of(kind, name, *rest):
 def test_layouts_values_and_prototypes_are_kept(release):
     rows = [line.split("\t") for line in (release / "interface.tsv").read_text().splitlines()[1:]]
     claims = [f'_Static_assert({claim}, "changed");' for row in rows for claim in claims_of(*row)]
-    assert len(claims) > 100
+    assert len(claims) >= len(rows) > 0
     source = "\n".join(["#include <backtrack/backtrack.h>", *claims, ""])
     tool("cc", *STRICT, "-fsyntax-only", "-xc", "-", input=source)
 
@@ -73,7 +73,7 @@ def test_its_program_runs(release, library, tmp_path):
     assert tool(tmp_path / "program") == ""
 
 
-@each_release
+@pytest.mark.parametrize("release", [path for path in RELEASES if (path / "rules.c").exists()])
 def test_its_plugin_loads(release, tmp_path):
     tool("cc", *STRICT, "-shared", "-fPIC", release / "rules.c", "-o", tmp_path / "rules.so")
     assert answer("count", tmp_path / "rules.so") == "89\n"

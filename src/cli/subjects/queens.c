@@ -6,6 +6,7 @@
 #include "cli/subjects/devices.h"
 #include "cli/subjects/queens_grid.h"
 #include "cli/subjects/queens_input.h"
+#include "queens/schemes/selection.h"
 #include "subject/queens.h"
 
 #include <assert.h>
@@ -42,8 +43,11 @@ static bt_status open_engines(queens *self, bt_run *run, bt_error *error)
     self->instance.options.devices = self->devices;
     self->instance.options.with_cpus = options->given & WITH(THREADS);
     if (!joined)
-        output_remark("kernels and devices only join half-boards, and this count is a search; it "
-                      "runs on CPUs");
+        output_remark("schemes, kernels and devices have no part in this count, which is a search; "
+                      "it runs on CPUs");
+    else if (self->devices && options->values[OPTION_SCHEME] &&
+             !bt_queens_scheme_has_devices(options->values[OPTION_SCHEME]))
+        output_remark("devices count only half-boards, so this count runs on CPUs");
     return BT_OK;
 }
 
@@ -53,17 +57,21 @@ static bt_status open_queens(const command_options *options, bt_run *run, void *
     queens *self = *instance = malloc(sizeof *self);
     if (!self)
         return bt_fail_memory(error);
-    *self = (queens){.given = options, .instance.from_zero = options->format.from_zero};
+    *self = (queens){.given = options,
+                     .instance = {.whole = !(options->given & WITH(SHARD)),
+                                  .from_zero = options->format.from_zero}};
     self->instance.options = (bt_queens_options){.unique = options->given & WITH(UNIQUE),
                                                  .kernel = options->values[OPTION_KERNEL],
                                                  .seeded = options->given & WITH(SEED),
-                                                 .seed = options->seed};
+                                                 .seed = options->seed,
+                                                 .scheme = options->values[OPTION_SCHEME]};
     BT_TRY(queens_input_one(options, run, &self->instance.board, error));
     if (options->given & WITH(SHOW) && bt_queens_size(self->instance.board) > BT_QUEENS_SEARCH_MAX)
         return bt_fail(error, BT_BAD_INPUT, "--show draws boards of at most %d; leave it out",
                        BT_QUEENS_SEARCH_MAX);
-    return options->given & (DEVICE_OPTIONS | WITH(KERNEL)) ? open_engines(self, run, error)
-                                                            : BT_OK;
+    return options->given & (DEVICE_OPTIONS | WITH(SCHEME) | WITH(KERNEL))
+               ? open_engines(self, run, error)
+               : BT_OK;
 }
 
 static bt_subject problem(void *instance)

@@ -4,10 +4,12 @@
 #include "base/array.h"
 #include "cli/progress_bar.h"
 #include "ledger/summary.h"
+#include "queens/count.h"
 
 #include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 /* Shards leave gaps all through the units, so few of those are worth telling. */
@@ -104,6 +106,18 @@ static void write_text(const ledger_summary *self, output *out)
         write_what_is_left(self, out);
 }
 
+/* Only the subject's text says how many units were asked for. */
+static bt_status check_total(const ledger_summary *self, bt_run *run, bt_error *error)
+{
+    const ledger_problem *problem = &self->records->problem;
+    const char *units = strstr(problem->subject, " --units ");
+    uint64_t wanted = units ? strtoull(units + strlen(" --units "), NULL, 10) : 0;
+    if (!ledger_summary_is_complete(self) || problem->divisor > 1 || wanted > BT_UNITS_WANTED_MAX)
+        return BT_OK;
+    return bt_queens_check_stored_total(problem->scheme, problem->fingerprint, wanted,
+                                        self->known.sum, run, error);
+}
+
 bt_status write_summary(command_context *command, ledger *records, bt_error *error)
 {
     ledger_summary self;
@@ -111,6 +125,8 @@ bt_status write_summary(command_context *command, ledger *records, bt_error *err
     if (access(ledger_file_beside(records->file.name, LEDGER_PENDING).text, F_OK) == 0)
         output_remark("more results are in %s" LEDGER_PENDING ", which count and merge take in",
                       records->file.name);
+    if (status == BT_OK)
+        status = check_total(&self, command->run, error);
     if (status == BT_OK)
         (command->out.format == OUTPUT_JSON ? write_json : write_text)(&self, &command->out);
     ledger_summary_close(&self);

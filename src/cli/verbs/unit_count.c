@@ -10,6 +10,7 @@
 #include "ledger/async_writer.h"
 #include "ledger/merge.h"
 #include "ledger/resume_state.h"
+#include "run/units.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -79,6 +80,10 @@ bt_status unit_count_open(unit_count *self, command_context *command, bool writi
     const char *scheme = name && !self->records.blank ? self->records.problem.scheme : "";
     BT_TRY(cluster_cut(&command->opened, scheme, command->options->units, command->run,
                        &self->units, &self->team, error));
+    if (*scheme && command->options->given & DEVICE_OPTIONS &&
+        !(command->options->given & WITH(SCHEME)) && !self->units->own_workers)
+        output_remark("devices count only half-boards, and %s has the scheme '%s'; it runs on CPUs",
+                      name, scheme);
     self->problem = describe(command->options, self->units);
     return name ? claim_ledger(self, error) : BT_OK;
 }
@@ -218,6 +223,11 @@ static bt_status count(counter *self, bt_error *error)
     unit_count *whole = &self->whole;
     BT_TRY(resume_state_open(&self->known, whole->command->options->part, whole->problem.units,
                              error));
+    const char *faster = whole->units->faster_scheme;
+    if (faster)
+        output_remark("this shard has the scheme '%s', and --scheme %.*s is faster; all the shards "
+                      "of one count need the same scheme",
+                      whole->units->scheme, (int)(strrchr(faster, ' ') - faster), faster);
     if (whole->has_ledger)
         BT_TRY(read_ledger(self, error));
     if (self->known.done < self->known.units)
@@ -233,8 +243,10 @@ static bt_status answer(counter *self, bt_error *error)
     command_context *command = self->whole.command;
     const command_options *options = command->options;
     bool part = options->given & WITH(SHARD);
-    if (!part)
+    if (!part) {
         BT_TRY(resume_state_divide(&self->known, self->whole.problem.divisor, error));
+        BT_TRY(bt_units_check_total(self->whole.units, self->known.sum, command->run, error));
+    }
     bool has_number = !part || !(options->given & WITH(UNIQUE));
     if (part && command->out.format != OUTPUT_JSON)
         output_remark("shard %s is done; %s", options->values[OPTION_SHARD],

@@ -5,6 +5,7 @@
 #include "base/machine.h"
 #include "cli/verbs/unit_count.h"
 #include "ledger/sample.h"
+#include "run/units.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -30,10 +31,11 @@ static bt_status choose_units(audit *self, bt_error *error)
     const command_context *command = self->whole.command;
     bool timed = !command->options->sample &&
                  (!self->on_devices || command->options->given & DEVICE_OPTIONS);
-    self->sample = (ledger_sample){.seed = context_seed(command),
-                                   .fewest = command->options->sample ? command->options->sample
-                                                                      : FEWEST_UNITS,
-                                   .seconds = timed ? USUAL_SECONDS : 0};
+    self->sample = (ledger_sample){
+        .seed = context_seed(command),
+        .fewest = command->options->sample ? command->options->sample : FEWEST_UNITS,
+        .seconds =
+            timed ? USUAL_SECONDS / (double)bt_max(self->whole.units->check_slowdown, 1) : 0};
     return ledger_sample_choose(&self->sample, &self->whole.records, command->run, error);
 }
 

@@ -133,8 +133,13 @@ bt_status cluster_cut(const bt_subject *subject, const char *scheme, uint64_t wa
 {
     assert(cluster_leads());
     BT_TRY(open_followers(error));
-    BT_TRY(send_scheme(scheme, run, error));
+    /* A cut can take long, so all the ranks cut at once unless they must wait for this one's
+     * choice. */
+    if (!subject->has_schemes)
+        BT_TRY(send_scheme(scheme, run, error));
     BT_TRY(subject->methods->units(subject, scheme, wanted, run, units, error));
+    if (subject->has_schemes)
+        BT_TRY(send_scheme(bt_units_scheme(*units), run, error));
     return handshake(*units, run, team, error);
 }
 

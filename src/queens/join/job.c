@@ -6,6 +6,7 @@
 #include "base/array.h"
 #include "base/bits.h"
 #include "base/random.h"
+#include "base/stride.h"
 #include "queens/gpu/devices.h"
 #include "queens/gpu/gpu_worker.h"
 #include "run/thread_pool.h"
@@ -80,29 +81,16 @@ static void cut_in_order(bt_join *join, uint64_t wanted, double longest)
     join->stride = 1;
 }
 
-static bool share_a_factor(uint64_t a, uint64_t b)
-{
-    while (b) {
-        uint64_t rest = a % b;
-        a = b, b = rest;
-    }
-    return a != 1;
-}
-
 bool bt_join_shares_tables(const bt_join *join)
 {
     return join->length < SHARING;
 }
 
-/* Steps of the golden ratio make any stretch of units a fair sample. */
 void bt_join_cut(bt_join *join, uint64_t wanted)
 {
     cut_in_order(join, wanted, LONGEST);
-    if (bt_join_shares_tables(join))
-        return;
-    join->stride = (uint64_t)((double)join->units * 0.6180339887498949);
-    while (share_a_factor(join->stride, join->units))
-        join->stride++;
+    if (!bt_join_shares_tables(join))
+        join->stride = bt_golden_stride(join->units);
 }
 
 void bt_join_cut_for_timing(bt_join *join)
@@ -172,11 +160,10 @@ static void close_worker(void *scratch)
 
 static bt_status count_unit(void *scratch, uint64_t unit, bt_count *result, bt_error *error)
 {
-    __extension__ typedef unsigned __int128 product;
     const worker *self = scratch;
     const bt_join *join = self->join;
     assert(unit < join->units);
-    uint64_t place = (uint64_t)((product)unit * join->stride % join->units);
+    uint64_t place = bt_stride_place(unit, join->stride, join->units);
     uint64_t first = (place >> join->cuts) * join->batch, solutions = 0;
     bt_slice slice = bt_slice_numbered(join->cuts, place);
     uint64_t end = bt_min(first + join->batch, join->plan.sets);

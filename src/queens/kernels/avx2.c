@@ -117,7 +117,44 @@ static inline plane_sums count_plane(plane bits)
     return (plane_sums)_mm256_sad_epu8(_mm256_add_epi8(low, high), _mm256_setzero_si256());
 }
 
+typedef uint16_t shorts __attribute__((vector_size(32)));
+enum { PARTS = 2 };
+
+static inline shorts load_parts(const uint64_t *first, const uint64_t *second)
+{
+    __m256i words =
+        _mm256_inserti128_si256(_mm256_castsi128_si256(_mm_loadu_si128((const __m128i *)first)),
+                                _mm_loadu_si128((const __m128i *)second), 1);
+    return (shorts)_mm256_shuffle_epi8(
+        words, _mm256_setr_epi8(BT_INTERLEAVED_BYTES, BT_INTERLEAVED_BYTES));
+}
+
+static inline shorts zip_low(shorts a, shorts b)
+{
+    return (shorts)_mm256_unpacklo_epi16((__m256i)a, (__m256i)b);
+}
+
+static inline shorts zip_high(shorts a, shorts b)
+{
+    return (shorts)_mm256_unpackhi_epi16((__m256i)a, (__m256i)b);
+}
+
+static inline shorts count_nibbles(shorts nibbles)
+{
+    return (shorts)_mm256_shuffle_epi8(
+        _mm256_setr_epi8(BT_EACH_16(BT_ONES_4, 0), BT_EACH_16(BT_ONES_4, 0)), (__m256i)nibbles);
+}
+
+static inline void add_counts(uint16_t *counts, shorts bytes)
+{
+    __m256i sums = _mm256_maddubs_epi16((__m256i)bytes, _mm256_set1_epi8(1));
+    _mm256_storeu_si256((__m256i *)counts,
+                        _mm256_adds_epu16(sums, _mm256_loadu_si256((const __m256i *)counts)));
+}
+
 #include "queens/kernels/lists.h"
+
+#include "queens/kernels/colours.h"
 
 #include "queens/kernels/blocks.h"
 

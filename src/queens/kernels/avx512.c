@@ -103,7 +103,47 @@ static inline plane_sums count_plane(plane bits)
     return (plane_sums)_mm512_sad_epu8(_mm512_add_epi8(low, high), _mm512_setzero_si512());
 }
 
+typedef uint16_t shorts __attribute__((vector_size(64)));
+enum { PARTS = 4 };
+
+static inline shorts load_parts(const uint64_t *first, const uint64_t *second)
+{
+    __m512i words = _mm512_castsi128_si512(_mm_loadu_si128((const __m128i *)first));
+    words = _mm512_inserti32x4(words, _mm_loadu_si128((const __m128i *)second), 1);
+    words = _mm512_inserti32x4(words, _mm_loadu_si128((const __m128i *)(first + 8)), 2);
+    words = _mm512_inserti32x4(words, _mm_loadu_si128((const __m128i *)(second + 8)), 3);
+    return (shorts)_mm512_shuffle_epi8(words,
+                                       _mm512_broadcast_i32x4(_mm_setr_epi8(BT_INTERLEAVED_BYTES)));
+}
+
+static inline shorts zip_low(shorts a, shorts b)
+{
+    return (shorts)_mm512_unpacklo_epi16((__m512i)a, (__m512i)b);
+}
+
+static inline shorts zip_high(shorts a, shorts b)
+{
+    return (shorts)_mm512_unpackhi_epi16((__m512i)a, (__m512i)b);
+}
+
+static inline shorts count_nibbles(shorts nibbles)
+{
+    return (shorts)_mm512_shuffle_epi8(
+        _mm512_broadcast_i32x4(_mm_setr_epi8(BT_EACH_16(BT_ONES_4, 0))), (__m512i)nibbles);
+}
+
+static inline void add_counts(uint16_t *counts, shorts bytes)
+{
+    __m512i parts = _mm512_maddubs_epi16((__m512i)bytes, _mm512_set1_epi8(1));
+    __m256i sums =
+        _mm256_add_epi16(_mm512_castsi512_si256(parts), _mm512_extracti64x4_epi64(parts, 1));
+    _mm256_storeu_si256((__m256i *)counts,
+                        _mm256_adds_epu16(sums, _mm256_loadu_si256((const __m256i *)counts)));
+}
+
 #include "queens/kernels/lists.h"
+
+#include "queens/kernels/colours.h"
 
 #include "queens/kernels/blocks.h"
 

@@ -232,4 +232,5 @@ static const bt_kernel KERNEL = {
     .split = split,
     .filter = filter,
     .match = match,
+    .colours = &COLOUR_KERNEL,
 };

@@ -73,3 +73,11 @@ bt_status bt_kernel_find(const char *name, const bt_kernel **kernel, bt_error *e
     *kernel = *found->kernel;
     return BT_OK;
 }
+
+const char *bt_kernel_name(const bt_kernel *kernel)
+{
+    const entry *at = KERNELS;
+    while (*at->kernel != kernel)
+        at++;
+    return at->name;
+}

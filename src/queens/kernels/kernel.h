@@ -12,6 +12,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "queens/kernels/colour_kernel.h"
+
 enum {
     BT_BLOCK_MAX = 512,
     BT_SLACK = BT_BLOCK_MAX,
@@ -56,11 +58,15 @@ typedef struct bt_kernel {
     /* Counts the pairs that fit between a block and a list, looking at the `live` bits alone. */
     uint64_t (*match)(const uint32_t *block, size_t block_length, const uint32_t *list,
                       size_t length, uint32_t live, void *tables);
+
+    const bt_colour_kernel *colours;
 } bt_kernel;
 
 /* Each is NULL in a build for another kind of CPU. */
 extern const bt_kernel *const bt_kernel_portable, *const bt_kernel_avx2, *const bt_kernel_avx512,
                                                                              *const bt_kernel_neon;
+
+const char *bt_kernel_name(const bt_kernel *kernel);
 
 /* NULL names the kernel chosen for this CPU. */
 bt_status bt_kernel_find(const char *name, const bt_kernel **kernel, bt_error *error);

@@ -102,7 +102,39 @@ static inline plane_sums count_plane(plane bits)
     return (plane_sums)vpaddlq_u32(vpaddlq_u16(vpaddlq_u8(vcntq_u8((uint8x16_t)bits))));
 }
 
+typedef uint16_t shorts __attribute__((vector_size(16)));
+enum { PARTS = 1 };
+
+static inline shorts load_parts(const uint64_t *first, const uint64_t *second)
+{
+    (void)second;
+    static const uint8_t BYTES[] = {BT_INTERLEAVED_BYTES};
+    return (shorts)vqtbl1q_u8((uint8x16_t)vld1q_u64(first), vld1q_u8(BYTES));
+}
+
+static inline shorts zip_low(shorts a, shorts b)
+{
+    return (shorts)vzip1q_u16((uint16x8_t)a, (uint16x8_t)b);
+}
+
+static inline shorts zip_high(shorts a, shorts b)
+{
+    return (shorts)vzip2q_u16((uint16x8_t)a, (uint16x8_t)b);
+}
+
+static inline shorts count_nibbles(shorts nibbles)
+{
+    return (shorts)vcntq_u8((uint8x16_t)nibbles);
+}
+
+static inline void add_counts(uint16_t *counts, shorts bytes)
+{
+    vst1q_u16(counts, vqaddq_u16(vld1q_u16(counts), vpaddlq_u8((uint8x16_t)bytes)));
+}
+
 #include "queens/kernels/lists.h"
+
+#include "queens/kernels/colours.h"
 
 #include "queens/kernels/blocks.h"
 

@@ -12,6 +12,9 @@
 #define BT_NEW_LANE(set, lane, lanes)                                                              \
     ((set) >> (lane)&1 ? BT_ONES_BELOW(set, lane) : (lanes)-1 - (lane) + BT_ONES_BELOW(set, lane))
 
+/* The bytes of two 64-bit words, taken in turn. */
+#define BT_INTERLEAVED_BYTES 0, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15
+
 #define BT_EACH_4(F, from) F(from), F((from) + 1), F((from) + 2), F((from) + 3)
 #define BT_EACH_16(F, from)                                                                        \
     BT_EACH_4(F, from), BT_EACH_4(F, (from) + 4), BT_EACH_4(F, (from) + 8),                        \

@@ -1,16 +1,13 @@
-/* The scheme "half-boards 1": a meet-in-the-middle join of the two halves of the board. Its units
- * are those of the join, followed by those that count the solutions that a rotation fixes. Their
- * sum is the count times the number of symmetries, by Burnside's lemma. An infeasible board has
- * this scheme too, with no join and no units. */
+/*
+ * The scheme "half-boards 1": a meet-in-the-middle join of the two halves of
+ * the board. An infeasible board has this scheme too, with no join and no
+ * units.
+ */
 #include "queens/schemes/half_boards.h"
 
-#include "base/bits.h"
-#include "base/count.h"
 #include "base/digest.h"
 #include "base/fail.h"
-#include "parallel/depth_split.h"
-#include "queens/job_sequence.h"
-#include "queens/rotation_invariant.h"
+#include "queens/schemes/burnside.h"
 #include "queens/schemes/cost_model.h"
 #include "queens/schemes/join_timing.h"
 #include "run/job.h"
@@ -28,10 +25,7 @@ typedef struct counter {
     bt_join *join; /* NULL if the board is infeasible */
 
     /* Once it has been cut. */
-    bt_job_sequence sequence;
-    bt_rotation_invariant rotations[BT_JOB_SEQUENCE_MAX];
-    bt_depth_split trees[BT_JOB_SEQUENCE_MAX];
-    bt_depth_split_job tree_jobs[BT_JOB_SEQUENCE_MAX];
+    bt_burnside burnside;
     const bt_kernel *kernels[BT_ENGINES_MAX]; /* by engine */
     char device_engines[2][32];
 } counter;
@@ -70,57 +64,42 @@ static bt_status cost(const bt_queens_counter *common, double *nanoseconds, bt_e
     return BT_OK;
 }
 
+/* The frozen model takes each half to cost the same, but one in a longer list costs more. */
+double bt_half_boards_nanoseconds(const bt_queens_counter *common)
+{
+    assert(common->scheme == &bt_half_boards);
+    const bt_join *join = ((const counter *)common)->join;
+    double nanoseconds = join ? 0.6 * bt_queens_join_cost(join) : 0;
+    for (uint64_t length = 5000; join && (double)length <= join->length; length *= 2)
+        nanoseconds *= 1.2;
+    return nanoseconds;
+}
+
 static unsigned gpu_workers(const counter *self)
 {
     return self->join ? bt_join_gpu_workers(self->join) : 0;
 }
 
-static uint32_t symmetries(const counter *self)
-{
-    return (uint32_t)bt_bits_count(self->common.analysis.group.members);
-}
-
 /* --- Counting --- */
 
-/* Three quarters of a turn fix the same solutions as one quarter, which so counts twice. */
-static bt_status add_rotation(counter *self, int turn, uint64_t wanted, const bt_settings *settings,
-                              bt_error *error)
-{
-    const bt_queens_analysis *analysis = &self->common.analysis;
-    if (!(analysis->group.members >> turn & 1))
-        return BT_OK;
-    size_t at = self->sequence.length++;
-    assert(at < BT_JOB_SEQUENCE_MAX);
-    self->rotations[at] = (bt_rotation_invariant){analysis->squares, turn};
-    self->trees[at] =
-        (bt_depth_split){.problem = bt_rotation_invariant_problem(&self->rotations[at])};
-    self->sequence.jobs[at].doubled = turn == BT_QUARTER_TURN;
-    return bt_depth_split_cut(&self->tree_jobs[at], &self->trees[at], (wanted + 15) / 16, settings,
-                              &self->sequence.jobs[at].job, error);
-}
-
-/* A reflection fixes no solution that has two queens, so it needs no job. */
 static bt_status make_sequence(counter *self, uint64_t wanted, const bt_settings *settings,
                                bt_error *error)
 {
-    self->sequence = (bt_job_sequence){0};
     if (!self->join)
         return BT_OK;
     bt_join_cut(self->join, settings->limit ? UINT64_MAX : wanted);
-    self->sequence.jobs[self->sequence.length++].job = bt_join_job(self->join);
-    BT_TRY(add_rotation(self, BT_HALF_TURN, wanted, settings, error));
-    return add_rotation(self, BT_QUARTER_TURN, wanted, settings, error);
+    return bt_burnside_cut(&self->burnside, &self->common.analysis, bt_join_job(self->join), wanted,
+                           settings, error);
 }
 
 /* Fewer threads only take longer, but a device that was asked for must not be left idle. */
-static bt_status run_sequence(counter *self, const bt_dispatch *dispatch,
-                              const bt_settings *settings, bt_count *sum, bt_error *error)
+static bt_status check_memory(counter *self, const bt_settings *settings, bt_error *error)
 {
-    bt_job job = bt_job_sequence_job(&self->sequence);
-    size_t needed = job.least_memory * bt_settings_threads(settings);
-    if (gpu_workers(self) && needed > bt_settings_memory(settings))
-        return bt_fail_budget(error, needed);
-    return bt_job_run(&job, dispatch, settings, sum, error);
+    size_t needed =
+        bt_job_sequence_job(&self->burnside.sequence).least_memory * bt_settings_threads(settings);
+    return gpu_workers(self) && needed > bt_settings_memory(settings)
+               ? bt_fail_budget(error, needed)
+               : BT_OK;
 }
 
 static bt_status count(bt_queens_counter *common, const bt_settings *settings, bt_count *total,
@@ -132,11 +111,8 @@ static bt_status count(bt_queens_counter *common, const bt_settings *settings, b
     BT_TRY(make_sequence(self, wanted, settings, error));
     bt_settings scaled = *settings;
     scaled.threads = gpu_workers(self) + (with_cpus ? bt_settings_threads(settings) : 0);
-    if (__builtin_mul_overflow(settings->limit, symmetries(self), &scaled.limit))
-        scaled.limit = 0;
-    BT_TRY(run_sequence(self, NULL, &scaled, total, error));
-    BT_TRY(bt_group_count_classes(total, symmetries(self), error));
-    return settings->limit && bt_count_clipped(total) >= settings->limit ? BT_LIMIT_REACHED : BT_OK;
+    BT_TRY(check_memory(self, &scaled, error));
+    return bt_burnside_count(&self->burnside, &common->analysis, &scaled, total, error);
 }
 
 static bt_status forecast(bt_queens_counter *common, const bt_estimate_budget *budget,
@@ -183,8 +159,8 @@ static bt_status cut(bt_queens_counter *common, uint64_t wanted, bt_run *run, bt
     bt_settings settings = bt_run_settings(run);
     settings.limit = 0;
     BT_TRY(make_sequence(self, wanted, &settings, error));
-    units->number = bt_job_sequence_job(&self->sequence).units;
-    units->divisor = symmetries(self);
+    units->number = bt_job_sequence_job(&self->burnside.sequence).units;
+    units->divisor = bt_burnside_divisor(&common->analysis);
     bt_queens_counter_digest(common, &units->fingerprint);
     bt_digest_word(&units->fingerprint, self->join ? self->join->batch : 0);
     bt_digest_word(&units->fingerprint, self->join ? self->join->stride : 0);
@@ -204,13 +180,16 @@ static bt_status count_units(bt_queens_counter *common, size_t engine, const bt_
         self->join->kernel = self->kernels[engine];
         atomic_store(&self->join->opened, 0);
     }
-    return run_sequence(self, dispatch, settings, sum, error);
+    bt_job job = bt_job_sequence_job(&self->burnside.sequence);
+    BT_TRY(check_memory(self, settings, error));
+    return bt_job_run(&job, dispatch, settings, sum, error);
 }
 
 const bt_queens_scheme bt_half_boards = {
     .name = "half-boards 1",
     .bytes = sizeof(counter),
     .uses_kernels = true,
+    .uses_devices = true,
     .pilot_share = 0.1,
     .applies = applies,
     .open = open_counter,

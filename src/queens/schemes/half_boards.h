@@ -6,4 +6,7 @@
 
 extern const bt_queens_scheme bt_half_boards;
 
+/* For a counter of this scheme: a closer estimate of its nanoseconds than the frozen `cost`. */
+double bt_half_boards_nanoseconds(const bt_queens_counter *common);
+
 #endif

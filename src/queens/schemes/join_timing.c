@@ -13,16 +13,14 @@ enum { SMALLER_SIZE = 20, SMALLER_SAMPLES = 16, MOST_SAMPLES = 2000 };
 /* How many times as long a join takes when its lists are twice as long, from n = 20 to 28. */
 static const double GROWTH = 2.33;
 
-/* The part of the time that goes to random units. */
-static const double SAMPLING_SHARE = 0.7;
-
 static bt_status time_units(bt_join *join, uint64_t seed, uint64_t samples,
                             const bt_settings *settings, bt_guess *seconds, bt_error *error)
 {
     bt_join_cut_for_timing(join);
     bt_job job = bt_join_job(join);
-    return bt_job_time(&job, (bt_sampling){seed, samples, bt_join_shares_tables(join)}, settings,
-                       seconds, error);
+    return bt_job_time(
+        &job, (bt_sampling){.seed = seed, .samples = samples, .warm = bt_join_shares_tables(join)},
+        settings, seconds, error);
 }
 
 static bt_status time_smaller_join(const bt_join *like, bt_settings settings, bt_count_time *time,
@@ -48,10 +46,7 @@ static bt_status time_smaller_join(const bt_join *like, bt_settings settings, bt
 bt_status bt_join_time(bt_join *join, const bt_estimate_budget *budget, bt_count_time *time,
                        bt_error *error)
 {
-    bool by_the_clock = !budget->probing.probes && !budget->probing.tries;
-    bt_settings settings = bt_estimate_budget_pilot(
-        budget,
-        by_the_clock ? SAMPLING_SHARE * budget->probes.time_limit / budget->pilot_seconds : 0.9);
+    bt_settings settings = bt_estimate_budget_sampling(budget);
     bt_status status =
         time_units(join, budget->probing.seed, MOST_SAMPLES, &settings, &time->seconds, error);
     settings.time_limit = 0;

@@ -29,8 +29,8 @@ typedef struct bt_count_time {
 
 typedef struct bt_queens_scheme {
     const char *name;
-    size_t bytes;       /* of its counter */
-    bool uses_kernels;  /* and devices */
+    size_t bytes; /* of its counter */
+    bool uses_kernels, uses_devices;
     double pilot_share; /* of an estimate's pilot run, for trying the whole count */
 
     /* Whether it suits a count that stops at `limit` solutions, or at none for 0. */
@@ -38,9 +38,12 @@ typedef struct bt_queens_scheme {
     /* The scheme's own fields start as zeros. `close` follows even a failure. */
     bt_status (*open)(bt_queens_counter *counter, const bt_settings *settings, bt_error *error);
     void (*close)(bt_queens_counter *counter);
-    /* Roughly the nanoseconds of a count, from the board alone. With 0, no later scheme is tried.
-     */
+    /* A scheme of release 1.0.0 has `cost`: roughly the nanoseconds of a count, from the board
+     * alone. With 0, no later scheme is tried. */
     bt_status (*cost)(const bt_queens_counter *counter, double *cost, bt_error *error);
+    /* A later one has this instead: whether it beats the scheme that 1.0.0 takes, by the board
+     * alone. */
+    bt_status (*is_faster)(const bt_queens_counter *released, bool *faster, bt_error *error);
 
     bt_status (*count)(bt_queens_counter *counter, const bt_settings *settings, bt_count *total,
                        bt_error *error);

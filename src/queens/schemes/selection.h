@@ -7,11 +7,24 @@
 /* In the order that breaks a tie of costs. It ends in NULL. */
 extern const bt_queens_scheme *const bt_queens_schemes[];
 
-/* Opens the board under the scheme called `name`. If that is NULL, unknown or does not apply, it
- * takes the cheapest scheme that applies. The board must outlive the counter. */
+/* Under any other scheme, devices are left idle and the CPUs count. */
+bool bt_queens_scheme_has_devices(const char *name);
+
+/* What decides the scheme, if the options name none that applies. */
+typedef struct bt_scheme_request {
+    const char
+        *stored; /* optional: the scheme of a ledger, which comes before that of the options */
+    bool whole;  /* no part of the count will be added to a part that was cut elsewhere */
+} bt_scheme_request;
+
+/* A whole count takes the fastest scheme, and any other the one that release 1.0.0 took. The board
+ * must outlive the counter. */
 bt_status bt_queens_counter_new(const bt_queens *board, const bt_queens_options *options,
-                                const char *name, const bt_settings *settings,
+                                bt_scheme_request request, const bt_settings *settings,
                                 bt_queens_counter **counter, bt_error *error);
+/* The name of the scheme that a whole count of this board would take. */
+bt_status bt_queens_fastest_scheme(const bt_queens_counter *counter, const bt_settings *settings,
+                                   const char **name, bt_error *error);
 void bt_queens_counter_free(bt_queens_counter *counter);
 
 #endif
