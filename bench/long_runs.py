@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures the ledger, MPI and large boards, and projects the time of counts too long to run."""
+"""Measures the ledger, MPI and the memory of large boards, and compares estimates with counts."""
 
 from __future__ import annotations
 
@@ -13,11 +13,17 @@ from typing import Any
 from measure import DEFAULT_BUILD, Command, race, report, time_once
 
 # OEIS A000170.
-SOLUTIONS = {19: "4968057848", 20: "39029188884", 21: "314666222712", 22: "2691008701644"}
+SOLUTIONS = {
+    19: "4968057848",
+    20: "39029188884",
+    21: "314666222712",
+    22: "2691008701644",
+    23: "24233937684440",
+    24: "227514171973736",
+}
 
-# Each size's time limit is long enough for some dozens of its units.
-PROJECTED = {23: 20, 24: 20, 25: 20, 26: 90, 27: 40, 28: 500}
-YEAR = 365.25 * 86400
+# Its units are the shortest, so it shows the most of any cost for each unit.
+JOIN = ["--scheme", "half-boards"]
 
 
 class Bench:
@@ -33,7 +39,7 @@ class Bench:
 
     def ledger(self) -> None:
         for threads in "1", "2":
-            count = [self.backtrack, "count", "queens", "19", "--threads", threads]
+            count = [self.backtrack, "count", "queens", "19", "--threads", threads, *JOIN]
             fresh = ["sh", "-c", '"$@" --ledger "$0" && rm "$0"', str(self.folder / "19.db")]
             plain, kept = race(
                 [Command(w, SOLUTIONS[19]) for w in (count, fresh + count)], self.repeats
@@ -43,7 +49,7 @@ class Bench:
             report(f"count 19 with a ledger, --threads {threads}", figure, "must 2%", cost < 0.02)
 
     def ranks(self) -> None:
-        count = [self.mpi, "count", "queens", "20", "--threads", "1"]
+        count = [self.mpi, "count", "queens", "20", "--threads", "1", *JOIN]
         lines = [["mpirun", "-n", ranks, *count] for ranks in "12"]
         one, two = race([Command(line, SOLUTIONS[20]) for line in lines], self.repeats)
         ratio = one.seconds / two.seconds
@@ -51,9 +57,11 @@ class Bench:
         report("count 20, two ranks against one", figure, "must 1.8x", ratio >= 1.8)
 
     def memory(self) -> None:
-        for size, shards in (24, 4000), (28, 2500000):
+        for size, shards in (24, 1500), (28, 100000):
             book = str(self.folder / f"{size}.db")
             options = [
+                "--scheme",
+                "colours",
                 "--shard",
                 f"0/{shards}",
                 "--ledger",
@@ -87,16 +95,9 @@ class Bench:
             figure = f"{guess:.0f} core-s +- {error:.0%} against {real:.0f}: {guess / real:.2f}x"
             report(f"estimate {size} against the count", figure)
 
-    def project(self) -> None:
-        for size, seconds in PROJECTED.items():
-            guess, error = self.estimate(size, seconds)
-            figure = f"{guess:.2g} core-s +- {error:.0%}, {guess / YEAR:.2g} years"
-            aim = ("aim 30 years", guess < 30 * YEAR) if size == 28 else ("", None)
-            report(f"projection for {size}", figure, *aim)
-
 
 def main() -> None:
-    parts = ["ledger", "ranks", "memory", "check", "project"]
+    parts = ["ledger", "ranks", "memory", "check"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     parser.add_argument(

@@ -39,15 +39,15 @@ KLUEV_IN_YARDSTICKS = {
 
 
 class Bench:
-    def __init__(self, build: Path, kernel: str | None, repeats: int) -> None:
+    def __init__(self, build: Path, options: list[str], repeats: int) -> None:
         self.backtrack = str(build / "backtrack")
         self.yardstick = yardstick_command(build)
-        self.kernel = ["--kernel", kernel] if kernel else []
+        self.options = options
         self.repeats = repeats
 
     def count(self, size: int, threads: int) -> Command:
         words = [self.backtrack, "count", "queens", str(size), "--threads", str(threads)]
-        return Command(words + self.kernel, SOLUTIONS[size])
+        return Command(words + self.options, SOLUTIONS[size])
 
     def against_peer(self, size: int, peer: str | None) -> None:
         other = self.yardstick
@@ -90,10 +90,13 @@ def main() -> None:
     parser.add_argument("--sizes", type=int, nargs="*", default=[17, 18, 19, 20], choices=SOLUTIONS)
     parser.add_argument("--counts-only", action="store_true", help="skip threads, memory and list")
     parser.add_argument("--kernel", help="default: the one that backtrack chooses")
+    parser.add_argument("--scheme", help="default: the one that backtrack chooses")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--build", type=Path, default=DEFAULT_BUILD)
     arguments = parser.parse_args()
-    bench = Bench(arguments.build, arguments.kernel, arguments.repeats)
+    options = ["--kernel", arguments.kernel] if arguments.kernel else []
+    options += ["--scheme", arguments.scheme] if arguments.scheme else []
+    bench = Bench(arguments.build, options, arguments.repeats)
     for size in arguments.sizes:
         bench.against_peer(size, arguments.peer)
     if not arguments.counts_only:

@@ -96,7 +96,7 @@ bt_status bt_queens_check_congruence(const bt_queens *board, const bt_count *tot
         return BT_OK;
     assert(board->size <= BT_MASK_SIZE);
     residue shared = {.size = board->size};
-    uint64_t parts = (uint64_t)(board->size / 2 * board->size);
+    uint64_t parts = (uint64_t)board->size / 2 * (uint64_t)board->size;
     if (board->size > MOST_ON_ONE_THREAD) {
         bt_progress_tracker progress;
         bt_progress_start_with(&progress, *settings);

@@ -115,7 +115,7 @@ static void check_wide_tables(bt_random *random, int size, int trial)
     bt_row_tree_build(&tree, family, request.family_size, size - 1, (uint32_t)sets.count);
     bt_lane_counts *tables = calloc(request.family_size * sets.count + 1, sizeof *tables);
     bt_table_builder *builder =
-        bt_table_builder_new(&plan, kernel, BT_TABLE_ROOM_MIN << trial % 2 * 6, NULL);
+        bt_table_builder_new(&plan, kernel, (size_t)BT_TABLE_ROOM_MIN << trial % 2 * 6, NULL);
     expect(bt_tables_build(builder, &request, tables), true, "building wide tables", trial);
     for (int probe = 0; probe < 300; probe++) {
         int lane = bt_random_below(random, request.lanes),

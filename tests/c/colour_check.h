@@ -6,6 +6,6 @@
 
 typedef void expectation(uint64_t got, uint64_t expected, const char *what, int trial);
 
-void check_colours(const bt_colour_kernel *kernel, expectation *expect);
+void check_colours(const bt_colour_kernel *chosen, expectation *comparison);
 
 #endif

@@ -20,6 +20,9 @@ SUBJECTS = {
     "unique": (["queens", 14, "--unique"], 45752)
     if SANITIZED
     else (["queens", 18, "--unique"], 83263591),
+    "colours": (["queens", 15, "--scheme", "colours"], 2279184)
+    if SANITIZED
+    else (["queens", 17, "--scheme", "colours"], 95815104),
     "cover": (["cover", "pentomino-6x10.dlx"], 9356),
     "script": ([EXAMPLES / "toroidal.lua", 11], 88)
     if SANITIZED

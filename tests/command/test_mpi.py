@@ -56,6 +56,13 @@ def test_no_ledger_is_needed(ranks):
     assert on_ranks(ranks, *shard)[0] == answer(*shard)
 
 
+def test_ranks_take_the_scheme_of_a_ledger_that_only_the_first_reads():
+    answer("count", "queens", 16, "--scheme", "colours", "--ledger", "a.db", "--shard", "0/4")
+    assert on_ranks(3, "count", "queens", 16, "--ledger", "a.db")[0] == "14772512\n"
+    checked = on_ranks(2, "verify", "queens", 16, "--ledger", "a.db", "--sample", 4)[0]
+    assert "plain engine, and none differs" in checked
+
+
 def test_every_rank_counts(tmp_path):
     telling = SUMS.replace("solved = function(s)", "solved = function(s) tell()")
     (tmp_path / "sums.lua").write_text(

@@ -42,7 +42,8 @@ static uint64_t place(const placer *self, int depth, uint64_t columns, uint64_t 
     return total;
 }
 
-/* The rows that go with the odd columns come first, since those have fewer choices. */
+/* The rows that go with the odd columns come first, since those have fewer choices. Within a class,
+ * the central rows come first, since their queens attack the most. */
 static placer placer_for(const bt_colour_plan *plan, int parity, const bt_line_set rows[2],
                          const bt_line_set columns[2])
 {
@@ -51,12 +52,14 @@ static placer placer_for(const bt_colour_plan *plan, int parity, const bt_line_s
         uint64_t allowed = 0;
         for (int column = side; column <= plan->squares.size; column += 2)
             allowed |= (uint64_t)(columns[side] >> column / 2 & 1) << column;
-        for (int row = parity; row < plan->squares.size; row += 2)
-            if (rows[parity] >> row / 2 & 1) {
+        for (int step = 0, size = plan->squares.size; step < size; step++) {
+            int row = size / 2 + (step % 2 ? -(step + 1) / 2 : step / 2);
+            if (row % 2 == parity && rows[parity] >> row / 2 & 1) {
                 made.open[made.count] =
                     plan->symmetric ? allowed : allowed & plan->squares.open[row];
                 made.rows[made.count++] = row;
             }
+        }
     }
     return made;
 }

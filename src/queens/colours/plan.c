@@ -1,6 +1,6 @@
 /*
  * Orders the sets of lines by rank, and numbers the blocks of a colour split.
- * docs/method.md explains the weights.
+ * docs/colours.md explains the weights.
  *
  * A block has one family of rows of each parity. The sets of a family differ
  * only in the outer rows, so their searches share all but the last few levels.

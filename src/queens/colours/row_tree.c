@@ -33,7 +33,7 @@ typedef struct builder {
 
 typedef struct set_cover {
     size_t count;
-    const candidate *chosen[BT_FAMILY_MAX];
+    const candidate *chosen[BT_FAMILY_MAX + 1];
 } set_cover;
 
 static int distance_of(const builder *self, int row)
@@ -115,13 +115,14 @@ static double cover_greedily(const builder *self, bt_random *random, set_cover *
     subfamily known = {0};
     for (cover->count = 0;; unite(&known, &cover->chosen[cover->count++]->covered)) {
         double best = 0;
+        cover->chosen[cover->count] = NULL;
         for (const candidate *at = self->candidates; at < self->candidates + self->candidate_count;
              at++) {
             double gain = count_new(&at->covered, &known) * (100 + bt_random_below(random, 20));
             if (gain > best * at->cost)
                 best = gain / at->cost, cover->chosen[cover->count] = at;
         }
-        if (best == 0)
+        if (!cover->chosen[cover->count])
             break;
     }
     drop_redundant(cover);

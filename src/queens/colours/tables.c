@@ -240,10 +240,11 @@ static void count_tails(const bt_table_builder *self, bt_line_set set, const bt_
     const bt_column_sets *wanted = self->request->even_columns;
     bt_tail tail;
     uint8_t *columns = tail.columns;
-    size_t count = 0, pairs = 0;
+    uint8_t count = 0;
+    size_t pairs = 0;
     for (bt_line_set rest = wanted->all & ~set; rest; rest &= rest - 1) {
-        columns[count] = (uint8_t)bt_bits_first(rest);
-        count += wanted->entries[set | (rest & -rest)] != BT_NO_ENTRY;
+        if (wanted->entries[set | (rest & -rest)] != BT_NO_ENTRY)
+            columns[count++] = (uint8_t)bt_bits_first(rest);
     }
     for (uint8_t first = 0; first < count; first++)
         for (uint8_t second = first + 1; second < count; second++) {
