@@ -51,6 +51,11 @@ ledger_problem ledger_describe(const char *subject, const bt_units *units)
     return made;
 }
 
+bool ledger_is_of_colours(const ledger_problem *problem)
+{
+    return strncmp(problem->scheme, "colours ", strlen("colours ")) == 0;
+}
+
 static int64_t seal(const ledger_problem *problem, uint64_t number, const char *text)
 {
     bt_fingerprint print = {0};
@@ -160,13 +165,13 @@ bt_status ledger_match(const ledger *self, const ledger_problem *problem, const 
     const ledger_problem *own = &self->problem;
     if (seal_of_problem(own) == seal_of_problem(problem))
         return BT_OK;
-    bool colours = strncmp(own->scheme, "colours ", 8) == 0,
-         other_colours = strncmp(problem->scheme, "colours ", 8) == 0;
-    if (colours != other_colours && strcmp(own->subject, problem->subject) == 0)
+    if (ledger_is_of_colours(own) != ledger_is_of_colours(problem) &&
+        strncmp(own->subject, "queens ", 7) == 0 && strncmp(problem->subject, "queens ", 7) == 0)
         return bt_fail(error, BT_BAD_INPUT,
-                       "%s has the scheme '%s', and %s has '%s'; count shards with --scheme "
-                       "colours if they are to join a ledger of colours",
-                       self->file.name, own->scheme, source, problem->scheme);
+                       "shards need --scheme colours to join a ledger of colours: %s counts '%s' "
+                       "by '%s', and %s counts '%s' by '%s'",
+                       self->file.name, own->subject, own->scheme, source, problem->subject,
+                       problem->scheme);
     if (strcmp(own->subject, problem->subject) != 0)
         return bt_fail(error, BT_BAD_INPUT,
                        "%s is the ledger of another problem: it counts '%s', and %s counts '%s'; "

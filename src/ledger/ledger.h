@@ -18,6 +18,9 @@ typedef struct ledger_problem {
 
 ledger_problem ledger_describe(const char *subject, const bt_units *units);
 
+/* A shard has that scheme only if it is named. */
+bool ledger_is_of_colours(const ledger_problem *problem);
+
 typedef struct ledger_result {
     uint64_t unit;
     const char *digits;

@@ -5,6 +5,7 @@
 
 #include "base/digest.h"
 #include "queens/colours/plan.h"
+#include "queens/colours/row_tree.h"
 #include "queens/congruence.h"
 #include "queens/count.h"
 
@@ -44,6 +45,66 @@ TEST(random_boards_agree_with_the_brute_force_and_the_join)
             count_with(board, (bt_queens_options){.unique = true, .scheme = "half-boards"}, 2));
         bt_queens_free(board);
     }
+}
+
+/* Queens on the lines of one parity leave the two colours very unequal families. */
+TEST(lopsided_boards_agree_with_the_brute_force)
+{
+    bt_random random = {3};
+    for (int trial = 0; trial < 24; trial += TRIAL_STEP) {
+        int size = 22 + trial / 4 % 3, rows = trial % 2, columns = trial / 2 % 2;
+        bt_queens *board = empty_board(size);
+        for (int given = 0, tries = 0; given < size / 2 - 3 && tries < 1000; tries++) {
+            int row = 1 + rows + 2 * bt_random_below(&random, size / 2);
+            int column = 1 + columns + 2 * bt_random_below(&random, size / 2);
+            bool safe = !bt_queens_given(board, row);
+            for (int other = 1; other <= size; other++) {
+                int apart = abs(bt_queens_given(board, other) - column);
+                safe &= !bt_queens_given(board, other) || (apart && apart != abs(other - row));
+            }
+            if (safe)
+                OK(bt_queens_give(board, row, column, NULL));
+            given += safe;
+        }
+        assert_int_equal(count_with(board, COLOURS, 2), brute_force(board, NULL, NULL));
+        bt_queens_free(board);
+    }
+}
+
+static void check_row_tree(const bt_line_set *sets, size_t count)
+{
+    static bt_row_tree tree;
+    bool met[BT_FAMILY_MAX] = {0};
+    size_t pairs = 0;
+    bt_row_tree_build(&tree, sets, count, 30, 1);
+    for (const bt_row_prefix *prefix = tree.prefixes; prefix < tree.prefixes + tree.prefix_count;
+         prefix++) {
+        assert_in_range(prefix->tail_row_count, 2, BT_TAIL_ROWS_MAX);
+        for (const bt_tail_pair *pair = prefix->pairs; pair < prefix->pairs + prefix->pair_count;
+             pair++, pairs++) {
+            assert_int_equal(prefix->rows | 1U << prefix->tail_rows[pair->first] |
+                                 1U << prefix->tail_rows[pair->second],
+                             sets[pair->offset]);
+            assert_false(met[pair->offset]);
+            met[pair->offset] = true;
+        }
+    }
+    assert_int_equal(pairs, count);
+}
+
+TEST(every_shape_of_family_has_each_set_once_in_its_tree)
+{
+    for (int outer = 0; outer <= BT_OUTER_ROWS_MAX; outer++)
+        for (int taken = 0; taken <= outer; taken++)
+            for (int common = taken < 2 ? 2 - taken : 0; common <= 6; common++) {
+                bt_line_set sets[BT_FAMILY_MAX];
+                size_t count = 0;
+                for (bt_line_set part = 0; !(part >> outer); part++)
+                    if (__builtin_popcount(part) == taken)
+                        sets[count++] = part | ((1U << common) - 1) << outer;
+                check_row_tree(sets, count);
+                check_row_tree(sets + count / 3, count - count / 3);
+            }
 }
 
 static void assert_schemes(const bt_queens *board, const char *whole, const char *shard)
@@ -206,6 +267,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(empty_boards_have_the_published_counts),
         cmocka_unit_test(random_boards_agree_with_the_brute_force_and_the_join),
+        cmocka_unit_test(lopsided_boards_agree_with_the_brute_force),
+        cmocka_unit_test(every_shape_of_family_has_each_set_once_in_its_tree),
         cmocka_unit_test(a_whole_count_takes_the_faster_scheme_and_units_the_released_one),
         cmocka_unit_test(an_unknown_scheme_is_refused),
         cmocka_unit_test(the_blocks_of_large_boards_never_change),

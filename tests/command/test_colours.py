@@ -43,6 +43,10 @@ def test_the_same_answer_in_any_way(line, total, way):
     assert (checked["engine"], checked["faults"]) == ("plain", [])
 
 
+def test_a_tail_may_have_eleven_rows():
+    assert count(".,21,.,.,.,1,.,7,.,3,.,.,.,11,.,19,.,.,.,.,.,23,.,9", *COLOURS) == 1129
+
+
 def test_a_limit_is_kept():
     for limit in 1000, 2000000:
         assert count(15, *COLOURS, "--limit", limit) == limit
@@ -54,16 +58,16 @@ def test_too_little_memory_is_named():
 
 def test_a_shard_is_cut_as_released_unless_a_scheme_is_named():
     book, remarks = begin(22, "--shard", "0/9", "--ledger", "a.db")
-    assert book["scheme"] == "half-boards 1" and "--scheme colours is faster" in remarks
+    assert book["scheme"] == "half-boards 1" and "shards have --scheme colours" in remarks
     book, remarks = begin(22, "--shard", "0/9", "--ledger", "b.db", *COLOURS)
     assert book["scheme"] == "colours 1" and "faster" not in remarks
     assert "faster" not in run("count", "queens", 12, "--shard", "0/2").stderr
-    assert "half-boards is faster" in run("count", "queens", 12, "--shard", "0/2", *COLOURS).stderr
+    assert "--scheme half-boards" in run("count", "queens", 12, "--shard", "0/2", *COLOURS).stderr
 
 
 def test_a_ledger_resumes_by_its_own_scheme():
     assert begin(22, "--ledger", "a.db")[0]["scheme"] == "colours 1"
-    assert begin(22, "--ledger", "a.db", "--shard", "1/2")[0]["scheme"] == "colours 1"
+    assert "the scheme of its ledger" in begin(22, "--ledger", "a.db", "--shard", "1/2")[1]
     begin(22, "--ledger", "b.db", "--scheme", "half-boards")
     assert begin(22, "--ledger", "b.db")[0]["scheme"] == "half-boards 1"
     assert "leave out --scheme" in refusal("count", "queens", 22, "--ledger", "b.db", *COLOURS)

@@ -218,16 +218,29 @@ static bt_status check_options(const command_options *options, bt_error *error)
     return BT_OK;
 }
 
+/* Subtotals of two schemes do not add up, so a shard names any scheme that its user may not expect.
+ */
+static void remark_on_scheme(const unit_count *whole)
+{
+    const char *own = whole->units->scheme, *faster = whole->units->faster_scheme;
+    if (faster)
+        output_remark("this shard has the slower scheme '%s'; a new count is faster if all of its "
+                      "shards have --scheme %.*s",
+                      own, (int)(strrchr(faster, ' ') - faster), faster);
+    else if (ledger_is_of_colours(&whole->problem) &&
+             !(whole->command->options->given & WITH(SCHEME)))
+        output_remark(
+            "this shard has the scheme of its ledger, '%s'; the other shards need --scheme colours",
+            own);
+}
+
 static bt_status count(counter *self, bt_error *error)
 {
     unit_count *whole = &self->whole;
     BT_TRY(resume_state_open(&self->known, whole->command->options->part, whole->problem.units,
                              error));
-    const char *faster = whole->units->faster_scheme;
-    if (faster)
-        output_remark("this shard has the scheme '%s', and --scheme %.*s is faster; all the shards "
-                      "of one count need the same scheme",
-                      whole->units->scheme, (int)(strrchr(faster, ' ') - faster), faster);
+    if (whole->command->options->given & WITH(SHARD))
+        remark_on_scheme(whole);
     if (whole->has_ledger)
         BT_TRY(read_ledger(self, error));
     if (self->known.done < self->known.units)

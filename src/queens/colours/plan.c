@@ -151,7 +151,7 @@ static int outer_rows(const bt_colour_plan *plan, const bt_colour_class *of, int
 {
     int white = of->queens[BT_EVEN], black = bt_bits_count(plan->rows[BT_ODD]) - of->queens[BT_ODD];
     int lead = parity == BT_EVEN ? white - black : black - white;
-    static const int ROWS[] = {5, 6, 7, 9, BT_TAIL_ROWS_MAX};
+    static const int ROWS[] = {5, 6, 7, 9, BT_OUTER_ROWS_MAX};
     return ROWS[lead < -2 ? 0 : lead > 2 ? 4 : lead + 2] + (lead == 0 && parity == BT_EVEN);
 }
 

@@ -22,7 +22,8 @@ typedef uint32_t bt_line_set;
 
 enum {
     BT_COLOUR_LINES_MAX = BT_MASK_SIZE / 2,
-    BT_FAMILY_MAX = 252, /* the sets in a family */
+    BT_OUTER_ROWS_MAX = 10, /* in which the sets of a family differ */
+    BT_FAMILY_MAX = 252,    /* the sets in a family, which then have half of those */
 };
 
 /* The terms in which white has a given number of queens on the lines of each parity. */

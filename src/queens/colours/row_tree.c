@@ -13,6 +13,9 @@
 
 enum { SET_WORDS = (BT_FAMILY_MAX + 63) / 64, CANDIDATES_MAX = BT_FAMILY_MAX, ATTEMPTS = 8 };
 
+_Static_assert((int)BT_TAIL_ROWS_MAX == BT_OUTER_ROWS_MAX + 1,
+               "sets with one outer row each share a tail with one common row");
+
 /* Some sets of the family, by their numbers. */
 typedef struct subfamily {
     uint64_t words[SET_WORDS];

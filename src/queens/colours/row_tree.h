@@ -33,8 +33,8 @@ typedef struct bt_row_tree {
     bt_row_node nodes[BT_FAMILY_MAX * BT_COLOUR_LINES_MAX];
 } bt_row_tree;
 
-/* The sets differ, in at most BT_TAIL_ROWS_MAX rows, and have the same size of at least 2. Row i is
- * |4i - middle| half-rows from the centre of the board. */
+/* The sets differ, in at most BT_OUTER_ROWS_MAX rows, and have the same size of at least 2. Row i
+ * is |4i - middle| half-rows from the centre of the board. */
 void bt_row_tree_build(bt_row_tree *tree, const bt_line_set *sets, size_t count, int middle,
                        uint32_t stride);
 

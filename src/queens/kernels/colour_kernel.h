@@ -16,7 +16,7 @@ enum {
     BT_LANES = 16,
     BT_LANE_STEP = 8,   /* a stored list is padded to a multiple of this, with words of all ones */
     BT_LANE_SLACK = 16, /* the words that a kernel may read or overwrite past the end of a list */
-    BT_TAIL_ROWS_MAX = 10,
+    BT_TAIL_ROWS_MAX = 11,
     BT_TAIL_COLUMNS_MAX = 17,
 };
 
