@@ -89,6 +89,19 @@ prepare_sanitizers() {
     setarch -R true 2>/dev/null || fixed_addresses=(env)
 }
 
+prepare_linters() {
+    if is_debian; then
+        install_packages git clang clang-format clang-tidy mypy shellcheck lua-check
+        has npm || install_packages nodejs npm
+    fi
+    # Debian 12 has no ruff, and conda-forge has.
+    PATH=$PATH:$root/build/ruff/bin
+    if ! has ruff && has micromamba; then
+        quietly micromamba create -y -p "$root/build/ruff" -c conda-forge ruff
+    fi
+    has ruff || { echo "Install ruff or micromamba, and run this again." >&2 && return 2; }
+}
+
 cpus() { nproc 2>/dev/null || getconf _NPROCESSORS_ONLN; }
 
 # Runs a command, and shows what it printed only if it fails.

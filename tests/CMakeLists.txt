@@ -39,10 +39,10 @@ target_link_libraries(kernel_check PRIVATE test_boards)
 foreach(kernel portable avx2 avx512 neon)
   add_test(NAME kernel_${kernel} COMMAND kernel_check ${kernel})
   set_tests_properties(kernel_${kernel} PROPERTIES SKIP_RETURN_CODE 77)
-  if(BACKTRACK_SANITIZE MATCHES thread) # it starts no thread
-    set_tests_properties(kernel_${kernel} PROPERTIES DISABLED ON)
-  endif()
 endforeach()
+if(BACKTRACK_SANITIZE MATCHES thread) # these start no thread
+  set_tests_properties(kernel_portable kernel_avx2 kernel_avx512 test_no_threads test_read PROPERTIES DISABLED ON)
+endif()
 
 if(NOT APPLE)
   add_library(mock_system MODULE c/mock_system.c)

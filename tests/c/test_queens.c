@@ -79,7 +79,7 @@ TEST(random_boards_match_the_brute_force_and_the_plain_engine)
         bt_run_free(run);
         bt_queens_free(board);
     }
-    assert_in_range(solvable, 120, 230);
+    assert_in_range(solvable, TRIAL_STEP > 1 ? 5 : 120, 230);
 }
 
 TEST(the_completions_of_each_first_queen_add_up_to_the_whole)

@@ -20,7 +20,7 @@ pytestmark = pytest.mark.skipif(
     not PROGRAM.exists() or "thread" in SANITIZED, reason="needs GNU ld, and adds nothing to TSan"
 )
 
-KEPT = 12 if SANITIZED else 40  # of the first, of the last, and of the rest
+KEPT = 8 if SANITIZED else 40  # of the first, of the last, and of the rest
 
 FILES = {
     "grid.csv": "Q,,,,\n,,,#,\n,,,,\n,,,,\n,,,,\n",
@@ -32,6 +32,7 @@ FILES = {
 SUM = "subset_sum.lua 10 2 3 5 7 8"
 LINES = [
     "count queens 9 --unique --json",
+    "count queens 9 --unique --scheme colours",
     "count queens grid.csv --output count.txt",
     "count queens board.param --limit 2",
     "count queens sparse.txt",

@@ -43,7 +43,7 @@ static bt_status open_engines(queens *self, bt_run *run, bt_error *error)
     self->instance.options.devices = self->devices;
     self->instance.options.with_cpus = options->given & WITH(THREADS);
     if (!joined)
-        output_remark("schemes, kernels and devices have no part in this count, which is a search; "
+        output_remark("this count is a search, so schemes, kernels and devices have no part in it; "
                       "it runs on CPUs");
     else if (self->devices && options->values[OPTION_SCHEME] &&
              !bt_queens_scheme_has_devices(options->values[OPTION_SCHEME]))
