@@ -40,8 +40,9 @@ foreach(kernel portable avx2 avx512 neon)
   add_test(NAME kernel_${kernel} COMMAND kernel_check ${kernel})
   set_tests_properties(kernel_${kernel} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
-if(BACKTRACK_SANITIZE MATCHES thread) # these start no thread
-  set_tests_properties(kernel_portable kernel_avx2 kernel_avx512 test_no_threads test_read PROPERTIES DISABLED ON)
+if(BACKTRACK_SANITIZE MATCHES thread) # these start no thread, or none that the command's tests do not
+  set_tests_properties(kernel_portable kernel_avx2 kernel_avx512 test_no_threads test_read test_devices
+                       PROPERTIES DISABLED ON)
 endif()
 
 if(NOT APPLE)

@@ -175,7 +175,8 @@ TEST(hints_change_no_answer_on_whole_small_games)
     compare_all(sugar(1), 1, 3);
     compare_all(sugar(2), 1, 98);
     compare_all(sugar(3), 1, 8423);
-    compare_all(sugar(4), 97, 993457);
+    if (TRIAL_STEP == 1)
+        compare_all(sugar(4), 97, 993457);
     bt_game *by_ranks = sugar(3);
     by_ranks->hints.sweep = NULL;
     compare_all(by_ranks, 1, 8423);

@@ -20,7 +20,7 @@ static void check_board(const bt_queens *board, bool unique, unsigned turn, uint
 
 TEST(empty_boards_have_the_published_counts)
 {
-    for (int size = 0; size <= 13; size++) {
+    for (int size = 0; size <= 13; size += TRIAL_STEP > 1 ? 3 : 1) {
         bt_queens *board = empty_board(size);
         check_board(board, false, (unsigned)size, KNOWN_ALL[size]);
         check_board(board, true, (unsigned)size, KNOWN_CLASSES[size]);

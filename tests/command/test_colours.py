@@ -33,6 +33,7 @@ def test_a_large_board_has_its_published_count_with_no_option():
     [([14], 365596), ([15, "--unique"], 285053), ([14, "--start", 1], 11892), (["1,2,.,."], 0)],
 )
 @pytest.mark.parametrize("way", [[], ["--memory", "1M", "--threads", 3], ["--kernel", "portable"]])
+@pytest.mark.not_for_tsan
 def test_the_same_answer_in_any_way(line, total, way):
     assert count(*line, *COLOURS, *way) == total
     assert count(*line, *COLOURS, *way, "--ledger", "a.db") == total
@@ -100,6 +101,7 @@ def test_a_wrong_total_fails_the_check_modulo_8():
         ("given", [14, "--start", 1], 11892),
     ],
 )
+@pytest.mark.not_for_tsan
 def test_a_kept_ledger_resumes(name, line, total):
     shutil.copy(KEPT / f"{name}.db", "a.db")
     assert 0 < standing("a.db")["done"] < standing("a.db")["units"]

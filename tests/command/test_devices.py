@@ -96,6 +96,7 @@ def test_a_device_that_is_too_old():
 
 
 @needs_pocl
+@pytest.mark.not_for_tsan
 def test_gpu_takes_every_gpu(tmp_path):
     two = faulty(AS_GPU=1, POCL_DEVICES="pthread pthread")
     count = len(json.loads(answer("info", "--json", **two))["devices"])

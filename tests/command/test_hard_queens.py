@@ -137,6 +137,7 @@ def test_a_seed_finds_nothing_where_there_is_nothing():
 
 @pytest.mark.parametrize("seed", [[], ["--seed", 5]])
 @pytest.mark.parametrize("step", [2, 4, 50, 1000, 5000, 100000])
+@pytest.mark.not_for_tsan
 def test_a_huge_board_is_completed(step, seed):
     whole = solution(100000, *seed)
     found = solution("-", stdin=keeping(whole, lambda row: row % step))

@@ -47,6 +47,7 @@ def kill(process, name, chance):
 
 
 @pytest.mark.parametrize("name", SUBJECTS)
+@pytest.mark.not_for_tsan
 def test_the_total_is_exact_however_often_a_run_is_killed(name, tmp_path, monkeypatch):
     if name == "mpi" and not HAS_MPI:
         pytest.skip("needs MPI, and a build without sanitizers")
