@@ -22,6 +22,15 @@ static bt_status open_countable(const bt_queens *board, const bt_queens_options 
     return BT_BAD_INPUT;
 }
 
+/* A count of classes has been checked by its division. */
+static bt_status check_count(const bt_queens_counter *counter, const bt_count *total,
+                             const bt_settings *settings, bt_error *error)
+{
+    return counter->options.unique
+               ? BT_OK
+               : bt_queens_check_congruence(counter->board, total, settings, error);
+}
+
 bt_status bt_queens_count(const bt_queens *board, const bt_queens_options *options, bt_run *run,
                           bt_count *total, bt_error *error)
 {
@@ -31,8 +40,8 @@ bt_status bt_queens_count(const bt_queens *board, const bt_queens_options *optio
                                       &counter, error);
     if (status == BT_OK)
         status = counter->scheme->count(counter, &settings, total, error);
-    if (status == BT_OK && !counter->options.unique)
-        status = bt_queens_check_congruence(board, total, &settings, error);
+    if (status == BT_OK)
+        status = check_count(counter, total, &settings, error);
     bt_queens_counter_free(counter);
     return bt_settings_conclude(&settings, status, total);
 }
@@ -63,15 +72,11 @@ static bt_status count_units(bt_units *units, size_t engine, const bt_dispatch *
     return counter->scheme->count_units(counter, engine, dispatch, settings, sum, error);
 }
 
-/* A count of classes has been checked by its division. */
 static bt_status check_total(const bt_units *units, const bt_count *total, bt_run *run,
                              bt_error *error)
 {
-    const bt_queens_counter *counter = ((const board_units *)units)->counter;
     bt_settings settings = bt_run_settings(run);
-    return counter->options.unique
-               ? BT_OK
-               : bt_queens_check_congruence(counter->board, total, &settings, error);
+    return check_count(((const board_units *)units)->counter, total, &settings, error);
 }
 
 static void close_units(bt_units *units)

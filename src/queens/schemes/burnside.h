@@ -8,6 +8,7 @@
 #ifndef BT_QUEENS_SCHEMES_BURNSIDE_H
 #define BT_QUEENS_SCHEMES_BURNSIDE_H
 
+#include "base/bits.h"
 #include "parallel/depth_split.h"
 #include "queens/analysis.h"
 #include "queens/job_sequence.h"
@@ -24,7 +25,7 @@ typedef struct bt_burnside {
 
 static inline uint32_t bt_burnside_divisor(const bt_queens_analysis *analysis)
 {
-    return (uint32_t)__builtin_popcount(analysis->group.members);
+    return (uint32_t)bt_bits_count(analysis->group.members);
 }
 
 /* `all` counts all the solutions of a board that has two rows or more. */
