@@ -5,6 +5,7 @@
 #include "parallel/frontier.h"
 
 #include "base/digest.h"
+#include "base/heap.h"
 #include "run/thread_pool.h"
 #include "search/knuth_probe.h"
 #include "search/stack.h"
@@ -23,19 +24,13 @@ enum {
     SPARE_NODES = 1 << 18, /* for long chains of forced choices */
 };
 
-typedef struct candidate {
-    double size;
-    uint32_t node;
-} candidate;
-
 typedef struct frontier_builder {
     bt_frontier *made;
     uint64_t wanted, probing, moving;
     bool spans;
     size_t spanning; /* the units of that kind */
     size_t node_count, nodes_capacity;
-    candidate *heap; /* the closed nodes */
-    size_t heap_length, heap_capacity;
+    bt_heap closed; /* the nodes, by their negated sizes */
     bt_state state;
     uint32_t at; /* the node where the state stands */
     bt_knuth_probe knuth_probe;
@@ -43,36 +38,9 @@ typedef struct frontier_builder {
     bt_choices choices, descent;
 } frontier_builder;
 
-/* --- The closed nodes, largest first --- */
-
-static bool precedes(candidate a, candidate b)
+static bt_status add_closed(frontier_builder *self, uint32_t node, double size, bt_error *error)
 {
-    return a.size > b.size || (a.size == b.size && a.node < b.node);
-}
-
-static bt_status heap_add(frontier_builder *self, candidate added, bt_error *error)
-{
-    BT_TRY(BT_RESERVE(self->heap, self->heap_capacity, self->heap_length + 1, error));
-    size_t at = self->heap_length++;
-    for (; at && precedes(added, self->heap[(at - 1) / 2]); at = (at - 1) / 2)
-        self->heap[at] = self->heap[(at - 1) / 2];
-    self->heap[at] = added;
-    return BT_OK;
-}
-
-static candidate heap_take(frontier_builder *self)
-{
-    assert(self->heap_length > 0);
-    candidate *heap = self->heap, first = heap[0], last = heap[--self->heap_length];
-    size_t at = 0;
-    for (size_t child; (child = 2 * at + 1) < self->heap_length; at = child) {
-        child += child + 1 < self->heap_length && precedes(heap[child + 1], heap[child]);
-        if (!precedes(heap[child], last))
-            break;
-        heap[at] = heap[child];
-    }
-    heap[at] = last;
-    return first;
+    return bt_heap_add(&self->closed, (bt_heap_item){.key = -size, .number = node}, error);
 }
 
 /* --- Moving about --- */
@@ -135,7 +103,7 @@ static bt_status probe(frontier_builder *self, uint32_t node, size_t probes, dou
 static bt_status add_node(frontier_builder *self, bt_frontier_node node, bt_error *error)
 {
     size_t bytes = self->made->units.bytes += sizeof node + sizeof *self->made->order;
-    if (bytes + self->heap_length * sizeof(candidate) > self->knuth_probe.memory)
+    if (bytes + self->closed.length * sizeof(bt_heap_item) > self->knuth_probe.memory)
         return bt_fail(error, BT_OUT_OF_MEMORY,
                        "the memory budget ran out after cutting the count into %zu units",
                        self->node_count);
@@ -188,9 +156,9 @@ static void make_spans(frontier_builder *self, size_t first)
 /* The first nodes matter most, and get more probes. */
 static bt_status open_largest(frontier_builder *self, bt_error *error)
 {
-    candidate largest = heap_take(self);
+    bt_heap_item largest = bt_heap_take(&self->closed);
     uint32_t first = (uint32_t)self->node_count;
-    BT_TRY(go_to(self, largest.node, error));
+    BT_TRY(go_to(self, largest.number, error));
     BT_TRY(add_children(self, error));
     size_t count = self->node_count - first;
     bool wide = count > bt_max(self->wanted, FEWEST_UNITS);
@@ -198,12 +166,12 @@ static bt_status open_largest(frontier_builder *self, bt_error *error)
         make_spans(self, first);
         return BT_OK;
     }
-    size_t probes = bt_min(1 + self->wanted / (4 * (self->heap_length + count + 1)), MOST_PROBES);
+    size_t probes = bt_min(1 + self->wanted / (4 * (self->closed.length + count + 1)), MOST_PROBES);
     for (uint32_t node = first; node < self->node_count; node++) {
-        double size = largest.size / (double)count;
+        double size = -largest.key / (double)count;
         if (count > 1 && !wide)
             BT_TRY(probe(self, node, probes, &size, error));
-        BT_TRY(heap_add(self, (candidate){size, node}, error));
+        BT_TRY(add_closed(self, node, size, error));
     }
     return BT_OK;
 }
@@ -221,7 +189,7 @@ static uint64_t units_for(const bt_problem *problem, double size)
 
 static bool goes_on(const frontier_builder *self)
 {
-    return self->heap_length && self->heap_length + self->spanning < self->wanted &&
+    return self->closed.length && self->closed.length + self->spanning < self->wanted &&
            self->moving < MOVING_PER_UNIT * bt_max(self->wanted, FEWEST_UNITS) &&
            self->node_count < NODES_PER_UNIT * self->wanted + SPARE_NODES;
 }
@@ -260,7 +228,7 @@ static bt_status cut(frontier_builder *self, bt_error *error)
                        (size_t)self->wanted);
     if (!self->wanted)
         self->wanted = units_for(&self->made->problem, size > 0 ? 2 * size : 1e300);
-    BT_TRY(heap_add(self, (candidate){size, 0}, error));
+    BT_TRY(add_closed(self, 0, size, error));
     while (goes_on(self))
         BT_TRY(open_largest(self, error));
     BT_TRY(go_to(self, 0, error));
@@ -275,7 +243,7 @@ static bt_status cut_on_a_worker(void *context, const bt_worker *worker, bt_erro
     bt_status status = cut(self, error);
     bt_state_close(&self->state);
     bt_knuth_probe_close(&self->knuth_probe);
-    free(self->heap);
+    free(self->closed.items);
     free(self->choices.items);
     free(self->descent.items);
     return status;

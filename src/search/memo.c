@@ -1,4 +1,4 @@
-/* A concurrent hash table of subtree counts, with generational eviction. Keys are spread over
+/* A concurrent hash table, with generational eviction. Keys are spread over
  * shards, each with a lock and two generations. Entries go into the young one. When that is full it
  * becomes the old one, whose entries are dropped unless they are asked for again in time. */
 #include "search/memo.h"
@@ -11,22 +11,28 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-enum { SHARDS_MAX = 256, LEAST_SHARD_BYTES = 1 << 20, FIRST_WORDS = 256, WORDS_PER_SLOT = 2 };
+enum {
+    SHARDS_MAX = 256,
+    LEAST_SHARD_BYTES = 1 << 20,
+    FIRST_WORDS = 256,
+    WORDS_PER_SLOT = 2,
+    LEAST_WORDS = 3
+};
 #define WORDS_MAX (UINT64_C(1) << 31)
 
 typedef unsigned long word;
 
-/* An entry is a word with the lengths of its key and count, and then the count and the key. A slot
- * has half of a hash, and one more than the place of its entry. */
-typedef struct slot {
-    uint32_t hash, place;
-} slot;
+/* An entry is a word with the lengths of its key and value, and then the value and the key. A slot
+ * has one more than the place of its entry in as many low bits as that needs, and bits of the hash
+ * in the others. */
+typedef uint32_t slot;
 
-/* Entries take three words or more, so at most two thirds of the slots fill. */
+/* Entries take LEAST_WORDS or more, so at most two thirds of the slots fill. */
 typedef struct generation {
     word *words;
     slot *slots;
     size_t used, capacity;
+    slot place_mask;
 } generation;
 
 typedef struct shard {
@@ -74,9 +80,9 @@ static size_t slot_count(const generation *self)
     return self->capacity / WORDS_PER_SLOT;
 }
 
-static size_t first_slot(const generation *self, uint32_t hash)
+static size_t first_slot(const generation *self, uint64_t hash)
 {
-    return (uint64_t)hash * slot_count(self) >> 32;
+    return (hash >> 32) * slot_count(self) >> 32;
 }
 
 static size_t next_slot(const generation *self, size_t at)
@@ -84,46 +90,66 @@ static size_t next_slot(const generation *self, size_t at)
     return at + 1 < slot_count(self) ? at + 1 : 0;
 }
 
-/* `found` borrows its limbs. */
-static bool find(const generation *self, uint32_t hash, bt_key key, bt_count *found)
+static size_t entry_words(size_t key_length, size_t value_length)
 {
-    if (!self->used)
-        return false;
-    for (size_t at = first_slot(self, hash); self->slots[at].place; at = next_slot(self, at)) {
-        word *entry = self->words + self->slots[at].place - 1;
-        if (self->slots[at].hash != hash || *entry >> 32 != key.length)
-            continue;
-        *found = (bt_count){.limbs = entry + 1, .length = (uint32_t)*entry};
-        if (memcmp(found->limbs + found->length, key.bytes, key.length) == 0)
-            return true;
-    }
-    return false;
+    return bt_max(1 + value_length + (key_length + sizeof(word) - 1) / sizeof(word), LEAST_WORDS);
 }
 
-static void add_slot(generation *self, slot added)
+static bt_memo_value value_of(word *entry)
 {
-    assert(added.place && "a place of 0 marks an empty slot");
-    size_t at = first_slot(self, added.hash);
-    while (self->slots[at].place)
+    return (bt_memo_value){.words = entry + 1, .length = (uint32_t)*entry};
+}
+
+static bt_key key_of(const word *entry)
+{
+    return (bt_key){.bytes = entry + 1 + (uint32_t)*entry, .length = *entry >> 32};
+}
+
+/* The key's entry, or NULL. */
+static word *find(const generation *self, uint64_t hash, bt_key key)
+{
+    if (!self->used)
+        return NULL;
+    for (size_t at = first_slot(self, hash); self->slots[at]; at = next_slot(self, at)) {
+        if ((self->slots[at] ^ (slot)hash) & ~self->place_mask)
+            continue;
+        word *entry = self->words + (self->slots[at] & self->place_mask) - 1;
+        bt_key own = key_of(entry);
+        if (own.length == key.length && memcmp(own.bytes, key.bytes, key.length) == 0)
+            return entry;
+    }
+    return NULL;
+}
+
+static void add_slot(generation *self, uint64_t hash, size_t place)
+{
+    assert(place < self->place_mask);
+    size_t at = first_slot(self, hash);
+    while (self->slots[at])
         at = next_slot(self, at);
-    self->slots[at] = added;
+    self->slots[at] = ((slot)hash & ~self->place_mask) | (slot)(place + 1);
 }
 
 static bool enlarge(generation *self, size_t capacity)
 {
     assert(capacity > self->capacity && capacity <= WORDS_MAX);
-    slot *slots = calloc(capacity / WORDS_PER_SLOT, sizeof *slots), *old = self->slots;
+    slot *slots = calloc(capacity / WORDS_PER_SLOT, sizeof *slots);
     word *words = slots ? realloc(self->words, capacity * sizeof *words) : NULL;
     if (!words) {
         free(slots);
         return false;
     }
-    size_t old_count = slot_count(self);
-    *self = (generation){words, slots, self->used, capacity};
-    for (size_t at = 0; at < old_count; at++)
-        if (old[at].place)
-            add_slot(self, old[at]);
-    free(old);
+    free(self->slots);
+    *self = (generation){.words = words,
+                         .slots = slots,
+                         .used = self->used,
+                         .capacity = capacity,
+                         .place_mask = UINT32_MAX >> __builtin_clz((uint32_t)capacity)};
+    for (size_t place = 0; place < self->used;) {
+        bt_key key = key_of(words + place);
+        add_slot(self, bt_hash_bytes(key.bytes, key.length), place);
+        place += entry_words(key.length, value_of(words + place).length);
+    }
     return true;
 }
 
@@ -144,50 +170,65 @@ static bool make_room(shard *self, size_t words, size_t most)
     return young->used + words <= young->capacity || enlarge(young, bt_min(wanted, most));
 }
 
-static void insert(const bt_memo *memo, shard *self, uint32_t hash, bt_key key,
-                   const bt_count *count)
+static void insert(const bt_memo *memo, shard *self, uint64_t hash, bt_key key, bt_memo_value value)
 {
-    size_t words = 1 + count->length + key.length / sizeof(word) + 1;
+    size_t words = entry_words(key.length, value.length);
     if (key.length > UINT32_MAX || !make_room(self, words, memo->most_words))
         return;
     assert(self->young.used + words <= self->young.capacity);
     word *entry = self->young.words + self->young.used;
-    *entry = key.length << 32 | count->length;
-    memcpy(entry + 1, count->limbs, count->length * sizeof(word));
-    memcpy(entry + 1 + count->length, key.bytes, key.length);
-    add_slot(&self->young, (slot){hash, (uint32_t)self->young.used + 1});
+    *entry = key.length << 32 | value.length;
+    memcpy(entry + 1, value.words, value.length * sizeof(word));
+    memcpy(entry + 1 + value.length, key.bytes, key.length);
+    add_slot(&self->young, hash, self->young.used);
     self->young.used += words;
 }
 
 static shard *lock_shard(bt_memo *self, uint64_t hash)
 {
-    shard *found = &self->shards[hash >> 32 & (self->shard_count - 1)];
+    shard *found = &self->shards[hash & (self->shard_count - 1)];
     pthread_mutex_lock(&found->lock);
     return found;
 }
 
-bt_status bt_memo_lookup(bt_memo *memo, bt_key key, bt_count *total, bool *hit, bt_error *error)
+bt_status bt_memo_read(bt_memo *memo, bt_key key, bt_memo_reader *read, void *context, bool *hit,
+                       bt_error *error)
 {
     uint64_t hash = bt_hash_bytes(key.bytes, key.length);
     shard *self = lock_shard(memo, hash);
-    bt_count found;
-    bool young = find(&self->young, (uint32_t)hash, key, &found);
-    bool old = !young && find(&self->old, (uint32_t)hash, key, &found);
+    word *young = find(&self->young, hash, key), *old = young ? NULL : find(&self->old, hash, key);
     *hit = young || old;
-    bt_status status = *hit ? bt_count_add(total, &found, error) : BT_OK;
+    bt_status status = *hit ? read(context, value_of(young ? young : old), error) : BT_OK;
     /* Only if the generations need not change over, which would drop what is being copied. */
-    if (old && self->young.used + found.length + key.length / sizeof(word) + 2 <= memo->most_words)
-        insert(memo, self, (uint32_t)hash, key, &found);
+    if (old && self->young.used + entry_words(key.length, value_of(old).length) <= memo->most_words)
+        insert(memo, self, hash, key, value_of(old));
     pthread_mutex_unlock(&self->lock);
     return status;
 }
 
-void bt_memo_store(bt_memo *memo, bt_key key, const bt_count *count)
+void bt_memo_write(bt_memo *memo, bt_key key, bt_memo_value value)
 {
     uint64_t hash = bt_hash_bytes(key.bytes, key.length);
     shard *self = lock_shard(memo, hash);
-    bt_count found;
-    if (!find(&self->young, (uint32_t)hash, key, &found))
-        insert(memo, self, (uint32_t)hash, key, count);
+    word *known = find(&self->young, hash, key);
+    if (!known)
+        insert(memo, self, hash, key, value);
+    else if (value_of(known).length == value.length)
+        memcpy(value_of(known).words, value.words, value.length * sizeof(word));
     pthread_mutex_unlock(&self->lock);
+}
+
+static bt_status add_count(void *total, bt_memo_value value, bt_error *error)
+{
+    return bt_count_add(total, &(bt_count){.limbs = value.words, .length = value.length}, error);
+}
+
+bt_status bt_memo_lookup(bt_memo *memo, bt_key key, bt_count *total, bool *hit, bt_error *error)
+{
+    return bt_memo_read(memo, key, add_count, total, hit, error);
+}
+
+void bt_memo_store(bt_memo *memo, bt_key key, const bt_count *count)
+{
+    bt_memo_write(memo, key, (bt_memo_value){.words = count->limbs, .length = count->length});
 }
