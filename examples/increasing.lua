@@ -1,5 +1,5 @@
 -- The longest increasing subsequence.   increasing.lua NUMBER...
--- `solve` finds the least cost, so the cost is minus the length. A choice is a place in the list.
+-- A choice is a place in the list. The cost is the length, and the goal is to raise it.
 local numbers = { 3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8, 9, 7, 9, 3, 2, 3, 8, 4, 6, 2, 6 }
 if #arg > 0 then numbers = {} end
 for i, word in ipairs(arg) do numbers[i] = assert(tonumber(word), "give numbers") end
@@ -13,17 +13,24 @@ local function larger_ones(state)
 end
 
 return {
-  start = function() return { place = 0, length = 0, text = "" } end,
+  goal = "max",
+  start = function() return { place = 0, length = 0 } end,
   choices = larger_ones,
   apply = function(state, place)
-    return { place = place, length = state.length + 1, text = state.text .. numbers[place] .. " " }
+    return { place = place, length = state.length + 1, before = state }
   end,
 
   -- Every increasing subsequence is a solution, and may still be extended.
   solved = function() return true end,
-  cost = function(state) return -state.length end,
+  cost = function(state) return state.length end,
   -- At the very best, every larger number to the right could follow.
-  bound = function(state) return -(state.length + #larger_ones(state)) end,
+  bound = function(state) return state.length + #larger_ones(state) end,
+  -- What can follow depends only on the last place.
+  subproblem = function(state) return state.place end,
 
-  show = function(state) return state.text:sub(1, -2) end,
+  show = function(state)
+    local taken = {}
+    while state.before do taken[state.length], state = numbers[state.place], state.before end
+    return table.concat(taken, " ")
+  end,
 }

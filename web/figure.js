@@ -1,7 +1,7 @@
 // How one node and one edge of the tree look, on the screen and in a saved figure.
 import { boardSize, drawBoard, letterCount } from "./board.js";
 import { clamp, shape, svg } from "./dom.js";
-import { verdictAt } from "./recording.js";
+import { verdictAt, verdictWord } from "./recording.js";
 
 /**
  * @import { Album, Recording, Try } from "./recording.js"
@@ -10,6 +10,7 @@ import { verdictAt } from "./recording.js";
 
 export const LABEL_ROOM = 16;
 export const CAPTION_ROOM = 18;
+const COST_ROOM = 15;
 const NAME_LETTERS = 20;
 const SAMPLES = 200;
 const BRIEF = new Intl.NumberFormat("en", { notation: "compact" });
@@ -54,7 +55,7 @@ export class Figure {
     for (let at = 0; at < nodes.length; at += Math.ceil(nodes.length / SAMPLES)) {
       const size = boardSize(album.pictureOf(nodes[at]));
       [width, height] = [Math.max(width, size.width), Math.max(height, size.height)];
-      letters = Math.max(letters, letterCount(shortName(nodes[at].name)));
+      letters = Math.max(letters, letterCount(shortName(nodes[at].name)), nodes[at].costs.length - 2);
     }
     for (const player of recording.players)
       letters = Math.max(letters, 9 + letterCount(shortName(player)));
@@ -62,7 +63,8 @@ export class Figure {
     this.width = Math.max(width * scale, 20);
     this.height = Math.max(height * scale, 20);
     this.slot = Math.max(this.width, 7 * letters) + 18;
-    this.level = this.height + LABEL_ROOM + CAPTION_ROOM + 22;
+    this.costRoom = nodes.some((node) => node.costs) ? COST_ROOM : 0;
+    this.level = this.height + LABEL_ROOM + this.costRoom + CAPTION_ROOM + 22;
   }
 
   /**
@@ -71,9 +73,10 @@ export class Figure {
    */
   caption(node, step) {
     const verdict = verdictAt(node, step);
-    const word = verdict === "unsettled" ? "draw?" : verdict === "rejected" ? "" : verdict;
+    const word = verdict === "rejected" ? "" : verdictWord(verdict);
     if (node.mover && (word === "good" || word === "bad"))
       return `${word} for ${shortName(node.mover)}`;
+    if (node.pruned <= step && verdict !== "pruned") return `${word}, pruned`;
     if (word || !this.outline.isFolded(node)) return word;
     const { nodes, solutions } = this.outline.below(node, step);
     return nodes ? `+${BRIEF.format(nodes)}${solutions ? ` ★${BRIEF.format(solutions)}` : ""}` : "";
@@ -87,8 +90,9 @@ export class Figure {
    * @param {number} y
    */
   outlet(node, step, x, y, scale = 1) {
-    const turn = y + (this.height + CAPTION_ROOM) * scale;
-    return { x, turn, foot: this.caption(node, step) ? turn : y + this.height * scale };
+    const turn = y + (this.height + this.costRoom + CAPTION_ROOM) * scale;
+    const foot = y + (this.height + (node.costs ? this.costRoom : 0)) * scale;
+    return { x, turn, foot: this.caption(node, step) ? turn : foot };
   }
 
   /**
@@ -126,8 +130,9 @@ export class Figure {
       board,
       svg("rect", { ...box, class: "frame" }),
       svg("text", { class: "choice", y: -5 }, shortName(node.name)),
-      svg("text", { class: "caption", y: height + 16 }, this.caption(node, step)),
+      svg("text", { class: "caption", y: height + this.costRoom + 16 }, this.caption(node, step)),
     );
+    if (node.costs) made.append(svg("text", { class: "choice", y: height + 15 }, node.costs));
     if (verdict)
       made.append(
         shape(`badge-${verdict === "unsettled" ? "draw" : verdict}`, { x: width / 2 + 2, y: -3 }),

@@ -1,6 +1,6 @@
 // The stack, the pseudocode and the sentence.
 import { html, numeral, part } from "./dom.js";
-import { pathTo, verdictAt } from "./recording.js";
+import { pathTo, verdictAt, verdictWord } from "./recording.js";
 
 /** @import { Form, Recording, Try } from "./recording.js" */
 
@@ -27,7 +27,7 @@ function recordText(node, form, recursive) {
  */
 function noteText(note, node) {
   if (note === "good" || note === "bad") return `${note} for ${node.mover}`;
-  return note === "unsettled" ? "draw?" : note;
+  return [node.costs, verdictWord(note)].filter(Boolean).join(" · ");
 }
 
 /**
@@ -97,14 +97,16 @@ export function markLines({ steps }, step, form) {
  * @param {number} step
  */
 export function showSentence({ steps, complete, players }, step) {
-  const { sentence, role, top, tries, solutions } = steps[step];
+  const { sentence, role, top, tries, solutions, best } = steps[step];
   const cut = !complete && step === steps.length - 1;
   part("sentence").textContent = cut
     ? `${sentence} The recording ends here, but the search goes on.`
     : sentence;
   part("sentence").className = role === "end" ? role : verdictAt(top, step);
-  part("tally").textContent =
-    `tries ${numeral(tries)}${players.length ? "" : ` · solutions ${numeral(solutions)}`}`;
+  const tally = [`tries ${numeral(tries)}`];
+  if (!players.length) tally.push(`solutions ${numeral(solutions)}`);
+  if (best) tally.push(`best cost ${best}`);
+  part("tally").textContent = tally.join(" · ");
   part("position").textContent = `step ${numeral(step)} of ${numeral(steps.length - 1)}`;
   part("board-title").textContent = top.mover ? `${top.mover} to move` : "Board";
 }

@@ -1,10 +1,11 @@
 // Reads what src/view/export/page.c recorded, and finds the tree in it.
 //
 // A step is a list of numbers: its role and its sentence, both as places in `texts`. A game's value
-// adds its label. The start and each try make a node, and add its name, its record, a mark and a
-// drawing. The mark is the player to move in a game; otherwise 0 if the try is legal, or else one
-// more than the depth of its conflict. A drawing is its rows, its columns (0 for lines of text), and
-// pairs of a distance and a look for each cell that differs from the parent's.
+// adds its label. A solution, a prune and a recall add their verdict, the solution's cost and the
+// best cost so far. The start and each try make a node, and add its name, its record, a mark, its
+// costs and a drawing. The mark is the player to move in a game; otherwise 0 if the try is legal, or
+// else one more than the depth of its conflict. A drawing is its rows, its columns (0 for lines of
+// text), and pairs of a distance and a look for each cell that differs from the parent's.
 
 /**
  * @typedef {[ground: string, ink: string, piece: string, text: number, attacked: number]} RawLook
@@ -36,9 +37,12 @@
  * @property {boolean} legal
  * @property {number} conflict a depth, or 0
  * @property {string} mover
- * @property {string} verdict solution, rejected, good, bad, draw, unsettled or nothing
+ * @property {string} costs such as "cost 3, bound 5", or nothing
+ * @property {string} verdict solution, best, pruned, remembered, rejected, good, bad, draw,
+ *   unsettled or nothing
  * @property {number} born the step that makes it
  * @property {number} judged the step that gives its verdict
+ * @property {number} pruned the step that prunes what is below it
  * @property {number} left the last step at or below it
  * @property {number[]} drawing
  *
@@ -49,6 +53,7 @@
  * @property {number} tries so far, like the next two
  * @property {number} accepted
  * @property {number} solutions
+ * @property {string} best the best cost so far, or nothing
  *
  * @typedef {Omit<Raw, "steps" | "looks"> & { steps: Step[], looks: Look[], nodes: Try[] }} Recording
  */
@@ -63,7 +68,7 @@ const BLANK = { ground: "light", ink: "ink", piece: "", text: "", attacked: fals
  * @param {number} born
  */
 function readTry(raw, numbers, parent, born) {
-  const [, , name, record, mark] = numbers;
+  const [, , name, record, mark, costs] = numbers;
   const legal = raw.players.length > 0 || mark === 0;
   /** @type {Try} */
   const made = {
@@ -75,14 +80,32 @@ function readTry(raw, numbers, parent, born) {
     legal,
     conflict: legal ? 0 : mark - 1,
     mover: raw.players[mark - 1] ?? "",
+    costs: raw.texts[costs],
     verdict: legal ? "" : "rejected",
     born,
+    pruned: Infinity,
     judged: legal ? Infinity : born,
     left: raw.steps.length - 1,
-    drawing: numbers.slice(5),
+    drawing: numbers.slice(6),
   };
   parent?.children.push(made);
   return made;
+}
+
+/**
+ * A solution stays one when the branch under it is pruned.
+ * @param {Raw} raw
+ * @param {number[]} numbers
+ * @param {Try} node
+ * @param {number} step
+ */
+function judge(raw, [, , verdict, cost], node, step) {
+  if (raw.texts[verdict] === "pruned") node.pruned = step;
+  if (node.verdict) return;
+  node.verdict = raw.texts[verdict];
+  node.judged = step;
+  const paid = raw.texts[cost];
+  if (paid && !node.costs.startsWith(paid)) node.costs = node.costs ? `${paid}, ${node.costs}` : paid;
 }
 
 /**
@@ -92,7 +115,7 @@ function readTry(raw, numbers, parent, born) {
 export function readRecording(raw) {
   const nodes = [readTry(raw, raw.steps[0], null, 0)];
   let [top] = nodes;
-  let [accepted, solutions] = [0, 0];
+  let [accepted, solutions, best] = [0, 0, ""];
   const steps = raw.steps.map((numbers, at) => {
     const role = raw.texts[numbers[0]];
     if (top.parent && ["shift", "pop", "cutoff"].includes(role)) {
@@ -102,13 +125,13 @@ export function readRecording(raw) {
     if (["first", "push", "shift"].includes(role)) {
       nodes.push((top = readTry(raw, numbers, top, at)));
       accepted += Number(top.legal);
-    } else if (role === "solution" || numbers.length === 3) {
-      top.verdict = role === "solution" ? role : raw.texts[numbers[2]];
-      top.judged = at;
+    } else if (at && numbers.length > 2) {
+      judge(raw, numbers, top, at);
       solutions += Number(role === "solution");
+      best = raw.texts[numbers[4]] ?? "";
     }
     const sentence = raw.texts[numbers[1]];
-    return { role, sentence, top, tries: nodes.length - 1, accepted, solutions };
+    return { role, sentence, top, tries: nodes.length - 1, accepted, solutions, best };
   });
   const looks = raw.looks.map(([ground, ink, piece, text, attacked]) => {
     return { ground, ink, piece, text: raw.texts[text], attacked: attacked > 0 };
@@ -132,6 +155,11 @@ export function pathTo(node) {
  */
 export function verdictAt(node, step) {
   return node.judged <= step ? node.verdict : "";
+}
+
+/** @param {string} verdict */
+export function verdictWord(verdict) {
+  return verdict === "unsettled" ? "draw?" : verdict === "best" ? "new best" : verdict;
 }
 
 /**

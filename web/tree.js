@@ -126,7 +126,7 @@ export class TreeView {
    */
   #addDots(paths, step, current) {
     const middle = (this.figure.height * this.camera.scale) / 2;
-    for (const style of ["", "rejected", "bad", "good", "solution", "current"])
+    for (const style of ["", "rejected", "bad", "good", "solution", "best", "current"])
       paths.set(`dot ${style}`, "");
     for (const { node, x, y } of this.#seen) {
       const style = `dot ${node === current ? "current" : verdictAt(node, step)}`;

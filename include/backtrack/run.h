@@ -20,7 +20,7 @@ typedef struct bt_run bt_run;
 bt_run *bt_run_new(void);
 void bt_run_free(bt_run *run);
 
-/* In each setter, 0 restores the default. */
+/* In each of these four setters, 0 restores the default. */
 
 /* Default: the CPUs that this process may use. Fewer start if units or memory are short. */
 void bt_run_set_threads(bt_run *run, unsigned threads);
@@ -32,8 +32,22 @@ void bt_run_set_time_limit(bt_run *run, double seconds);
  * list, but not its count. Default: none. */
 void bt_run_set_limit(bt_run *run, uint64_t solutions);
 
+/* These three bear on bt_problem_count, _list and _solve and their variants, and the first also on
+ * bt_problem_units. The first two need a problem with costs, and whole ones if it has
+ * subproblems. */
+
+/* Only the solutions whose costs are from `least` to `most`. Default: -INFINITY and INFINITY. */
+void bt_run_set_cost_limits(bt_run *run, double least, double most);
+/* Only the solutions of the best cost, among those. */
+void bt_run_set_optimal(bt_run *run, bool optimal);
+/* Solving tries the choices in a random order, which the seed repeats. Default: NULL, for the
+ * rules' own order. */
+void bt_run_set_seed(bt_run *run, const uint64_t *seed);
+
 unsigned bt_run_threads(const bt_run *run);
 size_t bt_run_memory(const bt_run *run);
+/* The nodes that searches of problems have entered, in all the calls that have ended. */
+uint64_t bt_run_nodes(const bt_run *run);
 
 /* `units` is known only in a job that has a fixed number of them: bt_job_count if the job gives it,
  * a count of queens that is joined, and bt_units_count by a problem's "plain" engine. It is then
@@ -44,6 +58,9 @@ typedef struct bt_progress {
     uint64_t units;
     double share; /* an estimate of the work done, from 0 to 1; 0 if there is none */
     double seconds;
+    /* While the best cost is being sought: the best so far, and one that no solution can beat. */
+    bool has_best, has_bound;
+    double best, bound;
 } bt_progress;
 
 /* `report` is called about ten times a second, on the thread that started the job. */
@@ -60,15 +77,26 @@ bt_status bt_run_poll(const bt_run *run, bt_error *error);
 /* --- Any problem, on all threads --- */
 
 /* `total` is the answer on BT_OK, the limit on BT_LIMIT_REACHED, and zero otherwise. A problem
- * with keys has its subtrees remembered, as far as the memory goes. */
+ * with keys or subproblems has its subtrees remembered, as far as the memory goes. */
 bt_status bt_problem_count(const bt_problem *problem, bt_run *run, bt_count *total,
                            bt_error *error);
+
+/* Hears of each cost that occurs, in ascending order, once all are counted. Returning false ends
+ * the call with BT_CANCELLED. The run's limit on solutions does not apply. */
+typedef bool bt_cost_visit(void *context, double cost, const bt_count *solutions);
+bt_status bt_problem_count_by_cost(const bt_problem *problem, bt_run *run, bt_cost_visit *visit,
+                                   void *context, bt_error *error);
 
 /* Receives solutions, which it may not keep, one at a time, on any of the run's threads. On one
  * thread they come in the search's order. Returning false ends the call with BT_CANCELLED. */
 typedef bool bt_solution_visit(void *context, const bt_choice *choices, size_t length);
 bt_status bt_problem_list(const bt_problem *problem, bt_run *run, bt_solution_visit *visit,
                           void *context, bt_error *error);
+
+/* The same, with the cost of each solution. */
+typedef bool bt_costed_visit(void *context, const bt_choice *choices, size_t length, double cost);
+bt_status bt_problem_list_with_costs(const bt_problem *problem, bt_run *run, bt_costed_visit *visit,
+                                     void *context, bt_error *error);
 
 typedef struct bt_solution {
     bool found;
@@ -78,7 +106,7 @@ typedef struct bt_solution {
     bt_reserved reserved[2];
 } bt_solution;
 
-/* One solution, and the cheapest if there are costs. BT_END if there is none. If a budget ends or
+/* One solution, and the best if there are costs. BT_END if there is none. If a budget ends or
  * the run is cancelled, `solution` has the best so far, if any, which is not proved. */
 bt_status bt_problem_solve(const bt_problem *problem, bt_run *run, bt_solution *solution,
                            bt_error *error);

@@ -64,6 +64,8 @@ typedef struct bt_problem_words {
     bt_reserved reserved[4];
 } bt_problem_words;
 
+typedef enum bt_goal { BT_GOAL_MIN, BT_GOAL_MAX } bt_goal;
+
 /* A problem's rules. Threads share `rules` and only read it; each has a state of its own.
  * The set of choices must depend on the state alone, but their order need not. A callback that
  * fails ends the search. */
@@ -86,7 +88,8 @@ typedef struct bt_problem {
     bool never_extends;
     /* A solution's cost, which must be finite. */
     bt_status (*cost)(void *state, double *cost, bt_error *error);
-    /* No solution below this state costs less. Infinity says that there is none. */
+    /* No solution below this state has a better cost. The worse infinity says that there is none.
+     */
     bt_status (*bound)(void *state, double *bound, bt_error *error);
     /* States with equal keys have equally many solutions, counting themselves and all below. */
     bt_status (*key)(void *state, bt_key *key, bt_error *error);
@@ -95,7 +98,20 @@ typedef struct bt_problem {
     bt_status (*fault)(const void *rules, bt_error *error);
 
     bt_problem_words text;
-    bt_reserved reserved[8];
+    union {
+        bt_reserved reserved[8];
+        struct {
+            /* Equal only for states from which the same choices lead to solutions, at the same
+             * further cost. It takes the place of `key`, and every state must have one. With it,
+             * `cost` gives the cost so far of any state, and no solution passes through a
+             * subproblem twice. */
+            bt_status (*subproblem)(void *state, bt_key *key, bt_error *error);
+            /* The bytes that the state has taken since it started. It keeps a search from going
+             * far down an endless branch, and matters only where each choice takes much memory. */
+            size_t (*memory)(void *state);
+            bt_goal goal; /* whether the best cost is the lowest or the highest */
+        };
+    };
 } bt_problem;
 
 typedef enum bt_event_kind {

@@ -33,10 +33,9 @@ void context_on_progress(void *context, const bt_progress *progress)
     if (self->quiet)
         return;
     if (self->started > 0)
-        progress_show(self->reported - self->started, self->share, self->share_before,
-                      progress->units_done);
+        progress_show(self->reported - self->started, self->share, self->share_before, progress);
     else
-        progress_show(progress->seconds, progress->share, self->share_before, progress->units_done);
+        progress_show(progress->seconds, progress->share, self->share_before, progress);
 }
 
 void context_report(command_context *self, bool at_once)

@@ -6,6 +6,7 @@
 #include "cli/signals.h"
 #include "cli/validate.h"
 #include "cli/verbs.h"
+#include "cli/verbs/unit_count.h"
 #include "cluster/cluster.h"
 
 #include <assert.h>
@@ -30,6 +31,9 @@ static bt_status open_run(command_context *self, bool shared, bt_error *error)
     bt_run_set_memory(self->run, self->options->memory ? self->options->memory : memory);
     context_start_clock(self, self->options->time_limit);
     bt_run_set_limit(self->run, self->options->limit);
+    bt_run_set_cost_limits(self->run, self->options->min_cost, self->options->max_cost);
+    bt_run_set_optimal(self->run, self->options->given & WITH(OPTIMAL));
+    bt_run_set_seed(self->run, self->options->given & WITH(SEED) ? &self->options->seed : NULL);
     if (cluster_leads())
         bt_run_on_progress(self->run, context_on_progress, self);
     return BT_OK;
@@ -69,7 +73,8 @@ static bt_status follow(command_context *self, bt_error *error)
 /* Whether the followers of a cluster have a part in it. If not, they leave it to the leader. */
 static bool is_shared(const command_context *self, const verb *action)
 {
-    return action->on[PROBLEM].shared && self->subject->kind != GAME && !self->options->limit;
+    return action->on[PROBLEM].shared && self->subject->kind != GAME &&
+           !(self->options->given & WHOLE_TREE_OPTIONS);
 }
 
 static bt_status open_subject(command_context *self, const verb *action, bool shared,

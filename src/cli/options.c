@@ -8,6 +8,7 @@
 #include <assert.h>
 #include <ctype.h>
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -50,6 +51,23 @@ static bool parse_seed(const char *text, command_options *into)
 static bool parse_probes(const char *text, command_options *into)
 {
     return options_number(text, &into->probes) && into->probes;
+}
+
+static bool parse_cost(const char *text, double *value)
+{
+    char *end;
+    *value = strtod(text, &end);
+    return *text && !*end && !text[strspn(text, "0123456789.eE+-")] && isfinite(*value);
+}
+
+static bool parse_max_cost(const char *text, command_options *into)
+{
+    return parse_cost(text, &into->max_cost);
+}
+
+static bool parse_min_cost(const char *text, command_options *into)
+{
+    return parse_cost(text, &into->min_cost);
 }
 
 static bool parse_shard(const char *text, command_options *into)
@@ -182,7 +200,7 @@ const option OPTIONS[OPTION_COUNT] = {
     [OPTION_SEED] = {.name = "seed",
                      .value = "N",
                      .summary =
-                         "makes the random choices repeatable; solve has them only for queens",
+                         "makes the random choices repeatable; solve then tries a random order",
                      .expected = "a whole number",
                      .parse = parse_seed},
     [OPTION_PROBES] = {.name = "probes",
@@ -190,6 +208,19 @@ const option OPTIONS[OPTION_COUNT] = {
                        .summary = "make this many probes, unless --time-limit ends first",
                        .expected = "a whole number above 0",
                        .parse = parse_probes},
+    [OPTION_OPTIMAL] = {.name = "optimal", .summary = "only the solutions of the best cost"},
+    [OPTION_MAX_COST] = {.name = "max-cost",
+                         .value = "C",
+                         .summary = "only the solutions that cost at most C",
+                         .expected = "a number, such as 40 or -2.5",
+                         .parse = parse_max_cost},
+    [OPTION_MIN_COST] = {.name = "min-cost",
+                         .value = "C",
+                         .summary = "only the solutions that cost at least C",
+                         .expected = "a number, such as 40 or -2.5",
+                         .parse = parse_min_cost},
+    [OPTION_BY_COST] = {.name = "by-cost",
+                        .summary = "a line COST COUNT for each cost that occurs"},
     [OPTION_START] = {.name = "start",
                       .value = "COLUMNS",
                       .summary = "queens: those of the first rows, such as 5,7,.,4",
@@ -272,6 +303,8 @@ const option OPTIONS[OPTION_COUNT] = {
                       .expected = "a whole number",
                       .parse = parse_depth},
     [OPTION_REJECTED] = {.name = "rejected", .summary = "include the rejected tries in the tree"},
+    [OPTION_REMEMBER] = {.name = "remember",
+                         .summary = "a subproblem or position that was met before is a leaf"},
     [OPTION_HELP] = {.name = "help", .summary = "explain the command, or one verb"},
     [OPTION_VERSION] = {.name = "version", .summary = "print the version"},
 };
@@ -347,7 +380,8 @@ static bool is_option(const char *word)
 
 bt_status options_parse(int argc, char **argv, command_options *into, bt_error *error)
 {
-    *into = (command_options){.words = argv + 1, .part = {0, 1}};
+    *into = (command_options){
+        .words = argv + 1, .part = {0, 1}, .min_cost = -INFINITY, .max_cost = INFINITY};
     bool options = true;
     for (char **at = argv + 1; at < argv + argc; at++) {
         if (options && strcmp(*at, "--") == 0)

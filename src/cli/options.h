@@ -17,6 +17,10 @@ typedef enum option_id {
     OPTION_FORMAT,
     OPTION_SEED,
     OPTION_PROBES,
+    OPTION_OPTIMAL,
+    OPTION_MAX_COST,
+    OPTION_MIN_COST,
+    OPTION_BY_COST,
     OPTION_START,
     OPTION_UNIQUE,
     OPTION_BASE,
@@ -36,6 +40,7 @@ typedef enum option_id {
     OPTION_SIDE,
     OPTION_DEPTH,
     OPTION_REJECTED,
+    OPTION_REMEMBER,
     OPTION_HELP,
     OPTION_VERSION,
     OPTION_COUNT,
@@ -56,7 +61,7 @@ typedef struct command_options {
     uint64_t limit, seed, probes, units, sample;
     uint64_t devices; /* a set of their numbers */
     shard part;
-    double time_limit;
+    double time_limit, min_cost, max_cost;
     size_t memory, depth;
     const char *values[OPTION_COUNT]; /* as typed; NULL if not given */
     int side;                         /* 1 or 2; 0 if not given */

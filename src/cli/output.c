@@ -10,6 +10,7 @@
 
 #include <assert.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -123,6 +124,11 @@ bool output_json(output *self, json_t *value)
         text && !json_out_of_memory ? output_print(self, "%s\n", text) : output_fail_memory(self);
     free(text);
     return written;
+}
+
+json_t *output_json_nodes(uint64_t nodes)
+{
+    return nodes ? json_sprintf("%" PRIu64, nodes) : NULL;
 }
 
 /* Listing spends much of its time here, and printf would take several times as long. */

@@ -30,6 +30,8 @@ bool output_write(output *self, const char *bytes, size_t length);
 __attribute__((format(printf, 2, 3))) bool output_print(output *self, const char *format, ...);
 /* Writes one line, and takes over `value`, which is NULL if there was no memory for it. */
 bool output_json(output *self, json_t *value);
+/* The member "nodes" of an answer: a string, or NULL for 0. */
+json_t *output_json_nodes(uint64_t nodes);
 bool output_flush(output *self);
 /* Notes that a part of the answer is missing for want of memory. */
 bool output_fail_memory(output *self);

@@ -10,7 +10,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { BAR_WIDTH = 24 };
+enum { BAR_WIDTH = 24, NARROW_BAR_WIDTH = 8 };
 
 static atomic_bool visible;
 static _Atomic double last_cleared;
@@ -44,16 +44,24 @@ static int terminal_width(void)
     return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 80;
 }
 
-void progress_show(double seconds, double share, double before, uint64_t searched)
+static void add_cost(char *line, const char *name, bool known, double cost)
+{
+    if (known)
+        sprintf(strchr(line, 0), ", %s %.10g", name, cost + 0.0);
+}
+
+void progress_show(double seconds, double share, double before, const bt_progress *reported)
 {
     int width = terminal_width();
     if (!width || seconds < 1 || bt_machine_seconds() < last_cleared + 1)
         return;
-    char bar[BAR_WIDTH + 1] = {0}, line[160];
+    char bar[BAR_WIDTH + 1] = {0}, line[200];
     share = share < 0.999 ? share : 0.999;
-    int marker = (int)((uint64_t)(seconds * 10) % BAR_WIDTH);
-    for (int i = 0; i < BAR_WIDTH; i++)
-        bar[i] = (share > 0 ? i < (int)(share * BAR_WIDTH) : i == marker) ? '#' : '.';
+    bool has_costs = reported->has_best || reported->has_bound;
+    int cells = has_costs ? NARROW_BAR_WIDTH : BAR_WIDTH;
+    int marker = (int)((uint64_t)(seconds * 10) % (uint64_t)cells);
+    for (int i = 0; i < cells; i++)
+        bar[i] = (share > 0 ? i < (int)(share * cells) : i == marker) ? '#' : '.';
     if (share > 0 && share <= before)
         snprintf(line, sizeof line, "[%s] %4.1f%%  %s so far", bar, 100 * share,
                  progress_describe(seconds).text);
@@ -62,8 +70,11 @@ void progress_show(double seconds, double share, double before, uint64_t searche
                  progress_describe(seconds).text,
                  progress_describe(seconds * (1 - share) / (share - before) + 0.5).text);
     else
-        snprintf(line, sizeof line, "[%s] %s so far, %.3g searched, time left unknown", bar,
-                 progress_describe(seconds).text, (double)searched);
+        snprintf(line, sizeof line, "[%s] %s so far, %.3g searched%s", bar,
+                 progress_describe(seconds).text, (double)reported->units_done,
+                 has_costs ? "" : ", time left unknown");
+    add_cost(line, "best", reported->has_best, reported->best);
+    add_cost(line, "bound", reported->has_bound, reported->bound);
     fprintf(stderr, "\r%.*s\033[K", width - 1, line);
     visible = true;
 }

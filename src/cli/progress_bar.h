@@ -5,8 +5,8 @@
 #include <backtrack/run.h>
 
 /* `before` is the share that was done before those seconds began. While no share is known, the bar
- * shows how much has been `searched`. */
-void progress_show(double seconds, double share, double before, uint64_t searched);
+ * shows how much has been searched. That, the best cost and its bound are as `reported`. */
+void progress_show(double seconds, double share, double before, const bt_progress *reported);
 
 /* Removes the bar, if there is one. Any thread may call it. */
 void progress_clear(void);

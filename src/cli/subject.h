@@ -13,8 +13,10 @@ typedef enum subject_kind { PROBLEM, GAME, EITHER } subject_kind;
 /* The options that only some problems take. */
 #define BOARD_OPTIONS (WITH(START) | WITH(BASE) | WITH(DIAGONALS))
 #define DEVICE_OPTIONS (WITH(GPU) | WITH(DEVICE))
+#define COST_LIMITS (WITH(MAX_COST) | WITH(MIN_COST))
+#define COST_OPTIONS (COST_LIMITS | WITH(OPTIMAL) | WITH(BY_COST))
 #define PRIVATE_OPTIONS                                                                            \
-    (BOARD_OPTIONS | DEVICE_OPTIONS | WITH(UNIQUE) | WITH(SCHEME) | WITH(KERNEL))
+    (BOARD_OPTIONS | DEVICE_OPTIONS | COST_OPTIONS | WITH(UNIQUE) | WITH(SCHEME) | WITH(KERNEL))
 
 typedef struct command_subject {
     subject_kind kind;

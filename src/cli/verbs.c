@@ -18,7 +18,7 @@
     (WITH(UNIQUE) | WITH(SCHEME) | WITH(KERNEL) | DEVICE_OPTIONS | WITH(LEDGER) | WITH(UNITS))
 #define FROM (WITH(POSITION) | WITH(BASE))
 #define ANALYSIS (ANSWER | BUDGETS | FROM)
-#define STEPS (WITH(FORMAT) | WITH(OUTPUT) | BUDGETS)
+#define STEPS (WITH(FORMAT) | WITH(OUTPUT) | BUDGETS | WITH(REMEMBER))
 
 enum { TABLES = AS(TEXT) | AS(JSON) | AS(CSV) };
 
@@ -28,7 +28,7 @@ const verb VERBS[] = {
      .formats = TABLES,
      .on = {{.summary = "the number of solutions",
              .example = "count queens 16 --ledger 16.db",
-             .options = SEARCH | WITH(LIMIT) | CUT | WITH(SHARD),
+             .options = SEARCH | WITH(LIMIT) | COST_OPTIONS | CUT | WITH(SHARD),
              .perform = problem_count,
              .shared = true},
             {.summary = "the number of reachable positions",
@@ -40,7 +40,8 @@ const verb VERBS[] = {
      .formats = TABLES,
      .on = {{.summary = "every solution, one a line",
              .example = "list queens 8 --start 5,7",
-             .options = SEARCH | WITH(LIMIT) | WITH(UNIQUE) | WITH(SHOW),
+             .options =
+                 SEARCH | WITH(LIMIT) | COST_LIMITS | WITH(OPTIMAL) | WITH(UNIQUE) | WITH(SHOW),
              .perform = problem_list},
             {.summary = "POSITION VALUE PLIES for each reachable position",
              .example = "list sugar 2",
@@ -49,11 +50,10 @@ const verb VERBS[] = {
     {.name = "solve",
      .needs = NEEDS_INSTANCE,
      .formats = TABLES,
-     .on = {{.summary = "one solution, the cheapest if there are costs; exit 1 if there is none",
+     .on = {{.summary = "one solution, the best if there are costs; exit 1 if there is none",
              .example = "solve queens 8 --start 5,7,.,4 --show",
-             .options = SEARCH | WITH(SHOW) | WITH(SEED),
-             .perform = problem_solve,
-             .if_offered = WITH(SEED)},
+             .options = SEARCH | COST_LIMITS | WITH(SHOW) | WITH(SEED),
+             .perform = problem_solve},
             {.summary = "the value, the plies left and a best move",
              .example = "solve sugar 3 --each-move",
              .options =
@@ -78,7 +78,7 @@ const verb VERBS[] = {
      .formats = AS(TEXT) | AS(JSON),
      .on = {{.summary = "whether another engine gets the same for a sample of a ledger's units",
              .example = "verify queens 16 --ledger 16.db --sample all",
-             .options = SEARCH | CUT | WITH(SEED) | WITH(SAMPLE),
+             .options = SEARCH | COST_LIMITS | CUT | WITH(SEED) | WITH(SAMPLE),
              .perform = problem_verify,
              .shared = true}}},
     {.name = "trace",
@@ -101,7 +101,7 @@ const verb VERBS[] = {
              .perform = view_tree},
             {.summary = "the game tree, with good and bad positions marked",
              .example = "tree sugar 3 --depth 2",
-             .options = ANALYSIS | WITH(DEPTH) | WITH(VALUE_ONLY),
+             .options = ANALYSIS | WITH(DEPTH) | WITH(VALUE_ONLY) | WITH(REMEMBER),
              .perform = view_tree}}},
     {.name = "watch",
      .needs = NEEDS_INSTANCE,
@@ -160,8 +160,7 @@ const char *const EXIT_MEANINGS[] = {
 
 static option_set options_of(const verb_variant *use, const command_subject *on)
 {
-    option_set private = PRIVATE_OPTIONS | use->if_offered;
-    return use->options & (~private | (on ? on->options : 0));
+    return use->options & (~PRIVATE_OPTIONS | (on ? on->options : 0));
 }
 
 option_set verb_options(const verb *action, const command_subject *on)

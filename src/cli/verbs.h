@@ -14,9 +14,8 @@ typedef struct verb_variant {
     option_set options;
     bt_status (*perform)(command_context *self,
                          bt_error *error); /* NULL if the verb does not apply */
-    option_set if_offered; /* those of its options that need the subject's consent for this verb */
-    bool shared;           /* the followers of a cluster have a part in it */
-    bool cleans_up;        /* a signal cancels its run, though it opens no subject */
+    bool shared;                           /* the followers of a cluster have a part in it */
+    bool cleans_up; /* a signal cancels its run, though it opens no subject */
 } verb_variant;
 
 typedef struct verb {

@@ -172,6 +172,7 @@ static bt_status search(shared_search *self, const bt_cover *cover, bt_count *to
         status = share_memory(self, error);
     if (status == BT_OK)
         status = bt_scheduler_run(scheduler, total, error);
+    bt_settings_add_nodes(&scheduler->settings, 1 + scheduler->progress->done);
     if (self->method.tries)
         *self->method.tries = scheduler->progress->done;
 

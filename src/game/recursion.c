@@ -3,9 +3,11 @@
  *
  * Frame d holds the position after d moves. A return to a position on the stack counts as a draw.
  * That is exact for the first position, because the quickest win never repeats one. */
-#include "game/game.h"
+#include "game/recursion.h"
 
 #include "base/array.h"
+#include "game/game.h"
+#include "search/memo.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -33,6 +35,8 @@ struct bt_recursion {
     bt_move *moves;
     size_t frames_capacity, positions_capacity, moves_capacity;
     bt_game_event event;
+    bt_memo *memo; /* optional: scores by position */
+    bool recalled;
     size_t chains[CHAINS]; /* the open frames by hash, each as one more than its number */
 };
 
@@ -65,6 +69,7 @@ void bt_recursion_free(bt_recursion *recursion)
 {
     if (!recursion)
         return;
+    bt_memo_free(recursion->memo);
     free(recursion->frames);
     free(recursion->positions);
     free(recursion->moves);
@@ -79,6 +84,17 @@ void bt_recursion_limit_depth(bt_recursion *recursion, size_t depth)
 void bt_recursion_limit_memory(bt_recursion *recursion, size_t bytes)
 {
     recursion->memory = bytes;
+}
+
+bt_status bt_recursion_remember(bt_recursion *recursion, size_t memory, bt_error *error)
+{
+    assert(!recursion->memo);
+    return (recursion->memo = bt_memo_new(memory, 1)) ? BT_OK : bt_fail_memory(error);
+}
+
+bool bt_recursion_has_recalled(const bt_recursion *recursion)
+{
+    return recursion->recalled;
 }
 
 static bt_word *position_at(const bt_recursion *self, size_t depth)
@@ -100,6 +116,28 @@ static size_t find_repetition(bt_recursion *self)
                            self->game.words))
             return link - 1;
     return self->depth;
+}
+
+static bt_key top_key(const bt_recursion *self)
+{
+    return (bt_key){.bytes = position_at(self, self->depth),
+                    .length = self->game.words * sizeof(bt_word)};
+}
+
+static bt_status read_score(void *score, bt_memo_value value, bt_error *error)
+{
+    (void)error;
+    *(bt_score *)score = (bt_score)(long)value.words[0];
+    return BT_OK;
+}
+
+/* A win or a loss never rests on a repetition, though its distance may. */
+static void remember(bt_recursion *self)
+{
+    const frame *top = &self->frames[self->depth];
+    unsigned long score = (unsigned long)(long)top->best;
+    if (self->memo && (!self->event.provisional || (self->value_only && top->best)))
+        bt_memo_write(self->memo, top_key(self), (bt_memo_value){.words = &score, .length = 1});
 }
 
 static void announce_value(bt_recursion *self, bt_game_event_kind kind)
@@ -141,6 +179,13 @@ static bt_status enter(bt_recursion *self, bt_error *error)
     bt_value result = BT_DRAW;
     top->lowest_repeated = find_repetition(self);
     top->current = top->end = first;
+    if (self->memo)
+        BT_TRY(bt_memo_read(self->memo, top_key(self), read_score, &top->best, &self->recalled,
+                            error));
+    if (self->recalled) {
+        announce_value(self, BT_GAME_VALUE);
+        return BT_OK;
+    }
     if (top->lowest_repeated == self->depth)
         top->end += bt_game_moves(&self->game, position_at(self, self->depth), self->moves + first,
                                   &result);
@@ -180,13 +225,16 @@ static void shift_or_pop(bt_recursion *self)
 bt_status bt_recursion_step(bt_recursion *recursion, const bt_game_event **event, bt_error *error)
 {
     *event = &recursion->event;
-    if (recursion->phase == ENTER)
+    recursion->recalled = false;
+    if (recursion->phase == ENTER) {
         BT_TRY(enter(recursion, error));
-    else if (recursion->phase == ANNOUNCE)
+    } else if (recursion->phase == ANNOUNCE) {
         announce_value(recursion, BT_GAME_VALUE);
-    else if (recursion->depth)
+        remember(recursion);
+    } else if (recursion->depth) {
         shift_or_pop(recursion);
-    else
+    } else {
         announce_value(recursion, BT_GAME_END);
+    }
     return bt_game_fault(&recursion->game, error);
 }

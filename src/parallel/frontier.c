@@ -251,8 +251,11 @@ static bt_status cut_on_a_worker(void *context, const bt_worker *worker, bt_erro
 
 static void close_frontier(bt_units *units)
 {
-    free(((bt_frontier *)units)->nodes);
-    free(((bt_frontier *)units)->order);
+    bt_frontier *self = (bt_frontier *)units;
+    free(self->nodes);
+    free(self->order);
+    if (self->owned)
+        self->close_owned(self->owned);
 }
 
 bt_status bt_frontier_new(const bt_problem *problem, uint64_t wanted, bool spans, bt_run *run,

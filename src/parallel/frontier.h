@@ -24,6 +24,8 @@ typedef struct bt_frontier {
     bt_frontier_node *nodes;
     uint32_t *order;     /* each unit's node, shuffled so that any stretch is a fair sample */
     size_t most_choices; /* of a node that is open */
+    void *owned; /* optional: what the problem's rules lie in, to be closed with the units */
+    void (*close_owned)(void *owned);
 } bt_frontier;
 
 /* Fills in all of the units but their engines and `count`. Without `spans`, each is one node. */

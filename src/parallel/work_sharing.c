@@ -56,8 +56,10 @@ static void update_wanted(task_queue *queue)
     queue->wanted = queue->waiting > queue->task_count;
 }
 
-static bt_status donate(task_queue *queue, queued_task donated, bt_error *error)
+bt_status bt_sharing_donate(bt_sharing_worker *worker, bt_task task, bt_error *error)
 {
+    task_queue *queue = worker->queue;
+    queued_task donated = {.task = task, .unit = worker->unit};
     pthread_mutex_lock(&queue->lock);
     assert(donated.unit->tasks > 0 && "the donor's own task keeps the unit open");
     bt_status status = BT_RESERVE(queue->tasks, queue->task_capacity, queue->task_count + 1, error);
@@ -83,12 +85,12 @@ static bool should_split(bt_sharing_worker *worker, size_t depth)
 static bt_status split(bt_sharing_worker *worker, bt_error *error)
 {
     assert(worker->unit && "only a running task can be split");
-    queued_task part = {.unit = worker->unit};
-    bt_status status = worker->scheduler->engine->split(worker, &part.task, error);
-    if (status == BT_OK && part.task.length)
-        status = donate(worker->queue, part, error);
-    if (status != BT_OK || !part.task.length)
-        free(part.task.items);
+    bt_task part = {0};
+    bt_status status = worker->scheduler->engine->split(worker, &part, error);
+    if (status == BT_OK && part.length)
+        status = bt_sharing_donate(worker, part, error);
+    if (status != BT_OK || !part.length)
+        free(part.items);
     return status;
 }
 

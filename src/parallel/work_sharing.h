@@ -68,6 +68,9 @@ typedef struct bt_sharing_worker {
  * that splitting never takes much of the time. */
 bt_status bt_sharing_poll(bt_sharing_worker *worker, uint64_t tries, size_t depth, bt_error *error);
 
+/* Queues a task as a further part of the running one, and takes it over if it succeeds. */
+bt_status bt_sharing_donate(bt_sharing_worker *worker, bt_task task, bt_error *error);
+
 /* The lock guards the sink, and whatever else the engine keeps of its solutions. */
 bt_solution_sink *bt_sharing_lock(bt_sharing_worker *worker);
 void bt_sharing_unlock(bt_sharing_worker *worker);

@@ -5,6 +5,7 @@
 #include "base/machine.h"
 
 #include <assert.h>
+#include <math.h>
 
 static const double SECONDS_BETWEEN_REPORTS = 0.09;
 
@@ -19,8 +20,12 @@ void bt_progress_start_with(bt_progress_tracker *progress, bt_settings settings)
     settings.memory = bt_settings_memory(&settings);
     settings.limit = 0;
     double now = bt_machine_seconds();
-    *progress = (bt_progress_tracker){
-        .settings = settings, .started = now, .reported = now, .total = BT_UNITS_UNKNOWN};
+    *progress = (bt_progress_tracker){.settings = settings,
+                                      .started = now,
+                                      .reported = now,
+                                      .total = BT_UNITS_UNKNOWN,
+                                      .best = NAN,
+                                      .bound = NAN};
 }
 
 static double share_done(const bt_progress_tracker *progress, uint64_t done)
@@ -42,10 +47,15 @@ void bt_progress_report_if_due(bt_progress_tracker *progress)
         return;
     progress->reported = now;
     uint64_t done = progress->done;
+    double best = progress->best, bound = progress->bound;
     bt_progress report = {.units_done = done,
                           .units = progress->total,
                           .share = share_done(progress, done),
-                          .seconds = now - progress->started};
+                          .seconds = now - progress->started,
+                          .has_best = isfinite(best),
+                          .has_bound = isfinite(bound),
+                          .best = best,
+                          .bound = bound};
     progress->settings.report(progress->settings.report_context, &report);
 }
 

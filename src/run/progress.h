@@ -11,6 +11,7 @@ typedef struct bt_progress_tracker {
     _Atomic uint64_t done; /* the units, tries or positions handled so far */
     uint64_t total;        /* what `done` will reach, or BT_UNITS_UNKNOWN */
     _Atomic double share;  /* from 0 to 1 where the total is unknown; 0 if this is unknown too */
+    _Atomic double best, bound; /* as in bt_progress; not finite while unknown */
 
     /* Optional: works out the share for each report, in place of the two fields above. */
     double (*find_share)(void *context, uint64_t done);

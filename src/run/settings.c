@@ -5,11 +5,13 @@
 #include "base/array.h"
 #include "base/machine.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 struct bt_run {
     bt_settings settings;
     atomic_bool cancelled;
+    _Atomic uint64_t nodes;
 };
 
 bt_run *bt_run_new(void)
@@ -18,7 +20,8 @@ bt_run *bt_run_new(void)
     if (!run)
         return NULL;
     atomic_init(&run->cancelled, false);
-    run->settings = (bt_settings){.cancelled = &run->cancelled};
+    atomic_init(&run->nodes, 0);
+    run->settings = (bt_settings){.cancelled = &run->cancelled, .nodes = &run->nodes};
     return run;
 }
 
@@ -46,6 +49,24 @@ void bt_run_set_time_limit(bt_run *run, double seconds)
 void bt_run_set_limit(bt_run *run, uint64_t solutions)
 {
     run->settings.limit = solutions;
+}
+
+void bt_run_set_cost_limits(bt_run *run, double least, double most)
+{
+    run->settings.has_cost_limits = least != -INFINITY || most != INFINITY;
+    run->settings.least_cost = least;
+    run->settings.most_cost = most;
+}
+
+void bt_run_set_optimal(bt_run *run, bool optimal)
+{
+    run->settings.optimal = optimal;
+}
+
+void bt_run_set_seed(bt_run *run, const uint64_t *seed)
+{
+    run->settings.seeded = seed;
+    run->settings.seed = seed ? *seed : 0;
 }
 
 void bt_run_on_progress(bt_run *run, bt_progress_report *report, void *context)
@@ -86,6 +107,11 @@ size_t bt_run_memory(const bt_run *run)
 {
     bt_settings settings = bt_run_settings(run);
     return bt_settings_memory(&settings);
+}
+
+uint64_t bt_run_nodes(const bt_run *run)
+{
+    return run ? run->nodes : 0;
 }
 
 bt_status bt_settings_poll(const bt_settings *settings, bt_error *error)

@@ -12,9 +12,13 @@ typedef struct bt_settings {
     size_t memory;
     double time_limit, deadline;
     uint64_t limit;
+    bool has_cost_limits, optimal, seeded;
+    double least_cost, most_cost;
+    uint64_t seed;
     bt_progress_report *report;
     void *report_context;
     const atomic_bool *cancelled;
+    _Atomic uint64_t *nodes;
 } bt_settings;
 
 /* A copy that a caller may adjust for one job. `run` may be NULL. */
@@ -22,6 +26,13 @@ bt_settings bt_run_settings(const bt_run *run);
 
 unsigned bt_settings_threads(const bt_settings *settings);
 size_t bt_settings_memory(const bt_settings *settings);
+
+/* For bt_run_nodes. */
+static inline void bt_settings_add_nodes(const bt_settings *settings, uint64_t nodes)
+{
+    if (settings->nodes)
+        *settings->nodes += nodes;
+}
 
 /* BT_CANCELLED or BT_OUT_OF_TIME once work must end, and otherwise BT_OK. */
 bt_status bt_settings_poll(const bt_settings *settings, bt_error *error);

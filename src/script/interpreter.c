@@ -9,8 +9,9 @@
 #include <stdlib.h>
 
 const char *const FUNCTION_NAMES[FUNCTIONS_END] = {
-    [START] = "start", "choices", "apply", "solved", "undo", "cost", "bound", "key", "show",
-    "moves",           "result",  "turn",  "format", "parse"};
+    [START] = "start", "choices",    "apply",  "solved", "undo", "cost",
+    "bound",           "subproblem", "goal",   "key",    "show", "moves",
+    "result",          "turn",       "format", "parse"};
 
 bool interpreter_blame(interpreter *self, function source, const char *format, ...)
 {
@@ -71,7 +72,6 @@ static void free_one(interpreter *self)
     if (self->discarded)
         fclose(self->discarded);
     bt_memory_budget_return(&self->script->memory, self->credit - bt_min(self->debt, self->credit));
-    free(self->key);
     free(self->moves.items);
     free(self->path);
     free(self);

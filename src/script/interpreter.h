@@ -48,8 +48,8 @@ typedef struct interpreter {
     FILE *input, *discarded;
     size_t input_used;
     unsigned commands; /* that its setup has read from */
-    char *key;
-    size_t key_capacity;
+    int64_t key;       /* the last that was a number */
+    size_t kilobytes_at_start;
     bt_choices moves;
     symbol_cache symbols;
 } interpreter;

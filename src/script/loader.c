@@ -73,6 +73,13 @@ static int run_script(lua_State *lua)
     return SCRIPT_TABLE - ERROR_HANDLER;
 }
 
+/* A script for release 1.0.0 may use these for its own ends, so they are checked where they count.
+ */
+static bool is_new_name(function field)
+{
+    return field == SUBPROBLEM || field == GOAL;
+}
+
 static bool load(interpreter *self)
 {
     lua_State *lua = self->lua;
@@ -88,7 +95,7 @@ static bool load(interpreter *self)
         return interpreter_blame(self, 0, "the script must return a table of functions, not %s",
                                  interpreter_describe_top(lua));
     for (int i = START; i < FUNCTIONS_END; i++)
-        if (!lua_isnil(lua, i) && !lua_isfunction(lua, i)) {
+        if (!lua_isnil(lua, i) && !lua_isfunction(lua, i) && !is_new_name(i)) {
             lua_pushvalue(lua, i);
             return interpreter_blame(self, 0, "%s must be a function, not %s", FUNCTION_NAMES[i],
                                      interpreter_describe_top(lua));
@@ -112,6 +119,7 @@ static bool start(interpreter *self)
     self->objects = ALLOCATOR_LATE * ++self->script->interpreters;
     if (self->is_twin)
         environment_seed(self->lua, -1);
+    self->kilobytes_at_start = (size_t)lua_gc(self->lua, LUA_GCCOUNT);
     return self->started = true;
 }
 

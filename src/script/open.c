@@ -11,6 +11,7 @@
 #include "script/pool.h"
 #include "script/problem.h"
 #include "script/standard_input.h"
+#include "search/subproblem_check.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -86,7 +87,8 @@ static bt_status read_source(script *self, bt_error *error)
  * its stacks. */
 static void share_memory(script *self, bt_run *run)
 {
-    bool needs_tables = self->user.is_game || self->user.problem.key;
+    bool needs_tables =
+        self->user.is_game || self->user.problem.key || self->user.problem.subproblem;
     size_t wanted = self->budget / (needs_tables ? 2 : 4), left = self->memory.left;
     size_t taken = bt_min(wanted, left);
     bt_memory_budget_take(&self->memory, taken);
@@ -100,7 +102,7 @@ static void report_unknown_fields(const script *self, const interpreter *lua)
     const char *unused[FUNCTIONS_END + 2] = {"players", "most_moves"};
     size_t count = self->user.is_game ? 2 : 0;
     for (function at = START; at < FUNCTIONS_END; at++)
-        if (!interpreter_has(lua, at) &&
+        if (!interpreter_has(lua, at) && at != GOAL &&
             (self->user.is_game ? at == START || at == APPLY || at >= SHOW : at <= MOVES))
             unused[count++] = FUNCTION_NAMES[at];
     unused[count] = NULL;
@@ -114,6 +116,9 @@ static void report_unknown_fields(const script *self, const interpreter *lua)
         else if (!known && self->user.is_game)
             self->setting.on_unknown_field(self->user.argv[0], field,
                                            (const char *[]){unused[0], unused[1], NULL});
+        else if (!known && interpreter_has(lua, COST) && !interpreter_has(lua, GOAL))
+            self->setting.on_unknown_field(self->user.argv[0], field,
+                                           (const char *[]){"goal", NULL});
     }
 }
 
@@ -160,5 +165,7 @@ bt_status script_open(int argc, char **argv, rules_setting setting, bt_run *run,
         pool_give_back(lua);
     }
     share_memory(self, run);
+    if (self->failure == BT_OK && self->user.problem.subproblem)
+        BT_TRY(bt_subproblem_check_constant(&self->user.problem, error));
     return script_fault(self, error);
 }

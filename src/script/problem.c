@@ -10,6 +10,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { KEPT_BYTES = 128 << 10, KEPT_STATES = 32 };
+
 static bt_status outcome(const interpreter *self, bool succeeded, bt_error *error)
 {
     return succeeded ? BT_OK : script_fault(self->script, error);
@@ -26,11 +28,30 @@ static bt_status start(const void *rules, void **state, bt_error *error)
     return (*state = pool_borrow((script *)rules)) ? BT_OK : script_fault(rules, error);
 }
 
-/* One that stopped halfway may have changed more than its state, and cannot be used again. */
+/* Lua collects garbage when its memory has doubled, so that much may be there in any case. */
+static size_t memory(void *state)
+{
+    const interpreter *self = state;
+    size_t kilobytes = (size_t)lua_gc(self->lua, LUA_GCCOUNT);
+    return (kilobytes - bt_min(kilobytes, 2 * self->kilobytes_at_start)) << 10;
+}
+
+/* One that stopped halfway may have changed more than its state, and cannot be used again. Any
+ * other drops the states of its deepest path, which would count against the next search. */
 static void finish(void *state)
 {
     interpreter *self = state;
-    (self->depth ? interpreter_free : pool_give_back)(self);
+    if (self->depth) {
+        interpreter_free(self);
+        return;
+    }
+    if (memory(self) > KEPT_BYTES && lua_rawlen(self->lua, EARLIER_STATES) > KEPT_STATES) {
+        lua_settop(self->lua, HELD);
+        lua_newtable(self->lua);
+        lua_replace(self->lua, EARLIER_STATES);
+        lua_gc(self->lua, LUA_GCCOLLECT);
+    }
+    pool_give_back(self);
 }
 
 static bt_status choices(void *state, bt_choices *list, bt_error *error)
@@ -94,25 +115,36 @@ static bt_status bound(void *state, double *value, bt_error *error)
     return outcome(state, read_number(state, BOUND, value), error);
 }
 
-/* A last byte tells the two types apart. */
+/* A string that could be taken for a number's bytes gets its closing zero too. */
+BT_INLINE bool read_key(interpreter *self, function source, bt_key *made)
+{
+    lua_State *lua = self->lua;
+    if (!ask(self, source))
+        return false;
+    int type = lua_type(lua, -1);
+    if (type == LUA_TNUMBER && values_to_integer(lua, &self->key)) {
+        *made = (bt_key){.bytes = &self->key, .length = sizeof self->key};
+    } else if (type == LUA_TSTRING) {
+        made->bytes = lua_tolstring(lua, -1, &made->length);
+        made->length += made->length >= sizeof self->key;
+    } else if (source == SUBPROBLEM) {
+        return values_expected(
+            self, source,
+            "an integer or a string (or be renamed, if it is not to name subproblems)");
+    } else if (type != LUA_TNIL) {
+        return values_expected(self, source, "an integer, a string or nil");
+    }
+    return true;
+}
+
 static bt_status key(void *state, bt_key *made, bt_error *error)
 {
-    interpreter *self = state;
-    lua_State *lua = self->lua;
-    if (!ask(self, KEY) || lua_isnil(lua, -1))
-        return script_fault(self->script, error);
-    int type = lua_type(lua, -1);
-    int64_t number = 0;
-    bool whole = type == LUA_TNUMBER && values_to_integer(lua, &number);
-    if (type != LUA_TSTRING && !whole)
-        return outcome(self, values_expected(self, KEY, "an integer, a string or nil"), error);
-    size_t length = sizeof number;
-    const void *bytes = whole ? (const void *)&number : lua_tolstring(lua, -1, &length);
-    BT_TRY(BT_RESERVE(self->key, self->key_capacity, length + 1, error));
-    memcpy(self->key, bytes, length);
-    self->key[length] = (char)type;
-    *made = (bt_key){self->key, length + 1};
-    return BT_OK;
+    return outcome(state, read_key(state, KEY, made), error);
+}
+
+static bt_status subproblem(void *state, bt_key *made, bt_error *error)
+{
+    return outcome(state, read_key(state, SUBPROBLEM, made), error);
 }
 
 static const char *name(const void *rules, bt_choice choice, char *text)
@@ -148,6 +180,31 @@ static bool has_start_state(interpreter *self)
     return !lua_isnil(self->lua, -1) || interpreter_expected(self, START, "the empty state");
 }
 
+static bool read_goal(script *self, interpreter *lua)
+{
+    if (!interpreter_has(lua, COST) || !interpreter_has(lua, GOAL))
+        return true;
+    lua_pushvalue(lua->lua, GOAL);
+    const char *goal = lua_type(lua->lua, -1) == LUA_TSTRING ? lua_tostring(lua->lua, -1) : "";
+    self->user.problem.goal = strcmp(goal, "max") == 0 ? BT_GOAL_MAX : BT_GOAL_MIN;
+    return strcmp(goal, "max") == 0 || strcmp(goal, "min") == 0 ||
+           interpreter_blame(lua, GOAL,
+                             "beside 'cost', goal must be \"min\" or \"max\", not %s; if the field "
+                             "means something else, rename it",
+                             interpreter_describe_top(lua->lua));
+}
+
+static bool read_subproblem(script *self, interpreter *lua)
+{
+    self->user.problem.subproblem = interpreter_has(lua, SUBPROBLEM) ? subproblem : NULL;
+    lua_pushvalue(lua->lua, SUBPROBLEM);
+    return lua_isnil(lua->lua, -1) || lua_isfunction(lua->lua, -1) ||
+           interpreter_blame(lua, 0,
+                             "subproblem must be a function, not %s; if the field means something "
+                             "else, rename it",
+                             interpreter_describe_top(lua->lua));
+}
+
 bool script_as_problem(script *self, interpreter *lua)
 {
     self->user.problem = (bt_problem){
@@ -163,6 +220,7 @@ bool script_as_problem(script *self, interpreter *lua)
         .key = interpreter_has(lua, KEY) ? key : NULL,
         .fault = script_fault,
         .text = {.name = name, .object = object, .draw = interpreter_has(lua, SHOW) ? draw : NULL}};
+    self->user.problem.memory = memory;
     self->user.is_number = is_number;
     if (interpreter_has(lua, BOUND) && !interpreter_has(lua, COST))
         return interpreter_blame(lua, BOUND, "a bound is of no use without a function 'cost'");
@@ -170,5 +228,5 @@ bool script_as_problem(script *self, interpreter *lua)
                lua, (function[]){START, CHOICES, APPLY, SOLVED, 0},
                "a problem needs start, choices, apply and solved, and a game start, "
                "moves and apply") &&
-           has_start_state(lua);
+           has_start_state(lua) && read_goal(self, lua) && read_subproblem(self, lua);
 }

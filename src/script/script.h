@@ -19,6 +19,8 @@ typedef enum function {
     UNDO,
     COST,
     BOUND,
+    SUBPROBLEM,
+    GOAL, /* a string */
     KEY,
     SHOW,
     MOVES,

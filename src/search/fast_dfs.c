@@ -1,38 +1,37 @@
-/* Depth-first backtracking over an explicit stack, with memoisation or branch and bound if they are
- * wanted. The loop is written once and built for each mode, so that a plain count pays for nothing
- * else.
+/* Depth-first backtracking over an explicit stack, with a visitor if one is given. The loop is
+ * written once and built for each mode, so that a plain count pays for nothing else.
  *
  * Invariant: when a node is entered or left, every level stands at a choice that has been made. A
- * node whose level is shared has solutions in other tasks, so its count is never remembered. */
+ * node whose level is shared has solutions in other tasks, so it is never left as whole. */
 #include "search/fast_dfs.h"
 
 #include "base/array.h"
-#include "base/count.h"
 #include "base/machine.h"
 
 #include <assert.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { NODES_PER_POLL = 4096 };
 
-typedef enum mode { COUNTING, COUNTING_LEAVES, REPORTING, REMEMBERING, BOUNDING } mode;
+typedef enum mode { COUNTING, COUNTING_LEAVES, REPORTING, VISITING } mode;
 
 bt_status bt_dfs_open(bt_dfs *dfs, const bt_problem *problem, bt_dfs_host host, bt_error *error)
 {
-    assert(!host.memo || (problem->key && !host.best));
-    assert(!host.best || (problem->cost && host.found));
+    assert(host.visitor || !host.random);
+    host.nodes_per_poll = host.nodes_per_poll ? host.nodes_per_poll : NODES_PER_POLL;
     *dfs = (bt_dfs){.host = host};
-    return bt_state_open(&dfs->state, problem, error);
+    BT_TRY(bt_state_open(&dfs->state, problem, error));
+    for (size_t i = 0; host.prefix && i < host.prefix->length; i++)
+        BT_TRY(bt_state_replay(&dfs->state, host.prefix->items[i], i, &dfs->stack.choices, error));
+    return BT_OK;
 }
 
 void bt_dfs_close(bt_dfs *dfs)
 {
     bt_state_close(&dfs->state);
-    for (size_t i = 0; i < dfs->node_count; i++)
-        bt_count_free(dfs->nodes[i].solutions);
-    free(dfs->nodes);
+    if (dfs->host.visitor)
+        dfs->host.visitor->methods->free(dfs->host.visitor);
     free(dfs->path.items);
     free(dfs->base.items);
     free(dfs->stack.levels);
@@ -51,7 +50,7 @@ bt_status bt_dfs_find_path(bt_dfs *dfs, bt_error *error)
     assert(!dfs->base.length && "a path would lack the levels under the stack");
     bt_choices *path = &dfs->path;
     BT_TRY(BT_RESERVE(path->items, path->capacity, dfs->stack.depth + 1, error));
-    dfs->path_kept = dfs->host.best ? dfs->unchanged : 0;
+    dfs->path_kept = dfs->host.visitor ? dfs->unchanged : 0;
     assert(dfs->path_kept <= dfs->stack.depth);
     for (path->length = dfs->path_kept; path->length < dfs->stack.depth; path->length++)
         path->items[path->length] = choice_at(dfs, path->length);
@@ -80,14 +79,14 @@ bt_status bt_dfs_rewind(bt_dfs *dfs, bt_error *error)
 }
 
 /* The stack is charged to the memory budget at each poll, but at once after a node with more
- * choices than the first of these, or when its counts have grown by the second. */
+ * choices than the first of these, or when its visitor has grown by the second. */
 enum { WIDE_NODE = 256, UNCHARGED_BYTES = 1 << 16 };
 
 static size_t stack_bytes(const bt_dfs *self)
 {
     return self->stack.choices.capacity * sizeof(bt_choice) +
-           self->stack.capacity * sizeof(bt_level) + self->node_count * sizeof *self->nodes +
-           self->count_bytes;
+           self->stack.capacity * sizeof(bt_level) +
+           (self->host.visitor ? self->host.visitor->bytes : 0);
 }
 
 static bt_status charge_stack(bt_dfs *self, bt_error *error)
@@ -99,82 +98,11 @@ static bt_status charge_stack(bt_dfs *self, bt_error *error)
     return BT_OK;
 }
 
-/* The node at the top of the stack, which has nothing yet. */
-static bt_status begin_node(bt_dfs *self, struct bt_dfs_node **node, bt_error *error)
-{
-    size_t place = self->stack.depth + 1;
-    while (self->node_count <= place) {
-        BT_TRY(BT_RESERVE(self->nodes, self->nodes_capacity, place + 1, error));
-        bt_count *solutions = self->host.memo ? bt_count_new_metered(&self->count_bytes) : NULL;
-        if (self->host.memo && !solutions)
-            return bt_fail_memory(error);
-        self->nodes[self->node_count++] = (struct bt_dfs_node){solutions, -INFINITY};
-    }
-    *node = &self->nodes[place];
-    (*node)->bound = (*node)[-1].bound;
-    if (self->host.memo)
-        bt_count_set((*node)->solutions, 0);
-    return BT_OK;
-}
-
-/* --- Entering a node. Each gives BT_END if nothing below it needs searching. --- */
-
-static bt_status enter_remembering(bt_dfs *self, bt_error *error)
-{
-    struct bt_dfs_node *node;
-    bt_key key = {0};
-    BT_TRY(begin_node(self, &node, error));
-    BT_TRY(bt_state_key(&self->state, &key, error));
-    bool hit = false;
-    if (key.bytes)
-        BT_TRY(bt_memo_lookup(self->host.memo, key, node->solutions, &hit, error));
-    if (!hit)
-        bt_count_set(node->solutions, self->state.problem.solved(self->state.own));
-    uint64_t solutions = bt_count_clipped(node->solutions);
-    if (solutions && self->host.found)
-        BT_TRY(self->host.found(self->host.context, solutions, 0, error));
-    return hit ? BT_END : BT_OK;
-}
-
-static bt_status raise_bound(bt_dfs *self, struct bt_dfs_node *node, bt_error *error)
-{
-    double bound = -INFINITY;
-    if (self->state.problem.bound)
-        BT_TRY(bt_rules_status(self->state.problem.bound(self->state.own, &bound, error), error));
-    node->bound = bound > node->bound ? bound : node->bound;
-    return BT_OK;
-}
-
-/* A bound that is too high could cut off the best solution, so one that is caught out is an error.
- * Sums of fractions may differ in their last bits. */
-static bt_status offer_solution(bt_dfs *self, double bound, bt_error *error)
-{
-    double cost = 0;
-    BT_TRY(bt_rules_status(self->state.problem.cost(self->state.own, &cost, error), error));
-    if (!isfinite(cost))
-        return bt_fail(error, BT_BAD_INPUT, "a solution's cost must be finite, not %g", cost);
-    if (bound - cost > 1e-12 * (1 + (cost < 0 ? -cost : cost)))
-        return bt_fail(error, BT_BAD_INPUT,
-                       "a solution at depth %zu costs %.15g, but a state above it has the bound "
-                       "%.15g; a bound must not exceed the cost of any solution below",
-                       self->stack.depth, cost, bound);
-    return cost < *self->host.best ? self->host.found(self->host.context, 1, cost, error) : BT_OK;
-}
-
-static bt_status enter_bounding(bt_dfs *self, bt_error *error)
-{
-    struct bt_dfs_node *node;
-    BT_TRY(begin_node(self, &node, error));
-    if (self->state.problem.solved(self->state.own))
-        BT_TRY(offer_solution(self, node->bound, error));
-    BT_TRY(raise_bound(self, node, error));
-    return node->bound < *self->host.best ? BT_OK : BT_END;
-}
-
+/* BT_END if nothing below the node needs searching. */
 BT_INLINE bt_status enter(bt_dfs *self, mode how, uint64_t *solutions, bt_error *error)
 {
-    if (how == REMEMBERING || how == BOUNDING)
-        return (how == BOUNDING ? enter_bounding : enter_remembering)(self, error);
+    if (how == VISITING)
+        return self->host.visitor->methods->enter(self->host.visitor, self, error);
     bool solved = self->state.problem.solved(self->state.own);
     *solutions += solved; /* one at a time, so centuries short of wrapping */
     return how == REPORTING && solved ? self->host.found(self->host.context, 1, 0, error) : BT_OK;
@@ -214,16 +142,19 @@ BT_INLINE cursor resume(bt_dfs *self, bt_level *top)
     return (cursor){top, top->next, top->end, self->stack.choices.items[top->next - 1]};
 }
 
-static bt_status remember(bt_dfs *self, bt_error *error)
+static void shuffle(bt_dfs *self, const cursor *at)
 {
-    bt_key key = {0};
-    BT_TRY(bt_state_key(&self->state, &key, error));
-    if (key.bytes)
-        bt_memo_store(self->host.memo, key, self->nodes[self->stack.depth + 1].solutions);
-    return BT_OK;
+    bt_choice *items = self->stack.choices.items;
+    for (size_t i = at->next + 1; i < at->end; i++) {
+        size_t other = at->next + bt_random_next(self->host.random) % (i - at->next + 1);
+        bt_choice moved = items[i];
+        items[i] = items[other];
+        items[other] = moved;
+    }
 }
 
-BT_INLINE bt_status pop(bt_dfs *self, mode how, cursor *at, bt_error *error)
+/* Says whether the level was this task's alone. */
+BT_INLINE bool pop(bt_dfs *self, cursor *at)
 {
     assert(self->stack.depth > 0 && self->stack.shared <= self->stack.depth);
     bt_stack *stack = &self->stack;
@@ -232,27 +163,23 @@ BT_INLINE bt_status pop(bt_dfs *self, mode how, cursor *at, bt_error *error)
     if (stack->depth)
         *at = resume(self, top - 1);
     if (stack->depth >= stack->shared)
-        return how == REMEMBERING ? remember(self, error) : BT_OK;
+        return true;
     stack->shared = stack->depth;
-    return BT_OK;
-}
-
-static bt_status add_to_parent(bt_dfs *self, size_t depth, bt_error *error)
-{
-    assert(depth + 1 < self->node_count);
-    BT_TRY(bt_count_move(self->nodes[depth].solutions, self->nodes[depth + 1].solutions, error));
-    return stack_bytes(self) > self->bytes + UNCHARGED_BYTES ? charge_stack(self, error) : BT_OK;
+    return false;
 }
 
 /* BT_END on leaving the root. */
-BT_INLINE bt_status leave(bt_dfs *self, mode how, const cursor *at, bt_error *error)
+BT_INLINE bt_status leave(bt_dfs *self, mode how, const cursor *at, bool whole, bt_error *error)
 {
     size_t depth = self->stack.depth;
-    if (how == REMEMBERING)
-        BT_TRY(add_to_parent(self, depth, error));
+    if (how == VISITING) {
+        BT_TRY(self->host.visitor->methods->leave(self->host.visitor, self, whole, error));
+        if (stack_bytes(self) > self->bytes + UNCHARGED_BYTES)
+            BT_TRY(charge_stack(self, error));
+    }
     if (!depth)
         return BT_END;
-    if (how == BOUNDING)
+    if (how == VISITING)
         self->unchanged = bt_min(self->unchanged, depth - 1);
     bt_state_undo(&self->state, at->choice);
     return BT_OK;
@@ -262,10 +189,8 @@ BT_INLINE bt_status leave(bt_dfs *self, mode how, const cursor *at, bt_error *er
 BT_INLINE bt_status advance(bt_dfs *self, mode how, cursor *at, bt_error *error)
 {
     for (;;) {
-        while (at->next == at->end) {
-            BT_TRY(pop(self, how, at, error));
-            BT_TRY(leave(self, how, at, error));
-        }
+        while (at->next == at->end)
+            BT_TRY(leave(self, how, at, pop(self, at), error));
         assert(at->next < at->end);
         bt_verdict verdict = {.legal = true};
         at->choice = self->stack.choices.items[at->next++];
@@ -283,10 +208,10 @@ BT_INLINE bool is_set(const atomic_bool *flag)
     return atomic_load_explicit(flag, memory_order_relaxed);
 }
 
-BT_INLINE bool is_due(const bt_dfs *self, unsigned nodes)
+BT_INLINE bool is_due(const bt_dfs *self, mode how, uint64_t nodes)
 {
-    bool due =
-        (nodes % NODES_PER_POLL == 0) | (is_set(self->host.stop) + is_set(self->host.wanted));
+    uint64_t mask = how == VISITING ? self->host.nodes_per_poll - 1 : NODES_PER_POLL - 1;
+    bool due = ((nodes & mask) == 0) | (is_set(self->host.stop) + is_set(self->host.wanted));
     return __builtin_expect(due, 0) && self->stack.depth;
 }
 
@@ -296,23 +221,33 @@ static bt_status poll(bt_dfs *self, bt_error *error)
     return self->host.poll(self->host.context, error);
 }
 
+/* These stay in registers while a task runs. */
+typedef struct tally {
+    uint64_t solutions, nodes;
+} tally;
+
 /* Starts by entering the root if the stack is empty. Gives BT_END when it is done. */
-BT_INLINE bt_status explore(bt_dfs *self, mode how, cursor at, uint64_t *solutions, bt_error *error)
+BT_INLINE bt_status explore(bt_dfs *self, mode how, cursor at, tally *made, bt_error *error)
 {
     if (self->stack.depth)
         BT_TRY(advance(self, how, &at, error));
-    for (unsigned nodes = 1;; nodes++) {
-        if (is_due(self, nodes)) {
+    for (;;) {
+        if (is_due(self, how, made->nodes + 1)) {
+            self->nodes = made->nodes;
             BT_TRY(poll(self, error));
             at.end = at.top->end;
         }
-        bt_status status = how == COUNTING_LEAVES ? BT_OK : enter(self, how, solutions, error);
+        made->nodes++;
+        bt_status status =
+            how == COUNTING_LEAVES ? BT_OK : enter(self, how, &made->solutions, error);
         if (status == BT_OK)
             status = push(self, &at, error);
+        if (status == BT_OK && how == VISITING && self->host.random)
+            shuffle(self, &at);
         if (status == BT_END && how == COUNTING_LEAVES)
-            enter(self, how, solutions, error);
+            enter(self, how, &made->solutions, error);
         if (status != BT_OK)
-            BT_TRY(status == BT_END ? leave(self, how, &at, error) : status);
+            BT_TRY(status == BT_END ? leave(self, how, &at, false, error) : status);
         BT_TRY(advance(self, how, &at, error));
     }
 }
@@ -389,26 +324,31 @@ static bt_status load_level(bt_dfs *self, const bt_choice **at, cursor *place, b
 /* Builds the stack that a task describes. */
 static bt_status load(bt_dfs *self, const bt_task *task, cursor *place, bt_error *error)
 {
-    struct bt_dfs_node *node;
+    bt_dfs_visitor *visitor = self->host.visitor;
     self->unchanged = 0;
     if (self->host.keeps_base)
         BT_TRY(move_base(self, task, error));
-    BT_TRY(begin_node(self, &node, error));
-    if (self->host.memo)
-        bt_count_set(self->nodes[0].solutions, 0);
     if (!task->length)
         return BT_OK;
     for (const bt_choice *at = task->items + self->base.length;;) {
-        if (self->host.best)
-            BT_TRY(raise_bound(self, node, error));
+        if (visitor)
+            BT_TRY(visitor->methods->pass(visitor, self, error));
         BT_TRY(load_level(self, &at, place, error));
         if (at == task->items + task->length)
             return BT_OK;
         assert(place->top);
         place->top->next = place->next + 1;
         BT_TRY(replay(self, self->stack.depth - 1, error));
-        BT_TRY(begin_node(self, &node, error));
     }
+}
+
+bt_status bt_dfs_suspend(bt_dfs *dfs, bt_task *task, bt_error *error)
+{
+    assert(!dfs->base.length);
+    BT_TRY(bt_stack_save(&dfs->stack, task, error));
+    bt_dfs_unwind(dfs);
+    dfs->stack.depth = dfs->stack.shared = dfs->stack.choices.length = 0;
+    return BT_END;
 }
 
 bt_status bt_dfs_split(bt_dfs *dfs, bt_task *task, bt_error *error)
@@ -424,28 +364,27 @@ bt_status bt_dfs_split(bt_dfs *dfs, bt_task *task, bt_error *error)
     return BT_OK;
 }
 
-static bt_status dispatch_mode(bt_dfs *self, cursor at, uint64_t *solutions, bt_error *error)
+BT_INLINE bt_status dispatch_mode(bt_dfs *self, cursor at, tally *made, bt_error *error)
 {
-    if (self->host.memo)
-        return explore(self, REMEMBERING, at, solutions, error);
-    if (self->host.best)
-        return explore(self, BOUNDING, at, solutions, error);
+    if (self->host.visitor)
+        return explore(self, VISITING, at, made, error);
     if (self->host.found)
-        return explore(self, REPORTING, at, solutions, error);
-    return self->state.problem.never_extends ? explore(self, COUNTING_LEAVES, at, solutions, error)
-                                             : explore(self, COUNTING, at, solutions, error);
+        return explore(self, REPORTING, at, made, error);
+    return self->state.problem.never_extends ? explore(self, COUNTING_LEAVES, at, made, error)
+                                             : explore(self, COUNTING, at, made, error);
 }
 
 bt_status bt_dfs_run(bt_dfs *dfs, const bt_task *task, bt_count *total, bt_error *error)
 {
-    const bt_dfs_host *host = &dfs->host;
-    uint64_t solutions = 0;
+    bt_dfs_visitor *visitor = dfs->host.visitor;
+    tally made = {.nodes = dfs->nodes};
     cursor at = {0};
     assert(!dfs->stack.depth && !dfs->stack.shared && "the last task was finished");
     BT_TRY(load(dfs, task, &at, error));
-    bt_status status = dispatch_mode(dfs, at, &solutions, error);
+    bt_status status = dispatch_mode(dfs, at, &made, error);
+    dfs->nodes = made.nodes;
     if (status != BT_END)
         return status;
-    return host->memo ? bt_count_add(total, dfs->nodes[0].solutions, error)
-                      : bt_count_add_u64(total, solutions, error);
+    return visitor ? visitor->methods->collect(visitor, total, error)
+                   : bt_count_add_u64(total, made.solutions, error);
 }

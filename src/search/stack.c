@@ -65,6 +65,24 @@ bt_status bt_stack_split(bt_stack *stack, bt_task *task, bt_error *error)
     return BT_OK;
 }
 
+bt_status bt_stack_save(const bt_stack *stack, bt_task *task, bt_error *error)
+{
+    assert(stack->depth > 0);
+    const bt_choice *items = stack->choices.items;
+    task->length = 0;
+    for (size_t i = 0; i < stack->depth; i++) {
+        const bt_level *level = &stack->levels[i];
+        bt_choice signature =
+            i < stack->shared ? level->signature
+                              : bt_task_signature(items + level->first, level->end - level->first);
+        BT_TRY(bt_choices_add(task, signature, error));
+        BT_TRY(bt_choices_add(task, (bt_choice)(level->end - level->next + 1), error));
+        for (size_t at = level->next - 1; at < level->end; at++)
+            BT_TRY(bt_choices_add(task, items[at], error));
+    }
+    return BT_OK;
+}
+
 bool bt_stack_narrow(bt_stack *stack, const bt_choice **at)
 {
     assert(stack->depth > 0);

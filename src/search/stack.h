@@ -33,6 +33,10 @@ typedef struct bt_stack {
  * that has been made. The task stays empty if there is nothing to give. */
 bt_status bt_stack_split(bt_stack *stack, bt_task *task, bt_error *error);
 
+/* Writes all the work that is left into `task`, with the top level's own choice. Each level must
+ * stand at a choice that has been made. */
+bt_status bt_stack_save(const bt_stack *stack, bt_task *task, bt_error *error);
+
 /* The top level has just been given all of its choices. Keeps those that the task names at `*at`,
  * and moves on from there. False if they are not the choices that the task's maker saw. */
 bool bt_stack_narrow(bt_stack *stack, const bt_choice **at);

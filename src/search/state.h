@@ -40,6 +40,21 @@ static inline bt_status bt_state_key(const bt_state *state, bt_key *key, bt_erro
     return bt_rules_status(state->problem.key(state->own, key, error), error);
 }
 
+static inline bt_status bt_state_subproblem(const bt_state *state, bt_key *key, bt_error *error)
+{
+    *key = (bt_key){0};
+    BT_TRY(bt_rules_status(state->problem.subproblem(state->own, key, error), error));
+    if (key->bytes)
+        return BT_OK;
+    bt_fail(error, BT_BAD_INPUT, "every state must have a subproblem");
+    return BT_BAD_INPUT;
+}
+
+static inline bool bt_state_solved(const bt_state *state)
+{
+    return state->problem.solved(state->own);
+}
+
 static inline bt_status bt_state_apply(bt_state *state, bt_choice choice, bt_verdict *verdict,
                                        bt_error *error)
 {
@@ -52,5 +67,10 @@ static inline void bt_state_undo(bt_state *state, bt_choice choice)
 {
     state->problem.undo(state->own, choice);
 }
+
+/* Makes a choice that is known to be legal at this depth. Rules may count on being asked for their
+ * choices first, so it asks, into `scratch`, which it finds and leaves empty. */
+bt_status bt_state_replay(bt_state *state, bt_choice choice, size_t depth, bt_choices *scratch,
+                          bt_error *error);
 
 #endif

@@ -3,9 +3,10 @@
  * Invariant: every level below the top holds a legal choice that has been applied to the state.
  * So does the top when `filled` equals `depth`. Levels up to `floor` are a prefix, never shifted.
  */
-#include "search/state.h"
+#include "search/stepped_dfs.h"
 
 #include "base/array.h"
+#include "search/restriction.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -20,6 +21,7 @@ typedef struct level {
 typedef enum phase { TEST_SOLVED, DESCEND, ADVANCE } phase;
 
 struct bt_search {
+    bt_restriction simple_paths;
     bt_state state;
     bt_choices choices; /* of every level, end to end */
     level *levels;
@@ -37,7 +39,8 @@ bt_status bt_search_new(const bt_problem *problem, bt_search **search, bt_error 
     if (!made)
         return bt_fail_memory(error);
     *made = (bt_search){.ceiling = SIZE_MAX, .memory = SIZE_MAX, .phase = TEST_SOLVED};
-    bt_status status = bt_state_open(&made->state, problem, error);
+    bt_restriction_init(&made->simple_paths, problem, bt_restriction_defaults(SIZE_MAX));
+    bt_status status = bt_state_open(&made->state, &made->simple_paths.problem, error);
     if (status == BT_OK)
         *search = made;
     else
@@ -50,6 +53,7 @@ void bt_search_free(bt_search *search)
     if (!search)
         return;
     bt_state_close(&search->state);
+    bt_restriction_close(&search->simple_paths);
     free(search->choices.items);
     free(search->levels);
     free(search->stack);
@@ -187,6 +191,17 @@ bt_status bt_search_restart(bt_search *search, const bt_choice *prefix, size_t l
     return status;
 }
 
+bt_state *bt_search_state(bt_search *search)
+{
+    return &search->state;
+}
+
+void bt_search_skip(bt_search *search)
+{
+    assert(search->filled == search->depth);
+    search->phase = ADVANCE;
+}
+
 void bt_search_limit_depth(bt_search *search, size_t depth)
 {
     search->ceiling = depth;
@@ -195,6 +210,7 @@ void bt_search_limit_depth(bt_search *search, size_t depth)
 void bt_search_limit_memory(bt_search *search, size_t bytes)
 {
     search->memory = bytes;
+    search->simple_paths.memory.left = bytes;
 }
 
 const bt_choice *bt_search_stack(const bt_search *search, size_t *depth)

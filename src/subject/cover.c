@@ -2,6 +2,8 @@
 #include "subject/cover.h"
 
 #include "base/array.h"
+#include "run/settings.h"
+#include "search/problem.h"
 
 static bt_status count(const bt_subject *subject, bt_run *run, bt_count *total, bt_error *error)
 {
@@ -14,10 +16,15 @@ static bt_status list(const bt_subject *subject, bt_run *run, bt_solution_visit 
     return bt_cover_list(subject->instance, run, visit, context, error);
 }
 
+/* The cover solver has an order of its own, so a random one takes the plain rules. */
 static bt_status solve(const bt_subject *subject, bt_run *run, bt_solution *solution,
                        bt_error *error)
 {
-    return bt_cover_solve(subject->instance, run, solution, error);
+    if (!bt_run_settings(run).seeded)
+        return bt_cover_solve(subject->instance, run, solution, error);
+    BT_TRY(bt_problem_solve(&subject->problem, run, solution, error));
+    bt_choices_sort(&(bt_choices){.items = solution->choices, .length = solution->length});
+    return BT_OK;
 }
 
 static bt_status estimate(const bt_subject *subject, const bt_probing *probing, bt_run *run,

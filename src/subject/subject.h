@@ -30,7 +30,7 @@ typedef struct bt_subject {
                        */
 } bt_subject;
 
-/* The first five behave as the library's functions on a bt_problem. None is NULL. */
+/* Most behave as the library's functions on a bt_problem. None of the first six is NULL. */
 typedef struct bt_subject_methods {
     bt_status (*count)(const bt_subject *subject, bt_run *run, bt_count *total, bt_error *error);
     bt_status (*list)(const bt_subject *subject, bt_run *run, bt_solution_visit *visit,
@@ -45,6 +45,12 @@ typedef struct bt_subject_methods {
                        bt_units **units, bt_error *error);
     /* Writes why there is no solution, and returns true, if that is plain to see. */
     bool (*explain)(const bt_subject *subject, char *text, size_t size);
+
+    /* These two are only for a subject whose problem has costs. */
+    bt_status (*count_by_cost)(const bt_subject *subject, bt_run *run, bt_cost_visit *visit,
+                               void *context, bt_error *error);
+    bt_status (*list_with_costs)(const bt_subject *subject, bt_run *run, bt_costed_visit *visit,
+                                 void *context, bt_error *error);
 } bt_subject_methods;
 
 /* The clock would end each estimate at another probe. So that a seed repeats an estimate, this

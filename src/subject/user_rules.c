@@ -20,6 +20,18 @@ static bt_status list(const bt_subject *subject, bt_run *run, bt_solution_visit 
     return bt_problem_list(&subject->problem, run, visit, context, error);
 }
 
+static bt_status count_by_cost(const bt_subject *subject, bt_run *run, bt_cost_visit *visit,
+                               void *context, bt_error *error)
+{
+    return bt_problem_count_by_cost(&subject->problem, run, visit, context, error);
+}
+
+static bt_status list_with_costs(const bt_subject *subject, bt_run *run, bt_costed_visit *visit,
+                                 void *context, bt_error *error)
+{
+    return bt_problem_list_with_costs(&subject->problem, run, visit, context, error);
+}
+
 static bt_status solve(const bt_subject *subject, bt_run *run, bt_solution *solution,
                        bt_error *error)
 {
@@ -59,7 +71,9 @@ static const bt_subject_methods METHODS = {.count = count,
                                            .solve = solve,
                                            .estimate = estimate,
                                            .units = cut,
-                                           .explain = explain};
+                                           .explain = explain,
+                                           .count_by_cost = count_by_cost,
+                                           .list_with_costs = list_with_costs};
 
 bt_subject bt_user_rules_subject(bt_user_rules *rules)
 {

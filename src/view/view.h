@@ -25,6 +25,7 @@ typedef struct bt_view {
     bool rejected;  /* a tree includes the tries that failed */
     bool each_move; /* a game's recursion goes on after a winning move, and finds the plies */
     bool value_only;
+    bool remember; /* a subproblem or a position that was met before is a leaf */
 } bt_view;
 
 /* The first failure of the rules, for the caller to ask before it takes a view as whole. */

@@ -13,10 +13,11 @@ SOURCE = ROOT / "src"
 # A folder may include only its own headers, and those of the rows above it.
 LAYERS = [
     ["base"],
-    ["device", "search"],
+    ["device", "graph", "search"],
     ["run"],
     ["estimate"],
     ["parallel"],
+    ["problem"],
     ["queens", "cover", "game"],
     ["subject"],
     ["view", "script", "ledger", "cluster"],

@@ -53,6 +53,10 @@ static bt_status open_with(user_rules_open *open, const command_options *options
         return bt_fail(error, BT_BAD_INPUT,
                        "%s has no function to draw a state, so leave out --show",
                        options->words[1]);
+    option_set about_costs = options->given & COST_OPTIONS;
+    if (status == BT_OK && about_costs && !rules->is_game && !rules->problem.cost)
+        return bt_fail(error, BT_BAD_INPUT, "%s has no function 'cost', which --%s needs",
+                       options->words[1], OPTIONS[__builtin_ctzll(about_costs)].name);
     return status;
 }
 
@@ -111,6 +115,7 @@ static bt_status draw(void *instance, output *out, const bt_choice *choices, siz
 
 static const command_subject USER_PROBLEM = {.kind = PROBLEM,
                                              .close = close_rules,
+                                             .options = COST_OPTIONS,
                                              .problem = problem,
                                              .write = write_choices,
                                              .draw = draw,
@@ -129,6 +134,7 @@ const command_subject SCRIPT = {.kind = EITHER,
                                 .open = open_script,
                                 .close = close_rules,
                                 .resolve = kind_of,
+                                .options = COST_OPTIONS,
                                 .may_hang = true};
 const command_subject PLUGIN = {.kind = EITHER,
                                 .name = "PATH.so",
@@ -137,4 +143,5 @@ const command_subject PLUGIN = {.kind = EITHER,
                                 .open = open_plugin,
                                 .close = close_rules,
                                 .resolve = kind_of,
+                                .options = COST_OPTIONS,
                                 .may_hang = true};

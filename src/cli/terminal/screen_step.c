@@ -9,6 +9,7 @@
 
 #include <assert.h>
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 enum { STACK_COLUMNS = 22, GUTTER = 3, SENTENCE_ROWS = 2 };
@@ -71,7 +72,9 @@ static void paint_record(screen *surface, area room, bt_history *steps, size_t d
     if (stack->rejected && !top && depth == now->verdict.conflict)
         note = "  conflict";
     else if (top && now->kind == BT_STEP_SOLUTION)
-        note = "  solution";
+        note = now->improves ? "  new best" : "  solution";
+    else if (top && (now->kind == BT_STEP_PRUNE || now->kind == BT_STEP_RECALL))
+        note = now->kind == BT_STEP_PRUNE ? "  pruned" : "  remembered";
     int taken = screen_write(surface, room, BOLD_PEN, top ? "> " : "  ");
     taken += screen_write(surface, after(room, taken), top ? BOLD_PEN : PLAIN_PEN,
                           bt_narrate_record(stack, depth).text);
@@ -107,6 +110,9 @@ static void paint_stack(screen *surface, area room, bt_history *steps)
         snprintf(text + length, sizeof text - (size_t)length, ", solutions %" PRIu64,
                  now->solutions);
     screen_write(surface, take_top(&room, room.rows > 2), PLAIN_PEN, text);
+    snprintf(text, sizeof text, "best cost %s", bt_narrate_number(now->best).text);
+    if (!isnan(now->best))
+        screen_write(surface, take_top(&room, room.rows > 2), FOUND_PEN, text);
     if (steps->stack.shown->game)
         paint_mover(surface, take_top(&room, room.rows > 2), steps);
     take_top(&room, room.rows > 8);

@@ -7,14 +7,16 @@
 #include <assert.h>
 #include <stdlib.h>
 
-bt_status write_count(command_context *self, const bt_count *total, bool complete, bt_error *error)
+bt_status write_count(command_context *self, const bt_count *total, bool complete, uint64_t nodes,
+                      bt_error *error)
 {
     assert(total || !complete);
     char *digits = total ? bt_count_to_text(total) : NULL;
     if (total && !digits)
         return bt_fail_memory(error);
     if (self->out.format == OUTPUT_JSON)
-        output_json(&self->out, json_pack("{s:s?, s:b}", "count", digits, "complete", complete));
+        output_json(&self->out, json_pack("{s:s?, s:b, s:o*}", "count", digits, "complete",
+                                          complete, "nodes", output_json_nodes(nodes)));
     else if (digits)
         output_print(&self->out, "%s\n", digits);
     free(digits);
@@ -25,7 +27,7 @@ bt_status write_no_count(command_context *self, bt_status status)
 {
     assert(status != BT_OK);
     if (status != BT_BAD_INPUT && !self->out.target.partial)
-        write_count(self, NULL, false, NULL);
+        write_count(self, NULL, false, 0, NULL);
     return status;
 }
 
@@ -36,7 +38,7 @@ bt_status answer_count(command_context *self, count_method *method, bt_error *er
         return bt_fail_memory(error);
     bt_status status = method(self, total, error);
     status = status == BT_OK || status == BT_LIMIT_REACHED
-                 ? write_count(self, total, status == BT_OK, error)
+                 ? write_count(self, total, status == BT_OK, bt_run_nodes(self->run), error)
                  : write_no_count(self, status);
     bt_count_free(total);
     return status;

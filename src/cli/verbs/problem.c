@@ -5,10 +5,13 @@
 #include "cli/progress_bar.h"
 #include "cli/verbs/count.h"
 #include "cli/verbs/unit_count.h"
+#include "search/cost.h"
 #include "view/model/narrate.h"
 
 #include <assert.h>
+#include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 static bool remark_on_reason(const command_context *self)
 {
@@ -23,7 +26,8 @@ static void refute(command_context *self)
 {
     self->refuted = true;
     if (!remark_on_reason(self))
-        output_remark("no solution exists");
+        output_remark("no solution exists%s",
+                      self->options->given & COST_LIMITS ? " within the limits on its cost" : "");
 }
 
 static bt_status count_solutions(command_context *self, bt_count *total, bt_error *error)
@@ -31,10 +35,37 @@ static bt_status count_solutions(command_context *self, bt_count *total, bt_erro
     return self->opened.methods->count(&self->opened, self->run, total, error);
 }
 
+static bool write_cost_count(void *context, double cost, const bt_count *solutions)
+{
+    output *out = context;
+    char *digits = bt_count_to_text(solutions);
+    if (!digits)
+        return output_fail_memory(out);
+    bool written = out->format == OUTPUT_JSON
+                       ? output_print(out, "{\"cost\": %s, \"count\": \"%s\"}\n",
+                                      bt_cost_format(cost).text, digits)
+                       : output_print(out, "%s%s%s\n", bt_cost_format(cost).text,
+                                      output_separator(out), digits);
+    free(digits);
+    return written;
+}
+
+static bt_status count_by_cost(command_context *self, bt_error *error)
+{
+    if (self->options->limit)
+        return bt_fail(error, BT_BAD_INPUT,
+                       "--limit would leave every cost's count unfinished, so it does not go with "
+                       "--by-cost");
+    bt_status status = self->opened.methods->count_by_cost(&self->opened, self->run,
+                                                           write_cost_count, &self->out, error);
+    return status == BT_OK ? BT_OK : write_no_count(self, status);
+}
+
 bt_status problem_count(command_context *self, bt_error *error)
 {
-    BT_TRY(unit_count_is_wanted(self->options) ? count_by_units(self, error)
-                                               : answer_count(self, count_solutions, error));
+    BT_TRY(unit_count_is_wanted(self->options)    ? count_by_units(self, error)
+           : self->options->given & WITH(BY_COST) ? count_by_cost(self, error)
+                                                  : answer_count(self, count_solutions, error));
     remark_on_reason(self);
     return BT_OK;
 }
@@ -82,11 +113,26 @@ static bool write_solution(void *context, const bt_choice *choices, size_t lengt
     return self->status == BT_OK && !command->out.failure;
 }
 
+static bool write_solution_and_cost(void *context, const bt_choice *choices, size_t length,
+                                    double cost)
+{
+    listing *self = context;
+    char more[64];
+    snprintf(more, sizeof more, ", \"cost\": %s", bt_cost_format(cost).text);
+    write_line(self->command, choices, length, more);
+    self->any = true;
+    return !self->command->out.failure;
+}
+
 bt_status problem_list(command_context *self, bt_error *error)
 {
+    const bt_subject *subject = &self->opened;
     listing done = {.command = self};
     bt_status status =
-        self->opened.methods->list(&self->opened, self->run, write_solution, &done, error);
+        subject->problem.cost && self->out.format == OUTPUT_JSON
+            ? subject->methods->list_with_costs(subject, self->run, write_solution_and_cost, &done,
+                                                error)
+            : subject->methods->list(subject, self->run, write_solution, &done, error);
     if (done.status != BT_OK)
         return bt_fail(error, done.status, "%s", done.error.message);
     if (status == BT_OK && !done.any)
@@ -94,14 +140,14 @@ bt_status problem_list(command_context *self, bt_error *error)
     return status == BT_LIMIT_REACHED ? BT_OK : status;
 }
 
-/* The fewest digits that read back as the same number. */
-static void write_cost(double cost, char *text, size_t size)
+static void remark_on_cost(const command_context *self, double cost, bool proved)
 {
-    snprintf(text, size,
-             cost > -1e16 && cost < 1e16 && cost == (double)(int64_t)cost ? "%.0f" : "%.15g",
-             cost + 0.0);
-    if (strtod(text, NULL) != cost)
-        snprintf(text, size, "%.17g", cost);
+    const char *best = self->opened.problem.goal == BT_GOAL_MAX ? "greatest" : "least";
+    if (proved)
+        output_remark("cost %s, the %s there is%s", bt_cost_format(cost).text, best,
+                      self->options->given & COST_LIMITS ? " within the limits" : "");
+    else
+        output_remark("cost %s, the best so far, not proved %s", bt_cost_format(cost).text, best);
 }
 
 /* Once a budget has ended, the rules may be in no state to draw. */
@@ -109,11 +155,14 @@ static bt_status write_best(command_context *self, const bt_solution *best, bool
                             bt_error *error)
 {
     bool costed = self->opened.problem.cost, drawn = self->options->given & WITH(SHOW);
-    char cost[32], more[96] = "";
-    write_cost(best->cost, cost, sizeof cost);
+    char more[160] = "";
+    uint64_t nodes = bt_run_nodes(self->run);
     if (costed)
-        snprintf(more, sizeof more, ", \"cost\": %s, \"proved\": %s%s", cost,
-                 proved ? "true" : "false", proved ? "" : ", \"complete\": false");
+        snprintf(more, sizeof more, ", \"cost\": %s, \"proved\": %s%s",
+                 bt_cost_format(best->cost).text, proved ? "true" : "false",
+                 proved ? "" : ", \"complete\": false");
+    if (nodes)
+        sprintf(strchr(more, 0), ", \"nodes\": \"%" PRIu64 "\"", nodes);
     if (drawn) {
         bt_status status = self->subject->draw(self->instance, &self->out, best->choices,
                                                best->length, proved ? error : NULL);
@@ -125,8 +174,7 @@ static bt_status write_best(command_context *self, const bt_solution *best, bool
         write_line(self, best->choices, best->length, more);
     output_flush(&self->out);
     if (costed && (!proved || self->out.format != OUTPUT_JSON))
-        output_remark("cost %s, %s", cost,
-                      proved ? "the least there is" : "the best so far, not proved least");
+        remark_on_cost(self, best->cost, proved);
     return BT_OK;
 }
 
@@ -142,7 +190,8 @@ bt_status problem_solve(command_context *self, bt_error *error)
     if (status != BT_END)
         return status;
     if (self->out.format == OUTPUT_JSON)
-        output_json(&self->out, json_pack("{s:n}", "solution"));
+        output_json(&self->out, json_pack("{s:n, s:o*}", "solution", "nodes",
+                                          output_json_nodes(bt_run_nodes(self->run))));
     refute(self);
     return BT_OK;
 }

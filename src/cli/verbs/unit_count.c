@@ -22,8 +22,9 @@
 /* All that bears on what the units are. */
 static ledger_problem describe(const command_options *options, const bt_units *units)
 {
-    static const option_id DESCRIBED[] = {OPTION_START, OPTION_BASE, OPTION_DIAGONALS,
-                                          OPTION_UNIQUE, OPTION_UNITS};
+    static const option_id DESCRIBED[] = {OPTION_START,  OPTION_BASE,     OPTION_DIAGONALS,
+                                          OPTION_UNIQUE, OPTION_MIN_COST, OPTION_MAX_COST,
+                                          OPTION_UNITS};
     char text[400] = "";
     for (int i = 1; i < options->word_count; i++)
         snprintf(strchr(text, 0), sizeof text - strlen(text), " %s", options->words[i]);
@@ -97,7 +98,8 @@ void unit_count_close(unit_count *self)
 
 bool unit_count_is_wanted(const command_options *options)
 {
-    return options->given & UNIT_OPTIONS || (cluster_has_followers() && !options->limit);
+    return options->given & UNIT_OPTIONS ||
+           (cluster_has_followers() && !(options->given & WHOLE_TREE_OPTIONS));
 }
 
 /* --- Counting --- */
@@ -210,6 +212,15 @@ static bt_status check_options(const command_options *options, bt_error *error)
         return bt_fail(error, BT_BAD_INPUT,
                        "--limit stops halfway through a unit, so it does not go with --ledger, "
                        "--shard or --units");
+    if (options->given & WITH(OPTIMAL))
+        return bt_fail(
+            error, BT_BAD_INPUT,
+            "no unit knows the best cost, so --optimal does not go with --ledger, --shard "
+            "or --units; find it with solve, and give it as --max-cost or --min-cost");
+    if (options->given & WITH(BY_COST))
+        return bt_fail(error, BT_BAD_INPUT,
+                       "a unit has one count, so --by-cost does not go with --ledger, --shard or "
+                       "--units; count each cost with --min-cost and --max-cost");
     if (options->given & WITH(SHARD) && options->given & WITH(UNIQUE) &&
         !(options->given & WITH(LEDGER)))
         return bt_fail(error, BT_BAD_INPUT,
@@ -265,7 +276,7 @@ static bt_status answer(counter *self, bt_error *error)
         output_remark("shard %s is done; %s", options->values[OPTION_SHARD],
                       has_number ? "this is its subtotal"
                                  : "'backtrack merge' gives the total from the shards' ledgers");
-    return write_count(command, has_number ? self->known.sum : NULL, !part, error);
+    return write_count(command, has_number ? self->known.sum : NULL, !part, 0, error);
 }
 
 bt_status count_by_units(command_context *command, bt_error *error)

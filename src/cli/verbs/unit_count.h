@@ -6,6 +6,9 @@
 #include "cluster/cluster.h"
 #include "ledger/ledger.h"
 
+/* Their answers are no sums over units. */
+#define WHOLE_TREE_OPTIONS (WITH(LIMIT) | WITH(OPTIMAL) | WITH(BY_COST))
+
 typedef struct unit_count {
     command_context *command;
     bt_units *units;

@@ -44,9 +44,15 @@ static bt_status show(command_context *self, view_method *method, bt_error *erro
                     .limit = options->limit,
                     .rejected = options->given & WITH(REJECTED),
                     .each_move = options->given & WITH(EACH_MOVE),
-                    .value_only = options->given & WITH(VALUE_ONLY)};
+                    .value_only = options->given & WITH(VALUE_ONLY),
+                    .remember = options->given & WITH(REMEMBER)};
     if (self->subject->kind == PROBLEM) {
         made.problem = &problem->problem;
+        if (made.remember && !made.problem->subproblem && !made.problem->key)
+            return bt_fail(error, BT_BAD_INPUT,
+                           "--remember needs rules with a function 'subproblem' or 'key', to know "
+                           "a state again; %s has neither",
+                           options->words[1]);
         if (problem->methods->explain(problem, remark.text, sizeof remark.text))
             made.remark = remark.text;
         BT_TRY(method(self, &made, error));

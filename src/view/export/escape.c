@@ -3,6 +3,7 @@
 #include "view/export/escape.h"
 
 #include "base/character.h"
+#include "search/cost.h"
 
 #include <string.h>
 
@@ -135,4 +136,12 @@ void bt_escape_shell(FILE *file, const char *text)
     fputs(quote, file);
     escape(file, text, shell_rule);
     fputs(quote, file);
+}
+
+void bt_escape_json_cost(FILE *file, const char *before, const char *key, double cost,
+                         const char *after)
+{
+    if (!isnan(cost))
+        fprintf(file, "%s\"%s\": %s%s", before, key,
+                isinf(cost) ? "null" : bt_cost_format(cost).text, after);
 }

@@ -19,4 +19,9 @@ void bt_escape_shell(FILE *file, const char *text);
 /* For one line of a terminal or a text file. */
 void bt_escape_plain(FILE *file, const char *text);
 
+/* Writes a cost as a member of a JSON object, between two texts, or nothing for NAN. JSON has no
+ * infinity, so that is null. */
+void bt_escape_json_cost(FILE *file, const char *before, const char *key, double cost,
+                         const char *after);
+
 #endif

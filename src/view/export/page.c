@@ -9,6 +9,7 @@
 #include "base/intern.h"
 
 #include <assert.h>
+#include <math.h>
 #include <string.h>
 
 enum { STEPS_MAX = 100000, BYTES_MAX = 16 << 20, CELLS_MAX = 50000000 };
@@ -76,6 +77,16 @@ static void put_drawing(recorder *self)
     self->cells += rows * columns;
 }
 
+static void put_finding(recorder *self, const bt_step *now)
+{
+    put_text(self, now->kind == BT_STEP_PRUNE    ? "pruned"
+                   : now->kind == BT_STEP_RECALL ? "remembered"
+                   : now->improves               ? "best"
+                                                 : "solution");
+    put_text(self, now->kind == BT_STEP_SOLUTION ? bt_narrate_costs(now->cost, NAN).text : "");
+    put_text(self, isnan(now->best) ? "" : bt_narrate_number(now->best).text);
+}
+
 static bt_status put_step(recorder *self, const bt_step *before, const bt_step *now,
                           bt_error *error)
 {
@@ -88,12 +99,16 @@ static bt_status put_step(recorder *self, const bt_step *before, const bt_step *
     put_text(self, bt_narrate_step(stack, before, now).text);
     if (now->kind == BT_STEP_VALUE)
         put_text(self, bt_step_is_settled(now) ? bt_value_label(now->outcome.value) : "unsettled");
+    else if (now->kind == BT_STEP_SOLUTION || now->kind == BT_STEP_PRUNE ||
+             now->kind == BT_STEP_RECALL)
+        put_finding(self, now);
     if (is_node) {
         put_text(self, now->depth ? bt_replay_name(stack, now->depth, now->choice) : "");
         put_text(self, now->depth ? bt_narrate_record(stack, now->depth).text : "start");
         put(self, self->shown->game ? (size_t)now->mover
                   : stack->rejected ? 1 + now->verdict.conflict
                                     : 0);
+        put_text(self, bt_narrate_costs(now->cost, now->bound).text);
         put_drawing(self);
     }
     fputc(']', self->file);
@@ -131,12 +146,22 @@ static void put_table(FILE *file, const char *name, const bt_intern_table *table
     fputs("],", file);
 }
 
+/* The lines for the memo and for bounds are left out where they could never run. */
+static bool applies(const bt_view *shown, const bt_pseudocode_line *line)
+{
+    if (strcmp(line->roles, "prune") == 0)
+        return shown->problem->cost && shown->problem->bound;
+    return shown->remember || strcmp(line->roles, "recall") != 0;
+}
+
 static void put_form(const recorder *self, const bt_pseudocode *form)
 {
     fputs("{\"title\":", self->file);
     bt_escape_json(self->file, form->title);
     fprintf(self->file, ",\"array\":\"%s\",\"lines\":[", form->array ? form->array : "");
     for (const bt_pseudocode_line *at = form->lines; at->text; at++) {
+        if (!applies(self->shown, at))
+            continue;
         fputs(at == form->lines ? "[" : ",[", self->file);
         bt_escape_json(self->file, self->shown->each_move && at->with_each_move ? at->with_each_move
                                                                                 : at->text);

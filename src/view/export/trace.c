@@ -48,6 +48,23 @@ static void write_value(FILE *file, const bt_step *now)
         fprintf(file, ", \"plies\": %d", now->outcome.plies);
 }
 
+static void write_costs(FILE *file, const bt_step *now)
+{
+    bt_escape_json_cost(file, ", ", "cost", now->kind == BT_STEP_END ? now->best : now->cost, "");
+    bt_escape_json_cost(file, ", ", "bound", now->bound, "");
+    if (now->kind == BT_STEP_PRUNE)
+        bt_escape_json_cost(file, ", ", "best_cost", now->best, "");
+    fputs(now->improves ? ", \"new_best\": true" : "", file);
+}
+
+static void write_recall(FILE *file, const bt_step *now)
+{
+    if (now->recalled_solutions < UINT64_MAX)
+        fprintf(file, ", \"solutions\": \"%" PRIu64 "\"", now->recalled_solutions);
+    else
+        fputs(", \"solutions\": null", file);
+}
+
 static void write_step(FILE *file, bt_replay *stack, const bt_step *now)
 {
     bool game = stack->shown->game;
@@ -56,13 +73,17 @@ static void write_step(FILE *file, bt_replay *stack, const bt_step *now)
         write_try(file, stack, now);
     if (now->kind == BT_STEP_SOLUTION)
         write_solution(file, stack);
+    write_costs(file, now);
+    if (now->kind == BT_STEP_RECALL && !stack->shown->problem->bound)
+        write_recall(file, now);
+    fputs(now->recalled ? ", \"remembered\": true" : "", file);
     if (game && (now->kind == BT_STEP_VALUE || now->kind == BT_STEP_END))
         write_value(file, now);
     if (game && now->kind != BT_STEP_POP)
         write_text(file, "position", bt_replay_position(stack));
     fprintf(file, ", \"filled\": %zu", now->filled);
     if (now->kind == BT_STEP_END && !game)
-        fprintf(file, ", \"solutions\": \"%" PRIu64 "\"", now->solutions);
+        write_text(file, "solutions", now->total);
     if (now->kind == BT_STEP_END)
         fprintf(file, ", \"tries\": \"%" PRIu64 "\", \"complete\": %s", now->tries,
                 truth(!now->stopped));

@@ -5,7 +5,9 @@
 #include "base/array.h"
 
 #include <assert.h>
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { TRIES_MAX = 3000000, HEIGHT_MAX = 1000 };
 
@@ -32,6 +34,9 @@ static bt_status add_node(bt_tree *self, size_t *top, const bt_step *now, bt_err
                                               .end = self->count + 1,
                                               .choice = now->choice,
                                               .rejected = !legal,
+                                              .cost = now->cost,
+                                              .bound = now->bound,
+                                              .recalled_cost = NAN,
                                               .cut = legal && now->depth == self->shown->depth};
     self->height = bt_max(self->height, now->depth);
     *top = self->count++;
@@ -43,8 +48,26 @@ static void note_value(bt_tree_node *at, const bt_step *before, const bt_step *n
     assert(at->depth == now->depth);
     at->outcome = now->outcome;
     at->unsettled = now->provisional;
+    at->remembered = now->recalled;
     at->cut &= now->provisional;
     at->repeats = now->provisional && before->kind != BT_STEP_POP && !at->cut;
+}
+
+static void note_finding(bt_tree_node *at, const bt_step *now)
+{
+    assert(at->depth == now->depth);
+    at->improves |= now->improves;
+    at->solution |= now->kind == BT_STEP_SOLUTION;
+    at->pruned = now->kind == BT_STEP_PRUNE;
+    at->remembered = now->kind == BT_STEP_RECALL;
+    at->cut = false;
+    at->recalled_solutions = now->recalled_solutions;
+    if (now->kind == BT_STEP_SOLUTION)
+        at->cost = now->cost;
+    if (at->remembered)
+        at->recalled_cost = now->cost;
+    if (!isnan(now->bound))
+        at->bound = now->bound;
 }
 
 /* `top` is the deepest node on the stack. */
@@ -56,10 +79,10 @@ static bt_status take_step(bt_tree *self, size_t *top, const bt_step *before, co
             *top = self->nodes[*top].parent;
     if (bt_step_is_try(now) && (now->verdict.legal || self->shown->rejected))
         return add_node(self, top, now, error);
-    if (now->kind == BT_STEP_SOLUTION) {
-        self->nodes[*top].solution = true;
-        self->solutions++;
-    }
+    if (now->kind == BT_STEP_SOLUTION || now->kind == BT_STEP_PRUNE || now->kind == BT_STEP_RECALL)
+        note_finding(&self->nodes[*top], now);
+    self->solutions = now->solutions;
+    self->best = now->best;
     if (now->kind == BT_STEP_VALUE)
         note_value(&self->nodes[*top], before, now);
     return BT_OK;
@@ -69,7 +92,9 @@ static bt_status take_steps(bt_tree *self, bt_stepper *steps, size_t most, bt_er
 {
     size_t top = 0;
     self->count = self->height = self->solutions = 0;
-    BT_TRY(add_node(self, &top, &(bt_step){.verdict.legal = true}, error));
+    bt_step start = steps->now;
+    start.verdict.legal = true;
+    BT_TRY(add_node(self, &top, &start, error));
     while (steps->now.kind != BT_STEP_END) {
         bt_step before = steps->now;
         BT_TRY(bt_stepper_next(steps, error));
@@ -146,7 +171,6 @@ static bt_status finish(bt_tree *self, bt_error *error)
     for (size_t i = self->count; i--;) {
         bt_tree_node *at = &self->nodes[i], *parent = &self->nodes[at->parent];
         parent->end = bt_max(parent->end, at->end);
-        at->cut &= !at->solution;
         self->cut |= at->cut;
     }
     if (!self->shown->game)
@@ -165,6 +189,27 @@ bt_status bt_tree_build(bt_tree *self, size_t most, bt_error *error)
     return finish(self, error);
 }
 
+static void add_words(bt_phrase *phrase, const char *first, const char *second)
+{
+    if (*first)
+        sprintf(strchr(phrase->text, 0), "%s%s%s", *phrase->text ? ", " : "", first, second);
+}
+
+static void describe_state(const bt_tree *self, const bt_tree_node *at, bt_phrase *made)
+{
+    made->text[0] = '\0';
+    add_words(made, at->solution ? "solution" : "", "");
+    add_words(made, bt_narrate_costs(at->cost, at->bound).text, "");
+    if (at->remembered && !isnan(at->recalled_cost))
+        add_words(made, "remembered: its best costs ", bt_narrate_number(at->recalled_cost).text);
+    else if (at->remembered && !self->shown->problem->bound)
+        add_words(made, "remembered: ", bt_narrate_solutions(at->recalled_solutions).text);
+    else if (at->remembered)
+        add_words(made, "remembered", "");
+    add_words(made, at->improves ? "a new best" : "", "");
+    add_words(made, at->pruned ? "pruned" : "", "");
+}
+
 bt_phrase bt_tree_describe(bt_tree *self, size_t index)
 {
     const bt_tree_node *at = &self->nodes[index];
@@ -177,10 +222,12 @@ bt_phrase bt_tree_describe(bt_tree *self, size_t index)
     if (self->shown->game)
         snprintf(made.text, sizeof made.text, "%s for %s%s%s", bt_value_label(at->outcome.value),
                  bt_replay_mover(&self->stack, at->depth), plies,
-                 at->repeats ? ", a repetition" : "");
+                 at->repeats      ? ", a repetition"
+                 : at->remembered ? ", remembered"
+                                  : "");
     else if (at->rejected)
         snprintf(made.text, sizeof made.text, "rejected%s%.2000s", *reason ? ": " : "", reason);
     else
-        snprintf(made.text, sizeof made.text, "%s", at->solution ? "solution" : "");
+        describe_state(self, at, &made);
     return made;
 }

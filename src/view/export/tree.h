@@ -12,6 +12,10 @@ typedef struct bt_tree_node {
     bool cut;     /* the limit on the depth kept the search from going below it */
     bool repeats; /* a game's position that an ancestor holds too */
     bool unsettled;
+    bool pruned, remembered, improves;
+    double cost, bound;   /* as in bt_step */
+    double recalled_cost; /* of the best solution under a node that is remembered, or NAN */
+    uint64_t recalled_solutions;
     bt_outcome outcome;
 } bt_tree_node;
 
@@ -20,6 +24,7 @@ typedef struct bt_tree {
     bt_tree_node *nodes; /* the root is the first, and its own parent */
     size_t count, capacity, height, solutions;
     bool cut;
+    double best; /* NAN without one */
     bt_replay stack;
     bt_progress_tracker progress;
 } bt_tree;

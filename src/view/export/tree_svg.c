@@ -10,7 +10,10 @@
 #include "view/export/escape.h"
 #include "view/export/layout.h"
 
+#include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MARGIN = 24, GAP = 18, LABEL = 16, CAPTION = 18, LETTER = 7, LABEL_LETTERS = 20 };
 
@@ -43,12 +46,43 @@ static const char *verdict(const bt_tree *self, const bt_tree_node *at)
 {
     if (self->shown->game)
         return bt_value_label(at->outcome.value);
-    return at->solution ? "solution" : at->rejected ? "rejected" : "";
+    if (at->solution)
+        return at->improves ? "best" : "solution";
+    return at->rejected ? "rejected" : at->remembered ? "remembered" : at->pruned ? "pruned" : "";
 }
 
-static bool has_caption(const bt_tree *self, const bt_tree_node *at)
+/* The lines under a node. */
+typedef struct caption {
+    char verdict[96];
+    bt_short_phrase costs;
+} caption;
+
+static caption caption_of(const bt_tree *self, const bt_tree_node *at)
 {
-    return (*verdict(self, at) && !at->rejected) || at->cut;
+    const char *word = at->rejected                   ? ""
+                       : at->improves && at->solution ? "new best"
+                                                      : verdict(self, at);
+    caption made = {.costs = bt_narrate_costs(at->cost, at->bound)};
+    if (at->remembered && self->shown->game)
+        snprintf(made.verdict, sizeof made.verdict, "%s again", word);
+    else if (at->remembered && !isnan(at->recalled_cost))
+        snprintf(made.verdict, sizeof made.verdict, "%s %s",
+                 at->improves ? "new best" : "known:", bt_narrate_number(at->recalled_cost).text);
+    else if (at->remembered && !self->shown->problem->bound && at->recalled_solutions < UINT64_MAX)
+        snprintf(made.verdict, sizeof made.verdict, "known: %" PRIu64, at->recalled_solutions);
+    else
+        snprintf(made.verdict, sizeof made.verdict, "%s%s", word,
+                 at->repeats                  ? " ↺"
+                 : at->cut                    ? " …"
+                 : at->pruned && at->solution ? ", pruned"
+                                              : "");
+    return made;
+}
+
+static double caption_height(const bt_tree *self, const bt_tree_node *at)
+{
+    caption lines = caption_of(self, at);
+    return (*lines.verdict ? CAPTION : 0) + (*lines.costs.text ? CAPTION - 3 : 0);
 }
 
 static bt_phrase summary(const bt_tree *self)
@@ -60,6 +94,12 @@ static bt_phrase summary(const bt_tree *self)
                  "%.200s: %zu position%s%s. Good: the player to move can force a win. Bad: the "
                  "opponent can.",
                  self->shown->title, self->count, self->count > 1 ? "s" : "", levels);
+    else if (!isnan(self->best) || self->shown->remember)
+        snprintf(made.text, sizeof made.text, "%.200s: %zu node%s%s%s%s%s", self->shown->title,
+                 self->count, self->count > 1 ? "s" : "", levels,
+                 self->shown->remember ? " with the memo" : "",
+                 isnan(self->best) ? "" : "; the best cost is ",
+                 isnan(self->best) ? "" : bt_narrate_number(self->best).text);
     else
         snprintf(made.text, sizeof made.text, "%.200s: %zu node%s and %zu solution%s%s",
                  self->shown->title, self->count, self->count > 1 ? "s" : "", self->solutions,
@@ -79,7 +119,7 @@ static bt_status measure(figure *self, bt_error *error)
     bt_tree *all = self->tree;
     bt_board_size most = {0, 0};
     size_t letters = all->shown->game ? 5 : all->solutions ? 7 : 1;
-    double across = 0;
+    double across = 0, captions = CAPTION;
     BT_TRY(bt_layout_tree(all->nodes, all->count, self->places, error));
     for (size_t i = 0; i < all->count; i++) {
         BT_TRY(bt_tree_visit(all, i, error));
@@ -88,6 +128,11 @@ static bt_status measure(figure *self, bt_error *error)
         most.width = bt_max(most.width, self->sizes[i].width);
         most.height = bt_max(most.height, self->sizes[i].height);
         letters = bt_max(letters, bt_text_width(short_name(all, &all->nodes[i]).text));
+        caption lines = caption_of(all, &all->nodes[i]);
+        letters = bt_max(letters, strlen(lines.costs.text) * 6 / LETTER);
+        if (all->nodes[i].remembered || all->nodes[i].improves || all->nodes[i].pruned)
+            letters = bt_max(letters, strlen(lines.verdict));
+        captions = larger(captions, caption_height(all, &all->nodes[i]));
         across = larger(across, self->places[i]);
         if (all->shown->game)
             note_mover(self, all->nodes[i].depth);
@@ -95,11 +140,11 @@ static bt_status measure(figure *self, bt_error *error)
     self->scale = bt_max(most.width, most.height) <= 50 ? 1.6 : 1.2;
     self->tallest = larger((double)most.height * self->scale, 14);
     self->slot = larger((double)most.width * self->scale, (double)(letters * LETTER)) + GAP;
-    self->level = self->tallest + CAPTION + LABEL + 24 + (across > 60 ? 60 : across);
+    self->level = self->tallest + captions + LABEL + 24 + (across > 60 ? 60 : across);
     double span = (across + 1) * self->slot + self->gutter;
     self->width = larger(span, (double)(bt_text_width(summary(all).text) * LETTER)) + 2 * MARGIN;
     self->left = (self->width - span + self->slot) / 2 + self->gutter;
-    self->height = (double)all->height * self->level + self->tallest + CAPTION + 3 * MARGIN;
+    self->height = (double)all->height * self->level + self->tallest + captions + 3 * MARGIN;
     return BT_OK;
 }
 
@@ -123,7 +168,7 @@ static void write_edge(const figure *self, size_t index, bool winning)
 {
     const bt_tree_node *at = &self->tree->nodes[index], *parent = &self->tree->nodes[at->parent];
     double from = y_of(self, at->parent) + extent(self, self->sizes[at->parent].height) +
-                  (has_caption(self->tree, parent) ? CAPTION : 0);
+                  caption_height(self->tree, parent);
     double to = y_of(self, index) - LABEL, middle = (from + to) / 2;
     fprintf(self->file, "<path class=\"edge%s\" d=\"M%.1f %.1fC%.1f %.1f %.1f %.1f %.1f %.1f\"/>\n",
             at->rejected ? " failed"
@@ -133,7 +178,8 @@ static void write_edge(const figure *self, size_t index, bool winning)
             x_of(self, index), to);
 }
 
-/* A move that wins for its player, or a choice with a solution under it. */
+/* A move that wins for its player, or a choice with a solution under it: a new best, if there are
+ * costs. */
 static bool is_winning(bt_tree *self, size_t index)
 {
     const bt_tree_node *at = &self->nodes[index];
@@ -143,7 +189,8 @@ static bool is_winning(bt_tree *self, size_t index)
         return at->outcome.value == (again ? BT_WIN : BT_LOSS);
     }
     for (size_t i = index; i < at->end; i++)
-        if (self->nodes[i].solution)
+        if (isnan(self->best) ? self->nodes[i].solution || self->nodes[i].recalled_solutions
+                              : self->nodes[i].improves)
             return true;
     return false;
 }
@@ -176,11 +223,11 @@ static void write_node(const figure *self, size_t index)
     write_text(file, "choice", 0, -5, short_name(all, at).text);
     if (*kind)
         fprintf(file, "<use xlink:href=\"#badge-%s\" x=\"%.1f\" y=\"-3\"/>", kind, width / 2 + 2);
-    if (has_caption(all, at)) {
-        char caption[32];
-        snprintf(caption, sizeof caption, "%s%s", kind, at->repeats ? " ↺" : at->cut ? " …" : "");
-        write_text(file, "caption", 0, height + 14, caption);
-    }
+    caption lines = caption_of(all, at);
+    if (*lines.costs.text)
+        write_text(file, "choice", 0, height + 14, lines.costs.text);
+    if (*lines.verdict)
+        write_text(file, "caption", 0, height + caption_height(all, at) - 4, lines.verdict);
     fputs("</g>\n", file);
 }
 

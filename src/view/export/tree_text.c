@@ -62,6 +62,12 @@ static void write_members(bt_tree *self, const bt_tree_node *at, FILE *file)
     fputs(at->rejected ? "\"legal\": false, " : "", file);
     write_member(file, "reason", *self->stack.reason ? self->stack.reason : NULL);
     fputs(at->solution ? "\"solution\": true, " : "", file);
+    bt_escape_json_cost(file, "", "cost", at->cost, ", ");
+    bt_escape_json_cost(file, "", "bound", at->bound, ", ");
+    bt_escape_json_cost(file, "", "best_below", at->recalled_cost, ", ");
+    fputs(at->improves ? "\"new_best\": true, " : "", file);
+    fputs(at->pruned ? "\"pruned\": true, " : "", file);
+    fputs(at->remembered ? "\"remembered\": true, " : "", file);
     if (self->shown->game) {
         write_member(file, "position", bt_replay_position(&self->stack));
         write_member(file, "value", bt_value_name(at->outcome.value));
@@ -93,7 +99,9 @@ static const char *dot_style(const bt_tree *self, const bt_tree_node *at)
         return ", peripheries=2, style=filled, fillcolor=\"#dcf3e3\"";
     if (at->rejected || (game && at->outcome.value == BT_LOSS))
         return ", style=\"filled,dashed\", fillcolor=\"#fde3df\"";
-    return "";
+    if (at->remembered)
+        return ", style=\"filled,rounded\", fillcolor=\"#dce9f9\"";
+    return at->pruned ? ", style=\"filled,dotted\", fillcolor=\"#e8eaed\"" : "";
 }
 
 static void write_dot_node(bt_tree *self, size_t index, FILE *file)

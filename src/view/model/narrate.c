@@ -7,6 +7,8 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "search/cost.h"
+
 const char *bt_value_name(bt_value value)
 {
     return value == BT_WIN ? "win" : value == BT_LOSS ? "loss" : "draw";
@@ -53,6 +55,79 @@ bt_phrase bt_narrate_record(bt_replay *stack, size_t depth)
 
 /* --- Problems --- */
 
+bt_short_phrase bt_narrate_number(double cost)
+{
+    bt_short_phrase made;
+    snprintf(made.text, sizeof made.text, bt_cost_is_whole(cost) ? "%.0f" : "%.6g", cost + 0.0);
+    return made;
+}
+
+bt_short_phrase bt_narrate_costs(double cost, double bound)
+{
+    bt_short_phrase made = {""};
+    if (!isnan(cost))
+        sprintf(made.text, "cost %.20s", bt_narrate_number(cost).text);
+    if (!isnan(bound))
+        sprintf(strchr(made.text, 0), "%sbound %.20s", isnan(cost) ? "" : ", ",
+                bt_narrate_number(bound).text);
+    return made;
+}
+
+bt_short_phrase bt_narrate_solutions(uint64_t solutions)
+{
+    bt_short_phrase made = {"no solution"};
+    if (solutions == UINT64_MAX)
+        strcpy(made.text, "over 10^19 solutions");
+    else if (solutions)
+        sprintf(made.text, "%" PRIu64 " solution%s", solutions, solutions > 1 ? "s" : "");
+    return made;
+}
+
+static void tell_comparison(bt_phrase *out, const bt_step *now)
+{
+    if (now->improves)
+        say(out, "%s, a new best", bt_narrate_number(now->cost).text);
+    else
+        say(out, "%s, which does not beat %s", bt_narrate_number(now->cost).text,
+            bt_narrate_number(now->best).text);
+}
+
+static void tell_solution(bt_phrase *out, const bt_replay *stack, const bt_step *now)
+{
+    say(out, "every %s on the stack fits and none is missing, so this is solution %" PRIu64,
+        level_noun(stack), now->solutions);
+    if (!isnan(now->cost)) {
+        say(out, "; it costs ");
+        tell_comparison(out, now);
+    }
+    say(out, ".");
+}
+
+static void tell_prune(bt_phrase *out, const bt_step *now)
+{
+    if (isinf(now->bound))
+        say(out, "the bound says that there is no solution under this state");
+    else
+        say(out, "the bound is %s, so nothing under this state can beat the best cost, %s",
+            bt_narrate_number(now->bound).text, bt_narrate_number(now->best).text);
+    say(out, ": the branch is pruned.");
+}
+
+static void tell_recall(bt_phrase *out, const bt_step *now)
+{
+    say(out, "this subproblem was met before, so it is not searched again: ");
+    if (!isnan(now->cost)) {
+        say(out, "its best solution costs ");
+        tell_comparison(out, now);
+    } else if (!isnan(now->bound)) {
+        say(out, "it was left with the bound %s, which cannot beat %s",
+            bt_narrate_number(now->bound).text, bt_narrate_number(now->best).text);
+    } else {
+        say(out, "it has %s", bt_narrate_solutions(now->recalled_solutions).text);
+    }
+    say(out, ".");
+}
+
 static void tell_try(bt_phrase *out, bt_replay *stack, const bt_step *before, const bt_step *now)
 {
     const char *level = level_noun(stack), *choice = choice_noun(stack);
@@ -60,13 +135,18 @@ static void tell_try(bt_phrase *out, bt_replay *stack, const bt_step *before, co
         say(out, "%s %zu is pushed on the stack at ", level, now->depth);
     } else {
         bool failed = bt_step_is_try(before) && !before->verdict.legal;
-        say(out, failed ? "%s %.200s failed" : "everything under %s %.200s has been tried", choice,
-            bt_replay_name(stack, now->depth, now->former));
+        bool skipped = before->kind == BT_STEP_PRUNE || before->kind == BT_STEP_RECALL;
+        say(out,
+            failed    ? "%s %.200s failed"
+            : skipped ? "%s %.200s needs no more"
+                      : "everything under %s %.200s has been tried",
+            choice, bt_replay_name(stack, now->depth, now->former));
         say(out, ", so %s %zu shifts to ", level, now->depth);
     }
     say(out, "%s %.200s, ", choice, bt_replay_name(stack, now->depth, now->choice));
+    bt_short_phrase costs = bt_narrate_costs(now->cost, now->bound);
     if (now->verdict.legal)
-        say(out, "which fits.");
+        say(out, "which fits%s%s.", *costs.text ? ": " : "", costs.text);
     else
         say(out, "but %.1000s.", *stack->reason ? stack->reason : "the rules reject it");
 }
@@ -89,11 +169,19 @@ static void tell_end(bt_phrase *out, const bt_replay *stack, const bt_step *now)
             now->solutions);
         return;
     }
-    say(out, "the stack is empty, so every possibility has been tried: ");
-    if (now->solutions > 1)
-        say(out, "there are exactly %" PRIu64 " solutions", now->solutions);
+    bool prunes = stack->shown->problem->cost && stack->shown->problem->bound;
+    say(out,
+        "the stack is empty, so every possibility has been tried%s: ", prunes ? " or pruned" : "");
+    if (!isnan(now->best))
+        say(out, "the best cost is %s", bt_narrate_number(now->best).text);
+    else if (strcmp(now->total, "0") == 0)
+        say(out, "no solution exists");
+    else if (strcmp(now->total, "1") == 0)
+        say(out, "there is exactly one solution");
+    else if (strlen(now->total) < 1000)
+        say(out, "there are exactly %s solutions", now->total);
     else
-        say(out, now->solutions ? "there is exactly one solution" : "no solution exists");
+        say(out, "the number of solutions has %zu digits", strlen(now->total));
     if (stack->shown->remark)
         say(out, ", because %s", stack->shown->remark);
     say(out, ".");
@@ -106,8 +194,11 @@ static void tell_search(bt_phrase *out, bt_replay *stack, const bt_step *before,
     else if (now->kind == BT_STEP_POP)
         tell_pop(out, stack, now);
     else if (now->kind == BT_STEP_SOLUTION)
-        say(out, "every %s on the stack fits and none is missing, so this is solution %" PRIu64 ".",
-            level_noun(stack), now->solutions);
+        tell_solution(out, stack, now);
+    else if (now->kind == BT_STEP_PRUNE)
+        tell_prune(out, now);
+    else if (now->kind == BT_STEP_RECALL)
+        tell_recall(out, now);
     else if (now->kind == BT_STEP_END)
         tell_end(out, stack, now);
     else
@@ -158,7 +249,13 @@ static void tell_value(bt_phrase *out, const bt_game *game, const bt_step *befor
                *other = bt_view_player_name(game, 3 - now->mover);
     bt_value value = now->outcome.value;
     bool leaf = before->kind != BT_STEP_POP;
-    if (leaf && now->provisional)
+    if (now->recalled)
+        say(out, "this position was met before, so it is not searched again: it is %s%s.",
+            value == BT_DRAW  ? "a draw"
+            : value == BT_WIN ? "good for "
+                              : "bad for ",
+            value == BT_DRAW ? "" : mover);
+    else if (leaf && now->provisional)
         say(out, "this position is on the stack already, and endless play counts as a draw.");
     else if (leaf && value == BT_DRAW)
         say(out, "the game is over and nobody has won, so this position is a draw.");
@@ -205,6 +302,8 @@ bt_phrase bt_narrate_step(bt_replay *stack, const bt_step *before, const bt_step
 
 const char *bt_narrate_role(const bt_view *shown, const bt_step *before, const bt_step *now)
 {
+    if (now->recalled)
+        return "recall";
     if (now->kind == BT_STEP_VALUE && before->kind != BT_STEP_POP)
         return now->provisional ? "repeat" : "over";
     if (now->kind == BT_STEP_VALUE)

@@ -8,6 +8,15 @@ typedef struct bt_phrase {
     char text[BT_TEXT_SIZE];
 } bt_phrase;
 
+typedef struct bt_short_phrase {
+    char text[64];
+} bt_short_phrase;
+
+/* These three need no replay. The second is such as "cost 3, bound 5", and leaves out a NAN. */
+bt_short_phrase bt_narrate_number(double cost);
+bt_short_phrase bt_narrate_costs(double cost, double bound);
+bt_short_phrase bt_narrate_solutions(uint64_t solutions);
+
 /* One level of the stack, such as "row 3, column 1" or "Vera plays 2". */
 bt_phrase bt_narrate_record(bt_replay *stack, size_t depth);
 
@@ -15,9 +24,9 @@ bt_phrase bt_narrate_record(bt_replay *stack, size_t depth);
 bt_phrase bt_narrate_step(bt_replay *stack, const bt_step *before, const bt_step *now);
 
 /* What a step does, to find its line of pseudocode: start, first (the first push), push, shift,
- * pop, solution, end or stopped (by the limit); in a game also cutoff (a pop after a winning move),
- * over, repeat, good, bad or draw. A problem's try then goes on to accept or reject, and a shift
- * that takes back a legal choice starts with unfill. */
+ * pop, solution, prune, recall, end or stopped (by the limit); in a game also cutoff (a pop after a
+ * winning move), over, repeat, good, bad or draw. A problem's try then goes on to accept or reject,
+ * and a shift that takes back a legal choice starts with unfill. */
 const char *bt_narrate_role(const bt_view *shown, const bt_step *before, const bt_step *now);
 
 /* win, loss or draw; and good, bad or draw. */

@@ -21,8 +21,10 @@ bt_status bt_replay_open(bt_replay *self, const bt_view *shown, bt_error *error)
     *self = (bt_replay){.shown = shown, .drawing = bt_drawing_new(), .earlier = bt_drawing_new()};
     if (!self->drawing || !self->earlier)
         return bt_fail_memory(error);
-    if (shown->problem)
-        return bt_state_open(&self->state, shown->problem, error);
+    if (shown->problem) {
+        bt_restriction_init(&self->simple_paths, shown->problem, bt_restriction_defaults(SIZE_MAX));
+        return bt_state_open(&self->state, &self->simple_paths.problem, error);
+    }
     BT_TRY(BT_RESERVE(self->positions, self->positions_capacity, shown->game->words, error));
     memcpy(self->positions, shown->position, shown->game->words * sizeof(bt_word));
     return BT_OK;
@@ -33,6 +35,7 @@ void bt_replay_close(bt_replay *self)
     for (; self->state.started && self->applied; self->applied--)
         bt_state_undo(&self->state, self->levels[self->applied].applied);
     bt_state_close(&self->state);
+    bt_restriction_close(&self->simple_paths);
     bt_drawing_free(self->drawing);
     bt_drawing_free(self->earlier);
     free(self->levels);
@@ -89,7 +92,7 @@ static bt_status make_move(bt_replay *self, bt_choice move, bt_error *error)
 
 static bt_status make_choice(bt_replay *self, bt_choice choice, bt_error *error)
 {
-    const bt_problem *problem = self->shown->problem;
+    const bt_problem *problem = &self->state.problem;
     bt_verdict verdict;
     BT_TRY(bt_state_apply(&self->state, choice, &verdict, error));
     self->rejected = !verdict.legal;
@@ -127,10 +130,10 @@ bt_status bt_replay_settle(bt_replay *self, bt_error *error)
 
 static bt_status draw_at(bt_replay *self, size_t height, bt_drawing *drawing, bt_error *error)
 {
-    const bt_problem *problem = self->shown->problem;
+    const bt_problem *problem = &self->state.problem;
     const bt_game *game = self->shown->game;
     BT_TRY(reach(self, height, error));
-    if (problem && problem->text.draw)
+    if (problem->text.draw)
         BT_TRY(problem->text.draw(
             self->state.own, self->rejected ? &self->levels[height].wanted : NULL, drawing, error));
     else if (game && game->text.draw)

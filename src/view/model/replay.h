@@ -3,7 +3,7 @@
 #ifndef BT_VIEW_MODEL_REPLAY_H
 #define BT_VIEW_MODEL_REPLAY_H
 
-#include "search/state.h"
+#include "search/restriction.h"
 #include "view/model/stepper.h"
 
 typedef struct bt_replay_level {
@@ -20,7 +20,8 @@ typedef struct bt_replay {
     char reason[BT_TEXT_SIZE], name[BT_TEXT_SIZE];
     bt_drawing *drawing, *earlier;
 
-    bt_state state;     /* of a problem */
+    bt_restriction simple_paths;
+    bt_state state;     /* of a problem, under that restriction */
     bt_word *positions; /* of a game: one for each level, and the first */
     size_t levels_capacity, positions_capacity;
 } bt_replay;

@@ -3,18 +3,13 @@
 #include "view/model/stepper.h"
 
 #include "base/array.h"
+#include "game/recursion.h"
 
 #include <assert.h>
+#include <math.h>
 #include <stdlib.h>
 
 enum { STEPS_PER_POLL = 4 };
-
-const char *bt_step_name(bt_step_kind kind)
-{
-    static const char *const NAMES[] = {"start",    "push",  "shift", "pop",
-                                        "solution", "value", "end"};
-    return NAMES[kind];
-}
 
 int bt_view_mover(const bt_game *game, const bt_word *position, size_t depth)
 {
@@ -26,46 +21,25 @@ bt_status bt_stepper_open(bt_stepper *self, const bt_view *shown, bt_error *erro
     assert(!shown->problem != !shown->game);
     *self = (bt_stepper){.shown = shown};
     bt_progress_start(&self->progress, shown->run);
-    if (shown->problem) {
-        BT_TRY(bt_search_new(shown->problem, &self->search, error));
-        bt_search_limit_depth(self->search, shown->depth);
-        bt_search_limit_memory(self->search, self->progress.settings.memory / 2);
-        return BT_OK;
-    }
+    self->now.cost = self->now.bound = self->now.best = NAN;
+    if (shown->problem)
+        return bt_problem_steps_new(shown, self->progress.settings.memory / 2, &self->search,
+                                    &self->now, error);
     BT_TRY(
         bt_recursion_new(shown->game, shown->position, !shown->each_move, &self->recursion, error));
     bt_recursion_limit_depth(self->recursion, shown->depth);
     bt_recursion_limit_memory(self->recursion, self->progress.settings.memory / 2);
+    if (shown->remember)
+        BT_TRY(bt_recursion_remember(self->recursion, self->progress.settings.memory / 4, error));
     self->now.mover = bt_view_mover(shown->game, shown->position, 0);
     return BT_OK;
 }
 
 void bt_stepper_close(bt_stepper *self)
 {
-    bt_search_free(self->search);
+    bt_problem_steps_free(self->search);
     bt_recursion_free(self->recursion);
     free(self->stack);
-}
-
-static bt_status step_search(bt_stepper *self, bt_step *next, bt_error *error)
-{
-    static const bt_step_kind KINDS[] = {BT_STEP_PUSH, BT_STEP_SHIFT, BT_STEP_POP, BT_STEP_SOLUTION,
-                                         BT_STEP_END};
-    if (self->shown->limit && self->now.solutions == self->shown->limit) {
-        *next = (bt_step){.kind = BT_STEP_END,
-                          .depth = self->now.depth,
-                          .filled = self->now.filled,
-                          .stopped = true};
-        return BT_OK;
-    }
-    const bt_event *event;
-    BT_TRY(bt_search_step(self->search, &event, error));
-    *next = (bt_step){.kind = KINDS[event->kind],
-                      .depth = event->depth,
-                      .filled = event->filled,
-                      .choice = event->choice,
-                      .verdict = event->verdict};
-    return BT_OK;
 }
 
 static bt_status step_recursion(bt_stepper *self, bt_step *next, bt_error *error)
@@ -79,7 +53,11 @@ static bt_status step_recursion(bt_stepper *self, bt_step *next, bt_error *error
                       .choice = event->move,
                       .verdict.legal = true,
                       .outcome = event->outcome,
-                      .provisional = event->provisional};
+                      .provisional = event->provisional,
+                      .recalled = bt_recursion_has_recalled(self->recursion),
+                      .cost = NAN,
+                      .bound = NAN,
+                      .best = NAN};
     next->filled = bt_step_height(next);
     next->mover = bt_view_mover(self->shown->game, event->position, next->filled);
     return BT_OK;
@@ -90,7 +68,8 @@ bt_status bt_stepper_next(bt_stepper *self, bt_error *error)
     bt_step next;
     if (++self->progress.done % STEPS_PER_POLL == 0)
         BT_TRY(bt_progress_poll(&self->progress, error));
-    BT_TRY(self->search ? step_search(self, &next, error) : step_recursion(self, &next, error));
+    BT_TRY(self->search ? bt_problem_steps_next(self->search, &self->now, &next, error)
+                        : step_recursion(self, &next, error));
     assert(next.filled <= next.depth && next.depth <= bt_step_height(&self->now) + 1);
     next.tries = self->now.tries + bt_step_is_try(&next);
     next.solutions = self->now.solutions + (next.kind == BT_STEP_SOLUTION);

@@ -1,0 +1,109 @@
+/* Listing, and finding one solution. Both remember dead ends. A search in random order starts again
+ * whenever it has used up a number of nodes, which doubles, so one bad early choice costs little.
+ */
+#include "problem/enumeration.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+enum { FIRST_RESTART = 1024 };
+
+/* Each thread would have to find the blocked subproblems for itself, and again for each task. */
+static void block_dead_ends(const bt_query *query, const bt_search_space *space,
+                            bt_tree_search *search)
+{
+    if (!space->restriction || !query->problem->subproblem || bt_query_selects(query))
+        return;
+    search->bounding->on_dead_end = bt_restriction_block;
+    search->indivisible = &space->restriction->met_cycle;
+}
+
+bt_status bt_query_enumerate(bt_query *query, const bt_search_space *space, bt_error *error)
+{
+    bt_bounding bounding;
+    bt_query_init_bounding(query, space, &bounding);
+    bt_tree_search search = bt_query_search(query, space);
+    search.sink = query->sink;
+    search.listed_cost = &query->listed_cost;
+    search.bounding = bounding.memo || bounding.asks_costs ? &bounding : NULL;
+    block_dead_ends(query, space, &search);
+    return bt_tree_search_run(&search, query->total, error);
+}
+
+static bt_status search_with_restarts(bt_tree_search *search, uint64_t seed, bt_error *error)
+{
+    bt_random random = {seed};
+    bt_slice slice = {0};
+    bt_status status = BT_OK;
+    search->random = &random;
+    search->slice = &slice;
+    for (uint64_t nodes = FIRST_RESTART; status == BT_OK && !bt_slice_is_finished(&slice);
+         nodes *= 2) {
+        bt_slice_close(&slice);
+        slice = (bt_slice){.most_nodes = nodes, .most_bytes = SIZE_MAX};
+        status = bt_tree_search_run(search, NULL, error);
+    }
+    bt_slice_close(&slice);
+    search->random = NULL;
+    search->slice = NULL;
+    return status;
+}
+
+static bt_status adopt(bt_query *query, const bt_choices *prefix, const bt_incumbent_path *rest,
+                       bt_error *error)
+{
+    size_t before = prefix ? prefix->length : 0;
+    bt_choices whole = {.length = before + rest->choices.length};
+    BT_TRY(BT_RESERVE(whole.items, whole.capacity, whole.length + 1, error));
+    for (size_t i = 0; i < whole.length; i++)
+        whole.items[i] = i < before ? prefix->items[i] : rest->choices.items[i - before];
+    bt_incumbent_replace(&query->incumbent, &whole, rest->cost);
+    return BT_OK;
+}
+
+/* BT_END if there is none. The rest of a prefix is in the memo, where threads would not help. */
+static bt_status find_first(bt_query *query, const bt_search_space *space, const bt_choices *prefix,
+                            double ceiling, bt_error *error)
+{
+    bt_bounding bounding;
+    bt_incumbent first = {.cost = INFINITY};
+    bt_query_init_bounding(query, space, &bounding);
+    bounding.window.ceiling = ceiling;
+    bt_tree_search search = bt_query_search(query, space);
+    search.bounding = &bounding;
+    search.incumbent = &first;
+    search.prefix = prefix;
+    search.most_workers = prefix ? 1 : 0;
+    block_dead_ends(query, space, &search);
+    bt_status status = query->seeded && !prefix
+                           ? search_with_restarts(&search, query->progress.settings.seed, error)
+                           : bt_tree_search_run(&search, NULL, error);
+    if (status == BT_OK || status == BT_LIMIT_REACHED)
+        status = first.solution.found ? adopt(query, prefix, &first.solution, error) : BT_END;
+    bt_incumbent_close(&first);
+    return status;
+}
+
+bt_status bt_query_find_first(bt_query *query, const bt_search_space *space, bt_error *error)
+{
+    bt_status status = find_first(query, space, NULL, query->window.ceiling, error);
+    return status == BT_END ? BT_OK : status;
+}
+
+bt_status bt_query_find_known(bt_query *query, const bt_search_space *space,
+                              const bt_choices *prefix, double cost, double largest,
+                              bt_error *error)
+{
+    static const double ERRORS[] = {0, 0x1p-50, 0x1p-44, 0x1p-38, 0x1p-32};
+    for (size_t i = 0; i < BT_LENGTH(ERRORS); i++) {
+        double ceiling = cost + ERRORS[i] * bt_cost_max(largest, fabs(cost));
+        bt_status status =
+            find_first(query, space, prefix, bt_cost_min(ceiling, query->window.ceiling), error);
+        if (status != BT_END)
+            return status;
+    }
+    if (!query->problem->subproblem)
+        return bt_problem_fail_replay(query->problem, 0, error);
+    return bt_problem_fail_subproblem(
+        query->problem, "one state of a subproblem has a solution that another of it lacks", error);
+}

@@ -1,0 +1,225 @@
+/* Depth-first branch and bound, with a memo of bounds.
+ *
+ * A node's `lower` is the least of the costs of the solutions under it, wanted or not, and of the
+ * bounds at which its subtree was cut. So it is a true lower bound whatever the limits were, and it
+ * is infinite only at a dead end. The memo keeps it less the cost so far. Where the rules' bounds
+ * are not asked for, nothing but the memo cuts, and so every value is exact. */
+#include "search/branch_and_bound.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct node {
+    double cost;  /* so far, where keys fix costs */
+    double bound; /* the highest that the rules have given on the path */
+    double lower;
+} node;
+
+typedef struct branch_and_bound {
+    bt_dfs_visitor visitor;
+    bt_bounding *shared;
+    node *nodes; /* by depth, plus one: the first stands for the task */
+    size_t capacity;
+    double least_deferred, largest_cost;
+    uint64_t speculative, solutions; /* one at a time, so centuries short of wrapping */
+} branch_and_bound;
+
+void bt_bounding_init(bt_bounding *bounding)
+{
+    *bounding = (bt_bounding){.window = BT_ANY_COST,
+                              .threshold = INFINITY,
+                              .proved = -INFINITY,
+                              .least_deferred = INFINITY};
+}
+
+static bt_status begin_node(branch_and_bound *self, size_t depth, node **own, bt_error *error)
+{
+    BT_TRY(BT_RESERVE(self->nodes, self->capacity, depth + 2, error));
+    self->visitor.bytes = self->capacity * sizeof(node);
+    if (!depth)
+        self->nodes[0] = (node){.bound = -INFINITY, .lower = INFINITY};
+    *own = &self->nodes[depth + 1];
+    **own = (node){.bound = self->nodes[depth].bound, .lower = INFINITY};
+    return BT_OK;
+}
+
+static bt_status ask_cost(branch_and_bound *self, const bt_dfs *dfs, node *own, bt_error *error)
+{
+    BT_TRY(bt_state_cost(&dfs->state, &own->cost, error));
+    self->largest_cost = bt_cost_max(self->largest_cost, fabs(own->cost));
+    return BT_OK;
+}
+
+static bool improves(const bt_bounding *shared, double cost)
+{
+    return cost <
+           (shared->best ? atomic_load_explicit(shared->best, memory_order_relaxed) : INFINITY);
+}
+
+static bool is_cut(branch_and_bound *self, double bound)
+{
+    const bt_bounding *shared = self->shared;
+    if (!improves(shared, bound) || bt_bound_exceeds(bound, shared->window.ceiling))
+        return true;
+    if (bound > shared->threshold)
+        self->least_deferred = bt_cost_min(self->least_deferred, bound);
+    return bound > shared->threshold;
+}
+
+static bt_status offer(branch_and_bound *self, const bt_dfs *dfs, uint64_t solutions, double cost,
+                       bt_error *error)
+{
+    if (!bt_cost_window_has(self->shared->window, cost) || !improves(self->shared, cost))
+        return BT_OK;
+    self->solutions += solutions;
+    return dfs->host.found ? dfs->host.found(dfs->host.context, solutions, cost, error) : BT_OK;
+}
+
+static bt_status read_bound(void *further, bt_memo_value value, bt_error *error)
+{
+    (void)error;
+    assert(value.length == 1);
+    memcpy(further, value.words, sizeof(double));
+    return BT_OK;
+}
+
+/* BT_END if the memo settles the node. */
+static bt_status recall(branch_and_bound *self, bt_dfs *dfs, node *own, bt_error *error)
+{
+    const bt_bounding *shared = self->shared;
+    bt_key key = {0};
+    bool hit = false;
+    double further = 0;
+    if (shared->keys_fix_costs)
+        BT_TRY(ask_cost(self, dfs, own, error));
+    BT_TRY(bt_state_key(&dfs->state, &key, error));
+    if (key.bytes)
+        BT_TRY(bt_memo_read(shared->memo, key, read_bound, &further, &hit, error));
+    if (!hit)
+        return BT_OK;
+    double lower = own->cost + further;
+    if (!is_cut(self, lower)) {
+        if (!shared->best || shared->asks_bounds || lower < shared->window.floor)
+            return BT_OK;
+        BT_TRY(offer(self, dfs, 0, lower, error));
+    }
+    own->lower = lower;
+    return BT_END;
+}
+
+static bt_status take_solution(branch_and_bound *self, bt_dfs *dfs, node *own, bt_error *error)
+{
+    const bt_bounding *shared = self->shared;
+    if (shared->asks_costs && !shared->keys_fix_costs)
+        BT_TRY(ask_cost(self, dfs, own, error));
+    if (shared->asks_costs)
+        BT_TRY(bt_cost_check_bound(&dfs->state.problem, own->cost, own->bound, dfs->stack.depth,
+                                   error));
+    own->lower = own->cost;
+    return offer(self, dfs, 1, own->cost, error);
+}
+
+static bt_status raise_bound(const branch_and_bound *self, const bt_dfs *dfs, node *own,
+                             double *bound, bt_error *error)
+{
+    *bound = -INFINITY;
+    if (self->shared->asks_bounds)
+        BT_TRY(bt_state_bound(&dfs->state, bound, error));
+    own->bound = bt_cost_max(own->bound, *bound);
+    return BT_OK;
+}
+
+static bt_status enter(bt_dfs_visitor *visitor, bt_dfs *dfs, bt_error *error)
+{
+    branch_and_bound *self = (branch_and_bound *)visitor;
+    node *own;
+    double bound;
+    BT_TRY(begin_node(self, dfs->stack.depth, &own, error));
+    if (self->shared->memo)
+        BT_TRY(recall(self, dfs, own, error));
+    if (bt_state_solved(&dfs->state))
+        BT_TRY(take_solution(self, dfs, own, error));
+    BT_TRY(raise_bound(self, dfs, own, &bound, error));
+    if (is_cut(self, own->bound)) {
+        own->lower = bt_cost_min(own->lower, bound);
+        return BT_END;
+    }
+    self->speculative += own->bound > self->shared->proved;
+    return BT_OK;
+}
+
+static bt_status pass(bt_dfs_visitor *visitor, bt_dfs *dfs, bt_error *error)
+{
+    branch_and_bound *self = (branch_and_bound *)visitor;
+    node *own;
+    double bound;
+    BT_TRY(begin_node(self, dfs->stack.depth, &own, error));
+    return raise_bound(self, dfs, own, &bound, error);
+}
+
+/* A difference past 2^53 may have been rounded up, which a whole bound could not afford. */
+static bt_status remember(const bt_bounding *shared, bt_dfs *dfs, const node *own, bt_error *error)
+{
+    bt_key key = {0};
+    double further = own->lower - own->cost;
+    bool dead = own->lower == INFINITY;
+    if (!dead && (!shared->keys_fix_costs || further == -INFINITY))
+        return BT_OK;
+    if (fabs(further) >= BT_COST_EXACT_MAX && bt_cost_is_whole(own->lower) &&
+        bt_cost_is_whole(own->cost))
+        return BT_OK;
+    BT_TRY(bt_state_key(&dfs->state, &key, error));
+    unsigned long word;
+    memcpy(&word, &further, sizeof word);
+    if (key.bytes)
+        bt_memo_write(shared->memo, key, (bt_memo_value){.words = &word, .length = 1});
+    else if (dead && shared->on_dead_end)
+        shared->on_dead_end(dfs->state.own);
+    return BT_OK;
+}
+
+static bt_status leave(bt_dfs_visitor *visitor, bt_dfs *dfs, bool whole, bt_error *error)
+{
+    branch_and_bound *self = (branch_and_bound *)visitor;
+    node *parent = &self->nodes[dfs->stack.depth], *own = parent + 1;
+    parent->lower = bt_cost_min(parent->lower, own->lower);
+    return whole && self->shared->memo ? remember(self->shared, dfs, own, error) : BT_OK;
+}
+
+static bt_status collect(bt_dfs_visitor *visitor, bt_count *total, bt_error *error)
+{
+    branch_and_bound *self = (branch_and_bound *)visitor;
+    uint64_t solutions = self->solutions;
+    self->solutions = 0;
+    return bt_count_add_u64(total, solutions, error);
+}
+
+static void combine(_Atomic double *shared, double own, double (*pick)(double, double))
+{
+    double seen = *shared;
+    while (!atomic_compare_exchange_weak(shared, &seen, pick(seen, own)))
+        continue;
+}
+
+static void free_visitor(bt_dfs_visitor *visitor)
+{
+    branch_and_bound *self = (branch_and_bound *)visitor;
+    combine(&self->shared->least_deferred, self->least_deferred, bt_cost_min);
+    combine(&self->shared->largest_cost, self->largest_cost, bt_cost_max);
+    self->shared->speculative += self->speculative;
+    free(self->nodes);
+    free(self);
+}
+
+bt_dfs_visitor *bt_branch_and_bound_new(bt_bounding *bounding)
+{
+    static const bt_dfs_visitor_methods METHODS = {
+        .enter = enter, .pass = pass, .leave = leave, .collect = collect, .free = free_visitor};
+    assert(!bounding->keys_fix_costs || (bounding->memo && bounding->asks_costs));
+    branch_and_bound *self = malloc(sizeof *self);
+    if (self)
+        *self = (branch_and_bound){
+            .visitor.methods = &METHODS, .shared = bounding, .least_deferred = INFINITY};
+    return (bt_dfs_visitor *)self;
+}

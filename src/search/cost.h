@@ -1,0 +1,82 @@
+/*
+ * Costs and bounds as the searches see them. Every search minimises, so under
+ * the goal BT_GOAL_MAX they are negated on the way in and on the way out.
+ */
+#ifndef BT_SEARCH_COST_H
+#define BT_SEARCH_COST_H
+
+#include "search/state.h"
+
+#include <math.h>
+
+/* Up to here a double holds every integer. */
+#define BT_COST_EXACT_MAX 0x1p53
+
+/* The costs that are wanted, with both ends. */
+typedef struct bt_cost_window {
+    double floor, ceiling;
+} bt_cost_window;
+
+#define BT_ANY_COST ((bt_cost_window){.floor = -INFINITY, .ceiling = INFINITY})
+
+static inline bool bt_cost_window_is_open(bt_cost_window window)
+{
+    return window.floor == -INFINITY && window.ceiling == INFINITY;
+}
+
+static inline bool bt_cost_window_has(bt_cost_window window, double cost)
+{
+    return window.floor <= cost && cost <= window.ceiling;
+}
+
+static inline double bt_cost_min(double a, double b)
+{
+    return b < a ? b : a;
+}
+
+static inline double bt_cost_max(double a, double b)
+{
+    return b > a ? b : a;
+}
+
+/* From the rules' terms to those of a search, or back. */
+static inline double bt_cost_orient(const bt_problem *problem, double cost)
+{
+    return problem->goal == BT_GOAL_MAX ? 0 - cost : cost;
+}
+
+static inline bool bt_cost_is_whole(double cost)
+{
+    return fabs(cost) <= BT_COST_EXACT_MAX && cost == (double)(int64_t)cost;
+}
+
+/* Sums of fractions may differ in their last bits. */
+static inline bool bt_bound_exceeds(double bound, double cost)
+{
+    return bound > cost && ((bt_cost_is_whole(bound) && bt_cost_is_whole(cost)) ||
+                            !(bound - cost <= 1e-12 * (1 + fabs(cost))));
+}
+
+bt_status bt_state_cost(const bt_state *state, double *cost, bt_error *error);
+/* Minus infinity where the rules have no bound. */
+bt_status bt_state_bound(const bt_state *state, double *bound, bt_error *error);
+
+/* For the questions that rounding would decide. */
+bt_status bt_cost_check_whole(const bt_problem *problem, double cost, bt_error *error);
+
+/* A wrong bound could cut off the best solution, so one that is caught out is an error. `bound` is
+ * that of a state above the solution. */
+bt_status bt_cost_check_bound(const bt_problem *problem, double cost, double bound, size_t depth,
+                              bt_error *error);
+
+/* The choices of `way` from `start` on are a cycle that gains this much. */
+bt_status bt_cost_fail_cycle(const bt_problem *problem, const bt_choices *way, size_t start,
+                             double gain, bt_error *error);
+
+/* The fewest digits that read back as the same number. */
+typedef struct bt_cost_text {
+    char text[32];
+} bt_cost_text;
+bt_cost_text bt_cost_format(double cost);
+
+#endif

@@ -1,0 +1,335 @@
+/* A short depth-first search that visits each subproblem once, and notes a way from each to a
+ * solution. When it meets one again, that way must work from the new state too, at the same cost.
+ * It never goes round a cycle. */
+#include "search/subproblem_check.h"
+
+#include "base/intern.h"
+#include "search/cost.h"
+
+#include <assert.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { TRIES_MAX = 2000, DEPTH_MAX = 64, NONE = -1 };
+
+static const double SECONDS_MAX = 0.1;
+
+typedef struct subproblem {
+    int parent, depth;
+    bt_choice choice; /* by which it was first reached */
+    double cost;
+    bool solved, on_path, finished;
+    int next; /* on a way to a solution, with the choice and the cost of that step */
+    bt_choice next_choice;
+    double step;
+} subproblem;
+
+typedef struct checker {
+    bt_subproblem_check *check;
+    bt_state state;
+    bt_intern_table keys, arcs;
+    subproblem *nodes;
+    size_t capacity, tries;
+    bt_choices choices; /* of every level, end to end */
+    bt_choice path[DEPTH_MAX + 1];
+    size_t depth;
+    double deadline;
+    bool interrupted;
+} checker;
+
+static bool goes_on(checker *self)
+{
+    self->interrupted |= bt_stop_requested(self->check->stop);
+    return !self->interrupted && self->tries < TRIES_MAX && bt_machine_seconds() < self->deadline;
+}
+
+static bt_status try_choice(checker *self, bt_choice choice, bool *legal, bt_error *error)
+{
+    bt_verdict verdict;
+    self->tries++;
+    BT_TRY(bt_state_apply(&self->state, choice, &verdict, error));
+    *legal = verdict.legal;
+    return BT_OK;
+}
+
+static bt_status ask_cost(const checker *self, double *cost, bt_error *error)
+{
+    *cost = 0;
+    return self->check->asks_costs ? bt_state_cost(&self->state, cost, error) : BT_OK;
+}
+
+/* --- A subproblem that is met again --- */
+
+static bt_status accuse(const checker *self, int node, const char *difference, bt_error *error)
+{
+    bt_choice first[DEPTH_MAX + 1];
+    for (int at = node; at; at = self->nodes[at].parent)
+        first[self->nodes[at].depth - 1] = self->nodes[at].choice;
+    const bt_problem *problem = self->check->problem;
+    char evidence[3 * sizeof(bt_choices_text)];
+    snprintf(evidence, sizeof evidence,
+             "%s%s%s and the state after '%s' have the same subproblem, but %s",
+             node ? "the state after '" : "the start",
+             bt_problem_spell(problem, first, (size_t)self->nodes[node].depth).text,
+             node ? "'" : "", bt_problem_spell(problem, self->path, self->depth).text, difference);
+    return bt_problem_fail_subproblem(problem, evidence, error);
+}
+
+static bool is_ancestor(const checker *self, int ancestor, int node)
+{
+    while (node && self->nodes[node].parent != ancestor)
+        node = self->nodes[node].parent;
+    return node;
+}
+
+/* Looks for a choice back to the first path that the first state did not have. */
+static bt_status look_for_avoided(checker *self, int node, size_t first, bt_error *error)
+{
+    for (size_t at = first; at < self->choices.length && goes_on(self); at++) {
+        bt_key key;
+        bool legal;
+        uint32_t arc[2] = {(uint32_t)node}, unused;
+        BT_TRY(try_choice(self, self->choices.items[at], &legal, error));
+        if (!legal)
+            continue;
+        BT_TRY(bt_state_subproblem(&self->state, &key, error));
+        self->check->avoids_repeats |=
+            bt_intern_table_find_bytes(&self->keys, 0, key.bytes, key.length, &arc[1]) &&
+            is_ancestor(self, (int)arc[1], node) &&
+            !bt_intern_table_find_bytes(&self->arcs, 0, arc, sizeof arc, &unused);
+        bt_state_undo(&self->state, self->choices.items[at]);
+    }
+    return BT_OK;
+}
+
+static bt_status try_if_offered(checker *self, bt_choice choice, bool *legal, bt_error *error)
+{
+    size_t first = self->choices.length, at = first;
+    BT_TRY(bt_state_choices(&self->state, &self->choices, error));
+    while (at < self->choices.length && self->choices.items[at] != choice)
+        at++;
+    *legal = at < self->choices.length;
+    self->choices.length = first;
+    return *legal ? try_choice(self, choice, legal, error) : BT_OK;
+}
+
+/* The state should be one of `at`, and cost `expected`. It recurses once for each step of the way
+ * from `node`, as far as DEPTH_MAX. */
+static bt_status follow(checker *self, int node, int at, double expected, int steps,
+                        bt_error *error)
+{
+    const subproblem *own = &self->nodes[at];
+    double cost;
+    BT_TRY(ask_cost(self, &cost, error));
+    if (own->solved != bt_state_solved(&self->state))
+        return accuse(self, node, "the same choices lead only one of them to a solution", error);
+    if (own->solved && fabs(cost - expected) > 1e-9 * (fabs(cost) + fabs(own->cost) + 1))
+        return accuse(self, node, "the same choices solve them at different further costs", error);
+    if (own->next == NONE || self->nodes[own->next].on_path || steps == DEPTH_MAX || !goes_on(self))
+        return BT_OK;
+    bool legal;
+    BT_TRY(try_if_offered(self, own->next_choice, &legal, error));
+    if (!legal)
+        return self->check->avoids_repeats
+                   ? BT_OK
+                   : accuse(self, node, "a way to a solution is open to only one of them", error);
+    BT_TRY(follow(self, node, own->next, expected + own->step, steps + 1, error));
+    bt_state_undo(&self->state, own->next_choice);
+    return BT_OK;
+}
+
+static bt_status compare(checker *self, int node, double cost, bt_error *error)
+{
+    size_t first = self->choices.length;
+    if (self->nodes[node].solved != bt_state_solved(&self->state))
+        return accuse(self, node, "only one of them is solved", error);
+    if (!self->nodes[node].finished)
+        return BT_OK;
+    BT_TRY(bt_state_choices(&self->state, &self->choices, error));
+    BT_TRY(look_for_avoided(self, node, first, error));
+    self->choices.length = first;
+    return follow(self, node, node, cost, 0, error);
+}
+
+/* --- The search --- */
+
+static bt_status expand(checker *self, int node, bt_error *error);
+
+/* Visits the state, which is a child of `parent`, and says which subproblem it is. */
+static bt_status visit(checker *self, int parent, int *node, double *cost, bt_error *error)
+{
+    bt_key key;
+    uint32_t number, known = (uint32_t)self->keys.count;
+    BT_TRY(ask_cost(self, cost, error));
+    BT_TRY(bt_state_subproblem(&self->state, &key, error));
+    BT_TRY(bt_intern_table_add_bytes(&self->keys, 0, key.bytes, key.length, &number, error));
+    *node = (int)number;
+    if (number < known) {
+        self->check->has_cycles |= self->nodes[number].on_path && *node != parent;
+        return compare(self, *node, *cost, error);
+    }
+    BT_TRY(BT_RESERVE(self->nodes, self->capacity, self->keys.count, error));
+    self->nodes[number] = (subproblem){.parent = parent,
+                                       .depth = (int)self->depth,
+                                       .choice = self->depth ? self->path[self->depth - 1] : 0,
+                                       .cost = *cost,
+                                       .solved = bt_state_solved(&self->state),
+                                       .next = NONE};
+    double bound = -INFINITY;
+    if (self->check->asks_bounds)
+        BT_TRY(bt_state_bound(&self->state, &bound, error));
+    return self->depth < DEPTH_MAX && bound < INFINITY ? expand(self, *node, error) : BT_OK;
+}
+
+static bt_status take_choice(checker *self, int node, bt_choice choice, bt_error *error)
+{
+    bool legal;
+    int child;
+    double cost;
+    BT_TRY(try_choice(self, choice, &legal, error));
+    if (!legal)
+        return BT_OK;
+    self->path[self->depth++] = choice;
+    BT_TRY(visit(self, node, &child, &cost, error));
+    self->depth--;
+    bt_state_undo(&self->state, choice);
+    subproblem *own = &self->nodes[node];
+    const subproblem *reached = &self->nodes[child];
+    if (own->next == NONE && !reached->on_path && (reached->solved || reached->next != NONE)) {
+        own->next = child;
+        own->next_choice = choice;
+        own->step = cost - own->cost;
+    }
+    uint32_t arc[2] = {(uint32_t)node, (uint32_t)child}, unused;
+    return bt_intern_table_add_bytes(&self->arcs, 0, arc, sizeof arc, &unused, error);
+}
+
+static bt_status expand(checker *self, int node, bt_error *error)
+{
+    size_t first = self->choices.length, at = first;
+    self->nodes[node].on_path = true;
+    BT_TRY(bt_state_choices(&self->state, &self->choices, error));
+    for (; at < self->choices.length && goes_on(self); at++)
+        BT_TRY(take_choice(self, node, self->choices.items[at], error));
+    self->nodes[node].on_path = false;
+    self->nodes[node].finished = at == self->choices.length;
+    self->choices.length = first;
+    return BT_OK;
+}
+
+/* Where the first search has left tries over, this spends them on the other paths through what it
+ * saw. A choice may be avoided on all but a few of them. It recurses as far as DEPTH_MAX. */
+static bt_status walk_other_paths(checker *self, uint32_t node, size_t depth, bt_error *error)
+{
+    size_t first = self->choices.length;
+    if (!self->nodes[node].finished || depth == DEPTH_MAX)
+        return BT_OK;
+    self->nodes[node].on_path = true;
+    BT_TRY(bt_state_choices(&self->state, &self->choices, error));
+    BT_TRY(look_for_avoided(self, (int)node, first, error));
+    for (size_t at = first; at < self->choices.length && goes_on(self); at++) {
+        bt_key key;
+        bool legal;
+        uint32_t child;
+        BT_TRY(try_choice(self, self->choices.items[at], &legal, error));
+        if (!legal)
+            continue;
+        BT_TRY(bt_state_subproblem(&self->state, &key, error));
+        if (bt_intern_table_find_bytes(&self->keys, 0, key.bytes, key.length, &child) &&
+            !self->nodes[child].on_path)
+            BT_TRY(walk_other_paths(self, child, depth + 1, error));
+        bt_state_undo(&self->state, self->choices.items[at]);
+    }
+    self->nodes[node].on_path = false;
+    self->choices.length = first;
+    return BT_OK;
+}
+
+static void close_checker(checker *self)
+{
+    bt_state_close(&self->state);
+    bt_intern_table_close(&self->keys);
+    bt_intern_table_close(&self->arcs);
+    free(self->nodes);
+    free(self->choices.items);
+}
+
+bt_status bt_subproblem_check_run(bt_subproblem_check *check, bt_error *error)
+{
+    assert(check->problem->subproblem);
+    checker self = {.check = check, .deadline = bt_machine_seconds() + SECONDS_MAX};
+    int root;
+    double cost;
+    bt_status status = bt_state_open(&self.state, check->problem, error);
+    if (status == BT_OK)
+        status = visit(&self, NONE, &root, &cost, error);
+    if (status == BT_OK && !check->has_cycles && !check->avoids_repeats)
+        status = walk_other_paths(&self, 0, 0, error);
+    close_checker(&self);
+    return status == BT_OK && self.interrupted ? BT_CANCELLED : status;
+}
+
+/* --- One subproblem for every state --- */
+
+static bt_status note_subproblem(checker *self, bt_error *error)
+{
+    bt_key key;
+    uint32_t unused;
+    BT_TRY(bt_state_subproblem(&self->state, &key, error));
+    return bt_intern_table_add_bytes(&self->keys, 0, key.bytes, key.length, &unused, error);
+}
+
+/* Notes the subproblems of the state's children, until a second one shows. `last` is the last legal
+ * choice, if `any` is. */
+static bt_status note_children(checker *self, bool *any, bt_choice *last, bt_error *error)
+{
+    self->choices.length = 0;
+    *any = false;
+    BT_TRY(bt_state_choices(&self->state, &self->choices, error));
+    for (size_t at = 0; at < self->choices.length && self->keys.count == 1; at++) {
+        bool legal;
+        BT_TRY(try_choice(self, self->choices.items[at], &legal, error));
+        if (!legal)
+            continue;
+        BT_TRY(note_subproblem(self, error));
+        bt_state_undo(&self->state, *last = self->choices.items[at]);
+        *any = true;
+    }
+    return BT_OK;
+}
+
+/* True cycles would go on alike for ever. It recurses once a choice, as far as TRIES_MAX. */
+static bt_status follow_loops(checker *self, bool solved, bt_error *error)
+{
+    bool any, legal;
+    bt_choice last = 0;
+    BT_TRY(note_children(self, &any, &last, error));
+    if (self->depth && (!any || self->keys.count > 1 || solved != bt_state_solved(&self->state)))
+        return bt_problem_fail_subproblem(
+            self->check->problem,
+            "every choice at the start leads to the start's own subproblem, yet the states differ",
+            error);
+    if (!any || self->keys.count > 1 || !goes_on(self))
+        return BT_OK;
+    BT_TRY(try_choice(self, last, &legal, error));
+    if (!legal)
+        return bt_problem_fail_replay(self->check->problem, self->depth, error);
+    self->depth++;
+    BT_TRY(follow_loops(self, solved, error));
+    bt_state_undo(&self->state, last);
+    return BT_OK;
+}
+
+bt_status bt_subproblem_check_constant(const bt_problem *problem, bt_error *error)
+{
+    bt_subproblem_check check = {.problem = problem};
+    checker self = {.check = &check, .deadline = bt_machine_seconds() + SECONDS_MAX};
+    bt_status status = bt_state_open(&self.state, problem, error);
+    if (status == BT_OK)
+        status = note_subproblem(&self, error);
+    if (status == BT_OK)
+        status = follow_loops(&self, bt_state_solved(&self.state), error);
+    close_checker(&self);
+    BT_TRY(bt_problem_fault(problem, error));
+    return status;
+}
