@@ -1,6 +1,7 @@
 /* The allocator of an interpreter, which charges Lua's memory to the script's budget. Between
  * calls, Lua may allocate past its budget, so that pushing an argument cannot fail; the debt counts
- * against the next call. An object's serial number lies at the end of its block. */
+ * against the next call. An object's serial number lies at the end of its block. Small blocks are
+ * kept for reuse, since the collector frees more at once than malloc keeps at hand. */
 #include "script/allocator.h"
 
 #include "base/array.h"
@@ -10,7 +11,7 @@
 #include <malloc.h>
 #include <stdlib.h>
 
-enum { CREDIT_BYTES = 16 << 10, ALLOCATION_BYTES = 16 };
+enum { CREDIT_BYTES = 16 << 10, ALLOCATION_BYTES = 16, SPARE_BLOCKS_MAX = 2048 };
 
 static bool borrow(interpreter *self, size_t bytes)
 {
@@ -53,12 +54,38 @@ static uint64_t *serial_in(const void *block)
     return (uint64_t *)block + malloc_usable_size((void *)block) / sizeof(uint64_t) - 1;
 }
 
+/* Class k is for 16k + 8 bytes, which is what glibc's blocks hold. */
+static void *take_block(interpreter *self, size_t size)
+{
+    size_t size_class = (size + 7) / 16;
+    if (size_class >= SPARE_CLASSES)
+        return malloc(size);
+    void **block = (void **)self->spare_blocks[size_class];
+    if (!block)
+        return malloc(16 * size_class + 8);
+    self->spare_blocks[size_class] = *block;
+    self->spare_count--;
+    return (void *)block;
+}
+
+static void release_block(interpreter *self, void *block)
+{
+    size_t size_class = (malloc_usable_size(block) - 8) / 16;
+    if (size_class >= SPARE_CLASSES || self->spare_count == SPARE_BLOCKS_MAX) {
+        free(block);
+        return;
+    }
+    *(void **)block = self->spare_blocks[size_class];
+    self->spare_blocks[size_class] = block;
+    self->spare_count++;
+}
+
 /* For a new block, Lua gives the type of the object in place of an old size. */
 static void *create(interpreter *self, size_t type, size_t size)
 {
     if (type != LUA_TTABLE && type != LUA_TFUNCTION && type != LUA_TTHREAD)
-        return malloc(size);
-    void *block = malloc((size + 2 * sizeof(uint64_t) - 1) & -sizeof(uint64_t));
+        return take_block(self, size);
+    void *block = take_block(self, (size + 2 * sizeof(uint64_t) - 1) & -sizeof(uint64_t));
     if (block)
         *serial_in(block) = ++self->objects;
     return block;
@@ -78,7 +105,8 @@ void *allocator_resize(void *context, void *block, size_t old_size, size_t size)
     interpreter *self = context;
     size_t had = block ? old_size + ALLOCATION_BYTES : 0, has = size + ALLOCATION_BYTES;
     if (!size) {
-        free(block);
+        if (block)
+            release_block(self, block);
         refund(self, had);
         return NULL;
     }

@@ -67,6 +67,9 @@ static void free_one(interpreter *self)
     self->lua = NULL;
     if (lua)
         lua_close(lua);
+    for (size_t size_class = 0; size_class < SPARE_CLASSES; size_class++)
+        for (void *block; (block = self->spare_blocks[size_class]); free(block))
+            self->spare_blocks[size_class] = *(void **)block;
     if (self->input)
         fclose(self->input);
     if (self->discarded)

@@ -18,6 +18,8 @@ enum {
     HELD = STATE, /* the last that is kept; what a call returns comes after it */
 };
 
+enum { SPARE_CLASSES = 14 };
+
 typedef struct interpreter {
     lua_State *lua;
     script *script;
@@ -38,10 +40,12 @@ typedef struct interpreter {
     size_t clock_readings;
     int exit_status; /* of the last os.execute, its own or its original's */
 
-    size_t credit;    /* taken from the script's memory, and not yet used */
-    size_t debt;      /* used between calls, and not yet taken */
-    size_t refused;   /* the size of the last allocation, if it was refused */
-    uint64_t objects; /* the last serial number given */
+    size_t credit;                     /* taken from the script's memory, and not yet used */
+    size_t debt;                       /* used between calls, and not yet taken */
+    size_t refused;                    /* the size of the last allocation, if it was refused */
+    uint64_t objects;                  /* the last serial number given */
+    void *spare_blocks[SPARE_CLASSES]; /* by size, each linked through its first word */
+    size_t spare_count;
     bool calling;
     volatile sig_atomic_t ticks; /* of the watchdog, during this call */
 
