@@ -1,4 +1,4 @@
--- The shortest addition chains: the fewest multiplications that raise a number to a power.   chain.lua N
+-- The shortest addition chains: the fewest products that give a power.   chain.lua N
 -- Each number of a chain is the sum of two earlier ones. A choice is the next number.
 local target = math.tointeger(tonumber(arg[1] or 15))
 assert(target and target > 0, "give a whole number above 0")

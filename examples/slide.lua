@@ -1,5 +1,5 @@
 -- The 8-puzzle or the 15-puzzle in the fewest moves.   slide.lua TILES
--- TILES are hexadecimal digits, row by row, with 0 for the gap. A choice is the way that the gap moves.
+-- TILES are hexadecimal digits, row by row, with 0 for the gap. A choice is where the gap goes.
 -- The tree has no end, but with a bound `solve` searches it only as deep as it must.
 local tiles = arg[1] or "867254301"
 local side = ({ [9] = 3, [16] = 4 })[#tiles] or error("give 9 or 16 tiles")
@@ -34,7 +34,8 @@ return {
     for tile = 0, #tiles - 1 do
       local place = assert(tiles:lower():find(("%x"):format(tile)), "give each tile once") - 1
       state[place] = tile
-      if tile == 0 then state.gap = place else state.distance = state.distance + distance(tile, place) end
+      state.gap = state.gap or place
+      state.distance = state.distance + (tile > 0 and distance(tile, place) or 0)
     end
     state.solvable = is_solvable(state)
     return state

@@ -62,13 +62,13 @@ static bt_status poll(void *context, bt_error *error)
     worker *self = context;
     const bt_scheduler *scheduler = self->sharing.scheduler;
     bt_cover_worker *search = &self->search;
-    uint64_t tries = search->tries;
+    self->sharing.unreported_tries += search->tries;
     uint64_t unlisted =
         scheduler->settings.limit && !scheduler->sink.visit ? search->memo_policy.unreported : 0;
     search->tries = search->memo_policy.unreported = 0;
     if (self->batch.length || unlisted)
         BT_TRY(submit(self, unlisted, error));
-    return bt_sharing_poll(&self->sharing, tries, bt_cover_worker_replay_levels(search), error);
+    return bt_sharing_poll(&self->sharing, 0, bt_cover_worker_replay_levels(search), error);
 }
 
 static bt_status open_worker(void *context, bt_error *error)
@@ -92,6 +92,7 @@ static bt_status open_worker(void *context, bt_error *error)
 static void close_worker(void *context)
 {
     worker *self = context;
+    self->sharing.unreported_tries += self->search.tries;
     self->shared->memo_hits += self->search.memo_policy.hits;
     bt_cover_worker_close(&self->search);
     free(self->batch.items);

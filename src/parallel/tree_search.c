@@ -34,18 +34,18 @@ typedef struct worker {
 
 /* --- Slices --- */
 
-void bt_slice_close(bt_slice *slice)
+void bt_search_slice_close(bt_search_slice *slice)
 {
     for (size_t i = 0; i < slice->task_count; i++)
         free(slice->tasks[i].items);
     free(slice->tasks);
-    *slice = (bt_slice){0};
+    *slice = (bt_search_slice){0};
 }
 
 /* Takes the task over. */
 static bt_status leave_for_later(worker *self, bt_task task, bt_error *error)
 {
-    bt_slice *slice = self->shared->search->slice;
+    bt_search_slice *slice = self->shared->search->slice;
     bt_sharing_lock(&self->sharing);
     bt_status status = BT_RESERVE(slice->tasks, slice->task_capacity, slice->task_count + 1, error);
     if (status == BT_OK)
@@ -67,7 +67,7 @@ static bt_status copy_for_later(worker *self, const bt_task *task, bt_error *err
 /* The lock keeps a task that is suspended again at once from being added meanwhile. */
 static bt_status resume(worker *self, bt_error *error)
 {
-    bt_slice *slice = self->shared->search->slice;
+    bt_search_slice *slice = self->shared->search->slice;
     bt_status status = BT_OK;
     bt_sharing_lock(&self->sharing);
     while (status == BT_OK && slice->task_count) {
@@ -81,7 +81,7 @@ static bt_status resume(worker *self, bt_error *error)
 static bool has_reached_limit(worker *self)
 {
     bt_tree_search *search = self->shared->search;
-    bt_slice *slice = search->slice;
+    bt_search_slice *slice = search->slice;
     const bt_state *state = &self->dfs.state;
     size_t bytes =
         self->dfs.bytes + (state->problem.memory ? state->problem.memory(state->own) : 0);
@@ -210,6 +210,9 @@ static bt_status open_worker(void *context, bt_error *error)
     worker *self = context;
     shared_search *shared = self->shared = (shared_search *)self->sharing.scheduler;
     const bt_tree_search *search = shared->search;
+    const bt_memo *memo = search->tally      ? search->tally->memo
+                          : search->bounding ? search->bounding->memo
+                                             : search->counts;
     bt_dfs_host host = {
         .context = self,
         .memory = &shared->memory,
@@ -218,6 +221,7 @@ static bt_status open_worker(void *context, bt_error *error)
         .wanted = has_visitor(search) && search->indivisible ? &NEVER : self->sharing.wanted,
         .found = needs_paths(search) || search->sink.limit ? found : NULL,
         .visitor = new_visitor(search),
+        .least_effort = memo ? bt_memo_least_effort(memo) : NULL,
         .random = search->random,
         .nodes_per_poll = !search->slice                    ? 0
                           : search->slice->most_nodes >> 16 ? 1024
@@ -241,7 +245,7 @@ static void close_worker(void *context)
 static bt_status run_task(void *context, const bt_task *task, bt_count *total, bt_error *error)
 {
     worker *self = context;
-    bt_slice *slice = self->shared->search->slice;
+    bt_search_slice *slice = self->shared->search->slice;
     if (slice && !task->length && slice->begun)
         return resume(self, error);
     if (self->shared->suspended)

@@ -12,7 +12,7 @@
 
 /* A search with a slice is suspended once it reaches one of the limits, and the next search with
  * the same slice goes on from there. All zeros is one that has not begun. */
-typedef struct bt_slice {
+typedef struct bt_search_slice {
     uint64_t most_nodes;
     size_t most_bytes; /* of one thread's stack and state */
     double deadline;   /* 0 for none */
@@ -21,15 +21,15 @@ typedef struct bt_slice {
     bt_task *tasks; /* the work that is left */
     size_t task_count, task_capacity;
     _Atomic size_t peak_bytes;
-} bt_slice;
+} bt_search_slice;
 
-static inline bool bt_slice_is_finished(const bt_slice *slice)
+static inline bool bt_search_slice_is_finished(const bt_search_slice *slice)
 {
     return slice->begun && !slice->task_count;
 }
 
 /* Leaves it as one that has not begun. */
-void bt_slice_close(bt_slice *slice);
+void bt_search_slice_close(bt_search_slice *slice);
 
 typedef struct bt_tree_search {
     const bt_problem *problem;
@@ -49,7 +49,7 @@ typedef struct bt_tree_search {
     const atomic_bool *indivisible; /* once this is set, no stack is split */
     const bt_choices *prefix;       /* these two are as in bt_dfs_host */
     bt_random *random;              /* for one worker */
-    bt_slice *slice;                /* with `bounding` */
+    bt_search_slice *slice;         /* with `bounding` */
     const bt_frontier *frontier;
     const bt_dispatch *dispatch;
 

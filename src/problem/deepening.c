@@ -6,31 +6,32 @@
  * for a lower guess if it spends too much on nodes that are over what has been proved.
  *
  * Branch and bound is better on most finite trees, and finds good solutions early. It gets two
- * nodes for each one of the iterations, so that those add at most a half to its time. */
+ * nodes for each one of the iterations, so that those add at most a third to its time. */
 #include "problem/deepening.h"
 
 #include "base/machine.h"
 
 #include <assert.h>
 
-enum { LEAST_SLICE = 128, DIVE_SHARE = 2, OVERSHOOT = 8 };
+enum { LEAST_SLICE = 128, DIVE_SHARE = 3, OVERSHOOT = 8 };
 
 /* A dive's deep states may be far slower than those of the iterations. */
-static const double DIVE_SECONDS = 0.05, DIVE_TIME_SHARE = 6;
+static const double DIVE_SECONDS = 0.05, DIVE_TIME_SHARE = 8;
 
 /* What a path may take that is not known to be needed. It grows as the square root of the work, so
  * that an endless branch wastes little, and a deep finite tree is searched in the end. */
 static size_t path_allowance(const bt_search_space *space, uint64_t nodes, size_t needed)
 {
-    size_t bytes = 1 << 20;
-    for (uint64_t work = 1 << 14; work < nodes; work *= 4)
+    size_t bytes = 1 << 18;
+    for (uint64_t work = 1 << 13; work < nodes; work *= 4)
         bytes *= 2;
     return bt_min(bytes, space->memory / 4) + bt_min(4 * needed, needed + space->memory / 2);
 }
 
 /* BT_LIMIT_REACHED if a solution has turned out to be as cheap as what was proved. */
 static bt_status run_slice(bt_query *query, const bt_search_space *space, bt_bounding *bounding,
-                           bt_slice *slice, uint64_t *nodes, double *seconds, bt_error *error)
+                           bt_search_slice *slice, uint64_t *nodes, double *seconds,
+                           bt_error *error)
 {
     bt_tree_search search = bt_query_search(query, space);
     double started = bt_machine_seconds();
@@ -52,7 +53,7 @@ bt_status bt_dive_advance(bt_dive *dive, bt_query *query, const bt_search_space 
                           bt_dive_allowance allowance, bt_error *error)
 {
     assert(!dive->finished);
-    bt_slice *slice = &dive->slice;
+    bt_search_slice *slice = &dive->slice;
     size_t bytes = path_allowance(space, allowance.nodes, allowance.bytes);
     double seconds = DIVE_SECONDS + allowance.seconds - dive->seconds;
     if (dive->nodes >= allowance.nodes || seconds <= 0 ||
@@ -67,13 +68,14 @@ bt_status bt_dive_advance(bt_dive *dive, bt_query *query, const bt_search_space 
     bt_status status =
         run_slice(query, space, &bounding, slice, &dive->nodes, &dive->seconds, error);
     dive->largest_cost = bt_cost_max(dive->largest_cost, bounding.largest_cost);
-    dive->finished = status == BT_LIMIT_REACHED || (status == BT_OK && bt_slice_is_finished(slice));
+    dive->finished =
+        status == BT_LIMIT_REACHED || (status == BT_OK && bt_search_slice_is_finished(slice));
     return status == BT_LIMIT_REACHED ? BT_OK : status;
 }
 
 void bt_dive_close(bt_dive *dive)
 {
-    bt_slice_close(&dive->slice);
+    bt_search_slice_close(&dive->slice);
 }
 
 /* --- The iterations --- */
@@ -84,7 +86,7 @@ typedef struct deepening {
     bt_dive dive;
 
     bt_bounding bounding; /* of the iteration under way */
-    bt_slice slice;
+    bt_search_slice slice;
     uint64_t nodes_before;
 
     double threshold, proved; /* of the last iteration that was finished */
@@ -99,7 +101,7 @@ typedef struct deepening {
 
 static void begin_iteration(deepening *self)
 {
-    bt_slice_close(&self->slice);
+    bt_search_slice_close(&self->slice);
     bt_query_init_bounding(self->query, self->space, &self->bounding);
     self->bounding.threshold = bt_cost_max(self->proved, self->threshold + self->step);
     self->bounding.proved = self->proved;
@@ -141,7 +143,7 @@ static bt_status iterate(deepening *self, uint64_t nodes, bt_error *error)
     self->finished = status == BT_LIMIT_REACHED;
     if (status != BT_OK)
         return self->finished ? BT_OK : status;
-    if (bt_slice_is_finished(&self->slice))
+    if (bt_search_slice_is_finished(&self->slice))
         finish_iteration(self);
     else if (guessed && has_overshot(self))
         self->step /= 4;
@@ -176,7 +178,7 @@ bt_status bt_query_deepen(bt_query *query, const bt_search_space *space, double 
     begin_iteration(&self);
     bt_status status = take_turns(&self, error);
     *largest = bt_cost_max(self.largest_cost, self.dive.largest_cost);
-    bt_slice_close(&self.slice);
+    bt_search_slice_close(&self.slice);
     bt_dive_close(&self.dive);
     return status;
 }

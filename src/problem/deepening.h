@@ -10,7 +10,7 @@
 /* Plain branch and bound, a slice at a time, which is held back where it seems to be going down an
  * endless branch. It improves the query's incumbent. Start it as zeros. */
 typedef struct bt_dive {
-    bt_slice slice;
+    bt_search_slice slice;
     uint64_t nodes;
     double seconds;
     double largest_cost;

@@ -1,12 +1,17 @@
-/* Listing, and finding one solution. Both remember dead ends. A search in random order starts again
- * whenever it has used up a number of nodes, which doubles, so one bad early choice costs little.
+/*
+ * Listing, and finding one solution. Both remember dead ends.
+ *
+ * A search in random order can be stuck under one bad early choice. So it
+ * takes turns with short searches from the start, whose lengths are those of
+ * Luby, Sinclair and Zuckerman (1993). Where there is no solution, those at
+ * most double the work.
  */
 #include "problem/enumeration.h"
 
 #include <assert.h>
 #include <stdlib.h>
 
-enum { FIRST_RESTART = 1024 };
+enum { LEAST_RESTART = 256, RESTARTS_PER_DOUBLING = 4096 };
 
 /* Each thread would have to find the blocked subproblems for itself, and again for each task. */
 static void block_dead_ends(const bt_query *query, const bt_search_space *space,
@@ -30,23 +35,38 @@ bt_status bt_query_enumerate(bt_query *query, const bt_search_space *space, bt_e
     return bt_tree_search_run(&search, query->total, error);
 }
 
+static bt_status run_slice(bt_tree_search *search, bt_search_slice *slice, uint64_t nodes,
+                           bt_error *error)
+{
+    slice->most_nodes = nodes;
+    slice->most_bytes = SIZE_MAX;
+    search->slice = slice;
+    bt_status status = bt_tree_search_run(search, NULL, error);
+    search->slice = NULL;
+    return status == BT_OK && bt_search_slice_is_finished(slice) ? BT_END : status;
+}
+
+/* The lengths come from Knuth's reluctant doubling. Starting a search takes a while, so their unit
+ * grows with the work. */
 static bt_status search_with_restarts(bt_tree_search *search, uint64_t seed, bt_error *error)
 {
     bt_random random = {seed};
-    bt_slice slice = {0};
+    bt_search_slice lasting = {0};
     bt_status status = BT_OK;
     search->random = &random;
-    search->slice = &slice;
-    for (uint64_t nodes = FIRST_RESTART; status == BT_OK && !bt_slice_is_finished(&slice);
-         nodes *= 2) {
-        bt_slice_close(&slice);
-        slice = (bt_slice){.most_nodes = nodes, .most_bytes = SIZE_MAX};
-        status = bt_tree_search_run(search, NULL, error);
+    for (uint64_t turn = 1, length = 1; status == BT_OK;) {
+        uint64_t nodes = length * (LEAST_RESTART + search->nodes / RESTARTS_PER_DOUBLING);
+        bt_search_slice restart = {0};
+        if ((status = run_slice(search, &lasting, nodes, error)) == BT_OK)
+            status = run_slice(search, &restart, nodes, error);
+        bt_search_slice_close(&restart);
+        bool begins_again = (turn & -turn) == length;
+        turn += begins_again;
+        length = begins_again ? 1 : 2 * length;
     }
-    bt_slice_close(&slice);
+    bt_search_slice_close(&lasting);
     search->random = NULL;
-    search->slice = NULL;
-    return status;
+    return status == BT_END ? BT_OK : status;
 }
 
 static bt_status adopt(bt_query *query, const bt_choices *prefix, const bt_incumbent_path *rest,

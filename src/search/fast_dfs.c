@@ -153,6 +153,13 @@ static void shuffle(bt_dfs *self, const cursor *at)
     }
 }
 
+BT_INLINE void prepare_level(bt_dfs *self, const cursor *at)
+{
+    at->top->effort_before = self->effort;
+    if (self->host.random)
+        shuffle(self, at);
+}
+
 /* Says whether the level was this task's alone. */
 BT_INLINE bool pop(bt_dfs *self, cursor *at)
 {
@@ -168,12 +175,24 @@ BT_INLINE bool pop(bt_dfs *self, cursor *at)
     return false;
 }
 
+/* For the level that has just been popped. */
+static bool is_worth_remembering(bt_dfs *self)
+{
+    uint64_t before = self->stack.levels[self->stack.depth].effort_before;
+    const atomic_uint *least = self->host.least_effort;
+    if (least && self->effort - before < atomic_load_explicit(least, memory_order_relaxed))
+        return false;
+    self->effort = before;
+    return true;
+}
+
 /* BT_END on leaving the root. */
 BT_INLINE bt_status leave(bt_dfs *self, mode how, const cursor *at, bool whole, bt_error *error)
 {
     size_t depth = self->stack.depth;
     if (how == VISITING) {
-        BT_TRY(self->host.visitor->methods->leave(self->host.visitor, self, whole, error));
+        BT_TRY(self->host.visitor->methods->leave(self->host.visitor, self,
+                                                  whole && is_worth_remembering(self), error));
         if (stack_bytes(self) > self->bytes + UNCHARGED_BYTES)
             BT_TRY(charge_stack(self, error));
     }
@@ -242,8 +261,10 @@ BT_INLINE bt_status explore(bt_dfs *self, mode how, cursor at, tally *made, bt_e
             how == COUNTING_LEAVES ? BT_OK : enter(self, how, &made->solutions, error);
         if (status == BT_OK)
             status = push(self, &at, error);
-        if (status == BT_OK && how == VISITING && self->host.random)
-            shuffle(self, &at);
+        if (how == VISITING)
+            self->effort++;
+        if (status == BT_OK && how == VISITING)
+            prepare_level(self, &at);
         if (status == BT_END && how == COUNTING_LEAVES)
             enter(self, how, &made->solutions, error);
         if (status != BT_OK)

@@ -23,7 +23,8 @@ typedef struct bt_dfs_visitor_methods {
     bt_status (*enter)(bt_dfs_visitor *self, bt_dfs *dfs, bt_error *error);
     /* In place of `enter`, for a node that only leads to the task. */
     bt_status (*pass)(bt_dfs_visitor *self, bt_dfs *dfs, bt_error *error);
-    /* `whole` says that the node had choices, and that this task has tried them all. */
+    /* `whole` says that the node is to be remembered: it had choices, this task has tried them all,
+     * and that took the least effort that the host asks for. */
     bt_status (*leave)(bt_dfs_visitor *self, bt_dfs *dfs, bool whole, bt_error *error);
     /* Moves what a task has counted into `total`. */
     bt_status (*collect)(bt_dfs_visitor *self, bt_count *total, bt_error *error);
@@ -50,8 +51,9 @@ typedef struct bt_dfs_host {
     /* Hears of solutions as they are found. It is one, on the stack, unless a visitor says
      * otherwise; UINT64_MAX stands for more. */
     bt_status (*found)(void *context, uint64_t solutions, double cost, bt_error *error);
-    bt_dfs_visitor *visitor;  /* which the search frees */
-    bt_random *random;        /* with a visitor: shuffles each node's choices */
+    bt_dfs_visitor *visitor;         /* which the search frees */
+    const atomic_uint *least_effort; /* with a visitor: as bt_memo_least_effort */
+    bt_random *random;               /* with a visitor: shuffles each node's choices */
     unsigned nodes_per_poll;  /* with a visitor: a power of two, in place of a few thousand */
     const bt_choices *prefix; /* leads to the state that stands for the root */
     /* The way to one task's first branch stays made for the next, so that many small tasks under a
@@ -64,9 +66,10 @@ struct bt_dfs {
     bt_state state;
     bt_stack stack;
     uint64_t nodes, tries; /* in all its tasks: those entered, and their choices */
-    size_t bytes;          /* taken from the host's memory */
-    bt_task base;          /* the levels that lie under the stack */
-    bool base_confirmed;   /* the state above them has been asked for its choices */
+    uint64_t effort; /* the nodes that it has entered, less those under one that was remembered */
+    size_t bytes;    /* taken from the host's memory */
+    bt_task base;    /* the levels that lie under the stack */
+    bool base_confirmed; /* the state above them has been asked for its choices */
 
     bt_choices path;
     size_t path_kept; /* how much of `path` is as it was the time before */

@@ -1,6 +1,11 @@
 /* A concurrent hash table, with generational eviction. Keys are spread over
  * shards, each with a lock and two generations. Entries go into the young one. When that is full it
- * becomes the old one, whose entries are dropped unless they are asked for again in time. */
+ * becomes the old one, whose entries are dropped unless they are asked for again in time.
+ *
+ * That alone can take exponential time, if a search keeps needing what has just been dropped. So it
+ * keeps tags of a sample of its keys for longer. When many of them come back, it asks for
+ * more costly entries only. Those form layers across the tree, and what lies between is recomputed.
+ */
 #include "search/memo.h"
 
 #include "base/array.h"
@@ -19,6 +24,8 @@ enum {
     LEAST_WORDS = 3
 };
 #define WORDS_MAX (UINT64_C(1) << 31)
+
+enum { SAMPLES_PER_GENERATION = 64, TAGS = 1024, EFFORT_MAX = 1 << 24 };
 
 typedef unsigned long word;
 
@@ -42,6 +49,10 @@ typedef struct shard {
 
 struct bt_memo {
     size_t shard_count, most_words;
+    atomic_uint least_effort;
+    /* The first shard stands for all, and its lock guards these. */
+    unsigned sampled, returned; /* of the keys written to its young generation */
+    uint16_t tags[TAGS];
     shard shards[];
 };
 
@@ -55,7 +66,7 @@ bt_memo *bt_memo_new(size_t memory, unsigned threads)
     if (!self)
         return NULL;
     size_t word_bytes = sizeof(word) + sizeof(slot) / WORDS_PER_SLOT;
-    self->shard_count = shards;
+    *self = (bt_memo){.shard_count = shards};
     self->most_words = bt_min(memory / shards / 2 / word_bytes, WORDS_MAX);
     for (size_t i = 0; i < shards; i++)
         self->shards[i] = (shard){.lock = PTHREAD_MUTEX_INITIALIZER};
@@ -153,12 +164,44 @@ static bool enlarge(generation *self, size_t capacity)
     return true;
 }
 
-static bool make_room(shard *self, size_t words, size_t most)
+/* A key's chance of being in the sample goes with the size of its entry. */
+static void sample(bt_memo *self, uint64_t hash, size_t words)
 {
+    uint64_t mixed = bt_hash_word(hash);
+    if ((mixed >> 32) * self->most_words >> 32 >= SAMPLES_PER_GENERATION * words)
+        return;
+    uint16_t *tag = &self->tags[mixed % TAGS], own = (uint16_t)(mixed >> 16) | 1;
+    self->sampled++;
+    self->returned += *tag == own;
+    *tag = own;
+}
+
+static void adapt_effort(bt_memo *self)
+{
+    unsigned effort = self->least_effort;
+    if (self->sampled < SAMPLES_PER_GENERATION / 4)
+        return;
+    if (4 * self->returned > self->sampled)
+        self->least_effort = (unsigned)bt_min(effort + effort / 2 + 2, EFFORT_MAX);
+    else if (16 * self->returned < self->sampled)
+        self->least_effort = effort - (effort + 7) / 8;
+    self->sampled = self->returned = 0;
+}
+
+const atomic_uint *bt_memo_least_effort(const bt_memo *memo)
+{
+    return &memo->least_effort;
+}
+
+static bool make_room(bt_memo *memo, shard *self, size_t words)
+{
+    size_t most = memo->most_words;
     generation *young = &self->young;
     if (words + FIRST_WORDS > most)
         return false;
     if (young->used + words > most) {
+        if (self == memo->shards)
+            adapt_effort(memo);
         generation dropped = self->old;
         self->old = *young;
         *young = dropped;
@@ -170,10 +213,10 @@ static bool make_room(shard *self, size_t words, size_t most)
     return young->used + words <= young->capacity || enlarge(young, bt_min(wanted, most));
 }
 
-static void insert(const bt_memo *memo, shard *self, uint64_t hash, bt_key key, bt_memo_value value)
+static void insert(bt_memo *memo, shard *self, uint64_t hash, bt_key key, bt_memo_value value)
 {
     size_t words = entry_words(key.length, value.length);
-    if (key.length > UINT32_MAX || !make_room(self, words, memo->most_words))
+    if (key.length > UINT32_MAX || !make_room(memo, self, words))
         return;
     assert(self->young.used + words <= self->young.capacity);
     word *entry = self->young.words + self->young.used;
@@ -211,6 +254,8 @@ void bt_memo_write(bt_memo *memo, bt_key key, bt_memo_value value)
     uint64_t hash = bt_hash_bytes(key.bytes, key.length);
     shard *self = lock_shard(memo, hash);
     word *known = find(&self->young, hash, key);
+    if (!known && self == memo->shards)
+        sample(memo, hash, entry_words(key.length, value.length));
     if (!known)
         insert(memo, self, hash, key, value);
     else if (value_of(known).length == value.length)

@@ -8,6 +8,7 @@
 
 #include <backtrack/count.h>
 #include <backtrack/search.h>
+#include <stdatomic.h>
 
 typedef struct bt_memo bt_memo;
 
@@ -28,6 +29,9 @@ bt_status bt_memo_read(bt_memo *memo, bt_key key, bt_memo_reader *read, void *co
 
 /* It may decline, for want of room. It replaces a value only by one of the same length. */
 void bt_memo_write(bt_memo *memo, bt_key key, bt_memo_value value);
+
+/* The nodes that a value should save, to be worth writing. It is 0 unless memory is short. */
+const atomic_uint *bt_memo_least_effort(const bt_memo *memo);
 
 /* The same two, for a memo of counts. The first adds to `total`. */
 bt_status bt_memo_lookup(bt_memo *memo, bt_key key, bt_count *total, bool *hit, bt_error *error);

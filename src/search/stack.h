@@ -18,7 +18,10 @@ bt_choice bt_task_signature(const bt_choice *choices, size_t count);
 /* A level of a stack owns choices first..end-1, and has tried those before `next`. */
 typedef struct bt_level {
     size_t first, next, end;
-    bt_choice signature; /* only once it is shared */
+    union {
+        bt_choice signature;    /* once it is shared */
+        uint64_t effort_before; /* until then, for the search's own use */
+    };
 } bt_level;
 
 typedef struct bt_stack {

@@ -173,8 +173,8 @@ def test_an_item_in_no_option_is_named(verb):
 
 def test_the_outputs():
     assert cover("solve", KNUTH, "--show") == "1: c e f\n4: a d\n5: b g\n"
-    assert cover("solve", KNUTH, "--json") == '{"solution": [1, 4, 5]}\n'
-    assert cover("solve", ":1|a\n", "--json") == '{"solution": []}\n'
+    assert cover("solve", KNUTH, "--json").startswith('{"solution": [1, 4, 5], "nodes": "')
+    assert json.loads(cover("solve", ":1|a\n", "--json"))["solution"] == []
     assert cover("list", KNUTH, "--format", "csv") == "1,4,5\n"
     colour = HOSTILE.replace(" ", "")
     assert colour in svg_text(cover("tree", f"a | s\na s:{colour}\n", "--format", "svg"))
@@ -244,10 +244,8 @@ def test_a_board_without_two_corners_has_no_tiling():
 
 def test_limits_and_budgets():
     endless = render("endless", queens(26))
-    assert json.loads(cover("count", endless, "--limit", 3, "--json")) == {
-        "count": "3",
-        "complete": False,
-    }
+    some = json.loads(cover("count", endless, "--limit", 3, "--json"))
+    assert (some["count"], some["complete"]) == ("3", False) and int(some["nodes"]) > 26
     assert len(cover("list", endless, "--limit", 50, "--threads", 4).splitlines()) == 50
     assert cover("count", render("many", dominoes(12, 12)), "--limit", 10**15) == f"{10**15}\n"
     for budget in (("--time-limit", 0.2), ("--memory", "20K")):

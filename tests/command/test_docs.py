@@ -35,10 +35,16 @@ def test_example(line, expected, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "subject"), [("queens-4.svg", "queens 4"), ("sugar-3.svg", "sugar 3 --depth 2")]
+    ("name", "subject"),
+    [
+        ("queens-4.svg", "queens 4"),
+        ("sugar-3.svg", "sugar 3 --depth 2"),
+        ("knapsack.svg", "examples/knapsack.lua"),
+        ("knapsack-remembered.svg", "examples/knapsack.lua --remember"),
+    ],
 )
 def test_a_picture_is_what_the_command_draws(name, subject):
-    drawn = answer("tree", *subject.split(), "--format", "svg")
+    drawn = answer("tree", *subject.split(), "--format", "svg", cwd=ROOT)
     assert (ROOT / "docs" / "pictures" / name).read_text() == drawn
 
 

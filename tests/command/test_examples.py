@@ -42,7 +42,7 @@ def test_segmentation(tmp_path):
 
 
 def test_the_longest_increasing_subsequence():
-    assert json.loads(answer("solve", EXAMPLES / "increasing.lua", "--json"))["cost"] == -6
+    assert json.loads(answer("solve", EXAMPLES / "increasing.lua", "--json"))["cost"] == 6
     numbers = random.Random(1).choices(range(100), k=45)
     longest = []
     for number in numbers:
@@ -110,7 +110,8 @@ def test_knights_tours_as_a_plugin_and_linked_in(board):
     "subject",
     [
         *[(EXAMPLES / f"{name}.lua",) for name in ("subset_sum", "segment", "regions")],
-        (EXAMPLES / "increasing.lua", 3, 1, 4, 1, 5),
+        (EXAMPLES / "lcs.lua", "ABCBD", "BDCAB"),
+        (EXAMPLES / "jugs.lua", 1, 2, 3),
         (EXAMPLES / "toroidal.lua", 5),
         (KNIGHTS, 4, 3),
     ],

@@ -2,7 +2,7 @@
 
 import pytest
 from browser import resize
-from support import HOSTILE, answer, svg_nodes, svg_text, trace
+from support import EXAMPLES, HOSTILE, answer, svg_nodes, svg_text, trace
 
 pytestmark = pytest.mark.plain_build
 
@@ -172,3 +172,14 @@ def test_light_and_dark(page):
     assert is_dark()
     page.press("t")
     assert not is_dark()
+
+
+def test_the_page_shows_costs_pruning_and_the_memo(page):
+    words = [EXAMPLES / "increasing.lua", 3, 1, 4, 2, 5, "--remember"]
+    page.open(*words)
+    steps = {event["event"]: step for step, event in enumerate(trace(*words), 1)}
+    prune, recall, _ = page.script(READ_STEPS, [steps["prune"], steps["recall"], steps["end"]])
+    assert "bound" in prune["lines"][0] and "met before" in recall["lines"][0]
+    assert {"new best", "solution, pruned", "remembered"} <= set(page.texts("#tree .caption"))
+    assert "cost 1, bound 4" in page.texts("#tree .choice")
+    assert page.text("#tally").endswith("best cost 3")

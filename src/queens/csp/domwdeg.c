@@ -109,7 +109,8 @@ BT_INLINE void push(bt_csp_search *self, size_t count, size_t words)
            self->domains.residual->square_count + self->domains.residual->size);
     size_t first = stack->choices.length;
     stack->choices.length += count;
-    stack->levels[stack->depth++] = (bt_level){first, first + 1, first + count, 0};
+    stack->levels[stack->depth++] =
+        (bt_level){.first = first, .next = first + 1, .end = first + count};
     bt_domains_flip(&self->domains, stack->choices.items[first], words);
 }
 
