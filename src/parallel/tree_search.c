@@ -59,7 +59,8 @@ static bt_status leave_for_later(worker *self, bt_task task, bt_error *error)
 static bt_status copy_for_later(worker *self, const bt_task *task, bt_error *error)
 {
     bt_task copy = {.length = task->length};
-    BT_TRY(BT_RESERVE(copy.items, copy.capacity, task->length, error));
+    BT_TRY(bt_array_grow((void *)&copy.items, &copy.capacity, task->length, sizeof *copy.items,
+                         error));
     memcpy(copy.items, task->items, task->length * sizeof *task->items);
     return leave_for_later(self, copy, error);
 }
@@ -248,7 +249,7 @@ static bt_status run_task(void *context, const bt_task *task, bt_count *total, b
     bt_search_slice *slice = self->shared->search->slice;
     if (slice && !task->length && slice->begun)
         return resume(self, error);
-    if (self->shared->suspended)
+    if (slice && self->shared->suspended)
         return copy_for_later(self, task, error);
     BT_TRY(bt_dfs_run(&self->dfs, task, total, error));
     return bt_problem_fault(self->shared->search->problem, error);

@@ -72,11 +72,14 @@ static bt_status search_with_restarts(bt_tree_search *search, uint64_t seed, bt_
 static bt_status adopt(bt_query *query, const bt_choices *prefix, const bt_incumbent_path *rest,
                        bt_error *error)
 {
+    bt_choices whole = {0};
     size_t before = prefix ? prefix->length : 0;
-    bt_choices whole = {.length = before + rest->choices.length};
-    BT_TRY(BT_RESERVE(whole.items, whole.capacity, whole.length + 1, error));
-    for (size_t i = 0; i < whole.length; i++)
-        whole.items[i] = i < before ? prefix->items[i] : rest->choices.items[i - before];
+    for (size_t i = 0; i < before + rest->choices.length; i++)
+        if (bt_choices_add(&whole, i < before ? prefix->items[i] : rest->choices.items[i - before],
+                           error) != BT_OK) {
+            free(whole.items);
+            return BT_OUT_OF_MEMORY;
+        }
     bt_incumbent_replace(&query->incumbent, &whole, rest->cost);
     return BT_OK;
 }
