@@ -24,6 +24,9 @@ typedef enum bt_value { BT_LOSS, BT_DRAW, BT_WIN, BT_UNDECIDED } bt_value;
 typedef int32_t bt_score;
 enum { BT_WON = 1 << 30 };
 
+/* No margin is larger than this, either way. */
+enum { BT_MARGIN_MAX = 1000000000 };
+
 /* What a game knows of a position that lies ahead. */
 typedef struct bt_outlook {
     bt_move move;       /* the first move towards it */
@@ -38,14 +41,15 @@ typedef struct bt_game_hints {
     /* No play from this position lasts longer. It also promises that no position repeats. */
     uint32_t (*horizon)(const void *rules, const bt_word *position);
 
-    /* Move order and bounds, for a position that has no result. Writes up to `most_moves`
+    /* Move order and bounds, for a position that has no result. It is used only beside a horizon
+     * under 2,000. Writes up to `most_moves`
      * positions end to end, with an outlook for each, and returns their number. It may leave out a
      * move that is no better than one that it gives, and may play on through forced moves. A
      * position whose bounds are equal need not be written. */
     size_t (*foresee)(const void *rules, const bt_word *position, bt_word *next,
                       bt_outlook *outlooks);
 
-    /* Symmetry. Positions with equal keys must have equal scores. */
+    /* Symmetry. Positions with equal keys must have equal values, plies and margins. */
     size_t key_words;
     void (*key)(const void *rules, const bt_word *position, bt_word *key);
 
@@ -92,7 +96,14 @@ typedef struct bt_game {
     /* Optional, for rules that can fail: their first failure. From then on they may give anything
      * that is well formed. It is asked often, and before any answer is given. */
     bt_status (*fault)(const void *rules, bt_error *error);
-    bt_reserved reserved[8];
+    union {
+        bt_reserved reserved[8];
+        /* Optional, in place of `result`: true once the game is over, with the margin for the
+         * player to move. Each side plays for the highest margin, and a value is its sign. Endless
+         * play has the margin 0, and a position with no score must have a move. Of the hints, such
+         * a game uses only `horizon` and `key`. */
+        bool (*score)(const void *rules, const bt_word *position, int32_t *margin);
+    };
 } bt_game;
 
 /* Writes a position's moves and returns their number. If there are none, the game is over, and
@@ -114,9 +125,11 @@ bt_status bt_game_fault(const bt_game *game, bt_error *error);
 
 bt_status bt_sugar_new(int size, bt_game **game, bt_error *error);
 bt_status bt_connect4_new(int width, int height, bt_game **game, bt_error *error);
+/* Connect Four, with `line` stones in a line to win. */
+bt_status bt_connect_new(int width, int height, int line, bt_game **game, bt_error *error);
 bt_status bt_tictactoe_new(int width, int height, int line, bt_game **game, bt_error *error);
 bt_status bt_dodgem_new(int size, bt_game **game, bt_error *error);
-/* Only for what those four made. A game of your own is yours to free. */
+/* Only for what those made. A game of your own is yours to free. */
 void bt_game_free(bt_game *game);
 
 BT_END_API

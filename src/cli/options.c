@@ -105,10 +105,20 @@ static bool parse_sample(const char *text, command_options *into)
     return strcmp(text, "all") == 0 || (options_number(text, &into->sample) && into->sample);
 }
 
+static bool parse_seconds(const char *text, double *seconds)
+{
+    const char *unit = parse_positive(text, seconds);
+    return unit && (!*unit || strcmp(unit, "s") == 0);
+}
+
 static bool parse_time_limit(const char *text, command_options *into)
 {
-    const char *unit = parse_positive(text, &into->time_limit);
-    return unit && (!*unit || strcmp(unit, "s") == 0);
+    return parse_seconds(text, &into->time_limit);
+}
+
+static bool parse_think(const char *text, command_options *into)
+{
+    return parse_seconds(text, &into->think);
 }
 
 static bool parse_memory(const char *text, command_options *into)
@@ -290,13 +300,22 @@ const option OPTIONS[OPTION_COUNT] = {
                           .expected = "a file name",
                           .parse = is_filled},
     [OPTION_EACH_MOVE] = {.name = "each-move", .summary = "score every move"},
-    [OPTION_VALUE_ONLY] = {.name = "value-only", .summary = "skip the distance, which is faster"},
+    [OPTION_VALUE_ONLY] = {.name = "value-only",
+                           .summary = "skip the distance or the margin, which is faster"},
+    [OPTION_LINE] = {.name = "line", .summary = "add the moves of a game of perfect play"},
     [OPTION_SIDE] = {.name = "side",
                      .value = "first|second",
                      .summary = "your side; default: the one to move",
                      .expected = "first or second",
                      .parse = parse_side,
                      .words = "first second"},
+    [OPTION_THINK] = {.name = "think",
+                      .value = "SECONDS",
+                      .summary = "move by then, with the best found, even if it is unproved",
+                      .expected = "seconds above 0 and below 1e19, such as 5 or 0.5",
+                      .parse = parse_think},
+    [OPTION_BY_DEPTH] = {.name = "by-depth",
+                         .summary = "games: a line DEPTH LINES POSITIONS for each depth"},
     [OPTION_DEPTH] = {.name = "depth",
                       .value = "D",
                       .summary = "only the first D levels under the root",

@@ -37,7 +37,10 @@ typedef enum option_id {
     OPTION_POSITIONS,
     OPTION_EACH_MOVE,
     OPTION_VALUE_ONLY,
+    OPTION_LINE,
     OPTION_SIDE,
+    OPTION_THINK,
+    OPTION_BY_DEPTH,
     OPTION_DEPTH,
     OPTION_REJECTED,
     OPTION_REMEMBER,
@@ -61,7 +64,7 @@ typedef struct command_options {
     uint64_t limit, seed, probes, units, sample;
     uint64_t devices; /* a set of their numbers */
     shard part;
-    double time_limit, min_cost, max_cost;
+    double time_limit, think, min_cost, max_cost;
     size_t memory, depth;
     const char *values[OPTION_COUNT]; /* as typed; NULL if not given */
     int side;                         /* 1 or 2; 0 if not given */

@@ -33,8 +33,9 @@ typedef struct command_subject {
     bool may_hang; /* its rules may never return */
 
     bool positions_are_boards; /* or may be, of x and o */
-    bool positions_are_moves;  /* a position's text is a digit for each move played */
-    option_set options;        /* that it offers, of those that not every subject has */
+    /* Optional: whether a position's text is a digit for each move played. */
+    bool (*positions_are_digits)(const void *instance);
+    option_set options; /* that it offers, of those that not every subject has */
 
     /* A game's instance is a bt_game, and the rest is for problems alone. */
 

@@ -33,7 +33,7 @@ const verb VERBS[] = {
              .shared = true},
             {.summary = "the number of reachable positions",
              .example = "count tictactoe",
-             .options = ANALYSIS,
+             .options = ANALYSIS | WITH(BY_DEPTH) | WITH(DEPTH),
              .perform = game_count}}},
     {.name = "list",
      .needs = NEEDS_INSTANCE,
@@ -56,8 +56,8 @@ const verb VERBS[] = {
              .perform = problem_solve},
             {.summary = "the value, the plies left and a best move",
              .example = "solve sugar 3 --each-move",
-             .options =
-                 ANALYSIS | WITH(POSITIONS) | WITH(EACH_MOVE) | WITH(VALUE_ONLY) | WITH(SHOW),
+             .options = ANALYSIS | WITH(POSITIONS) | WITH(EACH_MOVE) | WITH(VALUE_ONLY) |
+                        WITH(LINE) | WITH(SHOW),
              .perform = game_solve}}},
     {.name = "check",
      .needs = NEEDS_SUBJECT,
@@ -119,7 +119,7 @@ const verb VERBS[] = {
      .formats = TABLES,
      .on = {[GAME] = {.summary = "a game against a perfect opponent",
                       .example = "play tictactoe --side second",
-                      .options = BUDGETS | FROM | WITH(SIDE) | WITH(VALUE_ONLY),
+                      .options = BUDGETS | FROM | WITH(SIDE) | WITH(THINK) | WITH(VALUE_ONLY),
                       .perform = game_play}}},
     {.name = "status",
      .needs = NEEDS_NOTHING,

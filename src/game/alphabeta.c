@@ -1,8 +1,8 @@
-/* Alpha-beta with a null window, on an explicit stack.
+/* Alpha-beta with a null window, on an explicit stack, for a game that has the hints `foresee` and
+ * `horizon`.
  *
  * Scores on the stack count their plies from the root, and scores in the table from their own
- * position. A target that asks for a quick win thus limits the depth by itself, and no bound ever
- * rests on the path, even in a game with cycles.
+ * position. A target that asks for a quick win thus limits the depth by itself.
  *
  * A position looks up all its children before it searches any, so that the table's cache misses
  * overlap. Threads share the work as in Weill's ABDADA: each puts off a child that another has
@@ -43,7 +43,6 @@ struct bt_alphabeta {
     const bt_word *root; /* until it is opened */
     uint64_t nodes;
     frame *top;
-    bt_move *moves;
     char *arrays;
     frame frames[];
 };
@@ -57,7 +56,7 @@ static size_t frame_bytes(const bt_game *game)
 
 size_t bt_alphabeta_bytes(const bt_game *game, size_t depth)
 {
-    return sizeof(bt_alphabeta) + (depth + 2) * (sizeof(frame) + frame_bytes(game));
+    return sizeof(bt_alphabeta) + (depth + 1) * (sizeof(frame) + frame_bytes(game));
 }
 
 bt_alphabeta *bt_alphabeta_new(const bt_game *game, size_t depth)
@@ -65,7 +64,7 @@ bt_alphabeta *bt_alphabeta_new(const bt_game *game, size_t depth)
     assert(depth <= BT_ALPHABETA_PLIES);
     size_t frames = depth + 1, most = game->most_moves;
     bt_alphabeta *self = calloc(1, sizeof *self + frames * sizeof(frame));
-    char *arrays = calloc(frames + 1, frame_bytes(game));
+    char *arrays = calloc(frames, frame_bytes(game));
     if (!self || !arrays) {
         free(self);
         free(arrays);
@@ -81,7 +80,6 @@ bt_alphabeta *bt_alphabeta_new(const bt_game *game, size_t depth)
         at->keys = at->positions + most * game->words;
         at->outlooks = (bt_outlook *)(at->keys + most * self->key_words);
     }
-    self->moves = (bt_move *)arrays;
     return self;
 }
 
@@ -102,27 +100,6 @@ void bt_alphabeta_start(bt_alphabeta *alphabeta, const bt_tt *table, _Atomic uin
     alphabeta->top = alphabeta->frames;
     alphabeta->top->target = target;
     alphabeta->top->ply = 0;
-}
-
-/* For a game without that hint. */
-static size_t foresee_plainly(bt_alphabeta *self, const bt_word *position, frame *at)
-{
-    const bt_game *game = &self->game;
-    size_t count = game->moves(game->rules, position, self->moves);
-    for (size_t i = 0; i < count; i++) {
-        bt_word *next = at->positions + i * game->words;
-        bool again = bt_game_apply(game, position, self->moves[i], next);
-        bt_value result = game->result ? game->result(game->rules, next) : BT_UNDECIDED;
-        at->outlooks[i] = (bt_outlook){.move = self->moves[i],
-                                       .plies = 1,
-                                       .again = again,
-                                       .low = -BT_WON,
-                                       .high = BT_WON,
-                                       .promise = 0};
-        if (result != BT_UNDECIDED)
-            at->outlooks[i].low = at->outlooks[i].high = bt_score_of(result);
-    }
-    return count;
 }
 
 /* Applies a child's own bounds to its parent. True if that leaves the child open. */
@@ -164,9 +141,7 @@ BT_INLINE void find_buckets(const bt_alphabeta *self, frame *at, size_t key_word
 BT_INLINE void open_frame(bt_alphabeta *self, frame *at, const bt_word *position, size_t key_words)
 {
     const bt_game *game = &self->game;
-    size_t count = game->hints.foresee
-                       ? game->hints.foresee(game->rules, position, at->positions, at->outlooks)
-                       : foresee_plainly(self, position, at);
+    size_t count = game->hints.foresee(game->rules, position, at->positions, at->outlooks);
     at->nodes_before = self->nodes++;
     at->best = count ? BT_NO_SCORE : at->ply - BT_WON;
     at->current = at->count = 0;
@@ -312,7 +287,11 @@ bt_status bt_alphabeta_advance(bt_alphabeta *alphabeta, uint64_t *nodes, bt_boun
                            ? advance(alphabeta, until, 2)
                            : advance(alphabeta, until, alphabeta->key_words);
     *nodes = alphabeta->nodes - before;
-    *found = (bt_bound_and_move){alphabeta->frames->best, alphabeta->frames->move};
+    const frame *root = alphabeta->frames;
+    *found = (bt_bound_and_move){
+        .bound = root->best,
+        .move = alphabeta->top > root ? root->outlooks[root->candidates[root->current].index].move
+                                      : root->move};
     if (status == BT_BAD_INPUT)
         return bt_fail(error, status, "a line of play outlasted the game's horizon");
     return status;

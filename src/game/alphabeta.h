@@ -26,7 +26,7 @@ void bt_alphabeta_start(bt_alphabeta *alphabeta, const bt_tt *table, _Atomic uin
                         const bt_word *position, bt_score target);
 
 /* Searches up to `nodes` more positions, and leaves there how many it did. BT_END if the question
- * is still open. */
+ * is still open, and the move is then the one being searched. */
 bt_status bt_alphabeta_advance(bt_alphabeta *alphabeta, uint64_t *nodes, bt_bound_and_move *found,
                                bt_error *error);
 

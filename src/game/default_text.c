@@ -1,6 +1,8 @@
 /* Calls the optional functions of a game that front ends use. Where the game has none, positions
  * and moves are written as decimal numbers. */
-#include "game/game.h"
+#include "base/fail.h"
+
+#include <backtrack/game.h>
 
 #include <errno.h>
 #include <inttypes.h>

@@ -8,9 +8,40 @@
 
 enum { WORDS_MAX = 1 << 12, MOVES_MAX = (1 << 16) - 1 };
 
+bool bt_game_is_over(const bt_game *game, const bt_word *position, bt_rating *rating)
+{
+    int32_t margin = 0;
+    if (game->score) {
+        bool over = game->score(game->rules, position, &margin);
+        *rating = bt_rating_of(margin);
+        return over;
+    }
+    bt_value result = game->result ? game->result(game->rules, position) : BT_UNDECIDED;
+    *rating = bt_rating_of((result == BT_WIN) - (result == BT_LOSS));
+    return result != BT_UNDECIDED;
+}
+
+bt_status bt_game_final_rating(const bt_game *game, const bt_word *position, bt_rating *rating,
+                               bt_error *error)
+{
+    bt_rating_range range = bt_rating_range_of(game);
+    bool over = bt_game_is_over(game, position, rating);
+    *rating = over ? *rating : bt_rating_of(-1);
+    if (!game->score || (over && range.low <= *rating && *rating <= range.high))
+        return BT_OK;
+    BT_TRY(bt_game_fault(game, error));
+    char text[BT_TEXT_SIZE];
+    bt_game_format(game, position, text);
+    return bt_fail(error, BT_BAD_INPUT, "the position %.200s has %s", text,
+                   over ? "a margin of over a billion" : "no move and no score");
+}
+
 size_t bt_game_moves(const bt_game *game, const bt_word *position, bt_move *moves, bt_value *result)
 {
-    *result = game->result ? game->result(game->rules, position) : BT_UNDECIDED;
+    bt_rating rating;
+    *result = !bt_game_is_over(game, position, &rating) ? BT_UNDECIDED
+              : rating                                  ? rating > 0 ? BT_WIN : BT_LOSS
+                                                        : BT_DRAW;
     if (*result != BT_UNDECIDED)
         return 0;
     size_t count = game->moves(game->rules, position, moves);
@@ -34,11 +65,13 @@ void bt_game_free(bt_game *game)
 bt_status bt_game_check(const bt_game *game, bt_error *error)
 {
     const bt_game_hints *hints = &game->hints;
-    BT_TRY(BT_CHECK_RESERVED(bt_game, game, error));
+    BT_TRY(BT_CHECK_RESERVED_PAST(1, bt_game, game, error));
     BT_TRY(BT_CHECK_RESERVED(bt_game_words, &game->text, error));
     BT_TRY(BT_CHECK_RESERVED(bt_game_hints, hints, error));
     if (!game->start || !game->moves || !game->apply)
         return bt_fail(error, BT_BAD_INPUT, "a game needs start, moves and apply");
+    if (game->score && game->result)
+        return bt_fail(error, BT_BAD_INPUT, "a game has either a result or a score, not both");
     if (game->words < 1 || game->words > WORDS_MAX || game->most_moves < 1 ||
         game->most_moves > MOVES_MAX)
         return bt_fail(error, BT_BAD_INPUT, "a game needs 1 to %d words and 1 to %d most_moves",

@@ -4,7 +4,7 @@
 #define BT_GAME_GAME_H
 
 #include "base/fail.h"
-#include "game/score.h"
+#include "game/rating.h"
 #include "run/progress.h"
 
 #include <backtrack/solver.h>
@@ -24,6 +24,13 @@ static inline void bt_game_progress_start(const bt_game *game, bt_progress_track
     progress->fault = game->fault;
     progress->rules = game->rules;
 }
+
+/* Whether the game is over by its `result` or its `score`, which then gives the rating. */
+bool bt_game_is_over(const bt_game *game, const bt_word *position, bt_rating *rating);
+
+/* For a position that has no move to make. */
+bt_status bt_game_final_rating(const bt_game *game, const bt_word *position, bt_rating *rating,
+                               bt_error *error);
 
 /* Whether it has the functions and sizes that it needs. */
 bt_status bt_game_check(const bt_game *game, bt_error *error);

@@ -6,7 +6,7 @@
 
 typedef enum bt_method {
     BT_METHOD_ANY,
-    BT_METHOD_SEARCH,     /* needs a horizon */
+    BT_METHOD_SEARCH,     /* alpha-beta alone */
     BT_METHOD_RETROGRADE, /* visits every reachable position */
     BT_METHOD_SWEEP,      /* a built-in game's own */
 } bt_method;

@@ -13,14 +13,14 @@ enum {
     NODES_PER_POLL = 2048,
     NODES_ALONE =
         4 * NODES_PER_POLL, /* a shorter null-window search does not repay starting threads */
-    OPEN_ENDED_PLIES = 256, /* how far to look in a game without a horizon */
     QUICK_END_NODES = 20000,
     LEAST_TABLE_BYTES = 64 << 10,
 };
 
-bool bt_mtd_is_complete(const bt_game *game, const bt_word *position)
+bool bt_mtd_applies(const bt_game *game, const bt_word *position)
 {
-    return game->hints.horizon && game->hints.horizon(game->rules, position) < BT_ALPHABETA_PLIES;
+    return game->hints.foresee && !game->score && game->hints.horizon &&
+           game->hints.horizon(game->rules, position) < BT_ALPHABETA_PLIES;
 }
 
 void bt_mtd_begin(bt_mtd *search, bt_progress_tracker *progress, uint64_t effort)
@@ -81,6 +81,7 @@ typedef struct question {
     uint64_t until;
     atomic_bool answered;
     bt_bound_and_move found;
+    _Atomic bt_move searched; /* by any thread, lately */
     _Atomic uint32_t *claims;
 } question;
 
@@ -103,6 +104,7 @@ static bt_status run_null_window(question *asked, bt_alphabeta *alphabeta, const
             asked->found = found;
         if (status != BT_END)
             return status;
+        asked->searched = found.move;
         BT_TRY(!worker                     ? bt_progress_poll(self->progress, error)
                : bt_worker_stopped(worker) ? BT_CANCELLED
                                            : BT_OK);
@@ -133,24 +135,18 @@ static bt_status run_null_window_together(question *asked, bt_error *error)
 
 /* A null-window search that starts again finds its finished subtrees in the table. BT_END if the
  * count of positions reaches `until` first. */
-static bt_status ask(bt_mtd *self, const bt_word *position, bt_score target, uint64_t until,
-                     bt_bound_and_move *found, bt_error *error)
+static bt_status answer(question *asked, bt_error *error)
 {
-    question asked = {.search = self,
-                      .position = position,
-                      .target = target,
-                      .until = bt_min(until, self->give_up_at),
-                      .answered = false};
-    while (!asked.answered) {
-        if (self->progress->done >= asked.until)
+    bt_mtd *self = asked->search;
+    while (!asked->answered) {
+        if (self->progress->done >= asked->until)
             return BT_END;
         if (table_is_crowded(self))
             BT_TRY(bt_tt_grow(&self->table, self->table_budget, self->progress, error));
-        BT_TRY(run_null_window(&asked, self->alphabeta, NULL, error));
-        if (!asked.answered && self->threads && !must_pause(self, asked.until))
-            BT_TRY(run_null_window_together(&asked, error));
+        BT_TRY(run_null_window(asked, self->alphabeta, NULL, error));
+        if (!asked->answered && self->threads && !must_pause(self, asked->until))
+            BT_TRY(run_null_window_together(asked, error));
     }
-    *found = asked.found;
     return BT_OK;
 }
 
@@ -158,10 +154,10 @@ static bt_status ask(bt_mtd *self, const bt_word *position, bt_score target, uin
 typedef struct bracket {
     const bt_word *position;
     int horizon;
-    bool complete; /* or else the horizon is only how far to look */
     bt_bounds bounds;
     bt_move move; /* achieves the lower bound, once `moved` */
     bool moved;
+    bt_move guess;
 } bracket;
 
 static bt_status narrow(bt_mtd *self, bracket *known, bt_score target, uint64_t until,
@@ -169,14 +165,21 @@ static bt_status narrow(bt_mtd *self, bracket *known, bt_score target, uint64_t 
 {
     if (target <= known->bounds.low - !known->moved || target > known->bounds.high)
         return BT_OK;
-    bt_bound_and_move found = {0};
-    BT_TRY(ask(self, known->position, target, until, &found, error));
+    question asked = {.search = self,
+                      .position = known->position,
+                      .target = target,
+                      .until = bt_min(until, self->give_up_at),
+                      .searched = known->guess};
+    bt_status status = answer(&asked, error);
+    known->guess = asked.searched;
+    BT_TRY(status);
+    bt_bound_and_move found = asked.found;
     if (found.bound < target) {
         known->bounds.high = found.bound;
         return BT_OK;
     }
     known->bounds.low = found.bound;
-    known->move = found.move;
+    known->guess = known->move = found.move;
     known->moved = true;
     return BT_OK;
 }
@@ -199,17 +202,15 @@ static bool is_decisive(const bracket *known)
 /* A quick end is far cheaper to find with a short look than with a full one. */
 static bt_status look_for_quick_end(bt_mtd *self, bracket *known, bt_error *error)
 {
-    uint64_t until = known->complete ? self->progress->done + QUICK_END_NODES : UINT64_MAX;
-    int most = known->complete ? known->horizon / 2 : known->horizon;
-    for (int plies = 6; plies <= most && !is_decisive(known); plies += 4)
+    uint64_t until = self->progress->done + QUICK_END_NODES;
+    for (int plies = 6; plies <= known->horizon / 2 && !is_decisive(known); plies += 4)
         BT_TRY(look_ahead(self, known, plies, until, error));
-    return is_decisive(known) ? BT_OK : BT_END;
+    return BT_OK;
 }
 
 static void clip(bracket *known)
 {
-    if (known->complete)
-        known->bounds = bt_bounds_clip(known->bounds, known->horizon);
+    known->bounds = bt_bounds_clip(known->bounds, known->horizon);
 }
 
 /* Works outwards from a draw: one step at a time, since each null-window search leaves most of the
@@ -226,31 +227,35 @@ static bt_score next_target(bt_bounds bounds)
 static bt_status close_bracket(bt_mtd *self, bracket *known, bool value_only, bt_error *error)
 {
     for (clip(known); known->bounds.low < known->bounds.high; clip(known)) {
-        /* Where positions repeat, only the quickest win is sure to make progress. */
-        if (value_only && known->complete && is_decisive(known))
+        if (value_only && is_decisive(known))
             break;
         BT_TRY(narrow(self, known, next_target(known->bounds), UINT64_MAX, error));
     }
     return narrow(self, known, known->bounds.low, UINT64_MAX, error);
 }
 
-bt_status bt_mtd_score(bt_mtd *search, const bt_word *position, bool value_only,
-                       bt_bound_and_move *found, bt_error *error)
+static bt_status prove(bt_mtd *self, bracket *known, bool value_only, bt_error *error)
+{
+    BT_TRY(prepare(self, (size_t)known->horizon + 1, error));
+    bt_status status = look_for_quick_end(self, known, error);
+    BT_TRY(status == BT_END ? BT_OK : status);
+    return close_bracket(self, known, value_only, error);
+}
+
+bt_status bt_mtd_score(bt_mtd *search, const bt_word *position, bool value_only, bt_proof *proof,
+                       bt_error *error)
 {
     const bt_game *game = search->game;
-    bool complete = bt_mtd_is_complete(game, position);
-    int horizon = complete ? (int)game->hints.horizon(game->rules, position) : OPEN_ENDED_PLIES;
     bracket known = {.position = position,
-                     .horizon = horizon,
-                     .complete = complete,
-                     .bounds = {-BT_WON, BT_WON},
-                     .move = 0,
-                     .moved = false};
-    BT_TRY(prepare(search, (size_t)horizon + 1, error));
-    bt_status status = look_for_quick_end(search, &known, error);
-    if (status != BT_OK && (status != BT_END || !complete))
-        return status;
-    BT_TRY(close_bracket(search, &known, value_only, error));
-    *found = (bt_bound_and_move){known.bounds.low, known.move};
-    return BT_OK;
+                     .horizon = (int)game->hints.horizon(game->rules, position),
+                     .bounds = {.low = -BT_WON, .high = BT_WON},
+                     .guess = proof->move};
+    bt_status status = prove(search, &known, value_only, error);
+    clip(&known);
+    bool moved = known.moved && (status == BT_OK || known.bounds.low >= 0);
+    *proof = (bt_proof){.range = {.low = bt_rating_from_score(known.bounds.low, 1),
+                                  .high = bt_rating_from_score(known.bounds.high, 1)},
+                        .move = moved ? known.move : known.guess,
+                        .moved = moved};
+    return status;
 }

@@ -16,7 +16,7 @@ enum { CHAINS = 1 << 14 };
 
 typedef struct frame {
     size_t first, current, end; /* its moves */
-    bt_score best;
+    bt_rating best;
     bool again;             /* its mover made the move that led here */
     size_t lowest_repeated; /* the lowest frame that a repetition below this one returned to */
     bool cut;               /* the limit on the depth was met here or below */
@@ -35,7 +35,7 @@ struct bt_recursion {
     bt_move *moves;
     size_t frames_capacity, positions_capacity, moves_capacity;
     bt_game_event event;
-    bt_memo *memo; /* optional: scores by position */
+    bt_memo *memo; /* optional: ratings by position */
     bool recalled;
     size_t chains[CHAINS]; /* the open frames by hash, each as one more than its number */
 };
@@ -55,7 +55,7 @@ bt_status bt_recursion_new(const bt_game *game, const bt_word *position, bool va
         return bt_fail_memory(error);
     }
     self->game = *game;
-    self->value_only = value_only;
+    self->value_only = value_only && !game->score;
     self->ceiling = self->memory = SIZE_MAX;
     self->frames = first;
     self->frames_capacity = 1;
@@ -124,10 +124,10 @@ static bt_key top_key(const bt_recursion *self)
                     .length = self->game.words * sizeof(bt_word)};
 }
 
-static bt_status read_score(void *score, bt_memo_value value, bt_error *error)
+static bt_status read_rating(void *rating, bt_memo_value value, bt_error *error)
 {
     (void)error;
-    *(bt_score *)score = (bt_score)(long)value.words[0];
+    *(bt_rating *)rating = (bt_rating)value.words[0];
     return BT_OK;
 }
 
@@ -135,19 +135,21 @@ static bt_status read_score(void *score, bt_memo_value value, bt_error *error)
 static void remember(bt_recursion *self)
 {
     const frame *top = &self->frames[self->depth];
-    unsigned long score = (unsigned long)(long)top->best;
+    unsigned long rating = (unsigned long)top->best;
     if (self->memo && (!self->event.provisional || (self->value_only && top->best)))
-        bt_memo_write(self->memo, top_key(self), (bt_memo_value){.words = &score, .length = 1});
+        bt_memo_write(self->memo, top_key(self), (bt_memo_value){.words = &rating, .length = 1});
 }
 
 static void announce_value(bt_recursion *self, bt_game_event_kind kind)
 {
     const frame *top = &self->frames[self->depth];
-    self->event = (bt_game_event){.kind = kind,
-                                  .depth = self->depth,
-                                  .position = position_at(self, self->depth),
-                                  .outcome = bt_score_outcome(top->best, self->value_only),
-                                  .provisional = top->cut || top->lowest_repeated < self->depth};
+    self->event =
+        (bt_game_event){.kind = kind,
+                        .depth = self->depth,
+                        .position = position_at(self, self->depth),
+                        .outcome = bt_rating_outcome(&self->game, top->best, self->value_only),
+                        .margin = bt_rating_margin(top->best),
+                        .provisional = top->cut || top->lowest_repeated < self->depth};
     self->phase = RETURN;
 }
 
@@ -180,7 +182,7 @@ static bt_status enter(bt_recursion *self, bt_error *error)
     top->lowest_repeated = find_repetition(self);
     top->current = top->end = first;
     if (self->memo)
-        BT_TRY(bt_memo_read(self->memo, top_key(self), read_score, &top->best, &self->recalled,
+        BT_TRY(bt_memo_read(self->memo, top_key(self), read_rating, &top->best, &self->recalled,
                             error));
     if (self->recalled) {
         announce_value(self, BT_GAME_VALUE);
@@ -191,11 +193,14 @@ static bt_status enter(bt_recursion *self, bt_error *error)
                                   &result);
     top->cut = top->end > first && self->depth == self->ceiling;
     if (top->end == first || top->cut) {
-        top->best = top->cut ? 0 : bt_score_of(result);
+        top->best = 0;
+        if (!top->cut && top->lowest_repeated == self->depth)
+            BT_TRY(bt_game_final_rating(&self->game, position_at(self, self->depth), &top->best,
+                                        error));
         announce_value(self, BT_GAME_VALUE);
         return BT_OK;
     }
-    top->best = BT_NO_SCORE;
+    top->best = INT64_MIN;
     top->chained = *top_chain(self);
     *top_chain(self) = self->depth + 1;
     descend(self, BT_GAME_PUSH);
@@ -207,8 +212,8 @@ static void shift_or_pop(bt_recursion *self)
     assert(self->depth > 0 && self->phase == RETURN);
     const frame *child = &self->frames[self->depth];
     frame *top = &self->frames[--self->depth];
-    bt_score score = bt_score_back(child->best, child->again);
-    top->best = score > top->best ? score : top->best;
+    bt_rating rating = bt_rating_back(child->best, child->again);
+    top->best = rating > top->best ? rating : top->best;
     top->lowest_repeated = bt_min(top->lowest_repeated, child->lowest_repeated);
     top->cut |= child->cut;
     if (++top->current < top->end && !(self->value_only && top->best > 0)) {

@@ -1,10 +1,13 @@
-/* Retrograde analysis over a game's state graph. Scores spread back from the finished positions,
- * nearest first. A position is won as soon as one move is known to win, which is then its quickest.
- * It is lost when its last move is known to lose, which is then its slowest. What is never reached
- * is a draw. No path plays any part.
+/*
+ * Retrograde analysis over a game's state graph. Ratings spread back from the
+ * finished positions, those of the largest margin first, and then the nearest.
+ * A position is won as soon as one move is known to win, which is then its
+ * best. It is lost when its last move is known to lose, which is then its
+ * least bad. What is never reached is a draw. No path plays any part.
  *
- * Positions that were scored by an earlier analysis stay as they are. The moves to them are taken
- * in at their own distance. */
+ * Positions that were rated by an earlier analysis stay as they are. The moves
+ * to them are taken in at their own rating.
+ */
 #include "game/retrograde.h"
 
 #include "base/array.h"
@@ -16,10 +19,12 @@ enum { STEPS_PER_POLL = 1 << 14 };
 
 enum { ENDS, PARENTS, QUEUE, EXITS, ARRAYS };
 
-/* A move from a new position to one that was known to be won or lost. */
+/* A move from a new position to one that was known to be won or lost, or else a finished position
+ * of a game with scores. */
 typedef struct exit_move {
+    bt_rating rating; /* of the position that it makes */
     bt_edge parent;
-    bt_score score; /* of the position that it makes */
+    bool finished; /* and `parent` is its own number */
 } exit_move;
 
 typedef struct analysis {
@@ -28,7 +33,7 @@ typedef struct analysis {
     uint32_t first; /* of the new positions, which are numbered from here in `ends` */
     size_t *ends;   /* the parents of position p lie from ends[p - 1], or 0, up to ends[p] */
     bt_edge *parents;
-    uint32_t *queue;  /* the positions that are won or lost, by distance */
+    uint32_t *queue;  /* the positions that are won or lost, by the size of their ratings */
     exit_move *exits; /* likewise */
     size_t queued, exit_count;
     size_t bytes[ARRAYS];
@@ -67,12 +72,15 @@ static void reverse_edge(analysis *self, uint32_t number, bt_edge edge)
     if (edge / 2 >= self->first)
         self->parents[self->ends[edge / 2 - self->first]++] = parent;
     else if (self->result->scores[edge / 2])
-        self->exits[self->exit_count++] = (exit_move){parent, self->result->scores[edge / 2]};
+        self->exits[self->exit_count++] =
+            (exit_move){.rating = bt_retrograde_rating(self->result, edge / 2), .parent = parent};
 }
 
-static int compare_distances(const void *a, const void *b)
+static int compare_sizes(const void *a, const void *b)
 {
-    return abs(((const exit_move *)b)->score) - abs(((const exit_move *)a)->score);
+    bt_rating first = llabs(((const exit_move *)a)->rating),
+              second = llabs(((const exit_move *)b)->rating);
+    return (first < second) - (first > second);
 }
 
 static bt_status reverse_edges(analysis *self, bt_error *error)
@@ -84,6 +92,8 @@ static bt_status reverse_edges(analysis *self, bt_error *error)
     BT_TRY(bt_state_graph_resize(graph, &self->parents, &self->bytes[PARENTS],
                                  (graph->edge_count + 1) * sizeof *self->parents, error));
     BT_TRY(count_parents(self, &exits, error));
+    for (size_t number = self->first; graph->game->score && number < count; number++)
+        exits += !graph->degrees[number];
     BT_TRY(bt_state_graph_resize(graph, &self->exits, &self->bytes[EXITS],
                                  (exits + 1) * sizeof *self->exits, error));
     const bt_edge *edge = graph->edges;
@@ -93,65 +103,80 @@ static bt_status reverse_edges(analysis *self, bt_error *error)
             reverse_edge(self, number, *edge);
     }
     assert(edge == graph->edges + graph->edge_count && self->exit_count <= exits);
-    qsort(self->exits, self->exit_count, sizeof *self->exits, compare_distances);
     return bt_state_graph_resize(graph, &graph->edges, &graph->edges_bytes, 0, error);
 }
 
-static void settle(analysis *self, uint32_t number, bt_score score)
+static void settle(analysis *self, uint32_t number, bt_rating rating)
 {
     assert(number >= self->first && self->queued < self->graph->count - self->first);
-    self->result->scores[number] = score;
-    if (score)
+    self->result->scores[number] = bt_rating_to_score(rating);
+    if (self->result->sizes)
+        self->result->sizes[number] = abs(bt_rating_margin(rating));
+    if (rating)
         self->queue[self->queued++] = number;
 }
 
-static bt_status settle_finished(analysis *self, bt_error *error)
+static bt_status make_room(analysis *self, bt_error *error)
 {
     bt_state_graph *graph = self->graph;
     bt_retrograde *made = self->result;
-    const bt_game *game = graph->game;
-    size_t count = graph->count, bytes = count * sizeof(bt_score);
+    size_t bytes = graph->count * sizeof(bt_score), room = self->first ? bytes + bytes / 8 : bytes;
     BT_TRY(bt_state_graph_resize(graph, &self->queue, &self->bytes[QUEUE],
-                                 (count - self->first + 1) * sizeof(uint32_t), error));
-    if (bytes > made->scores_bytes)
-        BT_TRY(bt_state_graph_resize(graph, &made->scores, &made->scores_bytes,
-                                     self->first ? bytes + bytes / 8 : bytes, error));
-    for (uint32_t number = self->first; number < count; number++) {
+                                 (graph->count - self->first + 1) * sizeof(uint32_t), error));
+    if (bytes <= made->scores_bytes)
+        return BT_OK;
+    BT_TRY(bt_state_graph_resize(graph, &made->scores, &made->scores_bytes, room, error));
+    return bt_state_graph_resize(graph, &made->sizes, &made->sizes_bytes,
+                                 graph->game->score ? room : 0, error);
+}
+
+/* Without scores, all finished positions have the largest rating there is, and need no sorting. */
+static bt_status settle_finished(analysis *self, bt_error *error)
+{
+    const bt_state_graph *graph = self->graph;
+    BT_TRY(make_room(self, error));
+    for (uint32_t number = self->first, count = graph->count; number < count; number++) {
+        bt_rating rating = 0;
         BT_TRY(poll_progress(self, 1, number, error));
-        bt_value result = graph->degrees[number] ? BT_DRAW : BT_UNDECIDED;
-        if (result == BT_UNDECIDED && game->result)
-            result = game->result(game->rules, bt_state_graph_position(graph, number));
-        settle(self, number, bt_score_of(result == BT_UNDECIDED ? BT_LOSS : result));
+        if (!graph->degrees[number])
+            BT_TRY(bt_game_final_rating(graph->game, bt_state_graph_position(graph, number),
+                                        &rating, error));
+        settle(self, number, graph->game->score ? 0 : rating);
+        if (rating && graph->game->score)
+            self->exits[self->exit_count++] =
+                (exit_move){.rating = rating, .parent = number, .finished = true};
     }
+    qsort(self->exits, self->exit_count, sizeof *self->exits, compare_sizes);
     return BT_OK;
 }
 
 /* A position's degree counts down as its moves are found to lose. */
-static void update_parent(analysis *self, bt_edge parent, bt_score of_the_child)
+static void update_parent(analysis *self, bt_edge parent, bt_rating of_the_child)
 {
     assert(of_the_child != 0 && "a draw is never propagated");
     assert(self->result->scores[parent / 2] || self->graph->degrees[parent / 2] > 0);
-    bt_score score = bt_score_back(of_the_child, parent % 2);
-    if (!self->result->scores[parent / 2] && (score > 0 || !--self->graph->degrees[parent / 2]))
-        settle(self, parent / 2, score);
+    bt_rating rating = bt_rating_back(of_the_child, parent % 2);
+    if (!self->result->scores[parent / 2] && (rating > 0 || !--self->graph->degrees[parent / 2]))
+        settle(self, parent / 2, rating);
 }
 
-static bt_status propagate_scores(analysis *self, bt_error *error)
+static bt_status propagate_ratings(analysis *self, bt_error *error)
 {
-    const bt_score *scores = self->result->scores;
     const exit_move *known = self->exits, *end = known + self->exit_count;
     for (size_t next = 0; next < self->queued || known < end;) {
-        if (known < end &&
-            (next == self->queued || abs(known->score) > abs(scores[self->queue[next]]))) {
-            update_parent(self, known->parent, known->score);
+        bt_rating rating =
+            next < self->queued ? bt_retrograde_rating(self->result, self->queue[next]) : 0;
+        if (known < end && llabs(known->rating) >= llabs(rating)) {
+            (known->finished ? settle : update_parent)(self, known->parent, known->rating);
             known++;
             continue;
         }
         BT_TRY(poll_progress(self, 2, next, error));
-        uint32_t child = self->queue[next++], place = child - self->first;
+        uint32_t place = self->queue[next++] - self->first;
         for (size_t at = place ? self->ends[place - 1] : 0; at < self->ends[place]; at++)
-            update_parent(self, self->parents[at], scores[child]);
+            update_parent(self, self->parents[at], rating);
     }
+    self->result->scored = self->graph->count;
     return BT_OK;
 }
 
@@ -162,15 +187,15 @@ static bt_status analyse(analysis *self, const bt_word *root, size_t most,
     BT_TRY(bt_state_graph_extend(self->graph, root, most, progress, error));
     BT_TRY(reverse_edges(self, error));
     BT_TRY(settle_finished(self, error));
-    return propagate_scores(self, error);
+    return propagate_ratings(self, error);
 }
 
 bt_status bt_retrograde_extend(bt_retrograde *retrograde, const bt_word *root, size_t most,
                                bt_progress_tracker *progress, bt_error *error)
 {
-    assert(!retrograde->graph.count || retrograde->scores);
+    assert(!root == bt_retrograde_is_paused(retrograde));
     bt_state_graph *graph = &retrograde->graph;
-    analysis self = {.graph = graph, .result = retrograde, .first = graph->count};
+    analysis self = {.graph = graph, .result = retrograde, .first = retrograde->scored};
     bt_status status = analyse(&self, root, most, progress, error);
     retrograde->peak_bytes = graph->bytes;
     for (size_t i = 0; i < ARRAYS; i++)
@@ -180,7 +205,7 @@ bt_status bt_retrograde_extend(bt_retrograde *retrograde, const bt_word *root, s
     free(self.queue);
     free(self.exits);
     graph->progress = NULL;
-    if (status != BT_OK)
+    if (status != BT_OK && status != BT_END)
         bt_retrograde_close(retrograde);
     return status;
 }
@@ -196,15 +221,15 @@ void bt_retrograde_close(bt_retrograde *retrograde)
 {
     bt_state_graph_close(&retrograde->graph);
     free(retrograde->scores);
-    retrograde->scores = NULL;
-    retrograde->scores_bytes = 0;
+    free(retrograde->sizes);
+    *retrograde = (bt_retrograde){.graph.game = retrograde->graph.game};
 }
 
-bool bt_retrograde_find(const bt_retrograde *retrograde, const bt_word *position, bt_score *score)
+bool bt_retrograde_find(const bt_retrograde *retrograde, const bt_word *position, bt_rating *rating)
 {
     uint32_t number;
-    if (!retrograde->scores || !bt_state_graph_find(&retrograde->graph, position, &number))
+    if (!bt_state_graph_find(&retrograde->graph, position, &number) || number >= retrograde->scored)
         return false;
-    *score = retrograde->scores[number];
+    *rating = bt_retrograde_rating(retrograde, number);
     return true;
 }

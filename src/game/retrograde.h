@@ -1,4 +1,7 @@
-/* Retrograde analysis: the score of every reachable position, in any game, cycles included. */
+/*
+ * Retrograde analysis: the rating of every reachable position, in any game,
+ * cycles included.
+ */
 #ifndef BT_GAME_RETROGRADE_H
 #define BT_GAME_RETROGRADE_H
 
@@ -7,8 +10,10 @@
 /* Zero but for graph.game at the start. */
 typedef struct bt_retrograde {
     bt_state_graph graph;
-    bt_score *scores; /* by number; NULL unless the analysis is whole */
-    size_t scores_bytes;
+    uint32_t scored;  /* the positions, from the first, whose ratings are known */
+    bt_score *scores; /* by number */
+    int32_t *sizes;   /* of their margins; only in a game with scores */
+    size_t scores_bytes, sizes_bytes;
     size_t peak_bytes; /* of the last analysis */
 } bt_retrograde;
 
@@ -16,11 +21,23 @@ typedef struct bt_retrograde {
 bt_status bt_retrograde_analyse(bt_retrograde *retrograde, const bt_word *root,
                                 bt_progress_tracker *progress, bt_error *error);
 /* Adds the positions under another root to an analysis that is whole, in time that goes with their
- * number. BT_END if that makes over `most`. After any failure it holds nothing. */
+ * number. It pauses with BT_END as bt_state_graph_extend does. After a failure it holds nothing. */
 bt_status bt_retrograde_extend(bt_retrograde *retrograde, const bt_word *root, size_t most,
                                bt_progress_tracker *progress, bt_error *error);
 void bt_retrograde_close(bt_retrograde *retrograde);
 
-bool bt_retrograde_find(const bt_retrograde *retrograde, const bt_word *position, bt_score *score);
+static inline bool bt_retrograde_is_paused(const bt_retrograde *retrograde)
+{
+    return retrograde->scored < retrograde->graph.count;
+}
+
+static inline bt_rating bt_retrograde_rating(const bt_retrograde *retrograde, uint32_t number)
+{
+    return bt_rating_from_score(retrograde->scores[number],
+                                retrograde->sizes ? retrograde->sizes[number] : 1);
+}
+
+bool bt_retrograde_find(const bt_retrograde *retrograde, const bt_word *position,
+                        bt_rating *rating);
 
 #endif

@@ -26,7 +26,7 @@ typedef struct enumerator {
 bool bt_ranked_fits(const bt_game *game, const bt_word *root, bool listing, size_t memory)
 {
     const bt_game_hints *hints = &game->hints;
-    if (!hints->ranks ||
+    if (!hints->ranks || game->score ||
         (listing && !(hints->horizon && hints->horizon(game->rules, root) < SMALL_WON)))
         return false;
     uint64_t span = hints->ranks - hints->rank(game->rules, root);

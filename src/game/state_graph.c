@@ -226,24 +226,26 @@ bt_status bt_state_graph_extend(bt_state_graph *graph, const bt_word *root, size
     const bt_game *game = graph->game;
     graph->progress = progress;
     size_t affordable = progress->settings.memory / 16 / (game->words * sizeof(bt_word) + 16);
-    bfs_round now = {.graph = graph,
-                     .first = graph->count,
-                     .end = graph->count,
-                     .stride = bt_min(game->most_moves, FIRST_STRIDE)};
-    graph->edge_count = 0;
-    BT_TRY(make_room(&now, error));
-    find_or_add(graph, root, first_slot(graph, root));
-    while (now.first < graph->count) {
-        if (graph->count > most)
+    if (root) {
+        assert(graph->expanded == graph->count);
+        graph->stride = bt_min(game->most_moves, FIRST_STRIDE);
+        graph->edge_count = 0;
+        BT_TRY(make_room(&(bfs_round){.graph = graph}, error));
+        find_or_add(graph, root, first_slot(graph, root));
+    }
+    while (graph->expanded < graph->count) {
+        if (graph->expanded >= most)
             return BT_END;
-        size_t round_size = bt_min(MOVES_PER_ROUND, affordable) / now.stride + 1;
-        now.end = bt_min(now.first + round_size, graph->count);
+        size_t round_size = bt_min(MOVES_PER_ROUND, affordable) / graph->stride + 1;
+        bfs_round now = {.graph = graph,
+                         .first = graph->expanded,
+                         .end = bt_min(bt_min(graph->expanded + round_size, graph->count), most),
+                         .stride = graph->stride};
         BT_TRY(do_round(&now, error));
-        size_t needed = atomic_exchange(&now.needed, 0);
-        if (needed)
-            now.stride = bt_min(game->most_moves, 2 * needed);
+        if (now.needed)
+            graph->stride = bt_min(game->most_moves, 2 * now.needed);
         else
-            now.first = now.end;
+            graph->expanded = now.end;
     }
     return BT_OK;
 }

@@ -17,6 +17,8 @@ typedef struct bt_state_graph {
     bt_progress_tracker *progress;
     size_t bytes; /* in use, against the progress tracker's memory */
     _Atomic uint32_t count;
+    size_t expanded,
+        stride; /* the positions whose moves are known; room for each one's in a round */
     bt_word *positions;
     _Atomic uint32_t *slots; /* a hash table of numbers, each plus one */
     uint16_t *degrees;
@@ -29,7 +31,7 @@ typedef struct bt_state_graph {
 bt_status bt_state_graph_build(bt_state_graph *graph, const bt_word *root,
                                bt_progress_tracker *progress, bt_error *error);
 /* Adds what can be reached from another root. The edges are then those of the new positions alone.
- * BT_END if there are over `most` positions in all. */
+ * BT_END once `most` positions in all have been expanded. A call with NULL for the root goes on. */
 bt_status bt_state_graph_extend(bt_state_graph *graph, const bt_word *root, size_t most,
                                 bt_progress_tracker *progress, bt_error *error);
 void bt_state_graph_close(bt_state_graph *graph);

@@ -1,19 +1,25 @@
-/* A script as a game. A position is one word. Each thread borrows an interpreter at its first call,
- * and gives it back when it ends. After a failure, every position has no moves. */
+/*
+ * A script as a game. Each thread borrows an interpreter at its first call,
+ * and gives it back when it ends. After a failure, every position has no
+ * moves.
+ */
 #include "script/game.h"
 
 #include "base/array.h"
+#include "game/game.h"
+#include "game/spot_check.h"
 #include "script/call.h"
 #include "script/drawing.h"
 #include "script/pool.h"
 #include "script/position_text.h"
+#include "script/positions.h"
 #include "script/twin.h"
 #include "script/values.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { USUAL_MOST_MOVES = 4096, MOST_MOVES = 65535 };
+enum { USUAL_MOST_MOVES = 4096, MOST_MOVES = 65535, MEASURED_PLIES = 32, CHECKED_PLIES = 600 };
 
 static void give_back(void *lua)
 {
@@ -35,12 +41,17 @@ static interpreter *own_interpreter(const void *rules)
     return NULL;
 }
 
+static size_t words_of(const void *rules)
+{
+    return ((const script *)rules)->user.game.words;
+}
+
 static interpreter *begin(const void *rules, function called, const bt_word *position)
 {
     interpreter *self = own_interpreter(rules);
     if (self) {
         call_begin(self, called);
-        values_push(self, (int64_t)*position, WIDE_SYMBOLS);
+        positions_push(self, position, words_of(rules));
     }
     return self;
 }
@@ -48,14 +59,15 @@ static interpreter *begin(const void *rules, function called, const bt_word *pos
 static interpreter *ask(const void *rules, function called, const bt_word *position)
 {
     interpreter *self = begin(rules, called, position);
-    bool answered = self && call_run(self, 1, 1) &&
-                    (called == SHOW || twin_agrees(self, called, (int64_t)*position, 0));
+    bool answered =
+        self && call_run(self, 1, 1) && (called == SHOW || twin_agrees(self, called, position, 0));
     return answered ? self : NULL;
 }
 
 static void start(const void *rules, bt_word *position)
 {
-    *position = ((const script *)rules)->first_position;
+    positions_widen((script *)rules, ((const script *)rules)->first_position, position,
+                    words_of(rules));
 }
 
 static size_t moves(const void *rules, const bt_word *position, bt_move *out)
@@ -73,6 +85,10 @@ static size_t moves(const void *rules, const bt_word *position, bt_move *out)
             "a position has %zu moves, which is over %zu; most_moves = N in the "
             "script's table allows up to %d",
             self->moves.length, most, MOST_MOVES);
+    if (!self->moves.length && interpreter_has(self, SCORE))
+        return interpreter_blame(
+            self, MOVES,
+            "a position has no move and no score; give it a score, or a move that passes");
     for (size_t i = 0; i < self->moves.length; i++)
         out[i] = (bt_move)self->moves.items[i];
     return self->moves.length;
@@ -81,13 +97,12 @@ static size_t moves(const void *rules, const bt_word *position, bt_move *out)
 static void apply(const void *rules, const bt_word *position, bt_move move, bt_word *next)
 {
     interpreter *self = begin(rules, APPLY, position);
-    int64_t made = 0;
     if (self)
         values_push(self, move, NARROW_SYMBOLS);
-    bool applied = self && call_run(self, 2, 1) &&
-                   twin_agrees(self, APPLY, (int64_t)*position, move) &&
-                   values_read(self, APPLY, WIDE_SYMBOLS, &made);
-    *next = applied ? (bt_word)made : *position;
+    bool applied = self && call_run(self, 2, 1) && twin_agrees(self, APPLY, position, move) &&
+                   positions_read(self, APPLY, next, words_of(rules));
+    if (!applied)
+        memmove(next, position, words_of(rules) * sizeof *next);
 }
 
 static bt_value result(const void *rules, const bt_word *position)
@@ -104,6 +119,44 @@ static bt_value result(const void *rules, const bt_word *position)
     return BT_UNDECIDED;
 }
 
+static bool read_integer(interpreter *self, int64_t least, int64_t most, int64_t *number)
+{
+    return lua_type(self->lua, -1) == LUA_TNUMBER && values_to_integer(self->lua, number) &&
+           least <= *number && *number <= most;
+}
+
+static bool score(const void *rules, const bt_word *position, int32_t *margin)
+{
+    interpreter *self = ask(rules, SCORE, position);
+    int64_t number = 0;
+    if (!self || !lua_toboolean(self->lua, -1))
+        return false;
+    if (!read_integer(self, -BT_MARGIN_MAX, BT_MARGIN_MAX, &number))
+        return interpreter_expected(
+            self, SCORE,
+            "nil or an integer within a billion (or be renamed, if it is not to give margins)");
+    *margin = (int32_t)number;
+    return true;
+}
+
+static uint32_t horizon(const void *rules, const bt_word *position)
+{
+    interpreter *self = ask(rules, HORIZON, position);
+    int64_t number = 0;
+    if (self && !read_integer(self, 0, INT64_MAX, &number))
+        interpreter_expected(self, HORIZON,
+                             "a number of plies (or be renamed, if it is not to give one)");
+    return (uint32_t)bt_min((size_t)number, UINT32_MAX);
+}
+
+static void key(const void *rules, const bt_word *position, bt_word *made)
+{
+    interpreter *self = ask(rules, KEY, position);
+    size_t words = ((const script *)rules)->user.game.hints.key_words;
+    if (!self || !positions_read(self, KEY, made, words))
+        memset(made, 0, words * sizeof *made);
+}
+
 static int turn(const void *rules, const bt_word *position)
 {
     interpreter *self = ask(rules, TURN, position);
@@ -116,6 +169,13 @@ static int turn(const void *rules, const bt_word *position)
 
 /* --- Text --- */
 
+static bool is_start(const void *rules, const bt_word *position)
+{
+    bt_word first[POSITIONS_WORDS_MAX];
+    start(rules, first);
+    return bt_words_equal(first, position, words_of(rules));
+}
+
 static void format(const void *rules, const bt_word *position, char *text)
 {
     interpreter *self = begin(rules, FORMAT, position);
@@ -126,7 +186,7 @@ static void format(const void *rules, const bt_word *position, char *text)
     const char *bytes = lua_tolstring(self->lua, -1, &length);
     if (!bytes)
         interpreter_expected(self, FORMAT, "a string");
-    else if (!length && *position == ((const script *)rules)->first_position)
+    else if (!length && is_start(rules, position))
         snprintf(text, BT_TEXT_SIZE, "-");
     else if (!position_text_write(bytes, length, text))
         interpreter_blame(self, FORMAT,
@@ -149,7 +209,7 @@ static bt_status interpret(interpreter *self, const char *text, bt_error *error)
         lua_pop(lua, 1);
         return BT_OK;
     }
-    values_push(self, (int64_t)self->script->first_position, WIDE_SYMBOLS);
+    positions_push(self, &self->script->first_position, 1);
     if (lua_type(lua, -1) == LUA_TSTRING)
         lua_pop(lua, 1);
     else if (!lua_stringtonumber(lua, text) || !lua_isinteger(lua, -1))
@@ -163,12 +223,11 @@ static bt_status interpret(interpreter *self, const char *text, bt_error *error)
 static bt_status parse(const void *rules, const char *text, bt_word *position, bt_error *error)
 {
     interpreter *self = own_interpreter(rules);
-    int64_t number = 0;
+    start(rules, position);
     if (self) {
         BT_TRY(interpret(self, text, error));
-        values_read(self, PARSE, WIDE_SYMBOLS, &number);
+        positions_read(self, PARSE, position, words_of(rules));
     }
-    *position = (bt_word)number;
     return script_fault(rules, error);
 }
 
@@ -217,6 +276,22 @@ static bool read_settings(script *self, interpreter *lua)
     return true;
 }
 
+static bool check_new_names(interpreter *lua)
+{
+    for (function field = SCORE; field <= HORIZON; field++) {
+        lua_pushvalue(lua->lua, (int)field);
+        if (!lua_isnil(lua->lua, -1) && !lua_isfunction(lua->lua, -1))
+            return interpreter_blame(
+                lua, 0,
+                "%s must be a function, not %s; if the field means something else, rename it",
+                FUNCTION_NAMES[field], interpreter_describe_top(lua->lua));
+    }
+    return !interpreter_has(lua, SCORE) || !interpreter_has(lua, RESULT) ||
+           interpreter_blame(lua, SCORE,
+                             "a game has either a result or a score; if the field 'score' means "
+                             "something else, rename it");
+}
+
 bool script_as_game(script *self, interpreter *lua)
 {
     self->user.game = (bt_game){.rules = self,
@@ -227,21 +302,42 @@ bool script_as_game(script *self, interpreter *lua)
                                 .apply = apply,
                                 .result = interpreter_has(lua, RESULT) ? result : NULL,
                                 .turn = interpreter_has(lua, TURN) ? turn : NULL,
+                                .hints = {.horizon = interpreter_has(lua, HORIZON) ? horizon : NULL,
+                                          .key_words = 1,
+                                          .key = interpreter_has(lua, KEY) ? key : NULL},
                                 .text = {.format = format,
                                          .parse = parse,
                                          .name_move = name_move,
                                          .draw = interpreter_has(lua, SHOW) ? draw : NULL},
                                 .fault = script_fault};
     bt_error error;
-    int64_t first = 0;
+    self->user.game.score = interpreter_has(lua, SCORE) ? score : NULL;
     if (!(self->has_thread_key = pthread_key_create(&self->thread_key, give_back) == 0))
         return script_fail(self, bt_fail_memory(&error), &error);
     if (!interpreter_require(lua, (function[]){START, APPLY, 0},
                              "a game needs start, moves and apply") ||
-        !read_settings(self, lua))
+        !read_settings(self, lua) || !check_new_names(lua))
         return false;
     lua_pushvalue(lua->lua, STATE);
-    bool started = values_read(lua, START, WIDE_SYMBOLS, &first);
-    self->first_position = (bt_word)first;
-    return started;
+    return positions_read(lua, START, &self->first_position, 1);
+}
+
+/* Strings that vary in length get room to grow further than the sample has seen. */
+static size_t words_for(size_t longest, bool varied)
+{
+    return longest ? positions_words_for(longest - 1 + (varied ? longest / 4 + 4 : 0)) : 1;
+}
+
+bt_status script_sample_game(script *self, bt_error *error)
+{
+    bt_game *game = &self->user.game;
+    size_t first = self->longest_position;
+    bool checks = game->hints.key || game->hints.horizon || game->score;
+    if (first || checks)
+        BT_TRY(bt_game_spot_check(game, checks ? CHECKED_PLIES : MEASURED_PLIES, error));
+    if (!checks && self->longest_position > first)
+        BT_TRY(bt_game_spot_check(game, CHECKED_PLIES, error));
+    game->words = words_for(self->longest_position, self->longest_position > first);
+    game->hints.key_words = words_for(self->longest_key, true);
+    return BT_OK;
 }

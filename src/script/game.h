@@ -7,4 +7,8 @@
 /* Fills in `user.game` from the functions that the interpreter has. False after a failure. */
 bool script_as_game(script *self, interpreter *lua);
 
+/* Once its interpreter has been given back: plays a few random games, to spot-check the rules and
+ * to choose how many words its positions and keys get. */
+bt_status script_sample_game(script *self, bt_error *error);
+
 #endif

@@ -9,9 +9,9 @@
 #include <stdlib.h>
 
 const char *const FUNCTION_NAMES[FUNCTIONS_END] = {
-    [START] = "start", "choices",    "apply",  "solved", "undo", "cost",
-    "bound",           "subproblem", "goal",   "key",    "show", "moves",
-    "result",          "turn",       "format", "parse"};
+    [START] = "start", "choices",    "apply",   "solved", "undo",   "cost",
+    "bound",           "subproblem", "goal",    "key",    "show",   "moves",
+    "result",          "score",      "horizon", "turn",   "format", "parse"};
 
 bool interpreter_blame(interpreter *self, function source, const char *format, ...)
 {

@@ -77,7 +77,7 @@ static int run_script(lua_State *lua)
  */
 static bool is_new_name(function field)
 {
-    return field == SUBPROBLEM || field == GOAL;
+    return field == SUBPROBLEM || field == GOAL || field == SCORE || field == HORIZON;
 }
 
 static bool load(interpreter *self)
@@ -95,7 +95,7 @@ static bool load(interpreter *self)
         return interpreter_blame(self, 0, "the script must return a table of functions, not %s",
                                  interpreter_describe_top(lua));
     for (int i = START; i < FUNCTIONS_END; i++)
-        if (!lua_isnil(lua, i) && !lua_isfunction(lua, i) && !is_new_name(i)) {
+        if (!lua_isnil(lua, i) && !lua_isfunction(lua, i) && !is_new_name((function)i)) {
             lua_pushvalue(lua, i);
             return interpreter_blame(self, 0, "%s must be a function, not %s", FUNCTION_NAMES[i],
                                      interpreter_describe_top(lua));

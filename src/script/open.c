@@ -103,7 +103,7 @@ static void report_unknown_fields(const script *self, const interpreter *lua)
     size_t count = self->user.is_game ? 2 : 0;
     for (function at = START; at < FUNCTIONS_END; at++)
         if (!interpreter_has(lua, at) && at != GOAL &&
-            (self->user.is_game ? at == START || at == APPLY || at >= SHOW : at <= MOVES))
+            (self->user.is_game ? at == START || at == APPLY || at >= KEY : at <= MOVES))
             unused[count++] = FUNCTION_NAMES[at];
     unused[count] = NULL;
     for (lua_pushnil(lua->lua); lua_next(lua->lua, SCRIPT_TABLE); lua_pop(lua->lua, 1)) {
@@ -165,6 +165,8 @@ bt_status script_open(int argc, char **argv, rules_setting setting, bt_run *run,
         pool_give_back(lua);
     }
     share_memory(self, run);
+    if (self->failure == BT_OK && self->user.is_game)
+        BT_TRY(script_sample_game(self, error));
     if (self->failure == BT_OK && self->user.problem.subproblem)
         BT_TRY(bt_subproblem_check_constant(&self->user.problem, error));
     return script_fault(self, error);

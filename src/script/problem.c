@@ -20,7 +20,7 @@ static bt_status outcome(const interpreter *self, bool succeeded, bt_error *erro
 BT_INLINE bool ask(interpreter *self, function called)
 {
     return path_ask(self, called) &&
-           (called == BOUND || called == SHOW || twin_agrees(self, called, 0, 0));
+           (called == BOUND || called == SHOW || twin_agrees(self, called, NULL, 0));
 }
 
 static bt_status start(const void *rules, void **state, bt_error *error)
@@ -67,7 +67,7 @@ static bt_status apply(void *state, bt_choice choice, bt_verdict *verdict, bt_er
     self->tried = choice;
     bool asked = path_ask_about(self, APPLY, choice, 2);
     self->trying = false;
-    if (!asked || !twin_agrees(self, APPLY, 0, choice))
+    if (!asked || !twin_agrees(self, APPLY, NULL, choice))
         return script_fault(self->script, error);
     verdict->legal = lua_toboolean(self->lua, HELD + 1);
     return outcome(self, !verdict->legal || path_extend(self, choice), error);

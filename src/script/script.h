@@ -25,6 +25,8 @@ typedef enum function {
     SHOW,
     MOVES,
     RESULT,
+    SCORE,
+    HORIZON,
     TURN,
     FORMAT,
     PARSE,
@@ -61,7 +63,9 @@ typedef struct script {
     } standard_input;
 
     /* Of a game. */
-    bt_word first_position;
+    bt_word first_position; /* as one word */
+    _Atomic size_t longest_position,
+        longest_key; /* one more than the longest string that did not fit */
     char players[2][64];
     pthread_key_t thread_key;
     bool has_thread_key;

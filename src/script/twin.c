@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "script/loader.h"
 #include "script/path.h"
+#include "script/positions.h"
 
 #include <assert.h>
 #include <string.h>
@@ -74,16 +75,16 @@ static bool make_twin(interpreter *self)
     return true;
 }
 
-static bool call_in_game(interpreter *twin, function called, int64_t position, int64_t move)
+static bool call_in_game(interpreter *twin, function called, const bt_word *position, int64_t move)
 {
     call_begin(twin, called);
-    values_push(twin, position, WIDE_SYMBOLS);
+    positions_push(twin, position, twin->script->user.game.words);
     if (called == APPLY)
         values_push(twin, move, NARROW_SYMBOLS);
     return call_run(twin, called == APPLY ? 2 : 1, 1);
 }
 
-bool twin_repeat(interpreter *self, function called, int64_t position, int64_t step)
+bool twin_repeat(interpreter *self, function called, const bt_word *position, int64_t step)
 {
     assert(self->suspicion && !self->is_twin);
     if (!self->twin && !make_twin(self))

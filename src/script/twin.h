@@ -7,11 +7,12 @@
 
 #include "script/interpreter.h"
 
-bool twin_repeat(interpreter *self, function called, int64_t position, int64_t step);
+bool twin_repeat(interpreter *self, function called, const bt_word *position, int64_t step);
 
 /* After a call, whose result must still be on the stack, and before a choice is recorded. `step` is
  * the choice or move of APPLY, and `position` a game's. False after a failure. */
-static inline bool twin_agrees(interpreter *self, function called, int64_t position, int64_t step)
+static inline bool twin_agrees(interpreter *self, function called, const bt_word *position,
+                               int64_t step)
 {
     return __builtin_expect(!self->suspicion, 1) || twin_repeat(self, called, position, step);
 }

@@ -62,14 +62,6 @@ bool values_fail_memory(interpreter *self)
     return script_fail(self->script, script_out_of_memory(self->script, &error), &error);
 }
 
-bool values_read(interpreter *self, function source, int64_t first, int64_t *number)
-{
-    bt_status status = convert(self, lua_type(self->lua, -1), first, number);
-    if (status == BT_BAD_INPUT)
-        return values_expected(self, source, "a position, which is an integer or a string");
-    return status == BT_OK || values_fail_memory(self);
-}
-
 /* The value is on top of the stack. */
 static bool read_item(interpreter *self, function source, int64_t first, int64_t *number)
 {

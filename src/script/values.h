@@ -1,4 +1,4 @@
-/* Choices, moves and positions, between Lua and the engine. A reader takes what `source`
+/* Choices and moves, between Lua and the engine. A reader takes what `source`
  * returned from the top of the stack, and returns false after a failure. */
 #ifndef BT_SCRIPT_VALUES_H
 #define BT_SCRIPT_VALUES_H
@@ -31,7 +31,6 @@ static inline void values_push(interpreter *self, int64_t number, int64_t first)
         values_push_symbol(self, number);
 }
 
-bool values_read(interpreter *self, function source, int64_t first, int64_t *number);
 /* Adds to `list`. */
 bool values_read_list(interpreter *self, function source, int64_t first, bt_choices *list);
 /* NULL for an integer that stands for itself. */

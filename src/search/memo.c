@@ -91,6 +91,15 @@ static size_t slot_count(const generation *self)
     return self->capacity / WORDS_PER_SLOT;
 }
 
+size_t bt_memo_bytes(const bt_memo *memo)
+{
+    size_t bytes = 0;
+    for (const shard *at = memo->shards; at < memo->shards + memo->shard_count; at++)
+        bytes += (at->young.used + at->old.used) * sizeof(word) +
+                 (slot_count(&at->young) + slot_count(&at->old)) * sizeof(slot);
+    return bytes;
+}
+
 static size_t first_slot(const generation *self, uint64_t hash)
 {
     return (hash >> 32) * slot_count(self) >> 32;

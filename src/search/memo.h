@@ -16,6 +16,9 @@ typedef struct bt_memo bt_memo;
 bt_memo *bt_memo_new(size_t memory, unsigned threads);
 void bt_memo_free(bt_memo *memo);
 
+/* The memory that it has taken. No other thread may be using it. */
+size_t bt_memo_bytes(const bt_memo *memo);
+
 typedef struct bt_memo_value {
     unsigned long *words;
     size_t length;

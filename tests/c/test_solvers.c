@@ -15,6 +15,7 @@ typedef struct graph {
         int turn, degree, to[MOVES_MAX];
         bt_value result;
         bt_outcome truth;
+        int32_t margin; /* in a game with scores */
     } node[NODES_MAX];
 } graph;
 
@@ -116,6 +117,25 @@ static void brute_force_values(graph *game)
     }
 }
 
+/* The plainest hint, which brings in the search for games that have one. */
+static size_t foresee(const void *rules, const bt_word *position, bt_word *next,
+                      bt_outlook *outlooks)
+{
+    const struct node *at = node_at(rules, position);
+    for (int i = 0; i < at->degree; i++, next += 3) {
+        apply(rules, position, 10 + i, next);
+        const struct node *to = node_at(rules, next);
+        bt_value value = to->result == BT_UNDECIDED && !to->degree ? BT_LOSS : to->result;
+        bt_score end = ((int)value - BT_DRAW) * BT_WON;
+        outlooks[i] = (bt_outlook){.move = 10 + i,
+                                   .plies = 1,
+                                   .again = to->turn == at->turn,
+                                   .low = value == BT_UNDECIDED ? -BT_WON : end,
+                                   .high = value == BT_UNDECIDED ? BT_WON : end};
+    }
+    return (size_t)at->degree;
+}
+
 static bt_game random_game(bt_random *random, graph *game, int count, bool acyclic)
 {
     int ends = 2 + bt_random_below(random, 30), reach = 2 + bt_random_below(random, count);
@@ -140,6 +160,7 @@ static bt_game random_game(bt_random *random, graph *game, int count, bool acycl
     bt_game rules = {game, 3, MOVES_MAX, start, moves, apply, result, turn, .hints.key_words = 1};
     rules.hints.key = bt_random_below(random, 2) ? key : NULL;
     rules.hints.horizon = acyclic ? horizon : NULL;
+    rules.hints.foresee = acyclic && bt_random_below(random, 2) ? foresee : NULL;
     rules.hints.rank = rank;
     rules.hints.unrank = unrank;
     rules.hints.ranks = acyclic && bt_random_below(random, 2) ? 2 * (uint64_t)count : 0;
@@ -168,6 +189,14 @@ static void check_answer(const graph *game, int node, const bt_question *asked,
                        asked->value_only);
 }
 
+/* The search alone can take exponential time among cycles. */
+static bt_method method_for(int chance, const graph *game)
+{
+    return chance == 0                                         ? BT_METHOD_RETROGRADE
+           : chance < 4 && (game->acyclic || game->count < 25) ? BT_METHOD_SEARCH
+                                                               : BT_METHOD_ANY;
+}
+
 /* One solver answers many questions in a random order, so what it keeps is tested too. */
 TEST(every_method_agrees_with_the_brute_force)
 {
@@ -182,12 +211,9 @@ TEST(every_method_agrees_with_the_brute_force)
         OK(bt_solver_new(&rules, &solver, NULL));
         for (int i = 0; i < 12; i++) {
             int node = bt_random_below(&random, count), method = bt_random_below(&random, 6);
-            bool can_search = game.acyclic && count < 1990;
             bt_question asked = {.value_only = bt_random_below(&random, 2),
                                  .each_move = bt_random_below(&random, 2)};
-            bt_solver_force(solver, method == 0                 ? BT_METHOD_RETROGRADE
-                                    : method == 1 && can_search ? BT_METHOD_SEARCH
-                                                                : BT_METHOD_ANY);
+            bt_solver_force(solver, method_for(method, &game));
             bt_word position[3];
             bt_answer answer;
             place(node, 0, position);
@@ -199,6 +225,127 @@ TEST(every_method_agrees_with_the_brute_force)
         bt_run_free(run);
     }
     assert_true(values[BT_LOSS] > 300 && values[BT_DRAW] > 300 && values[BT_WIN] > 300);
+}
+
+static bool score(const void *rules, const bt_word *position, int32_t *margin)
+{
+    const struct node *at = node_at(rules, position);
+    *margin = at->margin;
+    return at->result != BT_UNDECIDED || !at->degree;
+}
+
+/* A margin is at least m > 0 if its player can force an end with so much. */
+static void brute_force_margins(const graph *game, int32_t *margins, int most)
+{
+    static graph threshold;
+    memset(margins, 0, (size_t)game->count * sizeof *margins);
+    for (int needed = 1; needed <= most; needed++) {
+        threshold = *game;
+        for (struct node *at = threshold.node; at < threshold.node + game->count; at++)
+            if (at->result != BT_UNDECIDED || !at->degree)
+                at->result = at->margin >= needed    ? BT_WIN
+                             : at->margin <= -needed ? BT_LOSS
+                                                     : BT_DRAW;
+        brute_force_values(&threshold);
+        for (int i = 0; i < game->count; i++)
+            margins[i] += (int)threshold.node[i].truth.value - BT_DRAW;
+    }
+}
+
+static int32_t move_margin(const graph *game, const int32_t *margins, int node, bt_move move)
+{
+    int to = game->node[node].to[move - 10];
+    return game->node[to].turn == game->node[node].turn ? margins[to] : -margins[to];
+}
+
+/* The line keeps the margin, and one that is not 0 is reached. */
+static void check_line(bt_solver *solver, const graph *game, const int32_t *margins, int node)
+{
+    const bt_move *line;
+    size_t length;
+    bt_word position[3];
+    place(node, 0, position);
+    OK(bt_solver_line(solver, position, NULL, NULL, &line, &length, NULL));
+    for (size_t i = 0; i < length; node = game->node[node].to[line[i++] - 10])
+        assert_int_equal(move_margin(game, margins, node, line[i]), margins[node]);
+    assert_true(!margins[node] || game->node[node].result != BT_UNDECIDED ||
+                !game->node[node].degree);
+}
+
+TEST(every_method_finds_the_margins_of_the_brute_force)
+{
+    static graph game;
+    static int32_t margins[NODES_MAX];
+    bt_random random = {8};
+    int large = 0;
+    for (int trial = 0; trial < 300; trial++) {
+        int count = 2 + bt_random_below(&random, trial % 20 ? 50 : 600);
+        bt_game rules = random_game(&random, &game, count, trial % 3 == 0);
+        rules.result = NULL;
+        rules.score = score;
+        for (int i = 0; i < count; i++)
+            game.node[i].margin = bt_random_below(&random, 13) - 6;
+        brute_force_margins(&game, margins, 6);
+        bt_run *run = run_on(1 + (unsigned)trial % 4);
+        bt_solver *solver;
+        OK(bt_solver_new(&rules, &solver, NULL));
+        for (int i = 0; i < 10; i++) {
+            int node = bt_random_below(&random, count), truth = margins[node];
+            bt_question asked = {.value_only = i % 3 == 0, .each_move = i % 2};
+            bt_word position[3];
+            bt_answer answer;
+            place(node, 0, position);
+            bt_solver_force(solver, method_for(bt_random_below(&random, 6), &game));
+            OK(bt_solver_solve(solver, position, &asked, run, &answer, NULL));
+            assert_int_equal(answer.outcome.value, BT_DRAW + (truth > 0) - (truth < 0));
+            assert_true(answer.least_margin <= truth && truth <= answer.most_margin);
+            if (asked.value_only || answer.finished)
+                continue;
+            large += abs(truth) > 1;
+            assert_int_equal(answer.least_margin, answer.most_margin);
+            assert_int_equal(move_margin(&game, margins, node, answer.best), truth);
+            for (size_t k = 0; k < answer.move_count; k++)
+                assert_int_equal(answer.margins[k],
+                                 move_margin(&game, margins, node, answer.moves[k].move));
+            check_line(solver, &game, margins, node);
+        }
+        bt_solver_free(solver);
+        bt_run_free(run);
+    }
+    assert_true(large > 300);
+}
+
+TEST(the_search_is_exact_with_a_table_of_any_size)
+{
+    static graph game;
+    bt_random random = {9};
+    int solved = 0;
+    for (int trial = 0; trial < 400; trial++) {
+        bool acyclic = trial % 2;
+        int count = 2 + bt_random_below(&random, acyclic ? 400 : 22);
+        bt_game rules = random_game(&random, &game, count, acyclic);
+        rules.hints.horizon = NULL;
+        bt_run *run = run_on(1 + (unsigned)trial % 3);
+        bt_run_set_memory(run, (size_t)1 << (12 + bt_random_below(&random, 10)));
+        bt_solver *solver;
+        OK(bt_solver_new(&rules, &solver, NULL));
+        bt_solver_force(solver, BT_METHOD_SEARCH);
+        for (int i = 0; i < 6; i++) {
+            int node = bt_random_below(&random, count);
+            bt_question asked = {.value_only = i % 3 == 0, .each_move = i % 2};
+            bt_word position[3];
+            bt_answer answer;
+            place(node, 0, position);
+            bt_status status = bt_solver_solve(solver, position, &asked, run, &answer, NULL);
+            assert_true(status == BT_OK || status == BT_OUT_OF_MEMORY);
+            if (status == BT_OK)
+                check_answer(&game, node, &asked, &answer);
+            solved += status == BT_OK;
+        }
+        bt_solver_free(solver);
+        bt_run_free(run);
+    }
+    assert_true(solved > 1500);
 }
 
 TEST(the_recursion_agrees_wherever_it_is_not_provisional)
@@ -359,20 +506,15 @@ TEST(a_game_that_breaks_the_interface_is_refused)
     bt_word heap = 5;
     bt_game game = {&heap, 0, 1, heap_start, heap_moves, heap_apply, .result = NULL};
     bt_solver *solver;
-    bt_answer answer;
     assert_int_equal(bt_solver_new(&game, &solver, NULL), BT_BAD_INPUT);
-    game.words = 1;
-    OK(bt_solver_new(&game, &solver, NULL));
-    bt_solver_force(solver, BT_METHOD_SEARCH);
-    assert_int_equal(bt_solver_solve(solver, NULL, NULL, NULL, &answer, NULL), BT_BAD_INPUT);
-    assert_int_equal(answer.outcome.value, BT_UNDECIDED);
-    bt_solver_free(solver);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_method_agrees_with_the_brute_force),
+        cmocka_unit_test(every_method_finds_the_margins_of_the_brute_force),
+        cmocka_unit_test(the_search_is_exact_with_a_table_of_any_size),
         cmocka_unit_test(the_recursion_agrees_wherever_it_is_not_provisional),
         cmocka_unit_test(each_reachable_position_is_counted_and_listed_once),
         cmocka_unit_test(a_game_of_any_depth_is_solved_without_the_c_stack),

@@ -7,6 +7,7 @@ import resource
 import signal
 import subprocess
 import sys
+from unittest.mock import ANY
 
 import pytest
 from support import BUILD, PATIENCE, ROOT, answer, read_until, refusal, run, start, tool
@@ -80,10 +81,10 @@ def test_sugar_lists_from_any_position(position):
 
 
 def test_json_has_null_where_there_is_nothing_to_say():
-    assert solved("sugar", 1) == {"value": "loss", "plies": 2, "best": "1"}
+    assert solved("sugar", 1) == {"value": "loss", "plies": 2, "best": "1", "nodes": ANY}
     assert solved("sugar", 1, "--value-only")["plies"] is None
     over = solved("tictactoe", "--position", "xox/xoo/oxx/o", "--each-move")
-    assert over == {"value": "draw", "plies": None, "best": None, "moves": []}
+    assert over == {"value": "draw", "plies": None, "best": None, "moves": [], "nodes": ANY}
 
 
 def test_a_player_who_cannot_move_passes():
@@ -141,7 +142,7 @@ def test_a_piped_batch_is_answered_line_by_line():
     [
         ("solve sugar", "'sugar 3'"),
         ("solve sugar 15", "from 1 to 14"),
-        ("solve connect4 10x6", "1 to 9 columns"),
+        ("solve connect4 19x6", "at most 128"),
         ("solve connect4 4453", "after --position"),
         ("solve tictactoe 9x9 5", "1 to 8"),
         ("solve dodgem 99999999999999", "from 2 to 8"),
@@ -186,7 +187,7 @@ def test_the_time_limit_gives_exit_3(line):
     [
         ("count connect4", "memory budget ran out"),
         ("list tictactoe 5x5 4", "memory budget ran out"),
-        ("solve dodgem 6", "memory budget ran out"),
+        ("solve dodgem 6 --time-limit 3", "time limit"),
         ("solve connect4 9x7 --time-limit 2", "time limit"),
     ],
 )

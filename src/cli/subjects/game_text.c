@@ -71,14 +71,35 @@ bt_phrase player_text(const bt_game *game, int player)
     return made;
 }
 
-bt_phrase outcome_in_words(const bt_game *game, int mover, bt_outcome outcome)
+game_value value_of_answer(const bt_game *game, const bt_question *question,
+                           const bt_answer *answer)
 {
+    return (game_value){.outcome = answer->outcome,
+                        .has_margin = game->score && !question->value_only &&
+                                      answer->least_margin == answer->most_margin,
+                        .margin = answer->least_margin};
+}
+
+game_value value_of_move(const bt_game *game, const bt_question *question, const bt_answer *answer,
+                         size_t move)
+{
+    return (game_value){.outcome = answer->moves[move].outcome,
+                        .has_margin = game->score && !question->value_only,
+                        .margin = answer->margins[move]};
+}
+
+bt_phrase outcome_in_words(const bt_game *game, int mover, game_value value)
+{
+    bt_outcome outcome = value.outcome;
     bt_phrase made = {"a draw"};
-    bt_phrase winner = player_text(game, outcome.value == BT_WIN ? mover : 3 - mover);
-    if (outcome.value != BT_DRAW && outcome.plies > 0)
-        snprintf(made.text, sizeof made.text, "%.200s wins in %d %s", winner.text, outcome.plies,
-                 outcome.plies == 1 ? "ply" : "plies");
-    else if (outcome.value != BT_DRAW)
-        snprintf(made.text, sizeof made.text, "%.200s wins", winner.text);
+    if (outcome.value == BT_DRAW)
+        return made;
+    int length = sprintf(made.text, "%.200s wins",
+                         player_text(game, outcome.value == BT_WIN ? mover : 3 - mover).text);
+    if (value.has_margin)
+        sprintf(made.text + length, " by %d", abs(value.margin));
+    else if (outcome.plies > 0)
+        sprintf(made.text + length, " in %d %s", outcome.plies,
+                outcome.plies == 1 ? "ply" : "plies");
     return made;
 }

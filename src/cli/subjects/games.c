@@ -27,6 +27,14 @@ static bool read_shape(const char *word, int *width, int *height)
            read_number(word + 1, height);
 }
 
+/* [WxH [K]] */
+static bool read_shape_and_line(const command_options *options, int *width, int *height, int *line)
+{
+    int words = options->word_count;
+    return words <= 4 && (words <= 2 || read_shape(options->words[2], width, height)) &&
+           (words <= 3 || read_number(options->words[3], line));
+}
+
 static bt_status fail_arguments(const char *example, bt_error *error)
 {
     return bt_fail(error, BT_BAD_INPUT,
@@ -47,22 +55,25 @@ static bt_status open_connect4(const command_options *options, bt_run *run, void
                                bt_error *error)
 {
     (void)run;
-    int width = 7, height = 6;
-    if (options->word_count > 3 ||
-        (options->word_count == 3 && !read_shape(options->words[2], &width, &height)))
+    int width = 7, height = 6, line = 4;
+    if (!read_shape_and_line(options, &width, &height, &line))
         return fail_arguments("connect4 7x6", error);
-    BT_TRY(bt_connect4_new(width, height, (bt_game **)instance, error));
+    BT_TRY(bt_connect_new(width, height, line, (bt_game **)instance, error));
     ((bt_connect4 *)*instance)->base = !options->format.from_zero;
     return BT_OK;
+}
+
+static bool has_few_columns(const void *instance)
+{
+    return ((const bt_connect4 *)instance)->width <= BT_CONNECT4_DIGIT_COLUMNS;
 }
 
 static bt_status open_tictactoe(const command_options *options, bt_run *run, void **instance,
                                 bt_error *error)
 {
     (void)run;
-    int width = 3, height = 3, line = 3, words = options->word_count;
-    if (words > 4 || (words > 2 && !read_shape(options->words[2], &width, &height)) ||
-        (words > 3 && !read_number(options->words[3], &line)))
+    int width = 3, height = 3, line = 3;
+    if (!read_shape_and_line(options, &width, &height, &line))
         return fail_arguments("tictactoe 4x4 3", error);
     return bt_tictactoe_new(width, height, line, (bt_game **)instance, error);
 }
@@ -92,12 +103,12 @@ const command_subject SUGAR = {
 const command_subject CONNECT4 = {
     .kind = GAME,
     .name = "connect4",
-    .arguments = "[WxH]",
-    .summary = "7x6 by default, up to 9x7; a position is the columns played, like 4453",
+    .arguments = "[WxH [K]]",
+    .summary = "K in a line, 7x6 and 4 by default; a position is the columns played, like 4453",
     .open = open_connect4,
     .close = close_game,
     .positions_are_boards = true,
-    .positions_are_moves = true,
+    .positions_are_digits = has_few_columns,
     .options = WITH(BASE)};
 const command_subject TICTACTOE = {
     .kind = GAME,

@@ -6,7 +6,6 @@
 #include "base/machine.h"
 #include "base/text.h"
 #include "cli/input.h"
-#include "cli/subjects/game_output.h"
 
 #include <assert.h>
 #include <errno.h>
@@ -15,7 +14,7 @@
 typedef struct batch {
     command_context *command;
     bt_solver *solver;
-    const bt_question *question;
+    solved_position *solved;
     bt_word *position;
     input source;
     uint64_t done, total; /* the total is 0 for a pipe */
@@ -62,19 +61,17 @@ static bool is_skipped(const char *line)
 static bt_status solve_one(batch *self, const char *typed, bt_error *error)
 {
     command_context *command = self->command;
-    bt_answer answer;
     char word[BT_TEXT_SIZE];
     snprintf(word, sizeof word, "%s", typed);
     bt_text_make_printable(word);
     if (self->total)
         command->share = (double)self->done / (double)self->total;
-    BT_TRY(bt_solver_solve(self->solver, self->position, self->question, command->run, &answer,
-                           error));
+    BT_TRY(solve_position(self->solved, self->solver, command->run, error));
     if (command->options->given & WITH(SHOW)) {
         output_print(&command->out, "%s%s\n", self->done ? "\n" : "", word);
-        draw_answer(&command->out, command->instance, self->position, &answer);
+        draw_answer(&command->out, self->solved);
     } else {
-        write_position_line(&command->out, command->instance, word, self->position, &answer);
+        write_position_line(&command->out, word, self->solved);
     }
     context_report(command, !self->total);
     return bt_game_fault(command->instance, error);
@@ -131,7 +128,7 @@ static bt_status read_position(batch *self, char *text, const char **word, bt_er
     const command_subject *kind = self->command->subject;
     if (kind->positions_are_boards)
         bt_text_simplify(text);
-    if (kind->positions_are_moves)
+    if (kind->positions_are_digits && kind->positions_are_digits(game))
         BT_TRY(check_separated_moves(self, text, error));
     if (kind->positions_are_boards && join_board(self, text))
         return position_parse(game, *word = self->joined, self->position, error);
@@ -199,11 +196,11 @@ static bt_status check_and_solve(batch *self, bt_error *error)
     return read_file(self, true, error);
 }
 
-bt_status batch_solve(command_context *command, bt_solver *solver, const bt_question *question,
+bt_status batch_solve(command_context *command, bt_solver *solver, solved_position *solved,
                       bt_word *position, bt_error *error)
 {
     assert(command->options->values[OPTION_POSITIONS]);
-    batch self = {.command = command, .solver = solver, .question = question};
+    batch self = {.command = command, .solver = solver, .solved = solved};
     self.position = position;
     BT_TRY(input_open(&self.source, command->options->values[OPTION_POSITIONS], command->run, "",
                       error));

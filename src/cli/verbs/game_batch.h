@@ -5,9 +5,10 @@
 #include <backtrack/solver.h>
 
 #include "cli/context.h"
+#include "cli/subjects/game_output.h"
 
 /* `position` is room to work in. */
-bt_status batch_solve(command_context *command, bt_solver *solver, const bt_question *question,
+bt_status batch_solve(command_context *command, bt_solver *solver, solved_position *solved,
                       bt_word *position, bt_error *error);
 
 #endif

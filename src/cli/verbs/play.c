@@ -52,9 +52,17 @@ static bt_phrase mover_name(const match *self)
     return player_text(self->game, mover_at(self, self->plies));
 }
 
-static bt_phrase in_words(const match *self, bt_outcome outcome)
+static bt_phrase in_words(const match *self, game_value value)
 {
-    return outcome_in_words(self->game, mover_at(self, self->plies), outcome);
+    return outcome_in_words(self->game, mover_at(self, self->plies), value);
+}
+
+static game_value final_value(const match *self)
+{
+    game_value value = {.outcome.value = self->result};
+    value.has_margin =
+        self->game->score && self->game->score(self->game->rules, now(self), &value.margin);
+    return value;
 }
 
 static void enter_position(match *self)
@@ -64,8 +72,7 @@ static void enter_position(match *self)
     position_draw(self->out, self->game, now(self));
     output_print(self->out, "\n");
     if (!self->move_count && bt_game_fault(self->game, NULL) == BT_OK)
-        output_print(self->out, "Game over: %s. %s\n",
-                     in_words(self, (bt_outcome){self->result, 0}).text,
+        output_print(self->out, "Game over: %s. %s\n", in_words(self, final_value(self)).text,
                      self->result == BT_DRAW ? "Well played."
                      : (self->result == BT_WIN) == (mover_at(self, self->plies) == self->person)
                          ? "You win."
@@ -82,46 +89,81 @@ static bt_status make_move(match *self, bt_move move, bt_error *error)
     return BT_OK;
 }
 
-/* The time limit is for each answer, not for the person's thinking. */
-static bt_status ask_solver(match *self, bool each_move, bt_answer *answer, bt_error *error)
+/* The time limit is for each answer, not for the person's thinking. BT_END if the time to think, or
+ * the memory, has run out first. The time limit stays as the guard against rules that never return.
+ */
+static bt_status ask_solver(match *self, bool each_move, solved_position *solved, bt_error *error)
 {
     command_context *command = self->command;
-    bt_question question = {.value_only = command->options->given & WITH(VALUE_ONLY),
-                            .each_move = each_move};
+    const command_options *options = command->options;
+    bool thinks =
+        options->think > 0 && (options->time_limit <= 0 || options->think <= options->time_limit);
+    *solved = (solved_position){
+        .game = self->game,
+        .position = now(self),
+        .question = {.value_only = options->given & WITH(VALUE_ONLY), .each_move = each_move}};
     output_flush(self->out);
-    context_start_clock(command, command->options->time_limit);
+    context_start_clock(command, options->time_limit);
     signals_cancel(command->run);
-    return bt_solver_solve(self->solver, now(self), &question, command->run, answer, error);
+    if (thinks)
+        bt_run_set_time_limit(command->run, options->think);
+    bt_status status = solve_position(solved, self->solver, command->run, error);
+    if (!thinks || (status != BT_OUT_OF_TIME && status != BT_OUT_OF_MEMORY))
+        return status;
+    if (each_move)
+        return status == BT_OUT_OF_TIME ? bt_fail(error, status, "the time of --think ran out")
+                                        : status;
+    context_start_clock(command, options->time_limit);
+    BT_TRY(bt_game_fault(self->game, error));
+    return BT_END;
+}
+
+static void say_unproved(const match *self, const solved_position *solved)
+{
+    bt_phrase proved = proved_in_words(solved);
+    output_print(self->out, " (unproved: the best found in time%s%s)",
+                 *proved.text ? "; the position is " : "", proved.text);
 }
 
 static bt_status reply(match *self, bt_error *error)
 {
     assert(self->move_count > 0);
-    bt_answer answer;
-    BT_TRY(ask_solver(self, false, &answer, error));
-    output_print(self->out, "%s plays %s\n", mover_name(self).text,
-                 move_name(self->game, now(self), answer.best).text);
-    return make_move(self, answer.best, error);
+    solved_position solved;
+    bt_status status = ask_solver(self, false, &solved, error);
+    BT_TRY(status == BT_END ? BT_OK : status);
+    output_print(self->out, "%s plays %s", mover_name(self).text,
+                 move_name(self->game, now(self), solved.answer.best).text);
+    if (status == BT_END)
+        say_unproved(self, &solved);
+    output_print(self->out, "\n");
+    return make_move(self, solved.answer.best, error);
 }
 
 /* --- What the person may type, other than a move --- */
 
 static bt_status hint(match *self, bt_error *error)
 {
-    bt_answer answer;
-    BT_TRY(ask_solver(self, false, &answer, error));
-    if (!answer.finished)
-        output_print(self->out, "Hint: %s. With best play, %s.\n",
-                     move_name(self->game, now(self), answer.best).text,
-                     in_words(self, answer.outcome).text);
+    solved_position solved;
+    bt_status status = ask_solver(self, false, &solved, error);
+    BT_TRY(status == BT_END ? BT_OK : status);
+    if (solved.answer.finished)
+        return BT_OK;
+    output_print(self->out, "Hint: %s", move_name(self->game, now(self), solved.answer.best).text);
+    if (status == BT_END)
+        say_unproved(self, &solved);
+    else
+        output_print(
+            self->out, ". With best play, %s",
+            in_words(self, value_of_answer(self->game, &solved.question, &solved.answer)).text);
+    output_print(self->out, ".\n");
     return BT_OK;
 }
 
 static bt_status values(match *self, bt_error *error)
 {
-    bt_answer answer;
-    BT_TRY(ask_solver(self, true, &answer, error));
-    write_moves_in_words(self->out, self->game, now(self), mover_at(self, self->plies), &answer);
+    solved_position solved;
+    BT_TRY(ask_solver(self, true, &solved, error));
+    write_moves_in_words(self->out, mover_at(self, self->plies), &solved);
     return BT_OK;
 }
 

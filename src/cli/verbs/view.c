@@ -62,6 +62,7 @@ static bt_status show(command_context *self, view_method *method, bt_error *erro
     bt_status status = position_asked(self->instance, options, &position, error);
     made.game = self->instance;
     made.position = position;
+    made.each_move |= made.game->score != NULL;
     if (status == BT_OK)
         status = method(self, &made, error);
     free(position);

@@ -38,12 +38,14 @@ static void write_solution(FILE *file, bt_replay *stack)
 }
 
 /* What rests on a repetition is not the position's own, and is left out. */
-static void write_value(FILE *file, const bt_step *now)
+static void write_value(FILE *file, const bt_game *game, const bt_step *now)
 {
     if (bt_step_is_settled(now))
         write_text(file, "value", bt_value_name(now->outcome.value));
     else
         fputs(", \"value\": null, \"repeats\": true", file);
+    if (game->score && !now->provisional)
+        fprintf(file, ", \"score\": %d", now->margin);
     if (now->outcome.plies >= 0 && !now->provisional)
         fprintf(file, ", \"plies\": %d", now->outcome.plies);
 }
@@ -78,7 +80,7 @@ static void write_step(FILE *file, bt_replay *stack, const bt_step *now)
         write_recall(file, now);
     fputs(now->recalled ? ", \"remembered\": true" : "", file);
     if (game && (now->kind == BT_STEP_VALUE || now->kind == BT_STEP_END))
-        write_value(file, now);
+        write_value(file, stack->shown->game, now);
     if (game && now->kind != BT_STEP_POP)
         write_text(file, "position", bt_replay_position(stack));
     fprintf(file, ", \"filled\": %zu", now->filled);

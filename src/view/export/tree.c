@@ -47,6 +47,7 @@ static void note_value(bt_tree_node *at, const bt_step *before, const bt_step *n
 {
     assert(at->depth == now->depth);
     at->outcome = now->outcome;
+    at->margin = now->margin;
     at->unsettled = now->provisional;
     at->remembered = now->recalled;
     at->cut &= now->provisional;
@@ -155,11 +156,13 @@ static bt_status solve_nodes(bt_tree *self, bt_solver *solver, bt_error *error)
     for (size_t i = 0; i < self->count; i++) {
         bt_tree_node *at = &self->nodes[i];
         bt_answer answer = {.outcome = at->outcome};
+        answer.least_margin = at->margin;
         BT_TRY(bt_tree_visit(self, i, error));
         if (at->unsettled)
             BT_TRY(bt_solver_solve(solver, self->stack.positions + at->depth * shown->game->words,
                                    &(bt_question){.value_only = shown->value_only}, shown->run,
                                    &answer, error));
+        at->margin = answer.least_margin;
         at->outcome =
             (bt_outcome){answer.outcome.value, shown->value_only ? -1 : answer.outcome.plies};
     }
@@ -219,6 +222,9 @@ bt_phrase bt_tree_describe(bt_tree *self, size_t index)
     if (at->outcome.plies > 0)
         snprintf(plies, sizeof plies, ": %s in %d", bt_value_name(at->outcome.value),
                  at->outcome.plies);
+    if (bt_tree_has_margins(self) && at->margin)
+        snprintf(plies, sizeof plies, ": %s by %d", bt_value_name(at->outcome.value),
+                 abs(at->margin));
     if (self->shown->game)
         snprintf(made.text, sizeof made.text, "%s for %s%s%s", bt_value_label(at->outcome.value),
                  bt_replay_mover(&self->stack, at->depth), plies,

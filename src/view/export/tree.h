@@ -17,6 +17,7 @@ typedef struct bt_tree_node {
     double recalled_cost; /* of the best solution under a node that is remembered, or NAN */
     uint64_t recalled_solutions;
     bt_outcome outcome;
+    int32_t margin;
 } bt_tree_node;
 
 typedef struct bt_tree {
@@ -28,6 +29,11 @@ typedef struct bt_tree {
     bt_replay stack;
     bt_progress_tracker progress;
 } bt_tree;
+
+static inline bool bt_tree_has_margins(const bt_tree *self)
+{
+    return self->shown->game && self->shown->game->score && !self->shown->value_only;
+}
 
 /* Close it even if it fails to open. */
 bt_status bt_tree_open(bt_tree *self, const bt_view *shown, bt_error *error);

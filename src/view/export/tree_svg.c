@@ -63,6 +63,8 @@ static caption caption_of(const bt_tree *self, const bt_tree_node *at)
                        : at->improves && at->solution ? "new best"
                                                       : verdict(self, at);
     caption made = {.costs = bt_narrate_costs(at->cost, at->bound)};
+    if (bt_tree_has_margins(self))
+        snprintf(made.costs.text, sizeof made.costs.text, "margin %d", at->margin);
     if (at->remembered && self->shown->game)
         snprintf(made.verdict, sizeof made.verdict, "%s again", word);
     else if (at->remembered && !isnan(at->recalled_cost))

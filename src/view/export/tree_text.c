@@ -71,6 +71,8 @@ static void write_members(bt_tree *self, const bt_tree_node *at, FILE *file)
     if (self->shown->game) {
         write_member(file, "position", bt_replay_position(&self->stack));
         write_member(file, "value", bt_value_name(at->outcome.value));
+        if (bt_tree_has_margins(self))
+            fprintf(file, "\"score\": %d, ", at->margin);
         if (at->outcome.plies >= 0)
             fprintf(file, "\"plies\": %d, ", at->outcome.plies);
     }

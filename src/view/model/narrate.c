@@ -288,6 +288,8 @@ static void tell_recursion(bt_phrase *out, bt_replay *stack, const bt_step *befo
     else
         say(out, "the stack is empty, so the first position is settled: %s wins with perfect play.",
             bt_view_player_name(game, now->outcome.value == BT_WIN ? now->mover : 3 - now->mover));
+    if (game->score && now->margin && !now->provisional)
+        say(out, " The margin is %d.", now->margin);
 }
 
 bt_phrase bt_narrate_step(bt_replay *stack, const bt_step *before, const bt_step *now)

@@ -26,6 +26,7 @@ typedef struct bt_step {
     bt_choice former;          /* shift and pop only: what the level held before */
     int mover;                 /* games only: 1 or 2, after this step */
     bt_outcome outcome;        /* a game's value and end only */
+    int32_t margin;            /* likewise */
     bool provisional;          /* as in bt_game_event */
     bool stopped;              /* end only: the limit on solutions came first */
     bool recalled;             /* a game's value only: it was known from before */

@@ -53,6 +53,7 @@ static bt_status step_recursion(bt_stepper *self, bt_step *next, bt_error *error
                       .choice = event->move,
                       .verdict.legal = true,
                       .outcome = event->outcome,
+                      .margin = event->margin,
                       .provisional = event->provisional,
                       .recalled = bt_recursion_has_recalled(self->recursion),
                       .cost = NAN,

@@ -1,4 +1,4 @@
-/* Builds Connect Four's hints from the template in hints.h, for boards of two words. */
+/* Builds Connect Four's hints for lines of four, on boards of two words. */
 #include "game/rules/connect4/hints128.h"
 
 #include "base/bits.h"
@@ -14,8 +14,7 @@ static inline int count_cells(board cells)
 
 static inline int first_cell(board cells)
 {
-    return (uint64_t)cells ? bt_bits_first((uint64_t)cells)
-                           : 64 + bt_bits_first((uint64_t)(cells >> 64));
+    return bt_wide_board_first(cells);
 }
 
 static inline board reverse_bytes(board cells)
@@ -24,7 +23,11 @@ static inline board reverse_bytes(board cells)
            __builtin_bswap64((uint64_t)(cells >> 64));
 }
 
-#include "game/rules/connect4/hints.h"
+#include "game/rules/connect4/position.h"
+
+#include "game/rules/connect4/fours.h"
+
+#include "game/rules/connect4/foresee.h"
 
 void bt_connect4_hints128(bt_game_hints *hints)
 {

@@ -1,4 +1,4 @@
-/* Builds Connect Four's hints from the template in hints.h, for boards of one word. */
+/* Builds Connect Four's hints for lines of four, on boards of one word. */
 #include "game/rules/connect4/hints64.h"
 
 #include "base/bits.h"
@@ -22,7 +22,11 @@ static inline board reverse_bytes(board cells)
     return __builtin_bswap64(cells);
 }
 
-#include "game/rules/connect4/hints.h"
+#include "game/rules/connect4/position.h"
+
+#include "game/rules/connect4/fours.h"
+
+#include "game/rules/connect4/foresee.h"
 
 void bt_connect4_hints64(bt_game_hints *hints)
 {

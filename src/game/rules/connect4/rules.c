@@ -1,4 +1,7 @@
-/* The rules and the text of Connect Four, on boards up to 9 by 7. A move is a column, from 0. */
+/*
+ * The rules and the text of Connect Four, on any board that fits 128 bits. A
+ * move is a column, from 0.
+ */
 #include "game/rules/connect4/board.h"
 
 #include "base/bits.h"
@@ -6,6 +9,7 @@
 #include "game/rules/board8x8.h"
 #include "game/rules/connect4/hints128.h"
 #include "game/rules/connect4/hints64.h"
+#include "game/rules/connect4/hints_any.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,8 +19,6 @@ typedef bt_wide_board board;
 typedef struct stones {
     board mine, theirs;
 } stones;
-
-static const int DIRECTIONS[] = {1, 7, 8, 9};
 
 static stones load(const bt_connect4 *self, const bt_word *position)
 {
@@ -34,18 +36,16 @@ static void store(const bt_connect4 *self, stones now, bt_word *position)
     }
 }
 
-static board column_cells(int column)
+static board column_cells(const bt_connect4 *self, int column)
 {
-    return (board)0xff << 8 * column;
+    return ~(board)0 >> (BT_CONNECT4_BITS - self->height) << self->stride * column;
 }
 
-static bool has_four(board own)
+static bool has_line(const bt_connect4 *self, board own)
 {
     board found = 0;
-    for (int i = 0; i < 4; i++) {
-        board pairs = own & own >> DIRECTIONS[i];
-        found |= pairs & pairs >> 2 * DIRECTIONS[i];
-    }
+    for (int i = 0; i < self->step_count; i++)
+        found |= bt_connect4_lines(self, own, self->steps[i]);
     return found;
 }
 
@@ -64,7 +64,7 @@ static bt_value result(const void *rules, const bt_word *position)
 {
     const bt_connect4 *self = rules;
     stones now = load(self, position);
-    if (has_four(now.theirs))
+    if (has_line(self, now.theirs))
         return BT_LOSS;
     return (now.mine | now.theirs) == self->cells ? BT_DRAW : BT_UNDECIDED;
 }
@@ -74,8 +74,8 @@ static size_t moves(const void *rules, const bt_word *position, bt_move *columns
     const bt_connect4 *self = rules;
     board open = landings(self, load(self, position)) & self->cells;
     size_t count = 0;
-    for (int column = 0; column < self->width; column++, open >>= 8)
-        if (open & 0xff)
+    for (int column = 0; column < self->width; column++)
+        if (open & column_cells(self, column))
             columns[count++] = column;
     return count;
 }
@@ -83,7 +83,7 @@ static size_t moves(const void *rules, const bt_word *position, bt_move *columns
 static void apply(const void *rules, const bt_word *position, bt_move column, bt_word *next)
 {
     stones now = load(rules, position);
-    board landing = landings(rules, now) & column_cells(column);
+    board landing = landings(rules, now) & column_cells(rules, column);
     store(rules, (stones){now.theirs, now.mine | landing}, next);
 }
 
@@ -107,12 +107,12 @@ enum { DEAD_ENDS = 1 << 12, QUICK_STEPS = 200 };
 
 typedef struct order_search {
     const bt_connect4 *rules;
-    char *text;
+    uint8_t columns[BT_CONNECT4_BITS];
     int steps;
     board dead_ends[DEAD_ENDS];
 } order_search;
 
-/* It recurses once for each stone, so at most 63 deep. */
+/* It recurses once for each stone, so at most 127 deep. */
 static bool take_back(order_search *self, stones now, int count)
 {
     board all = now.mine | now.theirs, tops = landings(self->rules, now) >> 1 & now.theirs;
@@ -123,9 +123,9 @@ static bool take_back(order_search *self, stones now, int count)
     if (!count || (self->steps >= QUICK_STEPS && *dead_end == all))
         return !count;
     for (int column = 0; column < self->rules->width; column++) {
-        stones before = {now.theirs ^ (tops & column_cells(column)), now.mine};
-        self->text[count - 1] = (char)('0' + self->rules->base + column);
-        if (before.mine != now.theirs && !has_four(before.mine) &&
+        stones before = {now.theirs ^ (tops & column_cells(self->rules, column)), now.mine};
+        self->columns[count - 1] = (uint8_t)column;
+        if (before.mine != now.theirs && !has_line(self->rules, before.mine) &&
             take_back(self, before, count - 1))
             return true;
     }
@@ -139,11 +139,30 @@ static void format(const void *rules, const bt_word *position, char *text)
     int count = bt_wide_board_count(now.mine | now.theirs);
     order_search search;
     search.rules = rules;
-    search.text = text;
     search.steps = 0;
-    text[count] = '\0';
-    if (!count || !take_back(&search, now, count))
+    if (!count || !take_back(&search, now, count)) {
         snprintf(text, BT_TEXT_SIZE, count ? "?" : "-");
+        return;
+    }
+    for (int i = 0; i < count; i++) {
+        int number = search.rules->base + search.columns[i];
+        if (i && search.rules->width > BT_CONNECT4_DIGIT_COLUMNS)
+            *text++ = '-';
+        if (number > 9)
+            *text++ = (char)('0' + number / 10);
+        *text++ = (char)('0' + number % 10);
+    }
+    *text = '\0';
+}
+
+/* The column that this many characters name, or -1. */
+static int column_named(const bt_connect4 *self, const char *name, size_t length)
+{
+    if (length < 1 || length > 2 || strspn(name, "0123456789") < length ||
+        (length > 1 && *name == '0'))
+        return -1;
+    int column = (length > 1 ? 10 * (name[0] - '0') : 0) + name[length - 1] - '0' - self->base;
+    return column < self->width ? column : -1;
 }
 
 static void object(const void *rules, const bt_word *position, const char *name, char *text)
@@ -151,7 +170,7 @@ static void object(const void *rules, const bt_word *position, const char *name,
     const bt_connect4 *self = rules;
     if (result(self, position) != BT_UNDECIDED)
         snprintf(text, BT_TEXT_SIZE, "the game is over by then");
-    else if (name[0] >= '0' + self->base && name[0] < '0' + self->base + self->width && !name[1])
+    else if (column_named(self, name, strlen(name)) >= 0)
         snprintf(text, BT_TEXT_SIZE, "column %s is full", name);
     else
         snprintf(text, BT_TEXT_SIZE, "a move is a column from %d to %d%s", self->base,
@@ -163,15 +182,15 @@ static void object(const void *rules, const bt_word *position, const char *name,
 static bt_status parse_board(const bt_connect4 *self, const char *text, bt_word *position,
                              bt_error *error)
 {
-    char squares[BT_CONNECT4_WIDTH_MAX * BT_CONNECT4_HEIGHT_MAX], order[BT_TEXT_SIZE];
+    char squares[BT_CONNECT4_BITS], order[BT_TEXT_SIZE];
     board own[2] = {0};
     int named = 0;
     BT_TRY(bt_board_shape_parse_squares((bt_board_shape){self->width, self->height}, text, squares,
                                         &named, error));
     for (int at = 0; at < self->width * self->height; at++)
         if (squares[at] != '.')
-            own[squares[at] == 'o'] |=
-                (board)1 << (8 * (at % self->width) + self->height - 1 - at / self->width);
+            own[squares[at] == 'o'] |= (board)1 << (self->stride * (at % self->width) +
+                                                    self->height - 1 - at / self->width);
     int xs = bt_wide_board_count(own[0]), os = bt_wide_board_count(own[1]), mover = xs - os;
     if (mover < 0 || mover > 1 || (named && named != mover + 1))
         return bt_fail(error, BT_BAD_INPUT,
@@ -195,18 +214,22 @@ static bt_status parse(const void *rules, const char *text, bt_word *position, b
     if (*text && strchr(".xXoO_b-", *text))
         return parse_board(self, text, position, error);
     start(self, position);
-    for (const char *at = text; *at; at++) {
-        int column = *at - '0' - self->base;
-        if (column < 0 || column >= self->width || result(self, position) != BT_UNDECIDED ||
-            !(landings(self, load(self, position)) & self->cells & column_cells(column))) {
+    bool joined = self->width > BT_CONNECT4_DIGIT_COLUMNS;
+    for (int number = 1; *text; number++) {
+        size_t length = joined ? strcspn(text, "-") : 1;
+        int column = column_named(self, text, length);
+        if (column < 0 || result(self, position) != BT_UNDECIDED ||
+            !(landings(self, load(self, position)) & column_cells(self, column))) {
             char reason[BT_TEXT_SIZE];
-            object(self, position, (char[]){*at, '\0'}, reason);
+            bt_excerpt name = bt_text_excerpt(text, length);
+            object(self, position, name.text, reason);
             return bt_fail(
                 error, BT_BAD_INPUT,
-                "move %td, '%s', cannot be played: %s; write the columns played, as in 4453",
-                at - text + 1, bt_text_excerpt(at, 1).text, reason);
+                "move %d, '%s', cannot be played: %s; write the columns played, as in %s", number,
+                name.text, reason, joined ? "10-3-7" : "4453");
         }
         apply(self, position, column, position);
+        text += length + (joined && text[length] && text[length + 1]);
     }
     return BT_OK;
 }
@@ -222,12 +245,12 @@ static void draw(const void *rules, const bt_word *position, bt_drawing *drawing
     const bt_connect4 *self = rules;
     stones now = load(self, position);
     board first = turn(self, position) == 1 ? now.mine : now.theirs;
-    size_t height = (size_t)self->height;
+    size_t height = (size_t)self->height, stride = (size_t)self->stride;
     bt_drawing_grid(drawing, height, (size_t)self->width);
     bt_drawing_number_columns(drawing, self->base, 1);
-    for (size_t cell = 0; cell < 8 * (size_t)self->width; cell++)
+    for (size_t cell = 0; cell < stride * (size_t)self->width; cell++)
         if ((now.mine | now.theirs) >> cell & 1)
-            bt_drawing_put(drawing, height - cell % 8, cell / 8 + 1,
+            bt_drawing_put(drawing, height - cell % stride, cell / stride + 1,
                            first >> cell & 1
                                ? (bt_cell){.text = "x", .piece = BT_PIECE_DISC, .player = 1}
                                : (bt_cell){.text = "o", .piece = BT_PIECE_RING, .player = 2});
@@ -235,41 +258,58 @@ static void draw(const void *rules, const bt_word *position, bt_drawing *drawing
 
 static void lay_out(bt_connect4 *self)
 {
-    for (int column = 0; column < self->width; column++)
-        self->bottom |= (board)1 << 8 * column;
-    self->cells = self->bottom * bt_bits_below(self->height);
+    for (int column = 0; column < self->width; column++) {
+        self->bottom |= (board)1 << self->stride * column;
+        self->cells |= column_cells(self, column);
+    }
     for (int row = self->height - 1; row >= 0; row -= 2)
         self->answers |= self->bottom << row;
+    bool upright = self->line <= self->height, level = self->line <= self->width;
+    if (upright)
+        self->steps[self->step_count++] = 1;
+    for (int slope = -1; level && slope <= 1; slope++)
+        if (upright || !slope)
+            self->steps[self->step_count++] = self->stride + slope;
 }
 
 /* Cells in many lines come first, then central and high ones. */
 static void rate_cells(bt_connect4 *self)
 {
-    for (int cell = 0; cell < 8 * self->width; cell++) {
-        int from_edge = cell / 8 < self->width / 2 ? cell / 8 : self->width - 1 - cell / 8;
-        self->priority[cell] =
-            (uint8_t)(4 * from_edge + 3 * (cell % 8) + 8 * (cell % 8 == self->height - 1));
-    }
-    for (int cell = 0; cell < 8 * self->width; cell++)
-        for (int i = 0; i < 4; i++) {
-            int step = DIRECTIONS[i];
-            board line = (1U | 1U << step | 1U << 2 * step | 1U << 3 * step) * ((board)1 << cell);
-            for (int j = 0; j < 4 && !(line & ~self->cells); j++)
-                self->priority[cell + j * step] += 4;
+    for (int cell = 0; cell < self->stride * self->width; cell++) {
+        int column = cell / self->stride, row = cell % self->stride;
+        int from_edge = column < self->width / 2 ? column : self->width - 1 - column;
+        int priority = 4 * from_edge + 3 * row + 8 * (row == self->height - 1);
+        for (const int *step = self->steps; step < self->steps + self->step_count; step++) {
+            board firsts = bt_connect4_lines(self, self->cells, *step);
+            for (int i = 0; i < self->line; i++)
+                priority += 4 * (int)(firsts << i * *step >> cell & 1);
         }
+        self->priority[cell] = (uint8_t)(priority < UINT8_MAX ? priority : UINT8_MAX);
+    }
 }
 
 bt_status bt_connect4_new(int width, int height, bt_game **game, bt_error *error)
 {
+    return bt_connect_new(width, height, 4, game, error);
+}
+
+bt_status bt_connect_new(int width, int height, int line, bt_game **game, bt_error *error)
+{
     *game = NULL;
-    if (width < 1 || width > BT_CONNECT4_WIDTH_MAX || height < 1 || height > BT_CONNECT4_HEIGHT_MAX)
-        return bt_fail(error, BT_BAD_INPUT, "connect4 has 1 to %d columns and 1 to %d rows",
-                       BT_CONNECT4_WIDTH_MAX, BT_CONNECT4_HEIGHT_MAX);
+    if (width < 1 || height < 1 || height >= BT_CONNECT4_BITS ||
+        width > BT_CONNECT4_BITS / (height + 1))
+        return bt_fail(error, BT_BAD_INPUT,
+                       "connect4 needs at least one column and one row, and columns x (rows + 1) "
+                       "of at most %d",
+                       BT_CONNECT4_BITS);
+    if (line < 1)
+        return bt_fail(error, BT_BAD_INPUT, "a line must have at least one stone");
+    bool by_fours = line == 4 && height < 8 && 8 * width <= BT_CONNECT4_BITS;
     bt_connect4 *self = calloc(1, sizeof *self);
     if (!self)
         return bt_fail_memory(error);
     self->game = (bt_game){.rules = self,
-                           .words = width > 8 ? 4 : 2,
+                           .words = by_fours && width <= 8 ? 2 : 4,
                            .most_moves = (size_t)width,
                            .start = start,
                            .moves = moves,
@@ -286,9 +326,13 @@ bt_status bt_connect4_new(int width, int height, bt_game **game, bt_error *error
     self->base = 1;
     self->width = width;
     self->height = height;
+    self->line = line;
+    self->stride = by_fours ? 8 : height + 1;
     lay_out(self);
     rate_cells(self);
-    (width > 8 ? bt_connect4_hints128 : bt_connect4_hints64)(&self->game.hints);
+    (!by_fours   ? bt_connect4_hints_any
+     : width > 8 ? bt_connect4_hints128
+                 : bt_connect4_hints64)(&self->game.hints);
     *game = &self->game;
     return BT_OK;
 }
