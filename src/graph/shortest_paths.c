@@ -34,6 +34,16 @@ static bool is_member(const solver *self, uint32_t node)
     return start[node] == start[self->members[0]];
 }
 
+/* Of the path to `target` that ends with an arc from `node`. */
+static double path_size(const solver *self, uint32_t node, uint32_t target, double distance)
+{
+    if (!self->question.sizes || isinf(distance))
+        return 0;
+    double before = self->paths->size[node], own = self->question.sizes[target];
+    double size = before > own ? before : own;
+    return size > fabs(distance) ? size : fabs(distance);
+}
+
 static bt_status scan(solver *self, uint32_t node, bt_error *error)
 {
     bt_shortest_paths *paths = self->paths;
@@ -43,11 +53,14 @@ static bt_status scan(solver *self, uint32_t node, bt_error *error)
     for (uint32_t at = self->graph->out[node].first; at < self->graph->out[node].end; at++) {
         uint32_t target = self->graph->arcs[at].target;
         double distance = paths->distance[node] + self->graph->arcs[at].weight;
-        double margin = self->scanned_in[target] ? self->question.tolerance : 0;
+        double size = path_size(self, node, target, distance);
+        double margin = self->scanned_in[target] ? BT_SHORTEST_PATHS_ROUNDING * size : 0;
         if (!(distance < paths->distance[target] - margin))
             continue;
         paths->distance[target] = distance;
         paths->via[target] = at;
+        if (paths->size)
+            paths->size[target] = size;
         if (is_member(self, target))
             BT_TRY(bt_heap_add(self->scanned_in[target] == self->pass ? &self->later : &self->now,
                                (bt_heap_item){.key = distance, .number = target}, error));
@@ -177,6 +190,11 @@ bt_status bt_shortest_paths_find(const bt_digraph *graph, bt_path_question quest
     BT_TRY(bt_components_find(graph, question.source, question.stop, &paths->components, error));
     paths->distance = calloc(nodes, sizeof *paths->distance);
     paths->via = calloc(nodes, sizeof *paths->via);
+    if (question.sizes) {
+        if (!(paths->size = calloc(nodes, sizeof *paths->size)))
+            return bt_fail_memory(error);
+        paths->size[question.source] = fabs(question.start);
+    }
     solver self = {.graph = graph,
                    .question = question,
                    .paths = paths,
@@ -199,6 +217,7 @@ void bt_shortest_paths_close(bt_shortest_paths *paths)
 {
     free(paths->distance);
     free(paths->via);
+    free(paths->size);
     bt_components_close(&paths->components);
     *paths = (bt_shortest_paths){0};
 }

@@ -26,7 +26,8 @@ typedef struct best_first {
     bt_expansion round;
     double slack, gap; /* the second is from the proved bound to the next one */
     unsigned small_rounds;
-    double best; /* of the graph's own paths */
+    double best;      /* of the graph's own paths */
+    double best_size; /* the largest cost on that path, where costs are rounded */
     uint64_t nodes;
 
     /* Finds solutions early, for a `solve` that may not end. It stops at the first cycle. */
@@ -45,18 +46,20 @@ static bool has_floor(const bt_query *query)
 static bt_status replay(best_first *self, bt_state *state, const bt_choices *path,
                         bt_choices *scratch, double *cost, bt_error *error)
 {
-    double highest = -INFINITY;
+    double highest = -INFINITY, size = fabs(*cost);
     for (size_t depth = 0; depth < path->length; depth++) {
-        double bound;
+        double bound, so_far;
         BT_TRY(bt_stop_requested(&self->query->stop) ? BT_CANCELLED
                                                      : bt_state_bound(state, &bound, error));
         highest = bt_cost_max(highest, bound);
+        BT_TRY(bt_state_cost(state, &so_far, error));
+        size = bt_cost_max(size, fabs(so_far));
         BT_TRY(bt_state_replay(state, path->items[depth], depth, scratch, error));
     }
     double expected = *cost;
     BT_TRY(bt_state_cost(state, cost, error));
     if (!bt_state_solved(state) ||
-        fabs(*cost - expected) > 1024 * bt_subproblem_graph_tolerance(&self->graph))
+        fabs(*cost - expected) > 1024 * bt_subproblem_graph_tolerance(&self->graph, size))
         return bt_problem_fail_subproblem(
             &state->problem, "one state of a subproblem has a solution that another of it lacks",
             error);
@@ -103,6 +106,7 @@ static bt_status take_shortest(best_first *self, bt_error *error)
         if (graph->solved[node] && graph->nodes[node].distance < self->best &&
             graph->nodes[node].distance <= self->query->window.ceiling) {
             self->best = graph->nodes[node].distance;
+            self->best_size = graph->paths.size ? graph->paths.size[node] : fabs(self->best);
             best = node;
         }
     return best == BT_NONE ? BT_OK : adopt_path_to(self, best, error);
@@ -250,8 +254,9 @@ static bt_status finish_solving(best_first *self, bt_error *error)
     if (!solution->found || !(query->seeded || has_floor(query)))
         return BT_OK;
     if (!has_floor(query))
-        BT_TRY(search_graph(self, self->best + bt_subproblem_graph_tolerance(&self->graph),
-                            bt_query_find_first, error));
+        BT_TRY(search_graph(
+            self, self->best + bt_subproblem_graph_tolerance(&self->graph, self->best_size),
+            bt_query_find_first, error));
     return confirm(self, &solution->choices, &solution->cost, error);
 }
 

@@ -9,6 +9,7 @@
 #include "problem/enumeration.h"
 
 #include <assert.h>
+#include <float.h>
 #include <stdlib.h>
 
 enum { LEAST_RESTART = 256, RESTARTS_PER_DOUBLING = 4096 };
@@ -113,15 +114,18 @@ bt_status bt_query_find_first(bt_query *query, const bt_search_space *space, bt_
     return status == BT_END ? BT_OK : status;
 }
 
+/* The allowance for rounding grows from the scale of the cost itself. The largest cost may lie far
+ * from the best solution, so it only says when to give up. */
 bt_status bt_query_find_known(bt_query *query, const bt_search_space *space,
                               const bt_choices *prefix, double cost, double largest,
                               bt_error *error)
 {
-    static const double ERRORS[] = {0, 0x1p-50, 0x1p-44, 0x1p-38, 0x1p-32};
-    for (size_t i = 0; i < BT_LENGTH(ERRORS); i++) {
-        double ceiling = cost + ERRORS[i] * bt_cost_max(largest, fabs(cost));
-        bt_status status =
-            find_first(query, space, prefix, bt_cost_min(ceiling, query->window.ceiling), error);
+    double least =
+        bt_cost_max(0x1p-50 * (cost != 0 ? fabs(cost) : bt_cost_min(largest, 1)), DBL_MIN);
+    double most = 0x1p-32 * bt_cost_max(largest, fabs(cost));
+    for (double slack = 0; slack <= most; slack = bt_cost_max(64 * slack, least)) {
+        double ceiling = bt_cost_min(cost + slack, query->window.ceiling);
+        bt_status status = find_first(query, space, prefix, ceiling, error);
         if (status != BT_END)
             return status;
     }

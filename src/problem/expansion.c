@@ -52,8 +52,8 @@ typedef struct worker {
 static bool is_open_at(const bt_subproblem_graph *graph, const bt_subproblem *node, double cost)
 {
     return graph->query->avoids_repeats
-               ? cost <= node->distance &&
-                     cost < node->expanded_at - bt_subproblem_graph_tolerance(graph)
+               ? cost <= node->distance && cost < node->expanded_at - bt_subproblem_graph_tolerance(
+                                                                          graph, node->expanded_at)
                : node->expanded_at == INFINITY;
 }
 

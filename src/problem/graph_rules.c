@@ -160,7 +160,7 @@ static bt_status measure(bt_graph_rules *self, bt_arc_filter *keeps, double fact
     bt_digraph transposed;
     bt_shortest_paths paths = {0};
     bt_path_question question = {.source = (uint32_t)graph->digraph.node_count,
-                                 .tolerance = bt_subproblem_graph_tolerance(graph),
+                                 .sizes = graph->sizes,
                                  .stop = &graph->query->stop};
     bt_status status = bt_digraph_transpose(&graph->digraph, graph->solved, keeps, self, factor,
                                             &transposed, error);

@@ -15,6 +15,7 @@ enum {
 size_t bt_subproblem_graph_bytes(const bt_subproblem_graph *graph)
 {
     size_t each = NODE_BYTES + (graph->query->verb == BT_SOLVE ? 0 : NODE_BYTES_AS_RULES);
+    each += graph->sizes ? 2 * sizeof(double) : 0;
     return bt_intern_table_bytes(&graph->keys) + graph->digraph.node_count * each +
            graph->digraph.arc_count * ARC_BYTES;
 }
@@ -123,14 +124,14 @@ void bt_subproblem_graph_close(bt_subproblem_graph *graph)
     bt_intern_table_close(&graph->keys);
     bt_shortest_paths_close(&graph->paths);
     free(graph->nodes);
+    free(graph->sizes);
     free(graph->solved);
     free(graph->choices);
 }
 
-double bt_subproblem_graph_tolerance(const bt_subproblem_graph *graph)
+double bt_subproblem_graph_tolerance(const bt_subproblem_graph *graph, double size)
 {
-    const bt_cost_range *costs = &graph->costs;
-    return costs->fractional ? 0x1p-42 * bt_cost_max(-costs->least, costs->most) : 0;
+    return graph->costs.fractional && isfinite(size) ? BT_SHORTEST_PATHS_ROUNDING * fabs(size) : 0;
 }
 
 /* Goes back until the start, or round a cycle. */
@@ -169,14 +170,27 @@ static bt_status fail_cycle(const bt_subproblem_graph *self, bt_error *error)
     return status;
 }
 
+static bt_status note_sizes(bt_subproblem_graph *self, bt_error *error)
+{
+    free(self->sizes);
+    if (!(self->sizes = calloc(self->digraph.node_count + 1, sizeof *self->sizes)))
+        return bt_fail_memory(error);
+    for (size_t node = 0; node < self->digraph.node_count; node++)
+        if (isfinite(self->nodes[node].expanded_at))
+            self->sizes[node] = fabs(self->nodes[node].expanded_at);
+    return BT_OK;
+}
+
 bt_status bt_subproblem_graph_measure(bt_subproblem_graph *graph, bt_error *error)
 {
     bt_query *query = graph->query;
     if (!graph->costs.fractional && graph->costs.most - graph->costs.least >= BT_COST_EXACT_MAX &&
         graph->costs.least < 0 && graph->costs.most > 0)
         return give_up(graph, error);
+    if (graph->costs.fractional)
+        BT_TRY(note_sizes(graph, error));
     bt_path_question question = {.start = graph->start_cost,
-                                 .tolerance = bt_subproblem_graph_tolerance(graph),
+                                 .sizes = graph->sizes,
                                  .goals = bt_query_seeks_best(query) ? graph->solved : NULL,
                                  .stop = &query->stop};
     bt_shortest_paths_close(&graph->paths);

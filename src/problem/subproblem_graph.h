@@ -33,6 +33,9 @@ typedef struct bt_subproblem_graph {
     double start_cost;
     bt_cost_range costs;
     bt_shortest_paths paths; /* from the start, as of the last bt_subproblem_graph_measure */
+    /* Those of its bt_path_question, with a 0 for the source of the transposed graph. NULL while
+     * all costs are whole. */
+    double *sizes;
     /* It has failed with BT_OUT_OF_MEMORY because it outgrew its part of the budget, or because its
      * weights would not be exact. A search without it may still succeed. */
     bool gave_up;
@@ -52,8 +55,9 @@ bt_status bt_subproblem_graph_path(const bt_subproblem_graph *graph, const uint3
 
 /* With what working on it will need. */
 size_t bt_subproblem_graph_bytes(const bt_subproblem_graph *graph);
-/* How far rounding may have moved a sum of weights. */
-double bt_subproblem_graph_tolerance(const bt_subproblem_graph *graph);
+/* How far rounding may have moved a sum of weights, on a path whose costs are at most this large.
+ */
+double bt_subproblem_graph_tolerance(const bt_subproblem_graph *graph, double size);
 
 /* --- For growing it. These two only ask the rules, and so need no lock. --- */
 

@@ -113,17 +113,18 @@ static bt_status try_if_offered(checker *self, bt_choice choice, bool *legal, bt
     return *legal ? try_choice(self, choice, legal, error) : BT_OK;
 }
 
-/* The state should be one of `at`, and cost `expected`. It recurses once for each step of the way
- * from `node`, as far as DEPTH_MAX. */
-static bt_status follow(checker *self, int node, int at, double expected, int steps,
+/* The state should be one of `at`, and cost `expected`. `size` is the largest cost that went into
+ * that. It recurses once for each step of the way from `node`, as far as DEPTH_MAX. */
+static bt_status follow(checker *self, int node, int at, double expected, double size, int steps,
                         bt_error *error)
 {
     const subproblem *own = &self->nodes[at];
     double cost;
     BT_TRY(ask_cost(self, &cost, error));
+    size = bt_cost_max(size, fabs(cost) + fabs(own->cost));
     if (own->solved != bt_state_solved(&self->state))
         return accuse(self, node, "the same choices lead only one of them to a solution", error);
-    if (own->solved && fabs(cost - expected) > 1e-9 * (fabs(cost) + fabs(own->cost) + 1))
+    if (own->solved && fabs(cost - expected) > 1e-9 * (size + 1))
         return accuse(self, node, "the same choices solve them at different further costs", error);
     if (own->next == NONE || self->nodes[own->next].on_path || steps == DEPTH_MAX || !goes_on(self))
         return BT_OK;
@@ -133,7 +134,7 @@ static bt_status follow(checker *self, int node, int at, double expected, int st
         return self->check->avoids_repeats
                    ? BT_OK
                    : accuse(self, node, "a way to a solution is open to only one of them", error);
-    BT_TRY(follow(self, node, own->next, expected + own->step, steps + 1, error));
+    BT_TRY(follow(self, node, own->next, expected + own->step, size, steps + 1, error));
     bt_state_undo(&self->state, own->next_choice);
     return BT_OK;
 }
@@ -148,7 +149,7 @@ static bt_status compare(checker *self, int node, double cost, bt_error *error)
     BT_TRY(bt_state_choices(&self->state, &self->choices, error));
     BT_TRY(look_for_avoided(self, node, first, error));
     self->choices.length = first;
-    return follow(self, node, node, cost, 0, error);
+    return follow(self, node, node, cost, 0, 0, error);
 }
 
 /* --- The search --- */

@@ -200,6 +200,14 @@ def test_fractions_are_for_solve_alone(script):
     assert answer("count", unnamed, 3, "--by-cost") == "1 2\n1.5 1\n"
 
 
+@pytest.mark.parametrize("bound", ["nil", GRAPH["cost"]])
+@pytest.mark.parametrize("back", ["", ", a = 1"])
+def test_a_huge_cost_elsewhere_does_not_pass_for_rounding(script, bound, back):
+    arcs = f"arcs = {{a = {{x = 1e18, b = 0.1, z = 50}}, b = {{z = 0.2{back}}}}}"
+    graph = script(GRAPH, arcs, bound=bound)
+    assert {answer("solve", graph, "--seed", seed) for seed in range(6)} == {"b z\n"}
+
+
 def test_a_seed_repeats_a_best_solution_on_any_threads(script):
     stairs = script(STAIRS)
     drawn = [asked("solve", stairs, 41, "--seed", seed)["solution"] for seed in range(6)]
