@@ -198,6 +198,15 @@ static bt_status expand(best_first *self, bt_error *error)
     return BT_OK;
 }
 
+static bool has_coarse_weights(const bt_subproblem_graph *graph)
+{
+    for (const bt_subproblem *node = graph->nodes; node < graph->nodes + graph->digraph.node_count;
+         node++)
+        if (bt_subproblem_graph_is_coarse(graph, node, node->distance))
+            return true;
+    return false;
+}
+
 /* Until no open node is needed. */
 static bt_status grow(best_first *self, bt_error *error)
 {
@@ -205,7 +214,7 @@ static bt_status grow(best_first *self, bt_error *error)
     for (;;) {
         BT_TRY(bt_subproblem_graph_measure(&self->graph, error));
         survey(self);
-        if (bt_query_seeks_best(query)) {
+        if (bt_query_seeks_best(query) && !has_coarse_weights(&self->graph)) {
             BT_TRY((has_floor(query) ? take_best_over_floor : take_shortest)(self, error));
             bt_query_prove(query, self->round.proved);
         }

@@ -4,7 +4,9 @@
  * the nodes that it is the first to claim.
  *
  * A node is expanded once. The exception is rules that avoid repeats themselves, and so hide the
- * arcs back to the path. There it is expanded again if a cheaper path to it is found, as in A*. */
+ * arcs back to the path. There it is expanded again if a cheaper path to it is found, as in A*.
+ * So is any node whose weights were rounded at a far larger cost than its own, before all others.
+ */
 #include "problem/expansion.h"
 
 #include <assert.h>
@@ -51,21 +53,25 @@ typedef struct worker {
 
 static bool is_open_at(const bt_subproblem_graph *graph, const bt_subproblem *node, double cost)
 {
+    if (cost <= node->distance && bt_subproblem_graph_is_coarse(graph, node, cost))
+        return true;
     return graph->query->avoids_repeats
                ? cost <= node->distance && cost < node->expanded_at - bt_subproblem_graph_tolerance(
                                                                           graph, node->expanded_at)
                : node->expanded_at == INFINITY;
 }
 
-static double bound_of(const bt_subproblem *node)
+static double bound_of(const bt_subproblem_graph *graph, const bt_subproblem *node)
 {
+    if (bt_subproblem_graph_is_coarse(graph, node, node->distance))
+        return -INFINITY;
     return node->further < INFINITY ? node->distance + node->further : INFINITY;
 }
 
 double bt_expansion_open_bound(const bt_subproblem_graph *graph, uint32_t node)
 {
     const bt_subproblem *own = &graph->nodes[node];
-    return is_open_at(graph, own, own->distance) ? bound_of(own) : INFINITY;
+    return is_open_at(graph, own, own->distance) ? bound_of(graph, own) : INFINITY;
 }
 
 bool bt_expansion_needs(const bt_expansion *round, double bound)
@@ -85,7 +91,7 @@ static bool claim(shared_round *self, const level *at, bool is_seed)
 {
     bt_expansion *round = self->round;
     bt_subproblem *node = &self->graph->nodes[at->node];
-    double bound = bound_of(node);
+    double bound = bound_of(self->graph, node);
     bool necessary = bound <= round->proved;
     uint64_t *kind = necessary ? &round->necessary : &round->speculative;
     if (!is_open_at(self->graph, node, at->cost) || !admits(round, bound) ||

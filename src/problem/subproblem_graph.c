@@ -83,13 +83,17 @@ bt_status bt_subproblem_graph_ask_cost(const bt_subproblem_graph *graph, const b
                : bt_cost_check_whole(&state->problem, *cost, error);
 }
 
+/* The node may be reached far more cheaply later, so a bound that a large cost has rounded is
+ * lowered by as much. */
 bt_status bt_subproblem_graph_ask_further(const bt_subproblem_graph *graph, const bt_state *state,
                                           double cost, double *further, bt_error *error)
 {
     *further = -INFINITY;
     if (bt_query_selects(graph->query))
         BT_TRY(bt_state_bound(state, further, error));
+    bool rounded = fabs(cost) > 0x1p32 && !(bt_cost_is_whole(cost) && bt_cost_is_whole(*further));
     *further -= cost;
+    *further -= rounded ? 0x1p-50 * fabs(cost) : 0;
     return BT_OK;
 }
 
@@ -132,6 +136,13 @@ void bt_subproblem_graph_close(bt_subproblem_graph *graph)
 double bt_subproblem_graph_tolerance(const bt_subproblem_graph *graph, double size)
 {
     return graph->costs.fractional && isfinite(size) ? BT_SHORTEST_PATHS_ROUNDING * fabs(size) : 0;
+}
+
+bool bt_subproblem_graph_is_coarse(const bt_subproblem_graph *graph, const bt_subproblem *node,
+                                   double cost)
+{
+    return !graph->query->needs_whole_costs && isfinite(node->expanded_at) &&
+           bt_cost_is_too_coarse(node->expanded_at, cost);
 }
 
 /* Goes back until the start, or round a cycle. */

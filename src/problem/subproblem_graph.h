@@ -59,6 +59,10 @@ size_t bt_subproblem_graph_bytes(const bt_subproblem_graph *graph);
  */
 double bt_subproblem_graph_tolerance(const bt_subproblem_graph *graph, double size);
 
+/* Whether a node was expanded at a cost so large that its weights will not do at this one. */
+bool bt_subproblem_graph_is_coarse(const bt_subproblem_graph *graph, const bt_subproblem *node,
+                                   double cost);
+
 /* --- For growing it. These two only ask the rules, and so need no lock. --- */
 
 bt_status bt_subproblem_graph_ask_cost(const bt_subproblem_graph *graph, const bt_state *state,

@@ -16,6 +16,11 @@ typedef struct node {
     double lower;
 } node;
 
+/* A value in the memo. The second word is left out where no use could find the first too coarse. */
+typedef struct remembered {
+    double further, measured_at;
+} remembered;
+
 typedef struct branch_and_bound {
     bt_dfs_visitor visitor;
     bt_bounding *shared;
@@ -76,11 +81,11 @@ static bt_status offer(branch_and_bound *self, const bt_dfs *dfs, uint64_t solut
     return dfs->host.found ? dfs->host.found(dfs->host.context, solutions, cost, error) : BT_OK;
 }
 
-static bt_status read_bound(void *further, bt_memo_value value, bt_error *error)
+static bt_status read_bound(void *known, bt_memo_value value, bt_error *error)
 {
     (void)error;
-    assert(value.length == 1);
-    memcpy(further, value.words, sizeof(double));
+    assert(value.length == 1 || value.length == 2);
+    memcpy(known, value.words, value.length * sizeof(double));
     return BT_OK;
 }
 
@@ -90,15 +95,15 @@ static bt_status recall(branch_and_bound *self, bt_dfs *dfs, node *own, bt_error
     const bt_bounding *shared = self->shared;
     bt_key key = {0};
     bool hit = false;
-    double further = 0;
+    remembered known = {0};
     if (shared->keys_fix_costs)
         BT_TRY(ask_cost(self, dfs, own, error));
     BT_TRY(bt_state_key(&dfs->state, &key, error));
     if (key.bytes)
-        BT_TRY(bt_memo_read(shared->memo, key, read_bound, &further, &hit, error));
-    if (!hit)
+        BT_TRY(bt_memo_read(shared->memo, key, read_bound, &known, &hit, error));
+    double lower = own->cost + known.further;
+    if (!hit || bt_cost_is_too_coarse(known.measured_at, bt_cost_max(fabs(own->cost), fabs(lower))))
         return BT_OK;
-    double lower = own->cost + further;
     if (!is_cut(self, lower)) {
         if (!shared->best || shared->asks_bounds || lower < shared->window.floor)
             return BT_OK;
@@ -170,10 +175,12 @@ static bt_status remember(const bt_bounding *shared, bt_dfs *dfs, const node *ow
         bt_cost_is_whole(own->cost))
         return BT_OK;
     BT_TRY(bt_state_key(&dfs->state, &key, error));
-    unsigned long word;
-    memcpy(&word, &further, sizeof word);
+    unsigned long words[2];
+    remembered known = {.further = further, .measured_at = own->cost};
+    memcpy(words, &known, sizeof words);
+    size_t length = bt_cost_is_too_coarse(own->cost, further) ? 2 : 1;
     if (key.bytes)
-        bt_memo_write(shared->memo, key, (bt_memo_value){.words = &word, .length = 1});
+        bt_memo_write(shared->memo, key, (bt_memo_value){.words = words, .length = length});
     else if (dead && shared->on_dead_end)
         shared->on_dead_end(dfs->state.own);
     return BT_OK;

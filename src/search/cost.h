@@ -57,6 +57,15 @@ static inline bool bt_bound_exceeds(double bound, double cost)
                             !(bound - cost <= 1e-12 * (1 + fabs(cost))));
 }
 
+/* Whether a further cost that was found as a difference at the cost so far `measured_at` is too
+ * coarse for use among costs of this size. A large cost may be whole only because it was rounded.
+ */
+static inline bool bt_cost_is_too_coarse(double measured_at, double size)
+{
+    return fabs(measured_at) > 64 * fabs(size) &&
+           (fabs(measured_at) > 0x1p32 || !bt_cost_is_whole(measured_at));
+}
+
 bt_status bt_state_cost(const bt_state *state, double *cost, bt_error *error);
 /* Minus infinity where the rules have no bound. */
 bt_status bt_state_bound(const bt_state *state, double *bound, bt_error *error);

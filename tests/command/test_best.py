@@ -208,6 +208,21 @@ def test_a_huge_cost_elsewhere_does_not_pass_for_rounding(script, bound, back):
     assert {answer("solve", graph, "--seed", seed) for seed in range(6)} == {"b z\n"}
 
 
+@pytest.mark.parametrize("bound", ["nil", GRAPH["cost"]])
+@pytest.mark.parametrize("back", ["", ", a = 1"])
+@pytest.mark.parametrize(("last", "direct"), [(70, 100), (50, 10)])
+def test_what_was_learnt_at_a_huge_cost_is_not_used_at_a_small_one(
+    script, bound, back, last, direct
+):
+    """Beside 1e18, a step of 70 looks like 128, and one of 50 like 0."""
+    arcs = f"""arcs = {{a = {{m = 1e18, z = {direct}, b = 1}}, b = {{m = 1}},
+        m = {{z = {last}{back}}}}}"""
+    choices = f"function(s) return s.at == 'a' and {{'m', 'z', 'b'}} or ({GRAPH['choices']})(s) end"
+    graph = script(GRAPH, arcs, bound=bound, choices=choices)
+    assert asked("solve", graph)["cost"] == min(2 + last, direct)
+    assert trace(graph, "--remember")[-1]["cost"] == min(2 + last, direct)
+
+
 def test_a_seed_repeats_a_best_solution_on_any_threads(script):
     stairs = script(STAIRS)
     drawn = [asked("solve", stairs, 41, "--seed", seed)["solution"] for seed in range(6)]

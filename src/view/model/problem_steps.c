@@ -20,6 +20,7 @@ typedef enum phase { RECALLING, SOLVING, PRUNING, SEARCHING } phase;
 /* What has been found under a node. Its costs are minimised. */
 typedef struct outcome {
     double cheapest, least_pruned;
+    double measured_at; /* in the memo: the cost so far that was taken off them */
 } outcome;
 
 typedef struct node {
@@ -108,7 +109,8 @@ static bt_status remember(bt_problem_steps *self, bt_error *error)
     const node *own = top(self);
     bt_key key = {0};
     outcome further = {.cheapest = own->under.cheapest - own->cost,
-                       .least_pruned = own->under.least_pruned - own->cost};
+                       .least_pruned = own->under.least_pruned - own->cost,
+                       .measured_at = own->cost};
     bool dead = further.cheapest == INFINITY && further.least_pruned == INFINITY;
     if (self->memo && !own->partial &&
         (dead || has_running_cost(self) || !self->state->problem.cost))
@@ -135,7 +137,9 @@ static bt_status read_outcome(void *context, bt_memo_value value, bt_error *erro
     memcpy(&known, value.words, sizeof known);
     known.cheapest += own->cost;
     known.least_pruned += own->cost;
-    if (known.least_pruned < bt_cost_min(known.cheapest, self->best))
+    double least = bt_cost_min(known.cheapest, known.least_pruned);
+    if (known.least_pruned < bt_cost_min(known.cheapest, self->best) ||
+        bt_cost_is_too_coarse(known.measured_at, bt_cost_max(fabs(own->cost), fabs(least))))
         return BT_END;
     own->under = known;
     own->partial = false;
