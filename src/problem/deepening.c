@@ -48,7 +48,7 @@ static bt_status run_slice(bt_query *query, const bt_search_space *space, bt_bou
 /* --- The dive --- */
 
 /* Going on means making all its choices again, so one that is at its limit waits for a higher one.
- */
+ * One that has had to defer a subtree which may matter begins again. */
 bt_status bt_dive_advance(bt_dive *dive, bt_query *query, const bt_search_space *space,
                           bt_dive_allowance allowance, bt_error *error)
 {
@@ -65,11 +65,18 @@ bt_status bt_dive_advance(bt_dive *dive, bt_query *query, const bt_search_space 
     bt_bounding bounding;
     bt_query_init_bounding(query, space, &bounding);
     bounding.proved = allowance.proved;
+    bounding.threshold = bt_bound_speculation_limit(allowance.proved);
+    if (slice->begun)
+        bounding.least_deferred = dive->least_deferred;
     bt_status status =
         run_slice(query, space, &bounding, slice, &dive->nodes, &dive->seconds, error);
     dive->largest_cost = bt_cost_max(dive->largest_cost, bounding.largest_cost);
+    dive->least_deferred = bounding.least_deferred;
+    bool ended = status == BT_OK && bt_search_slice_is_finished(slice);
     dive->finished =
-        status == BT_LIMIT_REACHED || (status == BT_OK && bt_search_slice_is_finished(slice));
+        status == BT_LIMIT_REACHED || (ended && dive->least_deferred >= query->incumbent.cost);
+    if (ended)
+        bt_search_slice_close(slice);
     return status == BT_LIMIT_REACHED ? BT_OK : status;
 }
 

@@ -14,7 +14,8 @@ typedef struct bt_dive {
     uint64_t nodes;
     double seconds;
     double largest_cost;
-    bool finished; /* so the incumbent is the best */
+    double least_deferred; /* since the slice began */
+    bool finished;         /* so the incumbent is the best */
 } bt_dive;
 
 /* How the search beside a dive is doing. */

@@ -66,6 +66,13 @@ static inline bool bt_cost_is_too_coarse(double measured_at, double size)
            (fabs(measured_at) > 0x1p32 || !bt_cost_is_whole(measured_at));
 }
 
+/* A search that only speculates expands no state whose bound is over this, where `proved` bounds
+ * the best cost. Costs that multiply would soon overflow, in states that no answer needs. */
+static inline double bt_bound_speculation_limit(double proved)
+{
+    return bt_cost_max(0x1p40, isfinite(proved) ? 1024 * fabs(proved) : 0);
+}
+
 bt_status bt_state_cost(const bt_state *state, double *cost, bt_error *error);
 /* Minus infinity where the rules have no bound. */
 bt_status bt_state_bound(const bt_state *state, double *bound, bt_error *error);

@@ -33,7 +33,7 @@ typedef struct checker {
     bt_choices choices; /* of every level, end to end */
     bt_choice path[DEPTH_MAX + 1];
     size_t depth;
-    double deadline;
+    double deadline, most_bound;
     bool interrupted;
 } checker;
 
@@ -179,7 +179,11 @@ static bt_status visit(checker *self, int parent, int *node, double *cost, bt_er
     double bound = -INFINITY;
     if (self->check->asks_bounds)
         BT_TRY(bt_state_bound(&self->state, &bound, error));
-    return self->depth < DEPTH_MAX && bound < INFINITY ? expand(self, *node, error) : BT_OK;
+    if (!self->depth)
+        self->most_bound = bt_bound_speculation_limit(bound);
+    return self->depth < DEPTH_MAX && bound < INFINITY && bound <= self->most_bound
+               ? expand(self, *node, error)
+               : BT_OK;
 }
 
 static bt_status take_choice(checker *self, int node, bt_choice choice, bt_error *error)

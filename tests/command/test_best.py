@@ -223,6 +223,20 @@ def test_what_was_learnt_at_a_huge_cost_is_not_used_at_a_small_one(
     assert trace(graph, "--remember")[-1]["cost"] == min(2 + last, direct)
 
 
+@pytest.mark.parametrize("subproblem", ["nil", "function(s) return s.at end"])
+def test_costs_that_overflow_far_past_the_best_are_not_asked_for(script, subproblem):
+    doubling = {
+        "start": "function() return {at = 1, paid = 0} end",
+        "choices": "function(s) return s.at == 1 and {2} or {2 * s.at, s.at + 1} end",
+        "apply": "function(s, to) return {at = to, paid = s.paid + to} end",
+        "solved": "function(s) return s.at == 100 end",
+        "cost": GRAPH["cost"],
+        "bound": GRAPH["cost"],
+    }
+    found = asked("solve", script(doubling, subproblem=subproblem))
+    assert found["solution"] == [2, 3, 6, 12, 24, 25, 50, 100]
+
+
 def test_a_seed_repeats_a_best_solution_on_any_threads(script):
     stairs = script(STAIRS)
     drawn = [asked("solve", stairs, 41, "--seed", seed)["solution"] for seed in range(6)]
