@@ -45,6 +45,13 @@ static bt_status run_slice(bt_query *query, const bt_search_space *space, bt_bou
     return status;
 }
 
+/* Rules that have run out of memory themselves cannot be used again. */
+static bool path_did_not_fit(const bt_search_space *space, bt_status status)
+{
+    bt_error ignored;
+    return status == BT_OUT_OF_MEMORY && bt_problem_fault(space->problem, &ignored) == BT_OK;
+}
+
 /* --- The dive --- */
 
 /* Going on means making all its choices again, so one that is at its limit waits for a higher one.
@@ -55,6 +62,8 @@ bt_status bt_dive_advance(bt_dive *dive, bt_query *query, const bt_search_space 
     assert(!dive->finished);
     bt_search_slice *slice = &dive->slice;
     size_t bytes = path_allowance(space, allowance.nodes, allowance.bytes);
+    if (dive->too_many_bytes)
+        bytes = bt_min(bytes, dive->too_many_bytes / 2);
     double seconds = DIVE_SECONDS + allowance.seconds - dive->seconds;
     if (dive->nodes >= allowance.nodes || seconds <= 0 ||
         (slice->peak_bytes > slice->most_bytes && slice->peak_bytes > bytes / 4 * 3))
@@ -71,6 +80,11 @@ bt_status bt_dive_advance(bt_dive *dive, bt_query *query, const bt_search_space 
     bt_status status =
         run_slice(query, space, &bounding, slice, &dive->nodes, &dive->seconds, error);
     dive->largest_cost = bt_cost_max(dive->largest_cost, bounding.largest_cost);
+    if (path_did_not_fit(space, status)) {
+        dive->too_many_bytes = 1 + bt_min(slice->peak_bytes, bytes);
+        bt_search_slice_close(slice);
+        return BT_OK;
+    }
     dive->least_deferred = bounding.least_deferred;
     bool ended = status == BT_OK && bt_search_slice_is_finished(slice);
     dive->finished =
@@ -148,11 +162,12 @@ static bt_status iterate(deepening *self, uint64_t nodes, bt_error *error)
                                  &self->nodes, &self->seconds, error);
     self->largest_cost = bt_cost_max(self->largest_cost, self->bounding.largest_cost);
     self->finished = status == BT_LIMIT_REACHED;
-    if (status != BT_OK)
+    bool too_deep = guessed && path_did_not_fit(self->space, status);
+    if (status != BT_OK && !too_deep)
         return self->finished ? BT_OK : status;
-    if (bt_search_slice_is_finished(&self->slice))
+    if (!too_deep && bt_search_slice_is_finished(&self->slice))
         finish_iteration(self);
-    else if (guessed && has_overshot(self))
+    else if (too_deep || (guessed && has_overshot(self)))
         self->step /= 4;
     else
         return BT_OK;

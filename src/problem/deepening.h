@@ -13,6 +13,7 @@ typedef struct bt_dive {
     bt_search_slice slice;
     uint64_t nodes;
     double seconds;
+    size_t too_many_bytes; /* a path of about this size has run out of memory; 0 if none has */
     double largest_cost;
     double least_deferred; /* since the slice began */
     bool finished;         /* so the incumbent is the best */

@@ -146,6 +146,20 @@ def test_states_that_grow_do_not_fill_the_memory_on_an_endless_branch(script):
     assert asked("solve", words, "--memory", "8M")["solution"] == ["b"] * 12
 
 
+def test_a_dive_that_runs_out_of_memory_ends_only_the_dive(script):
+    """The first choice leads down for ever, and each level there holds 4000 choices."""
+    rules = {
+        "start": "function() return 0 end",
+        "choices": "function(n) return n < 0 and wide or n == 0 and {-1, 1} or {1} end",
+        "apply": "function(n, c) if n >= 0 then return n + c end return c == 1 and n - 1 end",
+        "solved": "function(n) return n == 5 end",
+        "cost": "math.abs",
+        "bound": "math.abs",
+    }
+    wide = script(rules, "local wide = {} for i = 1, 4000 do wide[i] = i end")
+    assert asked("solve", wide, "--memory", "2M")["solution"] == [1] * 5
+
+
 def test_deepening_adds_less_than_half_to_branch_and_bound(script):
     tour = script(TOUR, POINTS)
     plain = trace(tour, 8)[-1]
