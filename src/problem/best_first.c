@@ -26,8 +26,9 @@ typedef struct best_first {
     bt_expansion round;
     double slack, gap; /* the second is from the proved bound to the next one */
     unsigned small_rounds;
-    double best;      /* of the graph's own paths */
-    double best_size; /* the largest cost on that path, where costs are rounded */
+    double best;            /* of the graph's own paths */
+    double best_size;       /* the largest cost on that path, where costs are rounded */
+    bool searched_for_best; /* because the shortest path was under the floor */
     uint64_t nodes;
 
     /* Finds solutions early, for a `solve` that may not end. It stops at the first cycle. */
@@ -133,13 +134,26 @@ static bt_status search_graph(best_first *self, double ceiling, bt_query_step *s
     return status;
 }
 
-/* The shortest path may be under the floor, so this takes a search. The graph has every solution up
- * to the proved bound, so the best of those is the best of all. */
+static double shortest_distance(const bt_subproblem_graph *graph)
+{
+    double least = INFINITY;
+    for (uint32_t node = 0; node < graph->digraph.node_count; node++)
+        if (graph->solved[node])
+            least = bt_cost_min(least, graph->nodes[node].distance);
+    return least;
+}
+
+/* If the shortest path is under the floor, this takes a search. The graph has every solution up to
+ * the proved bound, so the best of those is the best of all. */
 static bt_status take_best_over_floor(best_first *self, bt_error *error)
 {
     bt_query *query = self->query;
     if (self->best < INFINITY || self->round.proved < query->window.floor)
         return BT_OK;
+    double shortest = shortest_distance(&self->graph);
+    if (shortest >= query->window.floor)
+        return shortest <= self->round.proved ? take_shortest(self, error) : BT_OK;
+    self->searched_for_best = true;
     BT_TRY(search_graph(self, self->round.proved, bt_query_optimise, error));
     self->best = query->incumbent.cost;
     return BT_OK;
@@ -260,9 +274,9 @@ static bt_status finish_solving(best_first *self, bt_error *error)
 {
     bt_query *query = self->query;
     bt_incumbent_path *solution = &query->incumbent.solution;
-    if (!solution->found || !(query->seeded || has_floor(query)))
+    if (!solution->found || !(query->seeded || self->searched_for_best))
         return BT_OK;
-    if (!has_floor(query))
+    if (!self->searched_for_best)
         BT_TRY(search_graph(
             self, self->best + bt_subproblem_graph_tolerance(&self->graph, self->best_size),
             bt_query_find_first, error));

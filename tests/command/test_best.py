@@ -251,6 +251,13 @@ def test_costs_that_overflow_far_past_the_best_are_not_asked_for(script, subprob
     assert found["solution"] == [2, 3, 6, 12, 24, 25, 50, 100]
 
 
+def test_a_limit_that_the_best_solutions_meet_takes_no_search_of_paths():
+    jugs = [EXAMPLES / "jugs.lua", 4, 7, 11, 13]
+    for more in ([], ["--seed", 1]):  # fill the 11, and pour it into the 7
+        assert asked("solve", *jugs, "--min-cost", 0, *more)["solution"] == ["0>2", "2>1"]
+    assert answer("count", *jugs, "--optimal", "--min-cost", 2) == "1\n"
+
+
 def test_a_seed_repeats_a_best_solution_on_any_threads(script):
     stairs = script(STAIRS)
     drawn = [asked("solve", stairs, 41, "--seed", seed)["solution"] for seed in range(6)]
