@@ -270,6 +270,25 @@ static void close_search(best_first *self)
 
 /* --- The answer --- */
 
+static bt_status pick_among_best(best_first *self, bt_error *error)
+{
+    bt_query *query = self->query;
+    bt_cost_window window = query->window;
+    double tolerance = bt_subproblem_graph_tolerance(&self->graph, self->best_size), cost;
+    window.ceiling = bt_cost_min(self->best + tolerance, window.ceiling);
+    bt_graph_rules rules;
+    bt_choices path = {0};
+    bt_status status = bt_graph_rules_open(&rules, &self->graph, window, error);
+    if (status == BT_OK)
+        status = bt_graph_rules_pick_cheapest(&rules, query->progress.settings.seed, &path, &cost,
+                                              error);
+    if (status == BT_OK)
+        bt_incumbent_replace(&query->incumbent, &path, cost);
+    free(path.items);
+    bt_graph_rules_close(&rules);
+    return status == BT_END ? BT_OK : status;
+}
+
 static bt_status finish_solving(best_first *self, bt_error *error)
 {
     bt_query *query = self->query;
@@ -277,9 +296,7 @@ static bt_status finish_solving(best_first *self, bt_error *error)
     if (!solution->found || !(query->seeded || self->searched_for_best))
         return BT_OK;
     if (!self->searched_for_best)
-        BT_TRY(search_graph(
-            self, self->best + bt_subproblem_graph_tolerance(&self->graph, self->best_size),
-            bt_query_find_first, error));
+        BT_TRY(pick_among_best(self, error));
     return confirm(self, &solution->choices, &solution->cost, error);
 }
 

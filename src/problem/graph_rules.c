@@ -137,6 +137,47 @@ static bt_status key(void *state, bt_key *made, bt_error *error)
     return BT_OK;
 }
 
+/* --- One of the cheapest --- */
+
+/* A node that is left stays marked as if it were on the path. */
+static bt_status walk_at_random(walker *self, bt_random *random, bt_choices *path,
+                                bt_choices *offered, bt_error *error)
+{
+    bt_query *query = self->rules->graph->query;
+    while (!solved(self)) {
+        if (bt_stop_requested(&query->stop))
+            return bt_query_explain(query, BT_CANCELLED, error);
+        offered->length = 0;
+        BT_TRY(choices(self, offered, error));
+        if (offered->length) {
+            bt_choice choice = offered->items[bt_random_below(random, (int)offered->length)];
+            BT_TRY(bt_choices_add(path, choice, error));
+            BT_TRY(apply(self, choice, NULL, error));
+        } else if (self->depth) {
+            path->length = --self->depth;
+        } else {
+            return BT_END;
+        }
+    }
+    return BT_OK;
+}
+
+bt_status bt_graph_rules_pick_cheapest(const bt_graph_rules *rules, uint64_t seed, bt_choices *path,
+                                       double *path_cost, bt_error *error)
+{
+    assert(!path->length);
+    void *state;
+    BT_TRY(start(rules, &state, error));
+    walker *self = state;
+    bt_random random = {seed};
+    bt_choices offered = {0};
+    bt_status status = walk_at_random(self, &random, path, &offered, error);
+    *path_cost = self->levels[self->depth].cost;
+    free(offered.items);
+    finish(self);
+    return status;
+}
+
 /* --- Opening --- */
 
 static bool is_no_loop(const void *rules, const bt_arc *arc)

@@ -24,4 +24,9 @@ bt_status bt_graph_rules_open(bt_graph_rules *rules, const bt_subproblem_graph *
                               bt_cost_window window, bt_error *error);
 void bt_graph_rules_close(bt_graph_rules *rules);
 
+/* Finds a solution by a search in random order that enters each node once. That misses none if the
+ * ceiling admits only the cheapest. BT_END if it finds none. */
+bt_status bt_graph_rules_pick_cheapest(const bt_graph_rules *rules, uint64_t seed, bt_choices *path,
+                                       double *path_cost, bt_error *error);
+
 #endif

@@ -258,6 +258,21 @@ def test_a_limit_that_the_best_solutions_meet_takes_no_search_of_paths():
     assert answer("count", *jugs, "--optimal", "--min-cost", 2) == "1\n"
 
 
+def test_a_seed_does_not_wander_among_cycles_that_cost_nothing(script):
+    """Each of 40 junctions in a row has a free room of 14 cells, which leads only back."""
+    rooms = """arcs = {a = {j1 = 0}, j41 = {z = 0}}
+    for j = 1, 40 do
+        arcs['j' .. j] = {['j' .. j + 1] = 1, [j .. '.1'] = 0}
+        for cell = 1, 14 do
+            local ways = {['j' .. j] = 0}
+            for to = 1, 14 do ways[j .. '.' .. to] = 0 end
+            arcs[j .. '.' .. cell] = ways
+        end
+    end"""
+    found = asked("solve", script(GRAPH, rooms), "--seed", 1)
+    assert found["solution"] == [f"j{j}" for j in range(1, 42)] + ["z"]
+
+
 def test_a_seed_repeats_a_best_solution_on_any_threads(script):
     stairs = script(STAIRS)
     drawn = [asked("solve", stairs, 41, "--seed", seed)["solution"] for seed in range(6)]
