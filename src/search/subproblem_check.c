@@ -1,6 +1,9 @@
 /* A short depth-first search that visits each subproblem once, and notes a way from each to a
  * solution. When it meets one again, that way must work from the new state too, at the same cost.
- * It never goes round a cycle. */
+ * It never goes round a cycle.
+ *
+ * The first pass is shallow, so that one long branch does not take all the tries. If it has met its
+ * limit on the depth, a second pass goes deeper while the states are small. */
 #include "search/subproblem_check.h"
 
 #include "base/intern.h"
@@ -10,7 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { TRIES_MAX = 2000, DEPTH_MAX = 64, NONE = -1 };
+enum { TRIES_MAX = 2000, SHALLOW = 64, DEPTH_MAX = 512, DEEP_BYTES_MAX = 256 << 10, NONE = -1 };
 
 static const double SECONDS_MAX = 0.1;
 
@@ -32,7 +35,9 @@ typedef struct checker {
     size_t capacity, tries;
     bt_choices choices; /* of every level, end to end */
     bt_choice path[DEPTH_MAX + 1];
-    size_t depth;
+    bt_choice first_path[DEPTH_MAX + 1]; /* for a message, and too large for a recursive frame */
+    size_t depth, most_depth;
+    bool met_most_depth;
     double deadline, most_bound;
     bool interrupted;
 } checker;
@@ -60,9 +65,9 @@ static bt_status ask_cost(const checker *self, double *cost, bt_error *error)
 
 /* --- A subproblem that is met again --- */
 
-static bt_status accuse(const checker *self, int node, const char *difference, bt_error *error)
+static bt_status accuse(checker *self, int node, const char *difference, bt_error *error)
 {
-    bt_choice first[DEPTH_MAX + 1];
+    bt_choice *first = self->first_path;
     for (int at = node; at; at = self->nodes[at].parent)
         first[self->nodes[at].depth - 1] = self->nodes[at].choice;
     const bt_problem *problem = self->check->problem;
@@ -156,6 +161,14 @@ static bt_status compare(checker *self, int node, double cost, bt_error *error)
 
 static bt_status expand(checker *self, int node, bt_error *error);
 
+static bool may_descend(checker *self, size_t depth)
+{
+    const bt_problem *problem = &self->state.problem;
+    self->met_most_depth |= depth == self->most_depth;
+    return depth < self->most_depth && (depth < SHALLOW || !problem->memory ||
+                                        problem->memory(self->state.own) < DEEP_BYTES_MAX);
+}
+
 /* Visits the state, which is a child of `parent`, and says which subproblem it is. */
 static bt_status visit(checker *self, int parent, int *node, double *cost, bt_error *error)
 {
@@ -181,7 +194,7 @@ static bt_status visit(checker *self, int parent, int *node, double *cost, bt_er
         BT_TRY(bt_state_bound(&self->state, &bound, error));
     if (!self->depth)
         self->most_bound = bt_bound_speculation_limit(bound);
-    return self->depth < DEPTH_MAX && bound < INFINITY && bound <= self->most_bound
+    return bound < INFINITY && bound <= self->most_bound && may_descend(self, self->depth)
                ? expand(self, *node, error)
                : BT_OK;
 }
@@ -227,7 +240,7 @@ static bt_status expand(checker *self, int node, bt_error *error)
 static bt_status walk_other_paths(checker *self, uint32_t node, size_t depth, bt_error *error)
 {
     size_t first = self->choices.length;
-    if (!self->nodes[node].finished || depth == DEPTH_MAX)
+    if (!self->nodes[node].finished || !may_descend(self, depth))
         return BT_OK;
     self->nodes[node].on_path = true;
     BT_TRY(bt_state_choices(&self->state, &self->choices, error));
@@ -259,10 +272,10 @@ static void close_checker(checker *self)
     free(self->choices.items);
 }
 
-bt_status bt_subproblem_check_run(bt_subproblem_check *check, bt_error *error)
+static bt_status make_pass(bt_subproblem_check *check, size_t most_depth, double deadline,
+                           bool *met_most_depth, bt_error *error)
 {
-    assert(check->problem->subproblem);
-    checker self = {.check = check, .deadline = bt_machine_seconds() + SECONDS_MAX};
+    checker self = {.check = check, .most_depth = most_depth, .deadline = deadline};
     int root;
     double cost;
     bt_status status = bt_state_open(&self.state, check->problem, error);
@@ -271,7 +284,17 @@ bt_status bt_subproblem_check_run(bt_subproblem_check *check, bt_error *error)
     if (status == BT_OK && !check->has_cycles && !check->avoids_repeats)
         status = walk_other_paths(&self, 0, 0, error);
     close_checker(&self);
+    *met_most_depth = self.met_most_depth;
     return status == BT_OK && self.interrupted ? BT_CANCELLED : status;
+}
+
+bt_status bt_subproblem_check_run(bt_subproblem_check *check, bt_error *error)
+{
+    assert(check->problem->subproblem);
+    double deadline = bt_machine_seconds() + SECONDS_MAX;
+    bool goes_deeper;
+    BT_TRY(make_pass(check, SHALLOW, deadline, &goes_deeper, error));
+    return goes_deeper ? make_pass(check, DEPTH_MAX, deadline, &goes_deeper, error) : BT_OK;
 }
 
 /* --- One subproblem for every state --- */

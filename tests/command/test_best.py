@@ -273,6 +273,17 @@ def test_a_seed_does_not_wander_among_cycles_that_cost_nothing(script):
     assert found["solution"] == [f"j{j}" for j in range(1, 42)] + ["z"]
 
 
+def test_rules_that_reject_repeats_are_noticed_after_a_long_corridor(script):
+    arcs = """arcs = {a = {n1 = 0}, n100 = {b = 10, c = 1}, b = {c = 1, z = 1}, c = {b = 1, z = 20}}
+    for i = 1, 99 do arcs['n' .. i] = {['n' .. i + 1] = 0} end"""
+    apply = """function(s, to) local before = s
+        while before do if before.at == to then return end before = before.parent end
+        return {at = to, parent = s, paid = s.paid + arcs[s.at][to]} end"""
+    graph = script(GRAPH, arcs, apply=apply)
+    assert asked("solve", graph)["cost"] == 3
+    assert by_cost(graph) == [(3, 1), (11, 1), (21, 1), (31, 1)]
+
+
 def test_a_seed_repeats_a_best_solution_on_any_threads(script):
     stairs = script(STAIRS)
     drawn = [asked("solve", stairs, 41, "--seed", seed)["solution"] for seed in range(6)]
