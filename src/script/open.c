@@ -168,6 +168,6 @@ bt_status script_open(int argc, char **argv, rules_setting setting, bt_run *run,
     if (self->failure == BT_OK && self->user.is_game)
         BT_TRY(script_sample_game(self, error));
     if (self->failure == BT_OK && self->user.problem.subproblem)
-        BT_TRY(bt_subproblem_check_constant(&self->user.problem, error));
+        BT_TRY(bt_subproblem_check_cycles(&self->user.problem, error));
     return script_fault(self, error);
 }

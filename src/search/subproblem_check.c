@@ -7,13 +7,22 @@
 #include "search/subproblem_check.h"
 
 #include "base/intern.h"
+#include "base/random.h"
 #include "search/cost.h"
 
 #include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { TRIES_MAX = 2000, SHALLOW = 64, DEPTH_MAX = 512, DEEP_BYTES_MAX = 256 << 10, NONE = -1 };
+enum {
+    TRIES_MAX = 2000,
+    WALKS = 32,
+    SHALLOW = 64,
+    DEPTH_MAX = 512,
+    DEEP_BYTES_MAX = 256 << 10,
+    NONE = -1
+};
 
 static const double SECONDS_MAX = 0.1;
 
@@ -65,19 +74,25 @@ static bt_status ask_cost(const checker *self, double *cost, bt_error *error)
 
 /* --- A subproblem that is met again --- */
 
-static bt_status accuse(checker *self, int node, const char *difference, bt_error *error)
+static bt_status accuse_paths(const bt_problem *problem, const bt_choice *first,
+                              size_t first_length, const bt_choice *second, size_t second_length,
+                              const char *difference, bt_error *error)
 {
-    bt_choice *first = self->first_path;
-    for (int at = node; at; at = self->nodes[at].parent)
-        first[self->nodes[at].depth - 1] = self->nodes[at].choice;
-    const bt_problem *problem = self->check->problem;
     char evidence[3 * sizeof(bt_choices_text)];
     snprintf(evidence, sizeof evidence,
              "%s%s%s and the state after '%s' have the same subproblem, but %s",
-             node ? "the state after '" : "the start",
-             bt_problem_spell(problem, first, (size_t)self->nodes[node].depth).text,
-             node ? "'" : "", bt_problem_spell(problem, self->path, self->depth).text, difference);
+             first_length ? "the state after '" : "the start",
+             bt_problem_spell(problem, first, first_length).text, first_length ? "'" : "",
+             bt_problem_spell(problem, second, second_length).text, difference);
     return bt_problem_fail_subproblem(problem, evidence, error);
+}
+
+static bt_status accuse(checker *self, int node, const char *difference, bt_error *error)
+{
+    for (int at = node; at; at = self->nodes[at].parent)
+        self->first_path[self->nodes[at].depth - 1] = self->nodes[at].choice;
+    return accuse_paths(self->check->problem, self->first_path, (size_t)self->nodes[node].depth,
+                        self->path, self->depth, difference, error);
 }
 
 static bool is_ancestor(const checker *self, int ancestor, int node)
@@ -348,7 +363,114 @@ static bt_status follow_loops(checker *self, bool solved, bt_error *error)
     return BT_OK;
 }
 
-bt_status bt_subproblem_check_constant(const bt_problem *problem, bt_error *error)
+/* --- One subproblem for two states of a path --- */
+
+typedef struct walk {
+    uint32_t subproblems[DEPTH_MAX + 1]; /* by depth */
+    size_t earlier,
+        later; /* the depths of the last pair with the same one; equal if there is none */
+} walk;
+
+static bt_status note_step(checker *self, walk *way, bt_error *error)
+{
+    bt_key key;
+    uint32_t *own = &way->subproblems[self->depth];
+    BT_TRY(bt_state_subproblem(&self->state, &key, error));
+    BT_TRY(bt_intern_table_add_bytes(&self->keys, 0, key.bytes, key.length, own, error));
+    for (size_t depth = 0; depth < self->depth; depth++)
+        if (way->subproblems[depth] == *own) {
+            way->earlier = depth;
+            way->later = self->depth;
+        }
+    return BT_OK;
+}
+
+/* BT_END if the walk ends here. */
+static bt_status step_at_random(checker *self, bt_random *random, bt_error *error)
+{
+    double bound;
+    BT_TRY(bt_state_bound(&self->state, &bound, error));
+    if (!self->depth)
+        self->most_bound = bt_bound_speculation_limit(bound);
+    if (bound > self->most_bound || !may_descend(self, self->depth))
+        return BT_END;
+    bt_choices *left = &self->choices;
+    left->length = 0;
+    BT_TRY(bt_state_choices(&self->state, left, error));
+    while (left->length && goes_on(self)) {
+        bool legal;
+        bt_choice *drawn = &left->items[bt_random_below(random, (int)left->length)],
+                  choice = *drawn;
+        *drawn = left->items[--left->length];
+        BT_TRY(try_choice(self, choice, &legal, error));
+        if (legal) {
+            self->path[self->depth++] = choice;
+            return BT_OK;
+        }
+    }
+    return BT_END;
+}
+
+static void go_back_to(checker *self, size_t depth)
+{
+    while (self->depth > depth)
+        bt_state_undo(&self->state, self->path[--self->depth]);
+}
+
+/* Whether rules that avoid repeats may refuse the step after `depth`, which leads to an earlier
+ * subproblem. */
+static bool steps_back(const walk *way, size_t depth)
+{
+    const uint32_t *own = &way->subproblems[depth];
+    for (const uint32_t *at = way->subproblems; at < own; at++)
+        if (*at == own[1] && *at != own[0])
+            return true;
+    return false;
+}
+
+/* The walk has reached a solution by way of a cycle, so it must reach one without it too. */
+static bt_status cut_out_cycle(checker *self, const walk *way, bt_error *error)
+{
+    size_t length = self->depth, at = way->later;
+    bt_choice *whole = memcpy(self->first_path, self->path, length * sizeof *self->path);
+    go_back_to(self, way->earlier);
+    for (bool legal; at < length; at++) {
+        BT_TRY(try_if_offered(self, whole[at], &legal, error));
+        if (!legal)
+            break;
+        self->path[self->depth++] = whole[at];
+    }
+    if (at < length ? steps_back(way, at) : bt_state_solved(&self->state))
+        return BT_OK;
+    return accuse_paths(self->check->problem, whole, way->earlier, whole, way->later,
+                        "the same choices lead only one of them to a solution", error);
+}
+
+static bt_status walk_at_random(checker *self, bt_random *random, bt_error *error)
+{
+    walk way = {0};
+    bt_status status = BT_OK;
+    for (; status == BT_OK; status = step_at_random(self, random, error)) {
+        BT_TRY(note_step(self, &way, error));
+        if (way.earlier < way.later && bt_state_solved(&self->state))
+            return cut_out_cycle(self, &way, error);
+    }
+    return status == BT_END ? BT_OK : status;
+}
+
+static bt_status take_walks(checker *self, bt_error *error)
+{
+    bt_random random = {0};
+    self->tries = self->depth = 0;
+    for (int walks = 0; walks < WALKS && goes_on(self); walks++) {
+        self->most_depth = self->met_most_depth ? DEPTH_MAX : SHALLOW;
+        BT_TRY(walk_at_random(self, &random, error));
+        go_back_to(self, 0);
+    }
+    return BT_OK;
+}
+
+bt_status bt_subproblem_check_cycles(const bt_problem *problem, bt_error *error)
 {
     bt_subproblem_check check = {.problem = problem};
     checker self = {.check = &check, .deadline = bt_machine_seconds() + SECONDS_MAX};
@@ -357,6 +479,8 @@ bt_status bt_subproblem_check_constant(const bt_problem *problem, bt_error *erro
         status = note_subproblem(&self, error);
     if (status == BT_OK)
         status = follow_loops(&self, bt_state_solved(&self.state), error);
+    if (status == BT_OK)
+        status = take_walks(&self, error);
     close_checker(&self);
     BT_TRY(bt_problem_fault(problem, error));
     return status;

@@ -24,9 +24,9 @@ typedef struct bt_subproblem_check {
 /* BT_BAD_INPUT only if two states prove the subproblems wrong. */
 bt_status bt_subproblem_check_run(bt_subproblem_check *check, bt_error *error);
 
-/* A function that is meant for something else may give every state the same subproblem. Every
- * choice then looks like a cycle, and the check above sees nothing. So if that holds at the start,
- * this goes round those cycles, which rules in C might not survive. */
-bt_status bt_subproblem_check_constant(const bt_problem *problem, bt_error *error);
+/* A function that is meant for something else may give different states of one path the same
+ * subproblem. The choices between them then look like a cycle, and the check above sees nothing. So
+ * this goes round such cycles, which rules in C might not survive. */
+bt_status bt_subproblem_check_cycles(const bt_problem *problem, bt_error *error);
 
 #endif

@@ -284,6 +284,19 @@ def test_rules_that_reject_repeats_are_noticed_after_a_long_corridor(script):
     assert by_cost(graph) == [(3, 1), (11, 1), (21, 1), (31, 1)]
 
 
+@pytest.mark.parametrize("name", ["(#s + 2) // 3", "#s == 4 and 2 or #s"])
+def test_a_subproblem_that_names_two_states_of_one_path_alike_is_refused(script, name):
+    bits = {
+        "start": "function() return '' end",
+        "choices": "function(s) return #s < 6 and {0, 1} or {} end",
+        "apply": "function(s, bit) return s .. bit end",
+        "solved": "function(s) return #s == 6 end",
+        "subproblem": f"function(s) return {name} end",
+    }
+    message = refusal("count", script(bits))
+    assert "have the same subproblem" in message and "rename" in message
+
+
 def test_a_seed_repeats_a_best_solution_on_any_threads(script):
     stairs = script(STAIRS)
     drawn = [asked("solve", stairs, 41, "--seed", seed)["solution"] for seed in range(6)]
