@@ -10,7 +10,7 @@
 
 /* These were tuned on eleven instances of eight games. */
 enum {
-    LOOK_WORK = 6,     /* for each move, above which a position's children are looked at first */
+    LOOK_WORK = 2,     /* for each move, above which a position's children are looked at first */
     TRIAL_WORK = 200,  /* the most that a subtree for a trial is expected to take */
     WORK_OFFSET = 400, /* added before the logarithm, so that tiny subtrees weigh little */
     FIRST_TRIALS = 4,
