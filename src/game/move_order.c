@@ -56,7 +56,7 @@ void bt_move_order_note_move(bt_move_order *order, bt_move_context at, bt_move m
 void bt_move_order_note_position(bt_move_order *order, size_t ply, uint64_t work)
 {
     float *mean = &order->work[ply_slot(ply)];
-    *mean += ((float)work - *mean) / (*mean == 0 ? 1 : 32);
+    *mean += ((float)work - *mean) / (*mean == 0 ? 1.0F : 32.0F);
 }
 
 static double mean_of(const struct bt_ordering_record *record)

@@ -39,6 +39,7 @@ static double path_size(const solver *self, uint32_t node, uint32_t target, doub
 {
     if (!self->question.sizes || isinf(distance))
         return 0;
+    assert(self->paths->size);
     double before = self->paths->size[node], own = self->question.sizes[target];
     double size = before > own ? before : own;
     return size > fabs(distance) ? size : fabs(distance);

@@ -123,11 +123,13 @@ bt_status bt_query_find_known(bt_query *query, const bt_search_space *space,
     double least =
         bt_cost_max(0x1p-50 * (cost != 0 ? fabs(cost) : bt_cost_min(largest, 1)), DBL_MIN);
     double most = 0x1p-32 * bt_cost_max(largest, fabs(cost));
-    for (double slack = 0; slack <= most; slack = bt_cost_max(64 * slack, least)) {
+    double slack = 0;
+    while (slack <= most) {
         double ceiling = bt_cost_min(cost + slack, query->window.ceiling);
         bt_status status = find_first(query, space, prefix, ceiling, error);
         if (status != BT_END)
             return status;
+        slack = bt_cost_max(64 * slack, least);
     }
     if (!query->problem->subproblem)
         return bt_problem_fail_replay(query->problem, 0, error);

@@ -151,7 +151,7 @@ static void write_cell(output *out, char before, const char *text)
 
 static void write_first_or_later_cell(void *out, size_t ply, const char *name)
 {
-    write_cell(out, ply ? separator(out) : '\0', name);
+    write_cell(out, (char)(ply ? separator(out) : 0), name);
 }
 
 static void write_later_cell(void *out, size_t ply, const char *name)
