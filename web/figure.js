@@ -55,7 +55,11 @@ export class Figure {
     for (let at = 0; at < nodes.length; at += Math.ceil(nodes.length / SAMPLES)) {
       const size = boardSize(album.pictureOf(nodes[at]));
       [width, height] = [Math.max(width, size.width), Math.max(height, size.height)];
-      letters = Math.max(letters, letterCount(shortName(nodes[at].name)), nodes[at].costs.length - 2);
+      letters = Math.max(
+        letters,
+        letterCount(shortName(nodes[at].name)),
+        nodes[at].costs.length - 2,
+      );
     }
     for (const player of recording.players)
       letters = Math.max(letters, 9 + letterCount(shortName(player)));

@@ -105,7 +105,8 @@ function judge(raw, [, , verdict, cost], node, step) {
   node.verdict = raw.texts[verdict];
   node.judged = step;
   const paid = raw.texts[cost];
-  if (paid && !node.costs.startsWith(paid)) node.costs = node.costs ? `${paid}, ${node.costs}` : paid;
+  if (paid && !node.costs.startsWith(paid))
+    node.costs = node.costs ? `${paid}, ${node.costs}` : paid;
 }
 
 /**

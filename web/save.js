@@ -26,7 +26,8 @@ export function saveTree(figure, step) {
   const span = (Math.max(...places) + 1) * slot;
   const width = Math.ceil(Math.max(span, 7 * letterCount(title))) + 2 * MARGIN;
   const depth = Math.max(...nodes.map((node) => node.depth));
-  const height = Math.ceil(depth * level + figure.height + figure.costRoom) + CAPTION_ROOM + 3 * MARGIN;
+  const height =
+    Math.ceil(depth * level + figure.height + figure.costRoom) + CAPTION_ROOM + 3 * MARGIN;
   const made = svg(
     "svg",
     { role: "img", width, height, viewBox: `0 0 ${width} ${height}` },

@@ -1,4 +1,4 @@
-"""Costs, subproblems and bounds in scripts. tests/c/test_best.c holds the engine to a brute force."""
+"""Costs, subproblems and bounds in scripts. tests/c/test_best.c tests the engine itself."""
 
 import collections
 import json
@@ -120,7 +120,8 @@ def test_an_endless_region_just_past_the_best_cost_is_left(script, named):
             "start": "function() return {step = 0} end",
             "choices": "function(s) return s.lost and {0, 1} or s.step < 200 and {0, 2} or {} end",
             "apply": """function(s, c) if c == 2 then return {step = s.step + 1} end
-                return {step = s.step, lost = (s.lost or s.step) * 6364136223846793005 + c + 1} end""",
+                local lost = (s.lost or s.step) * 6364136223846793005 + c + 1
+                return {step = s.step, lost = lost} end""",
             "solved": "function(s) return s.step == 200 end",
             "cost": "function(s) return s.step end",
             "bound": "function(s) return s.lost and 200.001 or s.step end",
@@ -176,7 +177,8 @@ def test_deepening_adds_less_than_half_to_branch_and_bound(script):
 def test_dead_ends_are_remembered(script, verb, name):
     rules = {
         "start": "function() return 0 end",
-        "choices": "function(n) return n == 0 and {2, 1} or n % 2 == 0 and n < 400 and {2, 4} or {} end",
+        "choices": """function(n)
+            return n == 0 and {2, 1} or n % 2 == 0 and n < 400 and {2, 4} or {} end""",
         "apply": "function(n, c) return n + c end",
         "solved": "function(n) return n == 1 end",
         name: "function(n) return n end",
