@@ -28,7 +28,9 @@ typedef uint64_t bt_reserved;
 #ifdef __GNUC__
 #define BT_BEGIN_VISIBLE _Pragma("GCC visibility push(default)")
 #define BT_END_VISIBLE _Pragma("GCC visibility pop")
+#define BT_EXTENSION __extension__ /* for a struct without a name, which C has and C++ lacks */
 #else
+#define BT_EXTENSION
 #define BT_BEGIN_VISIBLE
 #define BT_END_VISIBLE
 #endif

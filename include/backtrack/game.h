@@ -96,13 +96,16 @@ typedef struct bt_game {
     /* Optional, for rules that can fail: their first failure. From then on they may give anything
      * that is well formed. It is asked often, and before any answer is given. */
     bt_status (*fault)(const void *rules, bt_error *error);
-    union {
+    BT_EXTENSION union {
         bt_reserved reserved[8];
-        /* Optional, in place of `result`: true once the game is over, with the margin for the
-         * player to move. Each side plays for the highest margin, and a value is its sign. Endless
-         * play has the margin 0, and a position with no score must have a move. Of the hints, such
-         * a game uses only `horizon` and `key`. */
-        bool (*score)(const void *rules, const bt_word *position, int32_t *margin);
+        struct {
+            /* Optional, in place of `result`: true once the game is over, with the margin for the
+             * player to move. Each side plays for the highest margin, and a value is its sign.
+             * Endless play has the margin 0, and a position with no score must have a move. Of the
+             * hints, such a game uses only `horizon` and `key`. */
+            bool (*score)(const void *rules, const bt_word *position, int32_t *margin);
+            bt_reserved still_reserved[7];
+        };
     };
 } bt_game;
 

@@ -98,7 +98,7 @@ typedef struct bt_problem {
     bt_status (*fault)(const void *rules, bt_error *error);
 
     bt_problem_words text;
-    union {
+    BT_EXTENSION union {
         bt_reserved reserved[8];
         struct {
             /* Equal only for states from which the same choices lead to solutions, at the same
@@ -110,6 +110,7 @@ typedef struct bt_problem {
              * far down an endless branch, and matters only where each choice takes much memory. */
             size_t (*memory)(void *state);
             bt_goal goal; /* whether the best cost is the lowest or the highest */
+            bt_reserved still_reserved[5];
         };
     };
 } bt_problem;

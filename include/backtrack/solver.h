@@ -37,7 +37,7 @@ typedef struct bt_answer {
     size_t move_count;
     const bt_scored_move *moves; /* NULL unless each move was asked for */
     uint64_t visited;            /* positions searched for this answer */
-    union {
+    BT_EXTENSION union {
         bt_reserved reserved[4];
         struct {
             /* What has been proved of the margin, which is exact if the two are equal. Without

@@ -132,7 +132,7 @@ def test_a_seed_gives_a_random_solution_and_repeats_it(size):
 
 def test_a_seed_finds_nothing_where_there_is_nothing():
     run("solve", "queens", 3, "--seed", 1, status=1)
-    assert "does not apply" in refusal("solve", "cover", "-", "--seed", 1)
+    assert "does not apply" in refusal("solve", "tictactoe", "--seed", 1)
 
 
 @pytest.mark.parametrize("seed", [[], ["--seed", 5]])

@@ -112,7 +112,7 @@ COMPLETIONS = [
     ("play ", "sugar own.lua", "queens"),
     ("count queens 8 --", "--unique --gpu", "--each-move"),
     ("count sugar 3 --", "--position --json", "--unique"),
-    ("solve own.lua --", "--show --each-move", "--seed"),
+    ("solve own.lua --", "--show --each-move", "--unique"),
     ("count queens --kernel ", "avx2 neon", "own.lua"),
     ("status ", "own.lua other.db", "queens"),
     ("count queens 8 --ledger ", "own.lua other.db", "--json"),
