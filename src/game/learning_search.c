@@ -312,7 +312,9 @@ static bt_status add_children(bt_learning_search *self, frame *top, bt_error *er
 static bt_status open_frame(bt_learning_search *self, frame made, bt_error *error)
 {
     if (self->depth >= self->horizon)
-        return bt_fail(error, BT_BAD_INPUT, "a line of play outlasted the game's horizon");
+        return bt_fail(error, BT_BAD_INPUT,
+                       "a line of play outlasted the game's horizon; if the field 'horizon' means "
+                       "something else, rename it");
     BT_TRY(BT_RESERVE(self->frames, self->frames_capacity, self->depth + 1, error));
     frame *top = &self->frames[self->depth];
     *top = made;

@@ -1,5 +1,6 @@
 /* Plays random games from the start. The horizon must allow for the rest of each one. Positions
- * with equal keys must agree in all that can be seen one ply ahead. */
+ * with equal keys must agree in all that can be seen one ply ahead. A small game is also solved
+ * without its keys, and they must then agree in full. */
 #include "game/spot_check.h"
 
 #include "base/array.h"
@@ -7,8 +8,10 @@
 #include "base/machine.h"
 #include "base/random.h"
 #include "game/game.h"
+#include "game/retrograde.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const double SECONDS_MAX = 0.1;
 
@@ -113,9 +116,6 @@ static bt_status play_games(checker *self, bt_move *moves, size_t plies, bt_erro
 {
     const bt_game *game = self->game;
     double deadline = bt_machine_seconds() + SECONDS_MAX;
-    bt_rating rating;
-    if (game->score && bt_game_is_over(game, self->position, &rating))
-        return accuse(self, "score", "the score ends the game at its start", error);
     for (uint64_t left = UINT64_MAX; plies-- && bt_machine_seconds() < deadline;) {
         bt_status status = take_ply(self, moves, &left, error);
         BT_TRY(bt_game_fault(game, error));
@@ -129,6 +129,57 @@ static bt_status play_games(checker *self, bt_move *moves, size_t plies, bt_erro
     return BT_OK;
 }
 
+static bt_status check_keys_of_small_game(checker *self, size_t positions, bt_error *error)
+{
+    const bt_game *game = self->game;
+    bt_retrograde analysis = {.graph.game = game};
+    bt_progress_tracker progress;
+    bt_run *run = bt_run_new();
+    if (!run)
+        return bt_fail_memory(error);
+    bt_run_set_threads(run, 1);
+    bt_run_set_time_limit(run, SECONDS_MAX);
+    bt_game_progress_start(game, &progress, run);
+    game->start(game->rules, self->position);
+    bt_status status = bt_retrograde_extend(&analysis, self->position, positions, &progress, error);
+    for (uint32_t number = 0; status == BT_OK && number < analysis.scored; number++) {
+        bt_rating rating = bt_retrograde_rating(&analysis, number);
+        status = note_range(self, bt_state_graph_position(&analysis.graph, number),
+                            (bt_rating_range){.low = rating, .high = rating}, error);
+    }
+    bt_retrograde_close(&analysis);
+    bt_run_free(run);
+    BT_TRY(bt_game_fault(game, error));
+    return status == BT_END || status == BT_OUT_OF_TIME ? BT_OK : status;
+}
+
+/* A field that is there for another purpose usually fails at its first call. */
+static bt_status check_first_calls(checker *self, bt_error *error)
+{
+    const bt_game *game = self->game;
+    const char *field = NULL;
+    int32_t margin;
+    bt_error cause;
+    BT_TRY(bt_game_fault(game, error));
+    if (game->hints.key) {
+        field = "key";
+        game->hints.key(game->rules, self->position, self->key);
+    }
+    if (game->hints.horizon && bt_game_fault(game, &cause) == BT_OK) {
+        field = "horizon";
+        game->hints.horizon(game->rules, self->position);
+    }
+    if (game->score && bt_game_fault(game, &cause) == BT_OK) {
+        field = "score";
+        if (game->score(game->rules, self->position, &margin))
+            return accuse(self, field, "the score ends the game at its start", error);
+    }
+    if (bt_game_fault(game, &cause) != BT_BAD_INPUT || strstr(cause.message, "rename"))
+        return bt_game_fault(game, error);
+    return bt_fail(error, BT_BAD_INPUT, "%.400s; if the field '%s' means something else, rename it",
+                   cause.message, field);
+}
+
 bt_status bt_game_spot_check(const bt_game *game, size_t plies, bt_error *error)
 {
     checker self = {.game = game, .key = calloc(bt_game_key_words(game), sizeof(bt_word))};
@@ -138,7 +189,11 @@ bt_status bt_game_spot_check(const bt_game *game, size_t plies, bt_error *error)
     if (status == BT_OK)
         status = bt_children_new(game, &self.children, error);
     if (status == BT_OK)
+        status = check_first_calls(&self, error);
+    if (status == BT_OK)
         status = play_games(&self, moves, plies, error);
+    if (status == BT_OK && game->hints.key)
+        status = check_keys_of_small_game(&self, plies, error);
     bt_intern_table_close(&self.keys);
     free(self.ranges);
     free(self.children.positions);

@@ -68,6 +68,14 @@ def test_a_listing_appends_each_margin(script):
         ({"score": "function(n) return n == 0 and 0.5 or nil end"}, "integer"),
         ({"score": "function() end"}, "no score"),
         ({"key": "function() return 1 end"}, "rename"),
+        ({"key": "function(a, b) return a * 100 + b end"}, "field 'key'"),
+        (
+            {
+                "start": "function() return 101 end",
+                "key": "function(n) return n > 20 and n // 10 + 100 or n end",
+            },
+            "field 'key'",
+        ),
         ({"horizon": "7"}, "rename"),
         ({"horizon": "function() return 1 end"}, "rename"),
     ],
