@@ -126,7 +126,7 @@ static size_t foresee(const void *rules, const bt_word *position, bt_word *next,
         apply(rules, position, 10 + i, next);
         const struct node *to = node_at(rules, next);
         bt_value value = to->result == BT_UNDECIDED && !to->degree ? BT_LOSS : to->result;
-        bt_score end = ((int)value - BT_DRAW) * BT_WON;
+        bt_score end = ((value == BT_WIN) - (value == BT_LOSS)) * BT_WON;
         outlooks[i] = (bt_outlook){.move = 10 + i,
                                    .plies = 1,
                                    .again = to->turn == at->turn,
