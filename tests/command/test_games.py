@@ -152,6 +152,8 @@ def test_a_piped_batch_is_answered_line_by_line():
         ("solve sugar 2 --position 0,0,0/0,0,0/H", "0,0/0,0/H"),
         ("solve connect4 --position 1111111", "column 1 is full"),
         ("solve connect4 --position 12121212", "over"),
+        ("solve connect4 16x7 --position x/o", "form " + ("." * 16 + "/") * 7 + "x"),
+        ("solve connect4 1x127 --position x/o", "127 rows of 1"),
         ("solve connect4 --position 40", "from 1 to 7"),
         ("solve tictactoe --position xx./.../.../o", "take turns"),
         ("solve tictactoe --position xxx/ooo/.../x", "x has a line"),

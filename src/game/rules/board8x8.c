@@ -33,9 +33,12 @@ void bt_board_shape_format(bt_board_shape grid, const bt_word *pieces, int turn,
 
 static bt_status fail_form(bt_board_shape grid, const char *at, bt_error *error)
 {
-    char example[100] = "", *end = example;
-    for (int row = 0; row < grid.height; row++)
-        end += sprintf(end, "%.*s/", grid.width, ".........");
+    char example[256] = "", *end = example;
+    assert((size_t)((grid.width + 1) * grid.height) + 2 <= sizeof example);
+    for (int row = 0; row < grid.height; row++) {
+        end = (char *)memset(end, '.', (size_t)grid.width) + grid.width;
+        *end++ = '/';
+    }
     *end = 'x';
     return bt_fail(
         error, BT_BAD_INPUT,
