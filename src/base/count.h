@@ -25,4 +25,12 @@ static inline uint64_t bt_count_clipped(const bt_count *count)
     return count->length == 1 ? count->limbs[0] : UINT64_MAX;
 }
 
+/* A count that borrows a row of limbs, less the zeros at its top. */
+static inline bt_count bt_count_of_row(unsigned long *limbs, size_t width)
+{
+    while (width > 1 && !limbs[width - 1])
+        width--;
+    return (bt_count){.limbs = limbs, .length = width};
+}
+
 #endif

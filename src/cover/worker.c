@@ -52,8 +52,7 @@ static bt_status poll(bt_cover_worker *self)
     size_t bytes =
         self->list_capacity * sizeof(bt_list_level) + bt_memo_policy_bytes(&self->memo_policy);
     if (bytes > self->bytes && !bt_memory_budget_take(self->host.memory, bytes - self->bytes))
-        return bt_fail(self->error, BT_OUT_OF_MEMORY, "the memory budget ran out at depth %zu",
-                       self->list_depth);
+        return bt_fail_depth(self->error, self->list_depth);
     self->bytes = bt_max(self->bytes, bytes);
     BT_TRY(bt_memo_policy_flush(&self->memo_policy, self->error));
     return self->host.poll(self->host.context, self->error);

@@ -63,18 +63,14 @@ static bt_status add_lines(counter *self, const bt_word *position, bt_count line
 static bt_status expand(counter *self, size_t number, size_t depth, bt_error *error)
 {
     const bt_game *game = self->game;
-    bt_count lines = {.limbs = self->now.lines + number * self->now.width,
-                      .length = self->now.width};
-    while (lines.length > 1 && !lines.limbs[lines.length - 1])
-        lines.length--;
+    bt_count lines = bt_count_of_row(self->now.lines + number * self->now.width, self->now.width);
     memcpy(self->position, bt_intern_table_text(&self->now.positions, number),
            game->words * sizeof(bt_word));
     bt_children_fill(&self->children, game, self->position);
     for (size_t i = 0; i < self->children.count; i++)
         BT_TRY(add_lines(self, self->children.positions + i * game->words, lines, error));
     if (layer_bytes(&self->now) + layer_bytes(&self->next) > self->progress.settings.memory / 3 * 2)
-        return bt_fail(error, BT_OUT_OF_MEMORY, "the memory budget ran out at depth %zu",
-                       depth + 1);
+        return bt_fail_depth(error, depth + 1);
     return ++self->progress.done % POSITIONS_PER_POLL ? BT_OK
                                                       : bt_progress_poll(&self->progress, error);
 }

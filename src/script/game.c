@@ -278,14 +278,8 @@ static bool read_settings(script *self, interpreter *lua)
 
 static bool check_new_names(interpreter *lua)
 {
-    for (function field = SCORE; field <= HORIZON; field++) {
-        lua_pushvalue(lua->lua, (int)field);
-        if (!lua_isnil(lua->lua, -1) && !lua_isfunction(lua->lua, -1))
-            return interpreter_blame(
-                lua, 0,
-                "%s must be a function, not %s; if the field means something else, rename it",
-                FUNCTION_NAMES[field], interpreter_describe_top(lua->lua));
-    }
+    if (!interpreter_check_new_name(lua, SCORE) || !interpreter_check_new_name(lua, HORIZON))
+        return false;
     return !interpreter_has(lua, SCORE) || !interpreter_has(lua, RESULT) ||
            interpreter_blame(lua, SCORE,
                              "a game has either a result or a score; if the field 'score' means "

@@ -87,3 +87,13 @@ void interpreter_free(interpreter *self)
     if (self)
         free_one(self);
 }
+
+bool interpreter_check_new_name(interpreter *self, function field)
+{
+    lua_pushvalue(self->lua, (int)field);
+    return lua_isnil(self->lua, -1) || lua_isfunction(self->lua, -1) ||
+           interpreter_blame(
+               self, 0,
+               "%s must be a function, not %s; if the field means something else, rename it",
+               FUNCTION_NAMES[field], interpreter_describe_top(self->lua));
+}

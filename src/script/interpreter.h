@@ -91,4 +91,8 @@ __attribute__((format(printf, 3, 4))) bool interpreter_blame(interpreter *self, 
 /* For a value, on top of the stack, that is not what the function must return. */
 bool interpreter_expected(interpreter *self, function source, const char *expected);
 
+/* For a field that an older script may use for its own ends: it must be a function or nil. False
+ * after a failure. */
+bool interpreter_check_new_name(interpreter *self, function field);
+
 #endif

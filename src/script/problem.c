@@ -197,12 +197,7 @@ static bool read_goal(script *self, interpreter *lua)
 static bool read_subproblem(script *self, interpreter *lua)
 {
     self->user.problem.subproblem = interpreter_has(lua, SUBPROBLEM) ? subproblem : NULL;
-    lua_pushvalue(lua->lua, SUBPROBLEM);
-    return lua_isnil(lua->lua, -1) || lua_isfunction(lua->lua, -1) ||
-           interpreter_blame(lua, 0,
-                             "subproblem must be a function, not %s; if the field means something "
-                             "else, rename it",
-                             interpreter_describe_top(lua->lua));
+    return interpreter_check_new_name(lua, SUBPROBLEM);
 }
 
 bool script_as_problem(script *self, interpreter *lua)

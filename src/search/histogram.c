@@ -157,10 +157,7 @@ double bt_histogram_cost(const bt_histogram *histogram, size_t row)
 bt_count bt_histogram_count(const bt_histogram *histogram, size_t row)
 {
     assert(row < histogram->sorted);
-    bt_count count = {.limbs = row_at(histogram, row) + 1, .length = histogram->width};
-    while (count.length > 1 && !count.limbs[count.length - 1])
-        count.length--;
-    return count;
+    return bt_count_of_row(row_at(histogram, row) + 1, histogram->width);
 }
 
 bt_status bt_histogram_to_value(bt_histogram *histogram, double base, bt_memo_value *value,

@@ -63,6 +63,10 @@ def answer(*arguments, **options):
     return run(*arguments, **options).stdout
 
 
+def solved(*arguments, **options):
+    return json.loads(answer("solve", *arguments, "--json", **options))
+
+
 def refusal(*arguments, **options):
     done = run(*arguments, status=2, **options)
     assert done.stdout == ""

@@ -6,12 +6,7 @@ from functools import cache
 
 import pytest
 from lua import GAME
-from support import EXAMPLES, answer, refusal, run
-
-
-def solved(*arguments, **options):
-    return json.loads(answer("solve", *arguments, "--json", **options))
-
+from support import EXAMPLES, answer, refusal, run, solved
 
 COINS = (3, 9, 1, 2, 7, 7, 1, 8, 4)
 # Each player takes a coin from either end of the row. A position is "FIRST LAST LEAD".

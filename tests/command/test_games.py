@@ -1,6 +1,5 @@
 """The verbs on games."""
 
-import json
 import os
 import pty
 import resource
@@ -10,11 +9,7 @@ import sys
 from unittest.mock import ANY
 
 import pytest
-from support import BUILD, PATIENCE, ROOT, answer, read_until, refusal, run, start, tool
-
-
-def solved(*arguments, **options):
-    return json.loads(answer("solve", *arguments, "--json", **options))
+from support import BUILD, PATIENCE, ROOT, answer, read_until, refusal, run, solved, start, tool
 
 
 @pytest.mark.parametrize("size", [1, 2, 3])
