@@ -231,7 +231,9 @@ def test_garbage_is_no_end_of_memory_and_errors_can_be_caught(script):
     solved = """function(n) collectgarbage('stop')
       for _ = 1, 99 do local _ = {('x'):byte(1, -1), table.move({}, 1, 0, 1), {}} end
       for _ = 1, 2e5 do local _ = {} end return not pcall(error) and n == 3 end"""
-    assert answer("count", script(PROBLEM, solved=solved), "--memory", "4M") == "3\n"
+    # One thread, since an interpreter that is short of memory can collect only its own garbage.
+    file = script(PROBLEM, solved=solved)
+    assert answer("count", file, "--memory", "4M", "--threads", 1) == "3\n"
     assert "os.exit" in refusal("count", script(PROBLEM, solved=returning("pcall(os.exit)")))
 
 
