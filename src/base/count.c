@@ -103,6 +103,58 @@ bt_status bt_count_add_u64(bt_count *count, uint64_t more, bt_error *error)
     return bt_count_add(count, &(bt_count){.limbs = &limb, .length = 1}, error);
 }
 
+int bt_count_compare(const bt_count *count, const bt_count *other)
+{
+    if (count->length != other->length)
+        return count->length < other->length ? -1 : 1;
+    return mpn_cmp(count->limbs, other->limbs, (mp_size_t)count->length);
+}
+
+static void trim(bt_count *count)
+{
+    count->length = bt_count_of_row(count->limbs, count->length).length;
+}
+
+void bt_count_subtract(bt_count *count, const bt_count *less)
+{
+    assert(bt_count_compare(count, less) >= 0);
+    mpn_sub(count->limbs, count->limbs, (mp_size_t)count->length, less->limbs,
+            (mp_size_t)less->length);
+    trim(count);
+}
+
+/* By long multiplication, since mpn_mul may allocate through GMP. */
+bt_status bt_count_add_product(bt_count *count, const bt_count *first, const bt_count *second,
+                               bt_error *error)
+{
+    assert(count != first && count != second);
+    size_t length = bt_max(count->length, first->length + second->length) + 1;
+    BT_TRY(reserve(count, length, error));
+    while (count->length < length)
+        count->limbs[count->length++] = 0;
+    for (size_t i = 0; i < second->length; i++) {
+        mp_limb_t *row = count->limbs + i, *rest = row + first->length;
+        mp_limb_t carry =
+            mpn_addmul_1(row, first->limbs, (mp_size_t)first->length, second->limbs[i]);
+        mpn_add_1(rest, rest, (mp_size_t)(length - i - first->length), carry);
+    }
+    trim(count);
+    return BT_OK;
+}
+
+bt_status bt_count_multiply(bt_count *count, const bt_count *factor, bt_error *error)
+{
+    bt_count *product = bt_count_new();
+    bt_status status =
+        product ? bt_count_add_product(product, count, factor, error) : bt_fail_memory(error);
+    if (status == BT_OK && (status = reserve(count, product->length + 1, error)) == BT_OK) {
+        bt_count_set(count, 0);
+        status = bt_count_add(count, product, error);
+    }
+    bt_count_free(product);
+    return status;
+}
+
 bt_status bt_count_parse(bt_count *count, const char *digits, bt_error *error)
 {
     size_t length = strlen(digits);

@@ -19,6 +19,15 @@ bt_count *bt_count_new_metered(size_t *meter);
 /* Adds `from` to `into`, and leaves it at zero and no larger than a new count. */
 bt_status bt_count_move(bt_count *into, bt_count *from, bt_error *error);
 
+/* Below, at or above 0, as the first is less than, equal to or more than the second. */
+int bt_count_compare(const bt_count *count, const bt_count *other);
+/* `less` is at most the count. This needs no capacity. */
+void bt_count_subtract(bt_count *count, const bt_count *less);
+/* Adds the product of two other counts. */
+bt_status bt_count_add_product(bt_count *count, const bt_count *first, const bt_count *second,
+                               bt_error *error);
+bt_status bt_count_multiply(bt_count *count, const bt_count *factor, bt_error *error);
+
 /* UINT64_MAX if it is more. */
 static inline uint64_t bt_count_clipped(const bt_count *count)
 {

@@ -180,7 +180,7 @@ const option OPTIONS[OPTION_COUNT] = {
                         .parse = parse_threads},
     [OPTION_LIMIT] = {.name = "limit",
                       .value = "K",
-                      .summary = "stop after K solutions, or K positions listed",
+                      .summary = "stop after K solutions or listed positions; sample draws K",
                       .expected = "a whole number from 1 to 2^64 - 1",
                       .parse = parse_limit},
     [OPTION_TIME_LIMIT] = {.name = "time-limit",

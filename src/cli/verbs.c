@@ -47,6 +47,14 @@ const verb VERBS[] = {
              .example = "list sugar 2",
              .options = ANALYSIS | WITH(LIMIT) | WITH(VALUE_ONLY),
              .perform = game_list}}},
+    {.name = "sample",
+     .needs = NEEDS_INSTANCE,
+     .formats = TABLES,
+     .on = {{.summary = "solutions drawn uniformly at random, one a line",
+             .example = "sample queens 12 --limit 3 --seed 1",
+             .options =
+                 SEARCH | WITH(LIMIT) | COST_LIMITS | WITH(OPTIMAL) | WITH(SEED) | WITH(SHOW),
+             .perform = problem_sample}}},
     {.name = "solve",
      .needs = NEEDS_INSTANCE,
      .formats = TABLES,
@@ -153,7 +161,7 @@ const command_subject *const SUBJECTS[] = {&QUEENS, &COVER,  &SUGAR,  &CONNECT4,
 
 const char *const EXIT_MEANINGS[] = {
     [EXIT_ANSWERED] = "answered; a count of 0 and a lost game are answers",
-    [EXIT_REFUTED] = "solve or list found no solution, or check or verify found a fault",
+    [EXIT_REFUTED] = "solve, list or sample found no solution, or check or verify found a fault",
     [EXIT_BAD_INPUT] = "bad usage, bad input, a failed write or a failed device",
     [EXIT_OVER_BUDGET] = "time or memory ran out first",
 };

@@ -30,13 +30,15 @@ typedef struct bt_subject {
                        */
 } bt_subject;
 
-/* Most behave as the library's functions on a bt_problem. None of the first six is NULL. */
+/* Most behave as the library's functions on a bt_problem. None of the first seven is NULL. */
 typedef struct bt_subject_methods {
     bt_status (*count)(const bt_subject *subject, bt_run *run, bt_count *total, bt_error *error);
     bt_status (*list)(const bt_subject *subject, bt_run *run, bt_solution_visit *visit,
                       void *context, bt_error *error);
     bt_status (*solve)(const bt_subject *subject, bt_run *run, bt_solution *solution,
                        bt_error *error);
+    bt_status (*sample)(const bt_subject *subject, uint64_t samples, uint64_t seed, bt_run *run,
+                        bt_costed_visit *visit, void *context, bt_error *error);
     bt_status (*estimate)(const bt_subject *subject, const bt_probing *probing, bt_run *run,
                           bt_estimate *estimate, bt_error *error);
     /* It cuts under the scheme of that name, if it has one that applies. Otherwise, and for "", it

@@ -1,6 +1,10 @@
-/* The verbs `count`, `list`, `solve` and `check`, each written once for every problem. */
+/*
+ * The verbs `count`, `list`, `sample`, `solve` and `check`, each written once
+ * for every problem.
+ */
 #include "cli/verbs/problem.h"
 
+#include "base/array.h"
 #include "base/fail.h"
 #include "cli/progress_bar.h"
 #include "cli/verbs/count.h"
@@ -117,11 +121,22 @@ static bool write_solution_and_cost(void *context, const bt_choice *choices, siz
                                     double cost)
 {
     listing *self = context;
+    if (!self->command->opened.problem.cost || self->command->out.format != OUTPUT_JSON)
+        return write_solution(context, choices, length);
     char more[64];
     snprintf(more, sizeof more, ", \"cost\": %s", bt_cost_format(cost).text);
     write_line(self->command, choices, length, more);
     self->any = true;
     return !self->command->out.failure;
+}
+
+static bt_status end_listing(const listing *done, bt_status status, bt_error *error)
+{
+    if (done->status != BT_OK)
+        return bt_fail(error, done->status, "%s", done->error.message);
+    if (status == BT_OK && !done->any)
+        refute(done->command);
+    return status == BT_LIMIT_REACHED ? BT_OK : status;
 }
 
 bt_status problem_list(command_context *self, bt_error *error)
@@ -133,11 +148,17 @@ bt_status problem_list(command_context *self, bt_error *error)
             ? subject->methods->list_with_costs(subject, self->run, write_solution_and_cost, &done,
                                                 error)
             : subject->methods->list(subject, self->run, write_solution, &done, error);
-    if (done.status != BT_OK)
-        return bt_fail(error, done.status, "%s", done.error.message);
-    if (status == BT_OK && !done.any)
-        refute(self);
-    return status == BT_LIMIT_REACHED ? BT_OK : status;
+    return end_listing(&done, status, error);
+}
+
+bt_status problem_sample(command_context *self, bt_error *error)
+{
+    const bt_subject *subject = &self->opened;
+    listing done = {.command = self};
+    bt_status status =
+        subject->methods->sample(subject, bt_max(self->options->limit, 1), context_seed(self),
+                                 self->run, write_solution_and_cost, &done, error);
+    return end_listing(&done, status == BT_END ? BT_OK : status, error);
 }
 
 static void remark_on_cost(const command_context *self, double cost, bool proved)
