@@ -22,3 +22,14 @@ bt_status bt_array_grow(void *address, size_t *capacity, size_t wanted, size_t i
     *capacity = room;
     return BT_OK;
 }
+
+static int compare_words(const void *first, const void *second)
+{
+    uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
+    return (a > b) - (a < b);
+}
+
+void bt_sort_words(uint64_t *words, size_t count)
+{
+    qsort(words, count, sizeof *words, compare_words);
+}

@@ -16,6 +16,15 @@ static inline void bt_digest_word(bt_fingerprint *print, uint64_t word)
     print->words[1] = bt_hash_word(print->words[1] + print->words[0]);
 }
 
+/* The two zeros are one number. */
+static inline void bt_digest_number(bt_fingerprint *print, double number)
+{
+    uint64_t bits;
+    number += 0.0;
+    memcpy(&bits, &number, sizeof bits);
+    bt_digest_word(print, bits);
+}
+
 static inline void bt_digest_print(bt_fingerprint *print, bt_fingerprint other)
 {
     bt_digest_word(print, other.words[0]);

@@ -4,6 +4,7 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "cli/suggest.h"
+#include "search/cost.h"
 
 #include <assert.h>
 #include <ctype.h>
@@ -55,9 +56,7 @@ static bool parse_probes(const char *text, command_options *into)
 
 static bool parse_cost(const char *text, double *value)
 {
-    char *end;
-    *value = strtod(text, &end);
-    return *text && !*end && !text[strspn(text, "0123456789.eE+-")] && isfinite(*value);
+    return bt_cost_parse(text, value, NULL) == BT_OK && !isnan(*value);
 }
 
 static bool parse_max_cost(const char *text, command_options *into)
@@ -165,6 +164,27 @@ static bool parse_depth(const char *text, command_options *into)
     return valid;
 }
 
+bool options_next_number(const char **text, int64_t *value)
+{
+    *text += strspn(*text, ", \t\r\n");
+    size_t digits = strspn(*text, "0123456789");
+    if (!digits || digits > 18)
+        return false;
+    *value = strtoll(*text, NULL, 10);
+    *text += digits;
+    return true;
+}
+
+static bool is_number_list(const char *text, command_options *into)
+{
+    (void)into;
+    int64_t number;
+    bool any = false;
+    while (options_next_number(&text, &number))
+        any = true;
+    return any && !*text;
+}
+
 /* For a value that is checked where it is used. */
 static bool is_filled(const char *text, command_options *into)
 {
@@ -195,7 +215,8 @@ const option OPTIONS[OPTION_COUNT] = {
                        .expected = "a size such as 512M or 4G",
                        .parse = parse_memory},
     [OPTION_JSON] = {.name = "json", .summary = "answer in JSON, one object a line"},
-    [OPTION_SHOW] = {.name = "show", .summary = "draw each solution"},
+    [OPTION_SHOW] = {.name = "show",
+                     .summary = "draw each solution, or spell out a cover's options"},
     [OPTION_OUTPUT] = {.name = "output",
                        .value = "FILE",
                        .summary = "answer in FILE, whose extension sets the format",
@@ -231,6 +252,18 @@ const option OPTIONS[OPTION_COUNT] = {
                          .parse = parse_min_cost},
     [OPTION_BY_COST] = {.name = "by-cost",
                         .summary = "a line COST COUNT for each cost that occurs"},
+    [OPTION_WITH] = {.name = "with",
+                     .value = "I,J",
+                     .summary = "cover: only the solutions that have these options",
+                     .expected = "options' numbers, such as 3 or 3,7",
+                     .parse = is_number_list},
+    [OPTION_WITHOUT] = {.name = "without",
+                        .value = "I,J",
+                        .summary = "cover: only the solutions that lack these options",
+                        .expected = "options' numbers, such as 4 or 4,9",
+                        .parse = is_number_list},
+    [OPTION_EACH_OPTION] = {.name = "each-option",
+                            .summary = "cover: a line OPTION COUNT for every option"},
     [OPTION_START] = {.name = "start",
                       .value = "COLUMNS",
                       .summary = "queens: those of the first rows, such as 5,7,.,4",
@@ -341,7 +374,7 @@ static option_id find_option(const char *name, size_t length)
  * so that scripts can set defaults. */
 #define SINGLE_VALUED                                                                              \
     (WITH(START) | WITH(DIAGONALS) | WITH(POSITION) | WITH(POSITIONS) | WITH(LEDGER) |             \
-     WITH(SHARD) | WITH(OUTPUT))
+     WITH(SHARD) | WITH(OUTPUT) | WITH(WITH) | WITH(WITHOUT))
 
 static bt_status take_value(const option *found, const char *value, command_options *into,
                             bt_error *error)

@@ -21,6 +21,9 @@ typedef enum option_id {
     OPTION_MAX_COST,
     OPTION_MIN_COST,
     OPTION_BY_COST,
+    OPTION_WITH,
+    OPTION_WITHOUT,
+    OPTION_EACH_OPTION,
     OPTION_START,
     OPTION_UNIQUE,
     OPTION_BASE,
@@ -85,5 +88,9 @@ bt_status options_parse(int argc, char **argv, command_options *into, bt_error *
 
 /* Decimal digits and nothing else, within 64 bits. */
 bool options_number(const char *text, uint64_t *value);
+
+/* Moves past the next of some numbers that are parted by commas or blanks. False if there is none.
+ */
+bool options_next_number(const char **text, int64_t *value);
 
 #endif

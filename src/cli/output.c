@@ -46,8 +46,6 @@ bt_status output_open(output *self, const command_options *options, output_forma
     static char buffer[1 << 16];
     *self = (output){.file = stdout, .format = format, .name = "standard output"};
     json_set_alloc_funcs(allocate_for_json, free);
-    if (self->format != OUTPUT_TEXT && options->given & WITH(SHOW))
-        return bt_fail(error, BT_BAD_INPUT, "--show draws text, not JSON or CSV; choose one");
     if (options->values[OPTION_OUTPUT] && strcmp(options->values[OPTION_OUTPUT], "-") != 0)
         BT_TRY(open_file(self, options, error));
     self->terminal = isatty(fileno(self->file));

@@ -12,11 +12,13 @@ typedef enum subject_kind { PROBLEM, GAME, EITHER } subject_kind;
 
 /* The options that only some problems take. */
 #define BOARD_OPTIONS (WITH(START) | WITH(BASE) | WITH(DIAGONALS))
+#define COVER_OPTIONS (WITH(WITH) | WITH(WITHOUT))
+#define INSTANCE_OPTIONS (BOARD_OPTIONS | COVER_OPTIONS)
 #define DEVICE_OPTIONS (WITH(GPU) | WITH(DEVICE))
+#define QUEENS_OPTIONS (BOARD_OPTIONS | DEVICE_OPTIONS | WITH(UNIQUE) | WITH(SCHEME) | WITH(KERNEL))
 #define COST_LIMITS (WITH(MAX_COST) | WITH(MIN_COST))
 #define COST_OPTIONS (COST_LIMITS | WITH(OPTIMAL) | WITH(BY_COST))
-#define PRIVATE_OPTIONS                                                                            \
-    (BOARD_OPTIONS | DEVICE_OPTIONS | COST_OPTIONS | WITH(UNIQUE) | WITH(SCHEME) | WITH(KERNEL))
+#define PRIVATE_OPTIONS (QUEENS_OPTIONS | COVER_OPTIONS | COST_OPTIONS | WITH(EACH_OPTION))
 
 typedef struct command_subject {
     subject_kind kind;
@@ -44,6 +46,9 @@ typedef struct command_subject {
     void (*write)(void *instance, output *out, const bt_choice *choices, size_t length);
     bt_status (*draw)(void *instance, output *out, const bt_choice *choices, size_t length,
                       bt_error *error);
+    /* Optional, for --show in any format. Writes what a choice stands for: in JSON as a list, and
+     * otherwise with the separator before each word. */
+    void (*spell)(void *instance, output *out, bt_choice choice);
     /* Optional. Opens nothing: it judges each placement that the arguments name, in turn. */
     bt_status (*check)(const command_options *options, output *out, bool *faulty, bt_error *error);
 } command_subject;

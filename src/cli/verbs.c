@@ -13,7 +13,7 @@
 
 #define ANSWER (WITH(JSON) | WITH(FORMAT) | WITH(OUTPUT))
 #define BUDGETS (WITH(THREADS) | WITH(TIME_LIMIT) | WITH(MEMORY))
-#define SEARCH (ANSWER | BUDGETS | BOARD_OPTIONS)
+#define SEARCH (ANSWER | BUDGETS | INSTANCE_OPTIONS)
 #define CUT                                                                                        \
     (WITH(UNIQUE) | WITH(SCHEME) | WITH(KERNEL) | DEVICE_OPTIONS | WITH(LEDGER) | WITH(UNITS))
 #define FROM (WITH(POSITION) | WITH(BASE))
@@ -28,7 +28,7 @@ const verb VERBS[] = {
      .formats = TABLES,
      .on = {{.summary = "the number of solutions",
              .example = "count queens 16 --ledger 16.db",
-             .options = SEARCH | WITH(LIMIT) | COST_OPTIONS | CUT | WITH(SHARD),
+             .options = SEARCH | WITH(LIMIT) | COST_OPTIONS | WITH(EACH_OPTION) | CUT | WITH(SHARD),
              .perform = problem_count,
              .shared = true},
             {.summary = "the number of reachable positions",
@@ -94,7 +94,7 @@ const verb VERBS[] = {
      .formats = AS(JSON),
      .on = {{.summary = "each step of the search, as JSON Lines",
              .example = "trace queens 4 --limit 1",
-             .options = STEPS | WITH(JSON) | BOARD_OPTIONS | WITH(LIMIT),
+             .options = STEPS | WITH(JSON) | INSTANCE_OPTIONS | WITH(LIMIT),
              .perform = view_trace},
             {.summary = "each step of the good/bad recursion, as JSON Lines",
              .example = "trace sugar 2",
@@ -105,7 +105,7 @@ const verb VERBS[] = {
      .formats = AS(TEXT) | AS(JSON) | AS(DOT) | AS(SVG),
      .on = {{.summary = "the recursion tree, as text, JSON, DOT or SVG",
              .example = "tree queens 4 --output tree.svg",
-             .options = STEPS | WITH(JSON) | BOARD_OPTIONS | WITH(DEPTH) | WITH(REJECTED),
+             .options = STEPS | WITH(JSON) | INSTANCE_OPTIONS | WITH(DEPTH) | WITH(REJECTED),
              .perform = view_tree},
             {.summary = "the game tree, with good and bad positions marked",
              .example = "tree sugar 3 --depth 2",
@@ -116,7 +116,7 @@ const verb VERBS[] = {
      .formats = AS(TEXT) | AS(HTML),
      .on = {{.summary = "the search step by step, in the terminal or as a page",
              .example = "watch queens 8 --output page.html",
-             .options = STEPS | BOARD_OPTIONS | WITH(LIMIT) | WITH(REJECTED),
+             .options = STEPS | INSTANCE_OPTIONS | WITH(LIMIT) | WITH(REJECTED),
              .perform = view_watch},
             {.summary = "the good/bad recursion step by step, likewise",
              .example = "watch sugar 2 --output page.html",
@@ -166,9 +166,11 @@ const char *const EXIT_MEANINGS[] = {
     [EXIT_OVER_BUDGET] = "time or memory ran out first",
 };
 
+/* Wherever options are counted, they can be spelt out. */
 static option_set options_of(const verb_variant *use, const command_subject *on)
 {
-    return use->options & (~PRIVATE_OPTIONS | (on ? on->options : 0));
+    option_set offered = use->options & (~PRIVATE_OPTIONS | (on ? on->options : 0));
+    return offered | (offered & WITH(EACH_OPTION) ? WITH(SHOW) : 0);
 }
 
 option_set verb_options(const verb *action, const command_subject *on)

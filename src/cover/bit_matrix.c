@@ -169,7 +169,7 @@ static void fill_masks(const bt_matrix *self, bt_compact_matrix *compact, size_t
 bt_status bt_matrix_build(bt_matrix *matrix, const bt_cover_state *state, bool whole, size_t memory,
                           bool *fits, bt_error *error)
 {
-    size_t places = state->index->items + state->index->cover->item_colours.count + 1, depth;
+    size_t places = state->index->items + state->index->cover->item_colour_count + 1, depth;
     if (!matrix->line_of && (!(matrix->line_of = calloc(places, sizeof(uint32_t))) ||
                              !(matrix->place_of = calloc(places, sizeof(uint32_t)))))
         return bt_fail_memory(error);

@@ -8,8 +8,7 @@
 
 size_t bt_cover_index_bytes(const bt_cover *cover)
 {
-    return 12 * (cover->starts[cover->option_count] + cover->item_names.count) +
-           8 * cover->option_count;
+    return 12 * (cover->starts[cover->option_count] + cover->item_count) + 8 * cover->option_count;
 }
 
 static void fill(bt_cover_index *self)
@@ -36,7 +35,7 @@ static void fill(bt_cover_index *self)
 
 bt_status bt_cover_index_open(bt_cover_index *index, const bt_cover *cover, bt_error *error)
 {
-    size_t items = cover->item_names.count, options = cover->option_count;
+    size_t items = cover->item_count, options = cover->option_count;
     size_t uses = cover->starts[options] + 1;
     *index = (bt_cover_index){.cover = cover,
                               .items = items,

@@ -7,8 +7,12 @@
 
 #include <assert.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* No sum of costs can then overflow, and nor can its square. */
+static const double MOST_COST = 1e100;
 
 bt_status bt_cover_new(bt_cover **cover, bt_error *error)
 {
@@ -29,13 +33,14 @@ void bt_cover_free(bt_cover *cover)
     free(cover->items);
     free(cover->uses);
     free(cover->starts);
+    free(cover->costs);
     free(cover);
 }
 
 static bt_status add_item(bt_cover *self, const char *name, bt_item added, size_t *item,
                           bt_error *error)
 {
-    size_t count = self->item_names.count;
+    size_t count = self->item_count;
     uint32_t number;
     if (count == BT_COVER_MAX)
         return bt_fail(error, BT_BAD_INPUT, "an instance has at most %d items", BT_COVER_MAX);
@@ -46,7 +51,7 @@ static bt_status add_item(bt_cover *self, const char *name, bt_item added, size_
             error, BT_BAD_INPUT,
             "the item '%s' is listed twice; remove one, or write 2|%s to have it used twice",
             bt_text_quote(name).text, bt_text_quote(name).text);
-    self->items[number] = added;
+    self->items[self->item_count++] = added;
     if (item)
         *item = number;
     return BT_OK;
@@ -74,7 +79,7 @@ bt_status bt_cover_add_secondary(bt_cover *cover, const char *name, size_t *item
 
 static bt_status convert(bt_cover *self, bt_cover_use given, bt_use *use, bt_error *error)
 {
-    if (given.item >= self->item_names.count)
+    if (given.item >= self->item_count)
         return bt_fail(error, BT_BAD_INPUT, "there is no item %zu", given.item);
     bt_item *item = &self->items[given.item];
     if (item->stamp == self->attempts)
@@ -92,6 +97,7 @@ static bt_status convert(bt_cover *self, bt_cover_use given, bt_use *use, bt_err
         BT_TRY(bt_intern_table_add(&self->item_colours, use->item, given.colour, &use->item_colour,
                                    error));
     use->item_colour += given.colour != NULL;
+    self->item_colour_count = self->item_colours.count;
     return BT_OK;
 }
 
@@ -103,6 +109,10 @@ bt_status bt_cover_add_option(bt_cover *cover, const bt_cover_use *uses, size_t 
         return bt_fail(error, BT_BAD_INPUT, "an instance has at most %d options", BT_COVER_MAX);
     BT_TRY(BT_RESERVE(cover->starts, cover->starts_capacity, option + 2, error));
     BT_TRY(BT_RESERVE(cover->uses, cover->uses_capacity, first + count, error));
+    if (cover->costs) {
+        BT_TRY(BT_RESERVE(cover->costs, cover->costs_capacity, option + 1, error));
+        cover->costs[option] = 0;
+    }
     cover->attempts++;
     for (size_t i = 0; i < count; i++)
         BT_TRY(convert(cover, uses[i], &cover->uses[first + i], error));
@@ -110,6 +120,31 @@ bt_status bt_cover_add_option(bt_cover *cover, const bt_cover_use *uses, size_t 
     for (size_t i = bt_cover_is_usable(cover, option) ? count : 0; i--;)
         cover->items[uses[i].item].options++;
     return BT_OK;
+}
+
+bt_status bt_cover_set_cost(bt_cover *cover, size_t option, double cost, bt_error *error)
+{
+    if (option - 1 >= cover->option_count)
+        return bt_fail(error, BT_BAD_INPUT, "there is no option %zu", option);
+    if (!(fabs(cost) <= MOST_COST))
+        return bt_fail(error, BT_BAD_INPUT, "a cost must be a number from -1e100 to 1e100");
+    if (!cover->costs) {
+        if (!(cover->costs = calloc(cover->option_count, sizeof *cover->costs)))
+            return bt_fail_memory(error);
+        cover->costs_capacity = cover->option_count;
+    }
+    cover->costs[option - 1] = cost + 0.0;
+    return BT_OK;
+}
+
+bool bt_cover_has_costs(const bt_cover *cover)
+{
+    return cover->costs;
+}
+
+double bt_cover_option_cost(const bt_cover *cover, size_t option)
+{
+    return option - 1 < cover->option_count ? bt_cover_cost_of(cover, option - 1) : 0;
 }
 
 bool bt_cover_is_usable(const bt_cover *cover, size_t option)
@@ -121,9 +156,32 @@ bool bt_cover_is_usable(const bt_cover *cover, size_t option)
     return false;
 }
 
+bool bt_cover_may_force(const bt_cover *cover)
+{
+    for (const bt_item *item = cover->items; item < cover->items + cover->item_count; item++)
+        if (!item->most || (item->least && item->options <= item->least))
+            return true;
+    return false;
+}
+
+/* An option takes up at least as many uses of primary items as the shortest has. */
+size_t bt_cover_most_options(const bt_cover *cover)
+{
+    size_t uses = 0, shortest = SIZE_MAX;
+    for (const bt_item *item = cover->items; item < cover->items + cover->item_count; item++)
+        uses += item->primary ? bt_min(item->most, item->options) : 0;
+    for (size_t option = 0; option < cover->option_count; option++) {
+        size_t length = 0;
+        for (size_t at = cover->starts[option]; at < cover->starts[option + 1]; at++)
+            length += cover->items[cover->uses[at].item].primary;
+        shortest = length ? bt_min(shortest, length) : shortest;
+    }
+    return uses / shortest;
+}
+
 size_t bt_cover_item_count(const bt_cover *cover)
 {
-    return cover->item_names.count;
+    return cover->item_count;
 }
 
 size_t bt_cover_option_count(const bt_cover *cover)
@@ -141,7 +199,7 @@ bool bt_cover_find_item(const bt_cover *cover, const char *name, size_t *item)
 
 const char *bt_cover_item_name(const bt_cover *cover, size_t item)
 {
-    return item < cover->item_names.count ? bt_intern_table_text(&cover->item_names, item) : NULL;
+    return item < cover->item_count ? bt_intern_table_text(&cover->item_names, item) : NULL;
 }
 
 size_t bt_cover_option_length(const bt_cover *cover, size_t option)
@@ -157,22 +215,4 @@ bt_cover_use bt_cover_option_use(const bt_cover *cover, size_t option, size_t in
     return (bt_cover_use){
         use.item,
         use.item_colour ? bt_intern_table_text(&cover->item_colours, use.item_colour - 1) : NULL};
-}
-
-bool bt_cover_explain(const bt_cover *cover, char *text, size_t size)
-{
-    for (size_t i = 0; i < cover->item_names.count; i++) {
-        const bt_item *item = &cover->items[i];
-        if (item->options >= item->least)
-            continue;
-        if (item->options)
-            snprintf(text, size,
-                     "the item '%s' needs more options than the %" PRIu32 " that it is in",
-                     bt_text_quote(bt_cover_item_name(cover, i)).text, item->options);
-        else
-            snprintf(text, size, "the item '%s' is in no option",
-                     bt_text_quote(bt_cover_item_name(cover, i)).text);
-        return true;
-    }
-    return false;
 }

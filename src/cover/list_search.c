@@ -76,7 +76,7 @@ static bool is_worth_bisecting(const bt_cover_worker *self, size_t children)
     const bt_cover_state *state = &self->state;
     if (self->host.engine == BT_COVER_STRESS_TEST)
         return children > 2;
-    return children >= BISECTED_CHILDREN && state->index->cover->item_colours.count &&
+    return children >= BISECTED_CHILDREN && state->index->cover->item_colour_count &&
            children * BISECTED_SHARE >= state->usable - state->trail_length;
 }
 

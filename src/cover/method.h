@@ -1,9 +1,9 @@
-/* The engines and memo policies with which an exact cover can be searched. The defaults are the
- * fastest. The others give the same answers, and are for checking them. */
+/*
+ * The methods by which an exact cover can be solved. The defaults are the
+ * fastest. The others give the same answers, and are for checking them.
+ */
 #ifndef BT_COVER_METHOD_H
 #define BT_COVER_METHOD_H
-
-#include <backtrack/cover.h>
 
 typedef enum bt_cover_engine {
     BT_COVER_ANY_ENGINE,
@@ -18,15 +18,17 @@ typedef enum bt_cover_memo {
     BT_COVER_FULL_MEMO
 } bt_cover_memo;
 
+typedef enum bt_cover_rival {
+    BT_COVER_TAKE_TURNS,
+    BT_COVER_SEARCH_ALONE,
+    BT_COVER_SWEEP_FIRST, /* and a search only if that does not fit */
+    BT_COVER_RESTARTS_FIRST,
+} bt_cover_rival;
+
 typedef struct bt_cover_method {
     bt_cover_engine engine;
     bt_cover_memo memo;
-    uint64_t *tries; /* optional: gets the number of options tried */
+    bt_cover_rival rival;
 } bt_cover_method;
-
-bt_status bt_cover_count_by(const bt_cover *cover, bt_cover_method method, bt_run *run,
-                            bt_count *total, bt_error *error);
-bt_status bt_cover_list_by(const bt_cover *cover, bt_cover_method method, bt_run *run,
-                           bt_solution_visit *visit, void *context, bt_error *error);
 
 #endif

@@ -17,6 +17,7 @@ typedef struct plain {
     struct step {
         size_t trail_length;
         uint32_t option;
+        double cost; /* up to and with this option */
     } * steps;
     size_t depth, capacity;
 } plain;
@@ -58,6 +59,11 @@ static bt_status choices(void *state, bt_choices *list, bt_error *error)
     return BT_OK;
 }
 
+static double cost_so_far(const plain *self)
+{
+    return self->depth ? self->steps[self->depth - 1].cost : 0;
+}
+
 static bt_status apply(void *state, bt_choice choice, bt_verdict *verdict, bt_error *error)
 {
     (void)verdict;
@@ -65,7 +71,8 @@ static bt_status apply(void *state, bt_choice choice, bt_verdict *verdict, bt_er
     int32_t unused;
     uint32_t item = bt_cover_pick(&self->state, &unused), option = (uint32_t)(choice - 1), earlier;
     BT_TRY(BT_RESERVE(self->steps, self->capacity, self->depth + 1, error));
-    self->steps[self->depth++] = (struct step){self->state.trail_length, option};
+    double cost = cost_so_far(self) + bt_cover_cost_of(self->index.cover, option);
+    self->steps[self->depth++] = (struct step){self->state.trail_length, option, cost};
     for (size_t place = 0; (earlier = bt_cover_next_option(&self->state, item, &place)) < option;)
         bt_cover_exclude(&self->state, earlier);
     bt_cover_choose(&self->state, option, true);
@@ -82,6 +89,13 @@ static void undo(void *state, bt_choice choice)
 static bool solved(void *state)
 {
     return !((const plain *)state)->state.uncovered;
+}
+
+static bt_status cost(void *state, double *value, bt_error *error)
+{
+    (void)error;
+    *value = cost_so_far(state);
+    return BT_OK;
 }
 
 static void draw_option(const plain *self, uint32_t option, uint32_t branch, bt_drawing *drawing)
@@ -125,7 +139,7 @@ static bt_status draw(void *state, const bt_choice *rejected, bt_drawing *drawin
 
 bt_problem bt_cover_problem(const bt_cover *cover)
 {
-    bool small = cover->option_count <= DRAWN_MAX && cover->item_names.count <= DRAWN_MAX;
+    bool small = cover->option_count <= DRAWN_MAX && cover->item_count <= DRAWN_MAX;
     return (bt_problem){.rules = cover,
                         .start = start,
                         .finish = finish,
@@ -134,5 +148,6 @@ bt_problem bt_cover_problem(const bt_cover *cover)
                         .undo = undo,
                         .solved = solved,
                         .never_rejects = true,
+                        .cost = cover->costs ? cost : NULL,
                         .text = {.choice = "option", .draw = small ? draw : NULL}};
 }

@@ -12,6 +12,8 @@
 #include <float.h>
 #include <stdlib.h>
 
+#include "search/luby.h"
+
 enum { LEAST_RESTART = 256, RESTARTS_PER_DOUBLING = 4096 };
 
 /* Each thread would have to find the blocked subproblems for itself, and again for each task. */
@@ -47,23 +49,19 @@ static bt_status run_slice(bt_tree_search *search, bt_search_slice *slice, uint6
     return status == BT_OK && bt_search_slice_is_finished(slice) ? BT_END : status;
 }
 
-/* The lengths come from Knuth's reluctant doubling. Starting a search takes a while, so their unit
- * grows with the work. */
+/* Starting a search takes a while, so the unit of the lengths grows with the work. */
 static bt_status search_with_restarts(bt_tree_search *search, uint64_t seed, bt_error *error)
 {
     bt_random random = {seed};
     bt_search_slice lasting = {0};
     bt_status status = BT_OK;
     search->random = &random;
-    for (uint64_t turn = 1, length = 1; status == BT_OK;) {
-        uint64_t nodes = length * (LEAST_RESTART + search->nodes / RESTARTS_PER_DOUBLING);
+    for (bt_luby luby = BT_LUBY_START; status == BT_OK; bt_luby_advance(&luby)) {
+        uint64_t nodes = luby.length * (LEAST_RESTART + search->nodes / RESTARTS_PER_DOUBLING);
         bt_search_slice restart = {0};
         if ((status = run_slice(search, &lasting, nodes, error)) == BT_OK)
             status = run_slice(search, &restart, nodes, error);
         bt_search_slice_close(&restart);
-        bool begins_again = (turn & -turn) == length;
-        turn += begins_again;
-        length = begins_again ? 1 : 2 * length;
     }
     bt_search_slice_close(&lasting);
     search->random = NULL;

@@ -21,8 +21,7 @@ bt_status bt_query_explain(bt_query *query, bt_status status, bt_error *error)
 
 static bt_status read_cost_limits(bt_query *self, const bt_settings *settings, bt_error *error)
 {
-    if (isnan(settings->least_cost) || isnan(settings->most_cost))
-        return bt_fail(error, BT_BAD_INPUT, "a limit on the cost must be a number");
+    BT_TRY(bt_cost_check_limits(settings->least_cost, settings->most_cost, error));
     bool negated = self->problem->goal == BT_GOAL_MAX;
     self->window =
         (bt_cost_window){.floor = negated ? 0 - settings->most_cost : settings->least_cost,

@@ -7,7 +7,6 @@
 #include "problem/depth_first.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct unit_rules {
     bt_restriction restriction;
@@ -85,8 +84,7 @@ static bt_status count_units(bt_units *units, size_t engine, const bt_dispatch *
 static bt_status restrict_rules(unit_rules *self, const bt_problem *problem, bt_error *error)
 {
     if (self->limits.optimal)
-        return bt_fail(error, BT_BAD_INPUT,
-                       "a unit cannot know the best cost; find it first, and set it as the limit");
+        return bt_units_fail_optimal(error);
     bt_query query;
     bt_status status = bt_query_open(&query, problem, BT_COUNT, &self->limits, error);
     if (status == BT_OK)
@@ -94,14 +92,6 @@ static bt_status restrict_rules(unit_rules *self, const bt_problem *problem, bt_
                             bt_query_restriction(&query, query.window));
     bt_query_close(&query);
     return status;
-}
-
-static void digest_limit(bt_fingerprint *print, double limit)
-{
-    uint64_t bits;
-    limit += 0.0;
-    memcpy(&bits, &limit, sizeof bits);
-    bt_digest_word(print, bits);
 }
 
 /* The number of units depends on whether there are keys, and subproblems do not count for that. */
@@ -120,8 +110,8 @@ static bt_status cut(unit_rules *self, uint64_t wanted, bt_run *run, bt_units **
     frontier->units.engines[1] = "plain";
     frontier->units.count = count_units;
     if (self->limits.has_cost_limits) {
-        digest_limit(&frontier->units.fingerprint, self->limits.least_cost);
-        digest_limit(&frontier->units.fingerprint, self->limits.most_cost);
+        bt_digest_number(&frontier->units.fingerprint, self->limits.least_cost);
+        bt_digest_number(&frontier->units.fingerprint, self->limits.most_cost);
     }
     return BT_OK;
 }

@@ -41,4 +41,11 @@ bt_status bt_units_new(size_t size, uint64_t wanted, bt_units **units, bt_error 
 /* The last: after a failure it frees them, and leaves NULL. */
 bt_status bt_units_finish(bt_units **units, bt_status status);
 
+static inline bt_status bt_units_fail_optimal(bt_error *error)
+{
+    bt_fail(error, BT_BAD_INPUT,
+            "a unit cannot know the best cost; find it first, and set it as the limit");
+    return BT_BAD_INPUT;
+}
+
 #endif

@@ -2,8 +2,10 @@
 #include "search/cost.h"
 
 #include <assert.h>
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 bt_status bt_state_cost(const bt_state *state, double *cost, bt_error *error)
 {
@@ -23,6 +25,13 @@ bt_status bt_state_bound(const bt_state *state, double *bound, bt_error *error)
         BT_TRY(bt_rules_status(state->problem.bound(state->own, &given, error), error));
     *bound = isnan(given) ? -INFINITY : bt_cost_orient(&state->problem, given);
     return BT_OK;
+}
+
+bt_status bt_cost_check_limits(double least, double most, bt_error *error)
+{
+    return isnan(least) || isnan(most)
+               ? bt_fail(error, BT_BAD_INPUT, "a limit on the cost must be a number")
+               : BT_OK;
 }
 
 bt_status bt_cost_check_whole(const bt_problem *problem, double cost, bt_error *error)
@@ -68,4 +77,17 @@ bt_cost_text bt_cost_format(double cost)
     if (strtod(made.text, NULL) != cost)
         snprintf(made.text, sizeof made.text, "%.17g", cost);
     return made;
+}
+
+bt_status bt_cost_parse(const char *text, double *cost, bt_error *error)
+{
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    char *end;
+    if (!plain)
+        return bt_fail_memory(error);
+    *cost = strtod_l(text, &end, plain);
+    freelocale(plain);
+    if (!*text || *end || text[strspn(text, "0123456789.eE+-")] || !isfinite(*cost))
+        *cost = NAN;
+    return BT_OK;
 }

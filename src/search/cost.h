@@ -29,6 +29,12 @@ static inline bool bt_cost_window_has(bt_cost_window window, double cost)
     return window.floor <= cost && cost <= window.ceiling;
 }
 
+/* The further costs that are wanted, after this much. */
+static inline bt_cost_window bt_cost_window_after(bt_cost_window window, double cost)
+{
+    return (bt_cost_window){.floor = window.floor - cost, .ceiling = window.ceiling - cost};
+}
+
 static inline double bt_cost_min(double a, double b)
 {
     return b < a ? b : a;
@@ -77,6 +83,8 @@ bt_status bt_state_cost(const bt_state *state, double *cost, bt_error *error);
 /* Minus infinity where the rules have no bound. */
 bt_status bt_state_bound(const bt_state *state, double *bound, bt_error *error);
 
+bt_status bt_cost_check_limits(double least, double most, bt_error *error);
+
 /* For the questions that rounding would decide. */
 bt_status bt_cost_check_whole(const bt_problem *problem, double cost, bt_error *error);
 
@@ -88,6 +96,9 @@ bt_status bt_cost_check_bound(const bt_problem *problem, double cost, double bou
 /* The choices of `way` from `start` on are a cycle that gains this much. */
 bt_status bt_cost_fail_cycle(const bt_problem *problem, const bt_choices *way, size_t start,
                              double gain, bt_error *error);
+
+/* Reads a plain decimal, in any locale. `*cost` is NAN if the text is anything else. */
+bt_status bt_cost_parse(const char *text, double *cost, bt_error *error);
 
 /* The fewest digits that read back as the same number. */
 typedef struct bt_cost_text {

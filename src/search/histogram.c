@@ -129,6 +129,20 @@ bt_status bt_histogram_add_one(bt_histogram *histogram, double cost, bt_error *e
     return add_rows(histogram, row, 1, 1, 0, error);
 }
 
+bt_status bt_histogram_add(bt_histogram *histogram, double cost, const bt_count *solutions,
+                           bt_error *error)
+{
+    size_t width = solutions->length + (solutions->limbs[solutions->length - 1] >> 32 != 0);
+    word *row = calloc(1 + width, sizeof *row);
+    if (!row)
+        return bt_fail_memory(error);
+    memcpy(row, &cost, sizeof cost);
+    memcpy(row + 1, solutions->limbs, solutions->length * sizeof *row);
+    bt_status status = add_rows(histogram, row, 1, width, 0, error);
+    free(row);
+    return status;
+}
+
 bt_status bt_histogram_move(bt_histogram *into, bt_histogram *from, bt_error *error)
 {
     if (from->rows > into->rows) {

@@ -18,6 +18,8 @@ typedef struct bt_histogram {
 void bt_histogram_close(bt_histogram *histogram);
 
 bt_status bt_histogram_add_one(bt_histogram *histogram, double cost, bt_error *error);
+bt_status bt_histogram_add(bt_histogram *histogram, double cost, const bt_count *solutions,
+                           bt_error *error);
 /* Adds `from` to `into`, and closes it. */
 bt_status bt_histogram_move(bt_histogram *into, bt_histogram *from, bt_error *error);
 

@@ -2,8 +2,6 @@
 #include "subject/cover.h"
 
 #include "base/array.h"
-#include "run/settings.h"
-#include "search/problem.h"
 
 static bt_status count(const bt_subject *subject, bt_run *run, bt_count *total, bt_error *error)
 {
@@ -16,15 +14,34 @@ static bt_status list(const bt_subject *subject, bt_run *run, bt_solution_visit 
     return bt_cover_list(subject->instance, run, visit, context, error);
 }
 
-/* The cover solver has an order of its own, so a random one takes the plain rules. */
 static bt_status solve(const bt_subject *subject, bt_run *run, bt_solution *solution,
                        bt_error *error)
 {
-    if (!bt_run_settings(run).seeded)
-        return bt_cover_solve(subject->instance, run, solution, error);
-    BT_TRY(bt_problem_solve(&subject->problem, run, solution, error));
-    bt_choices_sort(&(bt_choices){.items = solution->choices, .length = solution->length});
-    return BT_OK;
+    return bt_cover_solve(subject->instance, run, solution, error);
+}
+
+static bt_status sample(const bt_subject *subject, uint64_t samples, uint64_t seed, bt_run *run,
+                        bt_costed_visit *visit, void *context, bt_error *error)
+{
+    return bt_cover_sample(subject->instance, samples, seed, run, visit, context, error);
+}
+
+static bt_status count_by_cost(const bt_subject *subject, bt_run *run, bt_cost_visit *visit,
+                               void *context, bt_error *error)
+{
+    return bt_cover_count_by_cost(subject->instance, run, visit, context, error);
+}
+
+static bt_status list_with_costs(const bt_subject *subject, bt_run *run, bt_costed_visit *visit,
+                                 void *context, bt_error *error)
+{
+    return bt_cover_list_with_costs(subject->instance, run, visit, context, error);
+}
+
+static bt_status count_each_option(const bt_subject *subject, bt_run *run,
+                                   bt_cover_option_visit *visit, void *context, bt_error *error)
+{
+    return bt_cover_count_each_option(subject->instance, run, visit, context, error);
 }
 
 static bt_status estimate(const bt_subject *subject, const bt_probing *probing, bt_run *run,
@@ -48,9 +65,13 @@ static bool explain(const bt_subject *subject, char *text, size_t size)
 static const bt_subject_methods METHODS = {.count = count,
                                            .list = list,
                                            .solve = solve,
+                                           .sample = sample,
                                            .estimate = estimate,
                                            .units = cut,
-                                           .explain = explain};
+                                           .explain = explain,
+                                           .count_by_cost = count_by_cost,
+                                           .list_with_costs = list_with_costs,
+                                           .count_each_option = count_each_option};
 
 bt_subject bt_cover_subject(bt_cover *cover)
 {

@@ -18,6 +18,7 @@
 #include <backtrack/units.h>
 
 #include <assert.h>
+#include <backtrack/cover.h>
 
 typedef struct bt_subject {
     const struct bt_subject_methods *methods;
@@ -53,6 +54,10 @@ typedef struct bt_subject_methods {
                                void *context, bt_error *error);
     bt_status (*list_with_costs)(const bt_subject *subject, bt_run *run, bt_costed_visit *visit,
                                  void *context, bt_error *error);
+
+    /* Only for exact cover. */
+    bt_status (*count_each_option)(const bt_subject *subject, bt_run *run,
+                                   bt_cover_option_visit *visit, void *context, bt_error *error);
 } bt_subject_methods;
 
 /* The clock would end each estimate at another probe. So that a seed repeats an estimate, this

@@ -1,189 +1,36 @@
-/* Every engine for exact cover, against a brute force that takes or leaves each option in turn. */
+/* Every engine that counts and lists an exact cover, against a brute force. */
+#include "cover_instances.h"
 #include "units.h"
 
-#include "base/hash.h"
-#include "cover/method.h"
-
-enum { MOST_ITEMS = 160, MOST_OPTIONS = 1400, LONGEST = 40, PLAIN = 1 };
-
-typedef struct instance {
-    int items, primaries, options;
-    int least[MOST_ITEMS], most[MOST_ITEMS];
-    struct option {
-        int length, items[LONGEST], colours[LONGEST]; /* PLAIN is no colour */
-    } all[MOST_OPTIONS];
-} instance;
-
-typedef struct tally {
-    uint64_t count, hashes;
-} tally;
-
-static bool add_solution(void *context, const bt_choice *options, size_t count)
-{
-    tally *self = context;
-    self->count++;
-    self->hashes += bt_hash_bytes(options, count * sizeof *options);
-    return true;
-}
-
-/* --- The brute force --- */
-
-typedef struct attempt {
-    const instance *of;
-    int used[MOST_ITEMS], colour[MOST_ITEMS], last[MOST_ITEMS];
-    bt_choice chosen[MOST_OPTIONS];
-    size_t count;
-    long steps_left;
-    tally found;
-} attempt;
-
-static bool fits(const attempt *self, const struct option *option)
-{
-    bool primary = false;
-    for (int i = 0; i < option->length; i++) {
-        int item = option->items[i], colour = option->colours[i];
-        primary |= item < self->of->primaries;
-        if (self->used[item] >= self->of->most[item] &&
-            (colour == PLAIN || colour != self->colour[item]))
-            return false;
-    }
-    return primary;
-}
-
-/* An item that no later option has must have enough by now. */
-static bool is_hopeful(const attempt *self, int number)
-{
-    const struct option *option = &self->of->all[number];
-    for (int i = 0; i < option->length; i++)
-        if (self->last[option->items[i]] == number &&
-            self->used[option->items[i]] < self->of->least[option->items[i]])
-            return false;
-    return true;
-}
-
-static void extend(attempt *self, int from)
-{
-    for (int number = from; number < self->of->options; number++) {
-        const struct option *option = &self->of->all[number];
-        if (--self->steps_left < 0)
-            return;
-        if (fits(self, option)) {
-            for (int i = 0; i < option->length; i++) {
-                self->used[option->items[i]]++;
-                self->colour[option->items[i]] = option->colours[i];
-            }
-            self->chosen[self->count++] = number + 1;
-            extend(self, number + 1);
-            self->count--;
-            for (int i = 0; i < option->length; i++)
-                self->used[option->items[i]]--;
-        }
-        if (!is_hopeful(self, number))
-            return;
-    }
-    for (int item = 0; item < self->of->primaries; item++)
-        if (self->used[item] < self->of->least[item])
-            return;
-    add_solution(&self->found, self->chosen, self->count);
-}
-
-/* False if it would take too long. */
-static bool solve_plainly(const instance *made, tally *found)
-{
-    attempt self = {made, .steps_left = 5000000};
-    for (int number = 0; number < made->options; number++)
-        for (int i = 0; i < made->all[number].length; i++)
-            self.last[made->all[number].items[i]] = number;
-    extend(&self, 0);
-    *found = self.found;
-    return self.steps_left >= 0 && found->count < 5000;
-}
-
-/* --- Random instances --- */
-
-typedef struct recipe {
-    int primaries, secondaries, options, window;
-    int ranged, density; /* in hundredths: of the items, and of a window that an option takes */
-} recipe;
-
-static void add_use(struct option *option, int item, int colour)
-{
-    for (int i = 0; i < option->length; i++)
-        if (option->items[i] == item)
-            return;
-    option->items[option->length] = item;
-    option->colours[option->length++] = colour;
-}
-
-/* Options keep to a window that moves along the items, so the brute force can close them off. */
-static void make_instance(instance *made, recipe how, bt_random *random)
-{
-    *made = (instance){how.primaries + how.secondaries, how.primaries, .options = how.options};
-    for (int item = 0; item < made->items; item++) {
-        bool ranged = item < how.primaries && bt_random_below(random, 100) < how.ranged;
-        made->least[item] = ranged ? bt_random_below(random, 3) : item < how.primaries;
-        made->most[item] = ranged ? made->least[item] + bt_random_below(random, 3) : 1;
-    }
-    for (int number = 0; number < how.options; number++) {
-        struct option *option = &made->all[number];
-        int first = number * how.primaries / how.options;
-        if (bt_random_below(random, 40) || !how.secondaries)
-            add_use(option, first, PLAIN);
-        for (int item = first + 1; option->length && item < first + how.window; item++)
-            if (bt_random_below(random, 100) < how.density)
-                add_use(option, item % how.primaries, PLAIN);
-        for (int i = how.secondaries ? bt_random_below(random, 3) : 0; i--;) {
-            int colour = PLAIN + bt_random_below(random, 4);
-            add_use(option, how.primaries + bt_random_below(random, how.secondaries), colour);
-        }
-    }
-}
-
-static bt_cover *build(const instance *made)
-{
-    static const char *const COLOURS[] = {NULL, NULL, "red", "green", "blue"};
-    bt_cover *cover;
-    OK(bt_cover_new(&cover, NULL));
-    for (int item = 0; item < made->items; item++) {
-        char name[16];
-        snprintf(name, sizeof name, "i%d", item);
-        OK(item < made->primaries ? bt_cover_add_primary(cover, name, (uint64_t)made->least[item],
-                                                         (uint64_t)made->most[item], NULL, NULL)
-                                  : bt_cover_add_secondary(cover, name, NULL, NULL));
-    }
-    for (const struct option *option = made->all; option < made->all + made->options; option++) {
-        bt_cover_use uses[LONGEST];
-        for (int i = 0; i < option->length; i++)
-            uses[i] = (bt_cover_use){(size_t)option->items[i], COLOURS[option->colours[i]]};
-        OK(bt_cover_add_option(cover, uses, (size_t)option->length, NULL));
-    }
-    return cover;
-}
-
-static void check_method(const bt_cover *cover, bt_cover_method method, unsigned threads,
-                         tally expected)
+static void check_method(bt_cover *cover, bt_cover_method method, unsigned threads, tally expected)
 {
     bt_run *run = run_on(threads);
     bt_count *total = bt_count_new();
     tally listed = {0};
-    OK(bt_cover_count_by(cover, method, run, total, NULL));
+    cover->method = method;
+    OK(bt_cover_count(cover, run, total, NULL));
     assert_int_equal(value_of(total), expected.count);
-    OK(bt_cover_list_by(cover, method, run, add_solution, &listed, NULL));
+    OK(bt_cover_list(cover, run, add_solution, &listed, NULL));
     assert_memory_equal(&listed, &expected, sizeof listed);
     bt_run_set_limit(run, expected.count + threads % 2);
-    assert_int_equal(bt_cover_count_by(cover, method, run, total, NULL),
+    assert_int_equal(bt_cover_count(cover, run, total, NULL),
                      threads % 2 || !expected.count ? BT_OK : BT_LIMIT_REACHED);
     assert_int_equal(value_of(total), expected.count);
     bt_count_free(total);
     bt_run_free(run);
 }
 
-static void check_all_methods(const bt_cover *cover, unsigned turn, tally expected)
+static void check_all_methods(bt_cover *cover, unsigned turn, tally expected)
 {
     for (unsigned engine = 0; engine <= BT_COVER_STRESS_TEST; engine++)
         for (unsigned memo = 0; memo <= BT_COVER_FULL_MEMO; memo++)
-            check_method(cover, (bt_cover_method){.engine = engine, .memo = memo}, 1 + turn++ % 5,
-                         expected);
+            check_method(cover, (bt_cover_method){engine, memo, BT_COVER_SEARCH_ALONE},
+                         1 + turn++ % 5, expected);
+    check_method(cover, (bt_cover_method){.rival = BT_COVER_SWEEP_FIRST}, 1, expected);
+    check_method(cover,
+                 (bt_cover_method){.engine = BT_COVER_STRESS_TEST, .rival = BT_COVER_SWEEP_FIRST},
+                 3, expected);
+    check_method(cover, (bt_cover_method){0}, 1 + turn % 3, expected);
     bt_units *cuts[2];
     for (int i = 0; i < 2; i++)
         OK(bt_cover_units(cover, 1 + 7 * turn % 50, NULL, &cuts[i], NULL));
@@ -208,7 +55,7 @@ static void check_recipe(int primaries, int secondaries, int options, int window
         tally expected;
         assert_true(trial < 300);
         make_instance(&made, how, &random);
-        bool solved = solve_plainly(&made, &expected);
+        bool solved = solve_plainly(&made, &expected, NULL, NULL);
         how.density += !solved ? 3 : !expected.count && how.density > 10 ? -2 : 0;
         if (!solved || (!expected.count && barren++ > 1))
             continue;
@@ -265,10 +112,10 @@ TEST(one_thread_tries_a_known_number_of_options)
         make_instance(&made, PINNED[i].how, &(bt_random){i});
         bt_cover *cover = build(&made);
         for (bt_cover_engine engine = BT_COVER_ANY_ENGINE; engine <= BT_COVER_LISTS; engine++) {
-            uint64_t tries;
-            OK(bt_cover_count_by(cover, (bt_cover_method){.engine = engine, .tries = &tries}, run,
-                                 total, NULL));
-            assert_int_equal(tries, PINNED[i].tries);
+            uint64_t before = bt_run_nodes(run);
+            cover->method = (bt_cover_method){.engine = engine, .rival = BT_COVER_SEARCH_ALONE};
+            OK(bt_cover_count(cover, run, total, NULL));
+            assert_int_equal(bt_run_nodes(run) - before - 1, PINNED[i].tries);
         }
         bt_cover_free(cover);
     }

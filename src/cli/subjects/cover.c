@@ -3,12 +3,14 @@
 
 #include "base/fail.h"
 #include "cli/input.h"
+#include "search/cost.h"
 #include "subject/cover.h"
 #include "view/export/escape.h"
 
 #include <backtrack/cover.h>
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 enum { MOST_WARNINGS = 10 };
 
@@ -18,7 +20,12 @@ static void warn(void *context, const char *message)
         output_remark("%s", message);
 }
 
-static bt_status open_cover(const command_options *options, bt_run *run, void **instance,
+typedef struct cover_instance {
+    bt_cover *given;
+    bt_cover *restricted; /* by --with and --without, or NULL */
+} cover_instance;
+
+static bt_status read_cover(const command_options *options, bt_run *run, bt_cover **cover,
                             bt_error *error)
 {
     if (options->word_count != 3)
@@ -27,21 +34,56 @@ static bt_status open_cover(const command_options *options, bt_run *run, void **
     input source;
     uint64_t warnings = 0;
     BT_TRY(input_open(&source, options->words[2], run, "", error));
-    bt_status status =
-        bt_cover_read(source.file, source.name, warn, &warnings, (bt_cover **)instance, error);
+    bt_status status = bt_cover_read(source.file, source.name, warn, &warnings, cover, error);
     if (warnings > MOST_WARNINGS)
         output_remark("warning: %" PRIu64 " more options are dropped", warnings - MOST_WARNINGS);
     return input_close(&source, status, error);
 }
 
+static bt_status read_numbers(const char *text, bt_choices *numbers, bt_error *error)
+{
+    for (bt_choice number; text && options_next_number(&text, &number);)
+        BT_TRY(bt_choices_add(numbers, number, error));
+    return BT_OK;
+}
+
+static bt_status restrict_cover(cover_instance *self, const command_options *options,
+                                bt_error *error)
+{
+    bt_choices with = {0}, without = {0};
+    bt_status status = read_numbers(options->values[OPTION_WITH], &with, error);
+    if (status == BT_OK)
+        status = read_numbers(options->values[OPTION_WITHOUT], &without, error);
+    if (status == BT_OK)
+        status = bt_cover_restrict(self->given, with.items, with.length, without.items,
+                                   without.length, &self->restricted, error);
+    free(with.items);
+    free(without.items);
+    return status;
+}
+
+static bt_status open_cover(const command_options *options, bt_run *run, void **instance,
+                            bt_error *error)
+{
+    cover_instance *self = *instance = calloc(1, sizeof *self);
+    if (!self)
+        return bt_fail_memory(error);
+    BT_TRY(read_cover(options, run, &self->given, error));
+    return options->given & COVER_OPTIONS ? restrict_cover(self, options, error) : BT_OK;
+}
+
 static void close_cover(void *instance)
 {
-    bt_cover_free(instance);
+    cover_instance *self = instance;
+    bt_cover_free(self->given);
+    bt_cover_free(self->restricted);
+    free(self);
 }
 
 static bt_subject problem(void *instance)
 {
-    return bt_cover_subject(instance);
+    const cover_instance *self = instance;
+    return bt_cover_subject(self->restricted ? self->restricted : self->given);
 }
 
 static void write_numbers(void *instance, output *out, const bt_choice *options, size_t length)
@@ -50,20 +92,42 @@ static void write_numbers(void *instance, output *out, const bt_choice *options,
     output_numbers(out, options, length, 0);
 }
 
-static bt_status spell_out(void *instance, output *out, const bt_choice *options, size_t length,
-                           bt_error *error)
+static void write_use(output *out, const char *name, const char *colour)
+{
+    char *joined = NULL;
+    if (colour && asprintf(&joined, "%s:%s", name, colour) < 0) {
+        output_fail_memory(out);
+        return;
+    }
+    (out->format == OUTPUT_JSON  ? bt_escape_json
+     : out->format == OUTPUT_CSV ? bt_escape_csv
+                                 : bt_escape_plain)(out->file, joined ? joined : name);
+    free(joined);
+}
+
+static void spell(void *instance, output *out, bt_choice choice)
+{
+    const bt_cover *cover = ((const cover_instance *)instance)->given;
+    size_t number = (size_t)choice;
+    bool json = out->format == OUTPUT_JSON;
+    fputs(json ? "[" : "", out->file);
+    for (size_t at = 0; at < bt_cover_option_length(cover, number); at++) {
+        bt_cover_use use = bt_cover_option_use(cover, number, at);
+        fputs(json && !at ? "" : output_separator(out), out->file);
+        write_use(out, bt_cover_item_name(cover, use.item), use.colour);
+    }
+    fputs(json ? "]" : "", out->file);
+    if (out->format == OUTPUT_TEXT && bt_cover_has_costs(cover))
+        output_print(out, " |%s", bt_cost_format(bt_cover_option_cost(cover, number)).text);
+}
+
+static bt_status draw(void *instance, output *out, const bt_choice *options, size_t length,
+                      bt_error *error)
 {
     (void)error;
     for (size_t i = 0; i < length; i++) {
-        size_t number = (size_t)options[i];
-        output_print(out, "%zu:", number);
-        for (size_t at = 0; at < bt_cover_option_length(instance, number); at++) {
-            bt_cover_use use = bt_cover_option_use(instance, number, at);
-            fputc(' ', out->file);
-            bt_escape_plain(out->file, bt_cover_item_name(instance, use.item));
-            fputs(use.colour ? ":" : "", out->file);
-            bt_escape_plain(out->file, use.colour ? use.colour : "");
-        }
+        output_print(out, "%" PRId64 ":", options[i]);
+        spell(instance, out, options[i]);
         output_print(out, "\n");
     }
     if (!length)
@@ -74,10 +138,12 @@ static bt_status spell_out(void *instance, output *out, const bt_choice *options
 const command_subject COVER = {
     .name = "cover",
     .arguments = "FILE",
-    .summary = "exact cover with colours and multiplicities, in Knuth's DLX format",
+    .summary = "exact cover with colours, multiplicities and costs, in Knuth's DLX format",
     .open = open_cover,
     .close = close_cover,
+    .options = COVER_OPTIONS | COST_OPTIONS | WITH(EACH_OPTION),
     .problem = problem,
     .write = write_numbers,
-    .draw = spell_out,
+    .draw = draw,
+    .spell = spell,
 };

@@ -56,22 +56,74 @@ static bool write_cost_count(void *context, double cost, const bt_count *solutio
 
 static bt_status count_by_cost(command_context *self, bt_error *error)
 {
+    return self->opened.methods->count_by_cost(&self->opened, self->run, write_cost_count,
+                                               &self->out, error);
+}
+
+static bool write_option_count(void *context, size_t number, const bt_count *solutions)
+{
+    command_context *self = context;
+    output *out = &self->out;
+    bool json = out->format == OUTPUT_JSON;
+    char *digits = bt_count_to_text(solutions);
+    if (!digits)
+        return output_fail_memory(out);
+    if (json)
+        output_print(out, "{\"option\": %zu, \"count\": \"%s\"", number, digits);
+    else
+        output_print(out, "%zu%s%s", number, output_separator(out), digits);
+    free(digits);
+    if (self->options->given & WITH(SHOW)) {
+        output_print(out, "%s", json ? ", \"items\": " : "");
+        self->subject->spell(self->instance, out, (bt_choice)number);
+    }
+    return output_print(out, "%s\n", json ? "}" : "");
+}
+
+static bt_status count_each_option(command_context *self, bt_error *error)
+{
+    return self->opened.methods->count_each_option(&self->opened, self->run, write_option_count,
+                                                   self, error);
+}
+
+/* Counts in many lines. */
+static bt_status count_table(command_context *self, bt_error *error)
+{
+    option_set given = self->options->given;
+    bool by_cost = given & WITH(BY_COST);
     if (self->options->limit)
+        return bt_fail(
+            error, BT_BAD_INPUT,
+            "--limit would leave every %s's count unfinished, so it does not go with --%s",
+            by_cost ? "cost" : "option", by_cost ? "by-cost" : "each-option");
+    if (by_cost && given & WITH(EACH_OPTION))
         return bt_fail(error, BT_BAD_INPUT,
-                       "--limit would leave every cost's count unfinished, so it does not go with "
-                       "--by-cost");
-    bt_status status = self->opened.methods->count_by_cost(&self->opened, self->run,
-                                                           write_cost_count, &self->out, error);
+                       "--by-cost and --each-option are two tables; choose one");
+    bt_status status = (by_cost ? count_by_cost : count_each_option)(self, error);
     return status == BT_OK ? BT_OK : write_no_count(self, status);
 }
 
 bt_status problem_count(command_context *self, bt_error *error)
 {
-    BT_TRY(unit_count_is_wanted(self->options)    ? count_by_units(self, error)
-           : self->options->given & WITH(BY_COST) ? count_by_cost(self, error)
-                                                  : answer_count(self, count_solutions, error));
+    option_set given = self->options->given;
+    if (given & WITH(SHOW) && !(given & WITH(EACH_OPTION)))
+        return bt_fail(error, BT_BAD_INPUT,
+                       "a count has options to --show only with --each-option");
+    BT_TRY(unit_count_is_wanted(self->options) ? count_by_units(self, error)
+           : given & (WITH(BY_COST) | WITH(EACH_OPTION))
+               ? count_table(self, error)
+               : answer_count(self, count_solutions, error));
     remark_on_reason(self);
     return BT_OK;
+}
+
+static void spell_in_json(command_context *self, const bt_choice *choices, size_t length)
+{
+    fputs("], \"options\": [", self->out.file);
+    for (size_t i = 0; i < length; i++) {
+        fputs(i ? ", " : "", self->out.file);
+        self->subject->spell(self->instance, &self->out, choices[i]);
+    }
 }
 
 /* `more` is any further members of a JSON object. The lock keeps a flush from splitting the line.
@@ -87,6 +139,8 @@ static void write_line(command_context *self, const bt_choice *choices, size_t l
     if (json)
         fputs("{\"solution\": [", file);
     self->subject->write(self->instance, &self->out, choices, length);
+    if (json && self->options->given & WITH(SHOW))
+        spell_in_json(self, choices, length);
     if (json && !self->out.failure)
         fprintf(file, "]%s}", more);
     if (!self->out.failure)
@@ -95,9 +149,34 @@ static void write_line(command_context *self, const bt_choice *choices, size_t l
     funlockfile(file);
 }
 
+/* In JSON, the line of a solution has it all. */
+static bool is_drawn(const command_context *self)
+{
+    return self->options->given & WITH(SHOW) && self->out.format != OUTPUT_JSON;
+}
+
+/* In CSV, each choice has a row, which starts with the number of its solution. */
+static bt_status draw(command_context *self, uint64_t number, const bt_choice *choices,
+                      size_t length, bt_error *error)
+{
+    output *out = &self->out;
+    if (out->format == OUTPUT_TEXT) {
+        output_print(out, "%s", number > 1 ? "\n" : "");
+        return self->subject->draw(self->instance, out, choices, length, error);
+    }
+    for (size_t i = 0; i < length; i++) {
+        output_print(out, "%" PRIu64 ",%" PRId64, number, choices[i]);
+        self->subject->spell(self->instance, out, choices[i]);
+        output_print(out, "\n");
+    }
+    if (!length)
+        output_print(out, "%" PRIu64 ",\n", number);
+    return BT_OK;
+}
+
 typedef struct listing {
     command_context *command;
-    bool any;
+    uint64_t written;
     bt_status status;
     bt_error error;
 } listing;
@@ -106,14 +185,11 @@ static bool write_solution(void *context, const bt_choice *choices, size_t lengt
 {
     listing *self = context;
     command_context *command = self->command;
-    if (command->options->given & WITH(SHOW)) {
-        output_print(&command->out, "%s", self->any ? "\n" : "");
-        self->status =
-            command->subject->draw(command->instance, &command->out, choices, length, &self->error);
-    } else {
+    self->written++;
+    if (is_drawn(command))
+        self->status = draw(command, self->written, choices, length, &self->error);
+    else
         write_line(command, choices, length, "");
-    }
-    self->any = true;
     return self->status == BT_OK && !command->out.failure;
 }
 
@@ -126,7 +202,7 @@ static bool write_solution_and_cost(void *context, const bt_choice *choices, siz
     char more[64];
     snprintf(more, sizeof more, ", \"cost\": %s", bt_cost_format(cost).text);
     write_line(self->command, choices, length, more);
-    self->any = true;
+    self->written++;
     return !self->command->out.failure;
 }
 
@@ -134,7 +210,7 @@ static bt_status end_listing(const listing *done, bt_status status, bt_error *er
 {
     if (done->status != BT_OK)
         return bt_fail(error, done->status, "%s", done->error.message);
-    if (status == BT_OK && !done->any)
+    if (status == BT_OK && !done->written)
         refute(done->command);
     return status == BT_LIMIT_REACHED ? BT_OK : status;
 }
@@ -175,7 +251,7 @@ static void remark_on_cost(const command_context *self, double cost, bool proved
 static bt_status write_best(command_context *self, const bt_solution *best, bool proved,
                             bt_error *error)
 {
-    bool costed = self->opened.problem.cost, drawn = self->options->given & WITH(SHOW);
+    bool costed = self->opened.problem.cost, drawn = is_drawn(self);
     char more[160] = "";
     uint64_t nodes = bt_run_nodes(self->run);
     if (costed)
@@ -185,8 +261,7 @@ static bt_status write_best(command_context *self, const bt_solution *best, bool
     if (nodes)
         sprintf(strchr(more, 0), ", \"nodes\": \"%" PRIu64 "\"", nodes);
     if (drawn) {
-        bt_status status = self->subject->draw(self->instance, &self->out, best->choices,
-                                               best->length, proved ? error : NULL);
+        bt_status status = draw(self, 1, best->choices, best->length, proved ? error : NULL);
         if (status != BT_OK && proved)
             return status;
         drawn = status == BT_OK;

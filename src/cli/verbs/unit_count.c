@@ -24,7 +24,7 @@ static ledger_problem describe(const command_options *options, const bt_units *u
 {
     static const option_id DESCRIBED[] = {OPTION_START,  OPTION_BASE,     OPTION_DIAGONALS,
                                           OPTION_UNIQUE, OPTION_MIN_COST, OPTION_MAX_COST,
-                                          OPTION_UNITS};
+                                          OPTION_WITH,   OPTION_WITHOUT,  OPTION_UNITS};
     char text[400] = "";
     for (int i = 1; i < options->word_count; i++)
         snprintf(strchr(text, 0), sizeof text - strlen(text), " %s", options->words[i]);
@@ -221,6 +221,10 @@ static bt_status check_options(const command_options *options, bt_error *error)
         return bt_fail(error, BT_BAD_INPUT,
                        "a unit has one count, so --by-cost does not go with --ledger, --shard or "
                        "--units; count each cost with --min-cost and --max-cost");
+    if (options->given & WITH(EACH_OPTION))
+        return bt_fail(error, BT_BAD_INPUT,
+                       "a unit has one count, so --each-option does not go with --ledger, --shard "
+                       "or --units; count one option with --with");
     if (options->given & WITH(SHARD) && options->given & WITH(UNIQUE) &&
         !(options->given & WITH(LEDGER)))
         return bt_fail(error, BT_BAD_INPUT,

@@ -7,7 +7,7 @@
 #include "ledger/ledger.h"
 
 /* Their answers are no sums over units. */
-#define WHOLE_TREE_OPTIONS (WITH(LIMIT) | WITH(OPTIMAL) | WITH(BY_COST))
+#define WHOLE_TREE_OPTIONS (WITH(LIMIT) | WITH(OPTIMAL) | WITH(BY_COST) | WITH(EACH_OPTION))
 
 typedef struct unit_count {
     command_context *command;

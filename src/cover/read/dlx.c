@@ -1,8 +1,12 @@
-/* Reads items and options by name, as Knuth's DLX1, DLX2 and DLX3 do, but without their limits on
- * lengths. The first statement lists the items, and each later one is an option. */
+/*
+ * Reads items, options and costs by name, as Knuth's DLX1, DLX2, DLX3 and DLX5
+ * do, but without their limits on lengths. The first statement lists the
+ * items, and each later one is an option.
+ */
 #include "cover/read/dlx.h"
 
 #include "base/array.h"
+#include "search/cost.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -23,7 +27,9 @@ static bool read_bounds(const char *word, char end, uint64_t *least, uint64_t *m
     *most = *least;
     if (*word == ':') {
         word++;
-        given = read_bound(&word, most);
+        bool limited = read_bound(&word, most);
+        *most = limited ? *most : UINT64_MAX;
+        given |= limited;
     }
     return given && *word == end;
 }
@@ -47,10 +53,11 @@ static bt_status read_item(bt_cover_reading *self, char *word, bt_error *error)
     bool bounded =
         bar || (self->input.syntax & BT_LOOSE && cut_bracket_bounds(word, &least, &most));
     if (bar && (!*name || !read_bounds(word, '|', &least, &most)))
-        return bt_fail(error, BT_BAD_INPUT,
-                       "'%s' is no item; write name, 2|name, 1:3|name or :3|name, and put spaces "
-                       "round a | that starts the secondary items",
-                       bt_text_quote(word).text);
+        return bt_fail(
+            error, BT_BAD_INPUT,
+            "'%s' is no item; write name, 2|name, 1:3|name, :3|name or 2:|name, and put spaces "
+            "round a | that starts the secondary items",
+            bt_text_quote(word).text);
     if (strpbrk(name, ":|"))
         return bt_fail(
             error, BT_BAD_INPUT,
@@ -99,9 +106,6 @@ static bt_status read_use(const bt_cover_reading *self, char *word, bt_cover_use
     if (colon)
         *colon = '\0';
     use->colour = colon ? colon + 1 : NULL;
-    if (*word == '|')
-        return bt_fail(error, BT_BAD_INPUT,
-                       "an option cannot have a |; a comment needs a line of its own");
     if (!bt_cover_find_item(self->cover, word, &use->item))
         return bt_fail(error, BT_BAD_INPUT,
                        "there is no item '%s'; correct it, or add it to the items on line %" PRIu64
@@ -114,13 +118,46 @@ static bt_status read_use(const bt_cover_reading *self, char *word, bt_cover_use
     return BT_OK;
 }
 
+/* `digits` follows a bar. As in DLX5, the costs of one option add up. */
+static bt_status read_cost(bt_cover_reading *self, const char *digits, bt_error *error)
+{
+    double cost;
+    digits += strspn(digits, " ");
+    if (!*digits && !(digits = bt_statements_word(&self->input)))
+        digits = "";
+    BT_TRY(bt_cost_parse(digits, &cost, error));
+    if (isnan(cost))
+        return bt_fail(error, BT_BAD_INPUT,
+                       "a | in an option comes before its cost, as in |7 or |2.5, and '%s' is "
+                       "none; a comment needs a line of its own",
+                       bt_text_quote(digits).text);
+    self->cost += cost;
+    self->has_cost = true;
+    return BT_OK;
+}
+
+/* A cost may be joined to the name before it. A colour may hold a bar itself. */
+static bt_status read_option_word(bt_cover_reading *self, char *word, bt_error *error)
+{
+    char *bar = word + strcspn(word, ":|"), *end = bar;
+    bool has_cost = *bar == '|';
+    bt_cover_use use = {0};
+    while (has_cost && end > word && end[-1] == ' ')
+        end--;
+    if (has_cost)
+        *end = '\0';
+    if (*word || !has_cost) {
+        BT_TRY(read_use(self, word, &use, error));
+        BT_TRY(bt_cover_reading_use(self, use, error));
+    }
+    return has_cost ? read_cost(self, bar + 1, error) : BT_OK;
+}
+
 bt_status bt_cover_read_dlx(bt_cover_reading *self, char *word, bt_error *error)
 {
     bool is_option = self->items_line;
-    for (bt_cover_use use = {0}; word; word = bt_statements_word(&self->input)) {
-        BT_TRY(is_option ? read_use(self, word, &use, error) : read_word(self, word, error));
-        BT_TRY(is_option ? bt_cover_reading_use(self, use, error) : BT_OK);
-    }
+    for (; word; word = bt_statements_word(&self->input))
+        BT_TRY((is_option ? read_option_word : read_word)(self, word, error));
     if (is_option)
         return bt_cover_reading_end_option(self, error);
     self->items_line = self->input.text->number;

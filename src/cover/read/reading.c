@@ -18,7 +18,11 @@ bt_status bt_cover_reading_end_option(bt_cover_reading *self, bt_error *error)
 {
     assert(self->items_line && "the items come first");
     BT_TRY(bt_cover_add_option(self->cover, self->uses, self->use_count, error));
+    if (self->has_cost)
+        BT_TRY(bt_cover_set_cost(self->cover, self->cover->option_count, self->cost, error));
     self->use_count = 0;
+    self->cost = 0;
+    self->has_cost = false;
     if (bt_cover_is_usable(self->cover, self->cover->option_count - 1))
         return BT_OK;
     BT_TRY(BT_RESERVE(self->dropped, self->dropped_capacity, self->dropped_count + 1, error));

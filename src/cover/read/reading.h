@@ -13,6 +13,8 @@ typedef struct bt_cover_reading {
     bool in_secondary, has_commas; /* of the items */
     bt_cover_use *uses;            /* of the option that is being read */
     size_t use_count, uses_capacity;
+    double cost; /* likewise */
+    bool has_cost;
     struct bt_dropped_option {
         uint64_t line;
         size_t number;

@@ -18,8 +18,6 @@ enum {
     VISITS_PER_NODE = 30, /* to squares, where a line is one word */
 };
 
-/* How much more a failure weighs than the one before. */
-static const float BUMP_GROWTH = 1.0005F;
 /* The range of `bound_interval`, and its change after a bound that succeeds or fails. */
 static const double LEAST_BOUND_INTERVAL = 0.25, MOST_BOUND_INTERVAL = 24, AFTER_SUCCESS = 0.025,
                     AFTER_FAILURE = 1.3;
@@ -36,7 +34,8 @@ static uint64_t logarithm(float value)
  * squares, squared, over its weight; and the line's number is in the lowest bits. */
 static void set_weight_score(bt_csp_search *self, size_t line)
 {
-    self->weight_scores[line] = (UINT32_MAX - logarithm(self->weights[line])) << LINE_BITS | line;
+    self->weight_scores[line] =
+        (UINT32_MAX - logarithm(self->weights.of[line])) << LINE_BITS | line;
 }
 
 size_t bt_csp_search_bytes(const bt_residual *residual)
@@ -54,23 +53,24 @@ bt_status bt_csp_search_open(bt_csp_search *search, const bt_residual *residual,
     size_t size = residual->size + 1;
     *search =
         (bt_csp_search){.host = host,
-                        .bump = initial_weights ? initial_weights->bump : 1,
+                        .weights = {.count = 2 * residual->size,
+                                    .bump = initial_weights ? initial_weights->weights.bump : 1},
                         .bound = {.residual = residual, .poll = host.poll, .context = host.context},
                         .bound_interval = initial_weights ? initial_weights->bound_interval : 4};
     search->stack.levels = calloc(size, sizeof *search->stack.levels);
     search->stack.choices.items = malloc((residual->square_count + size) * sizeof(bt_choice));
     search->columns = calloc(size, sizeof *search->columns);
-    search->weights = calloc(2 * size, sizeof *search->weights);
+    search->weights.of = calloc(2 * size, sizeof *search->weights.of);
     search->weight_scores = calloc(2 * size, sizeof *search->weight_scores);
     search->size_scores = calloc(size, sizeof *search->size_scores);
     search->forced = calloc(2 * size, sizeof *search->forced);
     search->path = calloc(size, sizeof *search->path);
     if (!search->stack.levels || !search->stack.choices.items || !search->columns ||
-        !search->weights || !search->weight_scores || !search->size_scores || !search->forced ||
+        !search->weights.of || !search->weight_scores || !search->size_scores || !search->forced ||
         !search->path)
         return bt_fail_memory(error);
     for (size_t line = 0; line < 2 * residual->size; line++) {
-        search->weights[line] = initial_weights ? initial_weights->weights[line] : 1;
+        search->weights.of[line] = initial_weights ? initial_weights->weights.of[line] : 1;
         set_weight_score(search, line);
     }
     for (size_t count = 1; count < size; count++)
@@ -86,7 +86,7 @@ void bt_csp_search_close(bt_csp_search *search)
     free(search->stack.levels);
     free(search->stack.choices.items);
     free(search->columns);
-    free(search->weights);
+    free(search->weights.of);
     free(search->weight_scores);
     free(search->size_scores);
     free(search->forced);
@@ -143,15 +143,10 @@ BT_INLINE bool backtrack(bt_csp_search *self, size_t words)
 
 static void bump_weight(bt_csp_search *self, size_t line)
 {
-    self->weights[line] += self->bump *= BUMP_GROWTH;
+    bool rescaled = bt_failure_weights_bump(&self->weights, line);
     set_weight_score(self, line);
-    if (self->bump < 1e20F)
-        return;
-    self->bump *= 1e-20F;
-    for (line = 0; line < 2 * self->domains.residual->size; line++) {
-        self->weights[line] = self->weights[line] * 1e-20F + self->bump;
+    for (line = 0; rescaled && line < self->weights.count; line++)
         set_weight_score(self, line);
-    }
 }
 
 /* Returns the least score, which is that of a line without a square if there is one. Lists the

@@ -10,6 +10,7 @@
 #include "base/random.h"
 #include "queens/csp/domains.h"
 #include "queens/csp/dual_bound.h"
+#include "search/failure_weights.h"
 #include "search/stack.h"
 
 /* Anything but BT_OK from a callback ends the task. */
@@ -30,8 +31,8 @@ typedef struct bt_csp_search {
     uint64_t nodes; /* in all its tasks; the bound's work counts as so many */
     bt_random random;
 
-    /* By line: its failures, of which the later weigh more, and their term of its score. */
-    float *weights, bump;
+    /* By line: its failures, and their term of its score. */
+    bt_failure_weights weights;
     uint64_t *weight_scores;
     uint64_t *size_scores; /* the other term, by the number of free squares */
     uint32_t *forced;

@@ -1,0 +1,368 @@
+/* Sets up a search and its portfolio for each question, and takes the answer from whichever wins.
+ */
+#include "cover/part_query.h"
+
+#include "base/array.h"
+#include "cover/costs.h"
+#include "cover/sweep/paths.h"
+#include "estimate/live_estimate.h"
+
+#include <stdlib.h>
+
+/* A list within a window first waits this long for a diagram, or for this many solutions. */
+enum { WORK_BEFORE_LISTING = 200000000, SOLUTIONS_BEFORE_LISTING = 1000 };
+
+bt_status bt_part_query_open(bt_part_query *self, const bt_cover *cover,
+                             bt_progress_tracker *progress, size_t memory, bt_error *error)
+{
+    size_t fixed = bt_cover_index_bytes(cover);
+    *self = (bt_part_query){.cover = cover,
+                            .method = cover->method,
+                            .progress = progress,
+                            .window = BT_ANY_COST,
+                            .memory = {memory - bt_min(fixed, memory)},
+                            .diagram.memory = &self->memory};
+    return bt_cover_index_open(&self->index, cover, error);
+}
+
+void bt_part_query_close(bt_part_query *self)
+{
+    bt_diagram_close(&self->diagram);
+    bt_cover_index_close(&self->index);
+}
+
+void bt_part_query_set_window(bt_part_query *self, bt_cost_window window)
+{
+    bt_cost_window range =
+        bt_cost_window_is_open(window) ? window : bt_cover_cost_range(self->cover);
+    self->window =
+        (bt_cost_window){.floor = window.floor > range.floor ? window.floor : -INFINITY,
+                         .ceiling = window.ceiling < range.ceiling ? window.ceiling : INFINITY};
+}
+
+bt_cover_search bt_part_query_search(bt_part_query *self)
+{
+    return (bt_cover_search){.index = &self->index,
+                             .method = self->method,
+                             .progress = self->progress,
+                             .memory = &self->memory};
+}
+
+/* The memo gets half of the memory. */
+static bt_status search_any_cost(bt_part_query *self, bt_cover_search *search, bt_count *total,
+                                 bt_error *error)
+{
+    bt_progress_tracker *progress = self->progress;
+    bt_live_estimate live_estimate;
+    bt_live_estimate_open(&live_estimate, bt_cover_problem(self->cover));
+    if (!search->sink.limit && !search->frontier && !progress->done) {
+        progress->find_share = bt_live_estimate_share;
+        progress->context = &live_estimate;
+    }
+    self->memory.left -= search->memo_memory = self->memory.left / 2;
+    bt_status status = bt_cover_search_run(search, total, error);
+    self->memory.left += search->memo_memory;
+    self->remembers |= search->memo_hits > 0;
+    progress->find_share = NULL;
+    progress->context = NULL;
+    bt_live_estimate_close(&live_estimate);
+    return status;
+}
+
+bt_status bt_part_query_run(bt_part_query *self, bt_cover_search *search, bt_count *total,
+                            bt_error *error)
+{
+    return bt_cost_window_is_open(self->window)
+               ? search_any_cost(self, search, total, error)
+               : bt_cover_branch_and_bound(search, self->window, NULL, total, error);
+}
+
+/* --- Races --- */
+
+/* A search, and the methods that take turns with it. */
+typedef struct race {
+    bt_cover_search search;
+    bt_cover_portfolio portfolio;
+    bt_cost_window window;         /* of the search */
+    bt_cover_best *best;           /* optional: the search seeks the cheapest */
+    bt_count *total;               /* optional */
+    void (*forget)(void *context); /* optional: undoes the visits of a search that has failed */
+} race;
+
+static void open_race(bt_part_query *self, race *made, bt_cost_window window, bool builds_diagram)
+{
+    *made = (race){.search = bt_part_query_search(self), .window = window};
+    bt_cover_portfolio *portfolio = made->search.portfolio = &made->portfolio;
+    bt_cover_portfolio_init(portfolio, &self->index, &self->progress->settings, &self->memory);
+    portfolio->sweeps =
+        self->method.rival == BT_COVER_TAKE_TURNS || self->method.rival == BT_COVER_SWEEP_FIRST;
+    portfolio->sweep.costs.window = window;
+    portfolio->sweep.diagram = builds_diagram ? &self->diagram : NULL;
+    portfolio->sweep.always_shards = self->method.engine == BT_COVER_STRESS_TEST;
+}
+
+static bt_status run_search(bt_part_query *self, race *own, bt_error *error)
+{
+    if (own->best || !bt_cost_window_is_open(own->window))
+        return bt_cover_branch_and_bound(&own->search, own->window, own->best, own->total, error);
+    return search_any_cost(self, &own->search, own->total, error);
+}
+
+/* The search and the sweep draw on one budget. If it runs out under the search, each tries with all
+ * of it. */
+static bt_status run_race(bt_part_query *self, race *own, bt_error *error)
+{
+    bt_cover_portfolio *portfolio = &own->portfolio;
+    bt_status status = BT_OUT_OF_MEMORY;
+    if (self->method.rival != BT_COVER_SWEEP_FIRST)
+        status = run_search(self, own, error);
+    if (status == BT_OUT_OF_MEMORY && portfolio->sweeps && !portfolio->failed &&
+        !portfolio->winner) {
+        status = bt_cover_portfolio_sweep(portfolio, self->progress, error);
+        if (status == BT_OK && !portfolio->winner) {
+            if (own->forget)
+                own->forget(own->search.sink.context);
+            status = run_search(self, own, error);
+        }
+    }
+    return portfolio->winner && status != BT_LIMIT_REACHED ? BT_OK : status;
+}
+
+static bool sweep_won(const race *own)
+{
+    return own->portfolio.winner == BT_SWEEP_WINS;
+}
+
+static bt_status close_race(bt_part_query *self, race *own, bt_status status)
+{
+    bt_cover_portfolio *portfolio = &own->portfolio;
+    bt_settings_add_nodes(&self->progress->settings,
+                          portfolio->sweep.states + portfolio->restarted.decisions.nodes);
+    self->remembers |= sweep_won(own);
+    self->has_diagram = sweep_won(own) && portfolio->sweep.diagram;
+    if (!self->has_diagram)
+        bt_diagram_close(&self->diagram);
+    bt_cover_portfolio_close(portfolio);
+    return status;
+}
+
+bool bt_part_query_drops_diagram(bt_part_query *self, bt_status status)
+{
+    if (status != BT_OUT_OF_MEMORY || !self->has_diagram)
+        return false;
+    bt_diagram_close(&self->diagram);
+    self->has_diagram = false;
+    return true;
+}
+
+/* --- Counting --- */
+
+static bt_status count_by_race(bt_part_query *self, uint64_t limit, bool builds_diagram,
+                               bt_count *total, bt_error *error)
+{
+    race own;
+    open_race(self, &own, self->window, builds_diagram);
+    own.total = total;
+    own.search.sink.limit = limit;
+    bt_status status = run_race(self, &own, error);
+    if (status == BT_OK && sweep_won(&own) && !builds_diagram) {
+        bt_count_set(total, 0);
+        status = bt_sweep_total(&own.portfolio.sweep, total, error);
+    }
+    return close_race(self, &own, status);
+}
+
+static bt_status count(bt_part_query *self, uint64_t limit, bt_count *total, bt_error *error)
+{
+    if (self->has_diagram) {
+        bt_status status = bt_diagram_count_paths(&self->diagram, self->progress, total, error);
+        if (!bt_part_query_drops_diagram(self, status))
+            return status;
+    }
+    return count_by_race(self, limit, false, total, error);
+}
+
+bt_status bt_part_query_count(bt_part_query *self, uint64_t limit, bt_count *total, bt_error *error)
+{
+    BT_TRY(count(self, limit, total, error));
+    if (!limit || bt_count_clipped(total) < limit)
+        return BT_OK;
+    bt_count_set(total, limit);
+    return BT_LIMIT_REACHED;
+}
+
+bt_status bt_part_query_count_paths(bt_part_query *self, bt_count *total, bt_error *error)
+{
+    if (!self->has_diagram)
+        BT_TRY(count_by_race(self, 0, true, total, error));
+    return self->has_diagram ? count(self, 0, total, error) : BT_OK;
+}
+
+typedef struct cost_tally {
+    const bt_cover *cover;
+    bt_histogram *histogram;
+    bt_status status;
+} cost_tally;
+
+static bool tally_cost(void *context, const bt_choice *options, size_t count)
+{
+    cost_tally *self = context;
+    self->status =
+        bt_histogram_add_one(self->histogram, bt_cover_cost(self->cover, options, count), NULL);
+    return self->status == BT_OK;
+}
+
+static void forget_costs(void *context)
+{
+    bt_histogram_close(((cost_tally *)context)->histogram);
+}
+
+bt_status bt_part_query_count_by_cost(bt_part_query *self, bt_histogram *histogram, bt_error *error)
+{
+    cost_tally tally = {.cover = self->cover, .histogram = histogram};
+    race own;
+    open_race(self, &own, self->window, false);
+    own.portfolio.sweep.costs.by_cost = true;
+    own.search.sink = (bt_solution_sink){.visit = tally_cost, .context = &tally};
+    own.forget = forget_costs;
+    bt_status status = run_race(self, &own, error);
+    if (status == BT_OK && sweep_won(&own)) {
+        bt_histogram_close(histogram);
+        status = bt_sweep_by_cost(&own.portfolio.sweep, histogram, error);
+    } else if (tally.status != BT_OK) {
+        status = bt_fail_memory(error);
+    }
+    BT_TRY(close_race(self, &own, status));
+    return bt_histogram_sort(histogram, error);
+}
+
+/* --- One solution --- */
+
+typedef struct keeper {
+    const bt_cover *cover;
+    bt_cover_best *best;
+    bt_status status;
+} keeper;
+
+static bool keep(void *context, const bt_choice *options, size_t count)
+{
+    keeper *self = context;
+    bt_choices *kept = &self->best->options;
+    if ((self->status = BT_RESERVE(kept->items, kept->capacity, count + 1, NULL)) != BT_OK)
+        return false;
+    for (kept->length = 0; kept->length < count; kept->length++)
+        kept->items[kept->length] = options[kept->length];
+    self->best->found = true;
+    self->best->cost = bt_cover_cost(self->cover, options, count);
+    return true;
+}
+
+typedef struct diagram_listing {
+    bt_progress_tracker *progress;
+    bt_solution_sink sink;
+    bt_choices sorted;
+} diagram_listing;
+
+static bt_status list_path(void *context, const bt_choices *options, bt_error *error)
+{
+    diagram_listing *self = context;
+    self->sorted.length = 0;
+    for (size_t i = 0; i < options->length; i++)
+        BT_TRY(bt_choices_add(&self->sorted, options->items[i], error));
+    bt_choices_sort(&self->sorted);
+    BT_TRY(bt_solution_sink_list(&self->sink, self->sorted.items, self->sorted.length, error));
+    return self->sink.found % 64 ? BT_OK : bt_progress_poll(self->progress, error);
+}
+
+/* With costs, only the cheapest paths are left. */
+static bt_status list_paths(bt_part_query *self, const double *costs, bt_solution_sink sink,
+                            bt_error *error)
+{
+    diagram_listing listing = {.progress = self->progress, .sink = sink};
+    BT_TRY(bt_diagram_prune(&self->diagram, costs, self->progress, error));
+    bt_status status = bt_diagram_list(&self->diagram, list_path, &listing, error);
+    free(listing.sorted.items);
+    return status;
+}
+
+static bt_status end_keeping(const keeper *kept, bt_status status, bt_error *error)
+{
+    return kept->status != BT_OK        ? bt_fail_memory(error)
+           : status == BT_LIMIT_REACHED ? BT_OK
+                                        : status;
+}
+
+static bt_status take_cheapest_path(bt_part_query *self, bt_cover_best *best, bt_error *error)
+{
+    keeper kept = {.cover = self->cover, .best = best};
+    return end_keeping(&kept,
+                       list_paths(self, self->cover->costs,
+                                  (bt_solution_sink){.limit = 1, .visit = keep, .context = &kept},
+                                  error),
+                       error);
+}
+
+/* The sweep has returned its layers by then, which is more memory than pruning needs. */
+bt_status bt_part_query_find(bt_part_query *self, bt_cover_best *found, bt_error *error)
+{
+    keeper kept = {.cover = self->cover, .best = found};
+    race own;
+    open_race(self, &own, BT_ANY_COST, true);
+    own.search.sink = (bt_solution_sink){.limit = 1, .visit = keep, .context = &kept};
+    own.portfolio.restarts = self->method.rival != BT_COVER_SEARCH_ALONE;
+    if (self->method.rival == BT_COVER_RESTARTS_FIRST)
+        own.portfolio.work = UINT64_C(1) << 60;
+    bt_status status = end_keeping(&kept, run_race(self, &own, error), error);
+    if (status == BT_OK && !found->found && own.portfolio.restarted.solved) {
+        status = bt_decisions_solution(&own.portfolio.restarted.decisions, &found->options, error);
+        found->cost = bt_cover_cost(self->cover, found->options.items, found->options.length);
+        found->found = status == BT_OK;
+    }
+    BT_TRY(close_race(self, &own, status));
+    status = self->has_diagram && !found->found ? take_cheapest_path(self, found, error) : BT_OK;
+    bt_diagram_close(&self->diagram);
+    self->has_diagram = false;
+    return status;
+}
+
+/* Under a ceiling alone, the cheapest path of all will do, so the sweep needs no costs. */
+bt_status bt_part_query_optimise(bt_part_query *self, bt_cover_best *best, bt_error *error)
+{
+    race own;
+    open_race(self, &own, self->window, true);
+    own.best = best;
+    if (self->window.floor == -INFINITY)
+        own.portfolio.sweep.costs.window = BT_ANY_COST;
+    best->found &= bt_cost_window_has(self->window, best->cost);
+    BT_TRY(close_race(self, &own, run_race(self, &own, error)));
+    BT_TRY(self->has_diagram ? take_cheapest_path(self, best, error) : BT_OK);
+    best->found &= bt_cost_window_has(self->window, best->cost);
+    if (best->found)
+        self->window.ceiling = best->cost;
+    return BT_OK;
+}
+
+/* --- Listing --- */
+
+/* Solutions that have been listed cannot be taken back, so the race is one of counting. */
+static bt_status await_diagram(bt_part_query *self, uint64_t limit, bt_error *error)
+{
+    race own;
+    open_race(self, &own, self->window, true);
+    own.search.sink.limit =
+        limit ? bt_min(limit, SOLUTIONS_BEFORE_LISTING) : SOLUTIONS_BEFORE_LISTING;
+    own.portfolio.most_work = WORK_BEFORE_LISTING;
+    bt_status status = close_race(self, &own, run_race(self, &own, error));
+    return status == BT_LIMIT_REACHED ? BT_OK : status;
+}
+
+bt_status bt_part_query_list(bt_part_query *self, bt_solution_sink sink, bt_error *error)
+{
+    if (!self->has_diagram && !bt_cost_window_is_open(self->window))
+        BT_TRY(await_diagram(self, sink.limit, error));
+    if (self->has_diagram)
+        return list_paths(self, NULL, sink, error);
+    bt_cover_search search = bt_part_query_search(self);
+    search.sink = sink;
+    return bt_part_query_run(self, &search, NULL, error);
+}
