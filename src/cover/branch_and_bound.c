@@ -78,6 +78,18 @@ static bt_status poll(bounding_worker *self, bt_error *error)
 
 /* --- Solutions --- */
 
+bt_status bt_cover_best_set(bt_cover_best *best, const bt_choice *options, size_t count,
+                            double cost, bt_error *error)
+{
+    bt_choices *kept = &best->options;
+    BT_TRY(BT_RESERVE(kept->items, kept->capacity, count + 1, error));
+    for (kept->length = 0; kept->length < count; kept->length++)
+        kept->items[kept->length] = options[kept->length];
+    best->found = true;
+    best->cost = cost;
+    return BT_OK;
+}
+
 /* The highest cost that would still be an improvement. */
 static double just_under(double cost, double step)
 {
@@ -97,16 +109,13 @@ static void report_best(const shared_bounding *self)
 }
 
 /* Needs the lock. BT_LIMIT_REACHED if nothing can be cheaper. */
-static bt_status improve(bounding_worker *self, double cost)
+static bt_status improve(bounding_worker *self, double cost, bt_error *error)
 {
     shared_bounding *shared = self->shared;
-    bt_choices worse = shared->best->options;
     if (cost > shared->ceiling)
         return BT_OK;
-    shared->best->options = self->solution;
-    self->solution = worse;
-    shared->best->found = true;
-    shared->best->cost = cost;
+    BT_TRY(
+        bt_cover_best_set(shared->best, self->solution.items, self->solution.length, cost, error));
     shared->ceiling = just_under(cost, shared->step);
     report_best(shared);
     return shared->ceiling < bt_cost_max(shared->floor, shared->bound) ? BT_LIMIT_REACHED : BT_OK;
@@ -124,7 +133,7 @@ static bt_status accept(bounding_worker *self, bt_error *error)
         return BT_OK;
     BT_TRY(needs_options ? bt_decisions_solution(&self->decisions, &self->solution, error) : BT_OK);
     bt_solution_sink *sink = bt_sharing_lock(&self->sharing);
-    bt_status status = shared->best  ? improve(self, cost)
+    bt_status status = shared->best  ? improve(self, cost, error)
                        : sink->visit ? bt_solution_sink_list(sink, self->solution.items,
                                                              self->solution.length, error)
                                      : bt_solution_sink_add(sink, 1, error);

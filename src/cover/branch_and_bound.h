@@ -18,6 +18,9 @@ typedef struct bt_cover_best {
     bool others_proved;
 } bt_cover_best;
 
+bt_status bt_cover_best_set(bt_cover_best *best, const bt_choice *options, size_t count,
+                            double cost, bt_error *error);
+
 /* Without `best`, it counts the solutions and passes them to the search's sink. With it, it looks
  * only for cheaper ones, and leaves the last there. The lists engine has no bound, and is for
  * checking the others. */

@@ -31,10 +31,9 @@ static bool tally_options(void *tallies, const bt_choice *options, size_t count)
 static bt_status count_by_listing(bt_part_query *query, bt_count *const *counts, bt_error *error)
 {
     uint64_t *tallies = calloc(query->index.options, sizeof *tallies);
-    bt_cover_search search = bt_part_query_search(query);
-    search.sink = (bt_solution_sink){.visit = tally_options, .context = tallies};
-    bt_status status =
-        tallies ? bt_part_query_run(query, &search, NULL, error) : bt_fail_memory(error);
+    bt_solution_sink sink = {.visit = tally_options, .context = tallies};
+    bt_status status = tallies ? bt_part_query_search(query, sink, NULL, NULL, NULL, error)
+                               : bt_fail_memory(error);
     for (size_t option = 0; option < query->index.options && status == BT_OK; option++)
         bt_count_set(counts[option], tallies[option]);
     free(tallies);

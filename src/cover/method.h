@@ -21,8 +21,8 @@ typedef enum bt_cover_memo {
 typedef enum bt_cover_rival {
     BT_COVER_TAKE_TURNS,
     BT_COVER_SEARCH_ALONE,
-    BT_COVER_SWEEP_FIRST, /* and a search only if that does not fit */
-    BT_COVER_RESTARTS_FIRST,
+    BT_COVER_SWEEP_FIRST,    /* and a search only if that does not fit */
+    BT_COVER_RESTARTS_FIRST, /* and where costs matter, the fast search and no bounds */
 } bt_cover_rival;
 
 typedef struct bt_cover_method {

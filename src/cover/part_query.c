@@ -5,7 +5,6 @@
 #include "base/array.h"
 #include "cover/costs.h"
 #include "cover/sweep/paths.h"
-#include "estimate/live_estimate.h"
 
 #include <stdlib.h>
 
@@ -40,110 +39,40 @@ void bt_part_query_set_window(bt_part_query *self, bt_cost_window window)
                          .ceiling = window.ceiling < range.ceiling ? window.ceiling : INFINITY};
 }
 
-bt_cover_search bt_part_query_search(bt_part_query *self)
+static void open_race(bt_part_query *self, bt_cover_race *race, bt_cost_window window,
+                      bool builds_diagram)
 {
-    return (bt_cover_search){.index = &self->index,
-                             .method = self->method,
-                             .progress = self->progress,
-                             .memory = &self->memory};
+    bt_cover_search search = {.index = &self->index,
+                              .method = self->method,
+                              .progress = self->progress,
+                              .memory = &self->memory};
+    bt_cover_race_open(race, search, window, builds_diagram ? &self->diagram : NULL);
 }
 
-/* The memo gets half of the memory. */
-static bt_status search_any_cost(bt_part_query *self, bt_cover_search *search, bt_count *total,
-                                 bt_error *error)
+static bt_status close_race(bt_part_query *self, bt_cover_race *race, bt_status status)
 {
-    bt_progress_tracker *progress = self->progress;
-    bt_live_estimate live_estimate;
-    bt_live_estimate_open(&live_estimate, bt_cover_problem(self->cover));
-    if (!search->sink.limit && !search->frontier && !progress->done) {
-        progress->find_share = bt_live_estimate_share;
-        progress->context = &live_estimate;
-    }
-    self->memory.left -= search->memo_memory = self->memory.left / 2;
-    bt_status status = bt_cover_search_run(search, total, error);
-    self->memory.left += search->memo_memory;
-    self->remembers |= search->memo_hits > 0;
-    progress->find_share = NULL;
-    progress->context = NULL;
-    bt_live_estimate_close(&live_estimate);
-    return status;
-}
-
-bt_status bt_part_query_run(bt_part_query *self, bt_cover_search *search, bt_count *total,
-                            bt_error *error)
-{
-    return bt_cost_window_is_open(self->window)
-               ? search_any_cost(self, search, total, error)
-               : bt_cover_branch_and_bound(search, self->window, NULL, total, error);
-}
-
-/* --- Races --- */
-
-/* A search, and the methods that take turns with it. */
-typedef struct race {
-    bt_cover_search search;
-    bt_cover_portfolio portfolio;
-    bt_cost_window window;         /* of the search */
-    bt_cover_best *best;           /* optional: the search seeks the cheapest */
-    bt_count *total;               /* optional */
-    void (*forget)(void *context); /* optional: undoes the visits of a search that has failed */
-} race;
-
-static void open_race(bt_part_query *self, race *made, bt_cost_window window, bool builds_diagram)
-{
-    *made = (race){.search = bt_part_query_search(self), .window = window};
-    bt_cover_portfolio *portfolio = made->search.portfolio = &made->portfolio;
-    bt_cover_portfolio_init(portfolio, &self->index, &self->progress->settings, &self->memory);
-    portfolio->sweeps =
-        self->method.rival == BT_COVER_TAKE_TURNS || self->method.rival == BT_COVER_SWEEP_FIRST;
-    portfolio->sweep.costs.window = window;
-    portfolio->sweep.diagram = builds_diagram ? &self->diagram : NULL;
-    portfolio->sweep.always_shards = self->method.engine == BT_COVER_STRESS_TEST;
-}
-
-static bt_status run_search(bt_part_query *self, race *own, bt_error *error)
-{
-    if (own->best || !bt_cost_window_is_open(own->window))
-        return bt_cover_branch_and_bound(&own->search, own->window, own->best, own->total, error);
-    return search_any_cost(self, &own->search, own->total, error);
-}
-
-/* The search and the sweep draw on one budget. If it runs out under the search, each tries with all
- * of it. */
-static bt_status run_race(bt_part_query *self, race *own, bt_error *error)
-{
-    bt_cover_portfolio *portfolio = &own->portfolio;
-    bt_status status = BT_OUT_OF_MEMORY;
-    if (self->method.rival != BT_COVER_SWEEP_FIRST)
-        status = run_search(self, own, error);
-    if (status == BT_OUT_OF_MEMORY && portfolio->sweeps && !portfolio->failed &&
-        !portfolio->winner) {
-        status = bt_cover_portfolio_sweep(portfolio, self->progress, error);
-        if (status == BT_OK && !portfolio->winner) {
-            if (own->forget)
-                own->forget(own->search.sink.context);
-            status = run_search(self, own, error);
-        }
-    }
-    return portfolio->winner && status != BT_LIMIT_REACHED ? BT_OK : status;
-}
-
-static bool sweep_won(const race *own)
-{
-    return own->portfolio.winner == BT_SWEEP_WINS;
-}
-
-static bt_status close_race(bt_part_query *self, race *own, bt_status status)
-{
-    bt_cover_portfolio *portfolio = &own->portfolio;
-    bt_settings_add_nodes(&self->progress->settings,
-                          portfolio->sweep.states + portfolio->restarted.decisions.nodes);
-    self->remembers |= sweep_won(own);
-    self->has_diagram = sweep_won(own) && portfolio->sweep.diagram;
+    bool swept = bt_cover_race_is_swept(race);
+    self->remembers |= swept || race->search.remembers;
+    self->enumerates = race->enumerates;
+    self->has_diagram = swept && race->portfolio.sweep.diagram;
     if (!self->has_diagram)
         bt_diagram_close(&self->diagram);
-    bt_cover_portfolio_close(portfolio);
+    bt_cover_race_close(race);
     return status;
+}
+
+bt_status bt_part_query_search(bt_part_query *self, bt_solution_sink sink,
+                               const bt_frontier *frontier, const bt_dispatch *dispatch,
+                               bt_count *total, bt_error *error)
+{
+    bt_cover_race race;
+    open_race(self, &race, self->window, false);
+    race.search.sink = sink;
+    race.search.frontier = frontier;
+    race.search.dispatch = dispatch;
+    race.total = total;
+    race.enumerates = self->enumerates;
+    return close_race(self, &race, bt_cover_race_run_alone(&race, error));
 }
 
 bool bt_part_query_drops_diagram(bt_part_query *self, bt_status status)
@@ -160,16 +89,16 @@ bool bt_part_query_drops_diagram(bt_part_query *self, bt_status status)
 static bt_status count_by_race(bt_part_query *self, uint64_t limit, bool builds_diagram,
                                bt_count *total, bt_error *error)
 {
-    race own;
-    open_race(self, &own, self->window, builds_diagram);
-    own.total = total;
-    own.search.sink.limit = limit;
-    bt_status status = run_race(self, &own, error);
-    if (status == BT_OK && sweep_won(&own) && !builds_diagram) {
+    bt_cover_race race;
+    open_race(self, &race, self->window, builds_diagram);
+    race.total = total;
+    race.search.sink.limit = limit;
+    bt_status status = bt_cover_race_run(&race, error);
+    if (status == BT_OK && bt_cover_race_is_swept(&race) && !builds_diagram) {
         bt_count_set(total, 0);
-        status = bt_sweep_total(&own.portfolio.sweep, total, error);
+        status = bt_sweep_total(&race.portfolio.sweep, total, error);
     }
-    return close_race(self, &own, status);
+    return close_race(self, &race, status);
 }
 
 static bt_status count(bt_part_query *self, uint64_t limit, bt_count *total, bt_error *error)
@@ -220,19 +149,19 @@ static void forget_costs(void *context)
 bt_status bt_part_query_count_by_cost(bt_part_query *self, bt_histogram *histogram, bt_error *error)
 {
     cost_tally tally = {.cover = self->cover, .histogram = histogram};
-    race own;
-    open_race(self, &own, self->window, false);
-    own.portfolio.sweep.costs.by_cost = true;
-    own.search.sink = (bt_solution_sink){.visit = tally_cost, .context = &tally};
-    own.forget = forget_costs;
-    bt_status status = run_race(self, &own, error);
-    if (status == BT_OK && sweep_won(&own)) {
+    bt_cover_race race;
+    open_race(self, &race, self->window, false);
+    race.portfolio.sweep.costs.by_cost = true;
+    race.search.sink = (bt_solution_sink){.visit = tally_cost, .context = &tally};
+    race.forget = forget_costs;
+    bt_status status = bt_cover_race_run(&race, error);
+    if (status == BT_OK && bt_cover_race_is_swept(&race)) {
         bt_histogram_close(histogram);
-        status = bt_sweep_by_cost(&own.portfolio.sweep, histogram, error);
+        status = bt_sweep_by_cost(&race.portfolio.sweep, histogram, error);
     } else if (tally.status != BT_OK) {
         status = bt_fail_memory(error);
     }
-    BT_TRY(close_race(self, &own, status));
+    BT_TRY(close_race(self, &race, status));
     return bt_histogram_sort(histogram, error);
 }
 
@@ -247,14 +176,9 @@ typedef struct keeper {
 static bool keep(void *context, const bt_choice *options, size_t count)
 {
     keeper *self = context;
-    bt_choices *kept = &self->best->options;
-    if ((self->status = BT_RESERVE(kept->items, kept->capacity, count + 1, NULL)) != BT_OK)
-        return false;
-    for (kept->length = 0; kept->length < count; kept->length++)
-        kept->items[kept->length] = options[kept->length];
-    self->best->found = true;
-    self->best->cost = bt_cover_cost(self->cover, options, count);
-    return true;
+    self->status = bt_cover_best_set(self->best, options, count,
+                                     bt_cover_cost(self->cover, options, count), NULL);
+    return self->status == BT_OK;
 }
 
 typedef struct diagram_listing {
@@ -306,19 +230,19 @@ static bt_status take_cheapest_path(bt_part_query *self, bt_cover_best *best, bt
 bt_status bt_part_query_find(bt_part_query *self, bt_cover_best *found, bt_error *error)
 {
     keeper kept = {.cover = self->cover, .best = found};
-    race own;
-    open_race(self, &own, BT_ANY_COST, true);
-    own.search.sink = (bt_solution_sink){.limit = 1, .visit = keep, .context = &kept};
-    own.portfolio.restarts = self->method.rival != BT_COVER_SEARCH_ALONE;
+    bt_cover_race race;
+    open_race(self, &race, BT_ANY_COST, true);
+    race.search.sink = (bt_solution_sink){.limit = 1, .visit = keep, .context = &kept};
+    race.portfolio.restarts = self->method.rival != BT_COVER_SEARCH_ALONE;
     if (self->method.rival == BT_COVER_RESTARTS_FIRST)
-        own.portfolio.work = UINT64_C(1) << 60;
-    bt_status status = end_keeping(&kept, run_race(self, &own, error), error);
-    if (status == BT_OK && !found->found && own.portfolio.restarted.solved) {
-        status = bt_decisions_solution(&own.portfolio.restarted.decisions, &found->options, error);
+        race.portfolio.work = UINT64_C(1) << 60;
+    bt_status status = end_keeping(&kept, bt_cover_race_run(&race, error), error);
+    if (status == BT_OK && !found->found && race.portfolio.restarted.solved) {
+        status = bt_decisions_solution(&race.portfolio.restarted.decisions, &found->options, error);
         found->cost = bt_cover_cost(self->cover, found->options.items, found->options.length);
         found->found = status == BT_OK;
     }
-    BT_TRY(close_race(self, &own, status));
+    BT_TRY(close_race(self, &race, status));
     status = self->has_diagram && !found->found ? take_cheapest_path(self, found, error) : BT_OK;
     bt_diagram_close(&self->diagram);
     self->has_diagram = false;
@@ -328,13 +252,13 @@ bt_status bt_part_query_find(bt_part_query *self, bt_cover_best *found, bt_error
 /* Under a ceiling alone, the cheapest path of all will do, so the sweep needs no costs. */
 bt_status bt_part_query_optimise(bt_part_query *self, bt_cover_best *best, bt_error *error)
 {
-    race own;
-    open_race(self, &own, self->window, true);
-    own.best = best;
+    bt_cover_race race;
+    open_race(self, &race, self->window, true);
+    race.best = best;
     if (self->window.floor == -INFINITY)
-        own.portfolio.sweep.costs.window = BT_ANY_COST;
+        race.portfolio.sweep.costs.window = BT_ANY_COST;
     best->found &= bt_cost_window_has(self->window, best->cost);
-    BT_TRY(close_race(self, &own, run_race(self, &own, error)));
+    BT_TRY(close_race(self, &race, bt_cover_race_run(&race, error)));
     BT_TRY(self->has_diagram ? take_cheapest_path(self, best, error) : BT_OK);
     best->found &= bt_cost_window_has(self->window, best->cost);
     if (best->found)
@@ -347,12 +271,12 @@ bt_status bt_part_query_optimise(bt_part_query *self, bt_cover_best *best, bt_er
 /* Solutions that have been listed cannot be taken back, so the race is one of counting. */
 static bt_status await_diagram(bt_part_query *self, uint64_t limit, bt_error *error)
 {
-    race own;
-    open_race(self, &own, self->window, true);
-    own.search.sink.limit =
+    bt_cover_race race;
+    open_race(self, &race, self->window, true);
+    race.search.sink.limit =
         limit ? bt_min(limit, SOLUTIONS_BEFORE_LISTING) : SOLUTIONS_BEFORE_LISTING;
-    own.portfolio.most_work = WORK_BEFORE_LISTING;
-    bt_status status = close_race(self, &own, run_race(self, &own, error));
+    race.portfolio.most_work = WORK_BEFORE_LISTING;
+    bt_status status = close_race(self, &race, bt_cover_race_run(&race, error));
     return status == BT_LIMIT_REACHED ? BT_OK : status;
 }
 
@@ -362,7 +286,5 @@ bt_status bt_part_query_list(bt_part_query *self, bt_solution_sink sink, bt_erro
         BT_TRY(await_diagram(self, sink.limit, error));
     if (self->has_diagram)
         return list_paths(self, NULL, sink, error);
-    bt_cover_search search = bt_part_query_search(self);
-    search.sink = sink;
-    return bt_part_query_run(self, &search, NULL, error);
+    return bt_part_query_search(self, sink, NULL, NULL, NULL, error);
 }

@@ -6,7 +6,7 @@
 #ifndef BT_COVER_PART_QUERY_H
 #define BT_COVER_PART_QUERY_H
 
-#include "cover/branch_and_bound.h"
+#include "cover/race.h"
 
 /* It points into itself, so it must stay where it was opened. */
 typedef struct bt_part_query {
@@ -15,6 +15,7 @@ typedef struct bt_part_query {
     bt_progress_tracker *progress;
     bt_cost_window window; /* of the solutions that the questions are about */
     bool remembers;        /* a memo or a sweep has spared some work */
+    bool enumerates;       /* as in the last race */
 
     bt_cover_index index;
     bt_memory_budget memory;
@@ -30,11 +31,10 @@ void bt_part_query_close(bt_part_query *self);
 /* Leaves out what does not limit this part. */
 void bt_part_query_set_window(bt_part_query *self, bt_cost_window window);
 
-/* A search of the part, alone. */
-bt_cover_search bt_part_query_search(bt_part_query *self);
-/* Runs it, for the solutions in the window. */
-bt_status bt_part_query_run(bt_part_query *self, bt_cover_search *search, bt_count *total,
-                            bt_error *error);
+/* Searches the window by one method. All but the sink may be NULL. */
+bt_status bt_part_query_search(bt_part_query *self, bt_solution_sink sink,
+                               const bt_frontier *frontier, const bt_dispatch *dispatch,
+                               bt_count *total, bt_error *error);
 
 /* For the status of a pass over the diagram. If that lacked memory, this drops the diagram and
  * returns true, so that the question can be asked again without it. */

@@ -16,6 +16,7 @@ enum {
     GRANT_PER_USE = 8,         /* a small part of what reading it took */
     PATIENCE = 300000000,      /* after this, a search that may never end gives up half its time */
     PROBING_WORK_PER_USE = 50, /* the search does this much before there are any probes */
+    LEAST_BOUNDING_WORK = 50000000,
     PROBES = 16,
     PROBING_TRIES = 2000,
 };
@@ -168,6 +169,10 @@ static bt_status give_turns(bt_cover_portfolio *self, bt_error *error)
         BT_TRY(give_restarts_turn(self, error));
     if (self->sweeps && !self->winner)
         BT_TRY(judge_sweep(self, give_sweep_turn(self, error)));
+    if (self->yields_to_enumeration && self->work > LEAST_BOUNDING_WORK && !self->winner) {
+        BT_TRY(self->tree_work > 0 ? BT_OK : estimate_tree(self, error));
+        self->winner = 2 * (double)self->work > self->tree_work ? BT_SEARCH_YIELDS : BT_NO_WINNER;
+    }
     if (self->most_work && self->work > self->most_work && !self->winner)
         self->winner = BT_SEARCH_GIVES_UP;
     if (!self->winner)

@@ -17,14 +17,17 @@ typedef enum bt_cover_winner {
     BT_NO_WINNER,
     BT_SWEEP_WINS,
     BT_RESTARTS_WIN,
-    BT_SEARCH_GIVES_UP
+    BT_SEARCH_GIVES_UP,
+    BT_SEARCH_YIELDS
 } bt_cover_winner;
 
 typedef struct bt_cover_portfolio {
     /* Set these after bt_cover_portfolio_init. */
     bt_sweep sweep;
     bool sweeps, restarts;
-    uint64_t most_work; /* of the search; 0 for no limit */
+    uint64_t most_work; /* after which the search gives up; 0 for no limit */
+    bool
+        yields_to_enumeration; /* once its work is near what probes say that the whole tree takes */
 
     const bt_cover_index *index;
     bt_progress_tracker progress; /* for the turns: it has no report to make */

@@ -8,6 +8,7 @@
 #include "cover/relaxation.h"
 
 #include "base/array.h"
+#include "search/cost.h"
 
 #include <float.h>
 #include <math.h>
@@ -48,6 +49,27 @@ static double first_weight(const bt_cover *cover)
     return count > 0 ? count / sum : 1 + fabs(cover->costs[0]);
 }
 
+/* Each option spreads its cost evenly over the items that need it, and an item's price is the least
+ * that it is given. That takes out whatever the costs have in common. */
+static void set_first_prices(bt_relaxation *self)
+{
+    const bt_cover_index *index = self->state->index;
+    const bt_item *items = index->cover->items;
+    for (size_t item = 0; item < index->items; item++)
+        self->prices[item] = items[item].least && items[item].options ? INFINITY : 0;
+    for (size_t option = 0; option < index->options; option++) {
+        const uint32_t *first = index->primaries + index->primary_starts[option],
+                       *end = index->primaries + index->primary_starts[option + 1];
+        double needing = 0;
+        for (const uint32_t *item = first; item < end; item++)
+            needing += items[*item].least > 0;
+        for (const uint32_t *item = first; item < end; item++)
+            if (items[*item].least)
+                self->prices[*item] = bt_cost_min(
+                    self->prices[*item], self->sign * index->cover->costs[option] / needing);
+    }
+}
+
 bt_status bt_relaxation_open(bt_relaxation *self, const bt_cover_state *state, double sign,
                              bt_error *error)
 {
@@ -62,10 +84,11 @@ bt_status bt_relaxation_open(bt_relaxation *self, const bt_cover_state *state, d
                             .entries =
                                 calloc(index->cover->starts[index->options] + 1, sizeof(uint32_t)),
                             .row_of = calloc(index->items + 1, sizeof(uint32_t))};
-    return self->prices && self->shares && self->rows && self->columns && self->entries &&
-                   self->row_of
-               ? BT_OK
-               : bt_fail_memory(error);
+    if (!self->prices || !self->shares || !self->rows || !self->columns || !self->entries ||
+        !self->row_of)
+        return bt_fail_memory(error);
+    set_first_prices(self);
+    return BT_OK;
 }
 
 void bt_relaxation_close(bt_relaxation *self)
@@ -96,6 +119,7 @@ static void add_column(bt_relaxation *self, uint32_t option)
     for (size_t at = cover->starts[option]; at < cover->starts[option + 1]; at++)
         if (!cover->uses[at].item_colour && bt_item_is_binding(&cover->items[cover->uses[at].item]))
             add_entry(self, cover->uses[at].item);
+    self->longest = bt_max(self->longest, self->entry_count - first);
     self->columns[self->column_count++] =
         (column){.cost = self->sign * cover->costs[option],
                  .share = self->shares[option],
@@ -184,21 +208,18 @@ static void move_prices(bt_relaxation *self, iteration how, bool is_best)
     }
 }
 
-/* More than rounding can have added to the bound, or to a reduced cost. */
-static double rounding_error(const bt_relaxation *self, double costs, double prices)
-{
-    return DBL_EPSILON * (double)(self->row_count + self->column_count + 4) * 2 * (costs + prices);
-}
-
-/* `costs` is the sum of their magnitudes. */
+/* `costs` is the sum of their magnitudes. The allowance for rounding covers the sums within each
+ * reduced cost, and the sum of all the terms. */
 static void iterate(bt_relaxation *self, iteration how, double costs)
 {
-    double bound = move_shares(self, how), prices = 0;
+    double bound = move_shares(self, how), terms = -bound, prices = 0;
     for (const row *own = self->rows; own < self->rows + self->row_count; own++) {
         bound += price_times_uses(own);
-        prices += fabs(own->price) * (own->least + own->count);
+        terms += fabs(price_times_uses(own));
+        prices += fabs(own->price) * own->count;
     }
-    double error = rounding_error(self, costs, prices);
+    double error = DBL_EPSILON * ((double)(self->longest + 1) * (costs + prices) +
+                                  (double)(self->row_count + self->column_count + 1) * terms);
     bool is_best = bound - error > self->bound;
     move_prices(self, how, is_best);
     if (is_best) {

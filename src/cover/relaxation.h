@@ -27,6 +27,7 @@ typedef struct bt_relaxation {
     uint32_t *entries; /* the columns' rows, end to end */
     uint32_t *row_of;  /* by item: one more than its row, or 0 */
     size_t row_count, column_count, entry_count;
+    size_t longest; /* of any column so far */
 } bt_relaxation;
 
 /* Close it even if it fails to open. */

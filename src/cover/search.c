@@ -19,6 +19,7 @@ typedef struct shared_search {
     bt_cover_search *search;
     bt_memo *memo;
     size_t matrix_memory;
+    _Atomic uint64_t memo_hits;
 } shared_search;
 
 typedef struct worker {
@@ -94,7 +95,7 @@ static void close_worker(void *context)
 {
     worker *self = context;
     self->sharing.unreported_tries += self->search.tries;
-    self->shared->search->memo_hits += self->search.memo_policy.hits;
+    self->shared->memo_hits += self->search.memo_policy.hits;
     bt_memory_budget_return(self->shared->search->memory, self->search.bytes);
     bt_cover_worker_close(&self->search);
     free(self->batch.items);
@@ -176,6 +177,7 @@ bt_status bt_cover_search_run(bt_cover_search *search, bt_count *total, bt_error
     self.memo = remembers ? bt_memo_new(search->memo_memory, workers) : NULL;
     bt_status status = remembers && !self.memo ? bt_fail_memory(error)
                                                : bt_scheduler_run(&self.scheduler, total, error);
+    search->remembers |= self.memo_hits > 0;
     bt_memo_free(self.memo);
     bt_memory_budget_return(search->memory, taken + workers * self.matrix_memory);
     return status;

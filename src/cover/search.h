@@ -23,7 +23,7 @@ typedef struct bt_cover_search {
     const bt_frontier *frontier;
     const bt_dispatch *dispatch;
 
-    _Atomic uint64_t memo_hits;
+    bool remembers; /* the memo has had a hit */
 } bt_cover_search;
 
 /* It pays no heed to costs. `total` is as for bt_problem_count, and may be NULL. */

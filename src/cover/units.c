@@ -30,12 +30,10 @@ static bt_status count_units(bt_units *units, size_t engine, const bt_dispatch *
     bt_status status =
         bt_part_query_open(&whole, rules->cover, &progress, progress.settings.memory, error);
     bt_part_query_set_window(&whole, rules->restriction.options.window);
-    bt_cover_search search = bt_part_query_search(&whole);
-    search.method.engine = engine ? BT_COVER_LISTS : BT_COVER_ANY_ENGINE;
-    search.frontier = frontier;
-    search.dispatch = dispatch;
+    whole.method.engine = engine ? BT_COVER_LISTS : BT_COVER_ANY_ENGINE;
     if (status == BT_OK)
-        status = bt_part_query_run(&whole, &search, sum, error);
+        status =
+            bt_part_query_search(&whole, (bt_solution_sink){0}, frontier, dispatch, sum, error);
     bt_settings_add_nodes(settings, 1 + progress.done);
     bt_part_query_close(&whole);
     return bt_settings_conclude(settings, status, sum);
