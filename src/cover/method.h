@@ -14,8 +14,8 @@ typedef enum bt_cover_engine {
 
 typedef enum bt_cover_memo {
     BT_COVER_MEMO_IF_IT_PAYS,
-    BT_COVER_NO_MEMO,
-    BT_COVER_FULL_MEMO
+    BT_COVER_NO_MEMO,  /* and no diagram for a count by cost */
+    BT_COVER_FULL_MEMO /* and a count for each option, in place of a list */
 } bt_cover_memo;
 
 typedef enum bt_cover_rival {

@@ -4,9 +4,14 @@
 
 #include "base/array.h"
 #include "cover/costs.h"
+#include "cover/sweep/cost_product.h"
 #include "cover/sweep/paths.h"
+#include "cover/sweep/polynomials.h"
 
 #include <stdlib.h>
+
+/* Work is in about nanoseconds. */
+enum { WORK_BEFORE_RESTRICTING = 100000000 };
 
 /* A list within a window first waits this long for a diagram, or for this many solutions. */
 enum { WORK_BEFORE_LISTING = 200000000, SOLUTIONS_BEFORE_LISTING = 1000 };
@@ -75,13 +80,41 @@ bt_status bt_part_query_search(bt_part_query *self, bt_solution_sink sink,
     return close_race(self, &race, bt_cover_race_run_alone(&race, error));
 }
 
-bool bt_part_query_drops_diagram(bt_part_query *self, bt_status status)
+static void drop_diagram(bt_part_query *self)
 {
-    if (status != BT_OUT_OF_MEMORY || !self->has_diagram)
-        return false;
     bt_diagram_close(&self->diagram);
     self->has_diagram = false;
-    return true;
+}
+
+bool bt_part_query_drops_diagram(bt_part_query *self, bt_status status)
+{
+    bool drops = status == BT_OUT_OF_MEMORY && self->has_diagram;
+    if (drops)
+        drop_diagram(self);
+    return drops;
+}
+
+/* For a diagram that a race has just left, which has the solutions of any cost. */
+static bt_status restrict_diagram(bt_part_query *self, bt_error *error)
+{
+    if (!self->has_diagram || bt_cost_window_is_open(self->window))
+        return BT_OK;
+    bt_status status =
+        bt_diagram_restrict(&self->diagram, self->cover, self->window, self->progress, error);
+    return bt_part_query_drops_diagram(self, status) ? BT_OK : status;
+}
+
+/* Likewise, and it drops the diagram. BT_END if the costs are too far apart for that. */
+static bt_status count_diagram_by_cost(bt_part_query *self, bt_histogram *histogram,
+                                       bt_error *error)
+{
+    bt_histogram_close(histogram);
+    bt_status status = bt_diagram_count_by_cost(&self->diagram, self->cover, self->window,
+                                                self->progress, histogram, error);
+    drop_diagram(self);
+    return status == BT_OK              ? bt_histogram_sort(histogram, error)
+           : status == BT_OUT_OF_MEMORY ? BT_END
+                                        : status;
 }
 
 /* --- Counting --- */
@@ -101,6 +134,24 @@ static bt_status count_by_race(bt_part_query *self, uint64_t limit, bool builds_
     return close_race(self, &race, status);
 }
 
+/* BT_END if a sweep must carry the costs in its states after all. */
+static bt_status count_in_window(bt_part_query *self, uint64_t limit, bt_count *total,
+                                 bt_error *error)
+{
+    BT_TRY(count_by_race(self, limit, true, total, error));
+    if (!self->has_diagram)
+        return BT_OK;
+    bt_histogram by_cost = {0};
+    bt_status status = count_diagram_by_cost(self, &by_cost, error);
+    bt_count_set(total, 0);
+    for (size_t row = 0; row < by_cost.rows && status == BT_OK; row++) {
+        bt_count solutions = bt_histogram_count(&by_cost, row);
+        status = bt_count_add(total, &solutions, error);
+    }
+    bt_histogram_close(&by_cost);
+    return status;
+}
+
 static bt_status count(bt_part_query *self, uint64_t limit, bt_count *total, bt_error *error)
 {
     if (self->has_diagram) {
@@ -108,7 +159,10 @@ static bt_status count(bt_part_query *self, uint64_t limit, bt_count *total, bt_
         if (!bt_part_query_drops_diagram(self, status))
             return status;
     }
-    return count_by_race(self, limit, false, total, error);
+    bt_status status = bt_cost_window_is_open(self->window) || self->method.memo == BT_COVER_NO_MEMO
+                           ? BT_END
+                           : count_in_window(self, limit, total, error);
+    return status == BT_END ? count_by_race(self, limit, false, total, error) : status;
 }
 
 bt_status bt_part_query_count(bt_part_query *self, uint64_t limit, bt_count *total, bt_error *error)
@@ -122,9 +176,13 @@ bt_status bt_part_query_count(bt_part_query *self, uint64_t limit, bt_count *tot
 
 bt_status bt_part_query_count_paths(bt_part_query *self, bt_count *total, bt_error *error)
 {
-    if (!self->has_diagram)
+    if (!self->has_diagram) {
         BT_TRY(count_by_race(self, 0, true, total, error));
-    return self->has_diagram ? count(self, 0, total, error) : BT_OK;
+        if (!self->has_diagram)
+            return BT_OK;
+        BT_TRY(restrict_diagram(self, error));
+    }
+    return count(self, 0, total, error);
 }
 
 typedef struct cost_tally {
@@ -146,23 +204,33 @@ static void forget_costs(void *context)
     bt_histogram_close(((cost_tally *)context)->histogram);
 }
 
-bt_status bt_part_query_count_by_cost(bt_part_query *self, bt_histogram *histogram, bt_error *error)
+static bt_status count_by_cost(bt_part_query *self, bool builds_diagram, bt_histogram *histogram,
+                               bt_error *error)
 {
     cost_tally tally = {.cover = self->cover, .histogram = histogram};
     bt_cover_race race;
-    open_race(self, &race, self->window, false);
-    race.portfolio.sweep.costs.by_cost = true;
+    open_race(self, &race, self->window, builds_diagram);
+    race.portfolio.sweep.costs.by_cost = !builds_diagram;
     race.search.sink = (bt_solution_sink){.visit = tally_cost, .context = &tally};
     race.forget = forget_costs;
     bt_status status = bt_cover_race_run(&race, error);
-    if (status == BT_OK && bt_cover_race_is_swept(&race)) {
+    if (status == BT_OK && bt_cover_race_is_swept(&race) && !builds_diagram) {
         bt_histogram_close(histogram);
         status = bt_sweep_by_cost(&race.portfolio.sweep, histogram, error);
     } else if (tally.status != BT_OK) {
         status = bt_fail_memory(error);
     }
     BT_TRY(close_race(self, &race, status));
-    return bt_histogram_sort(histogram, error);
+    return self->has_diagram ? count_diagram_by_cost(self, histogram, error)
+                             : bt_histogram_sort(histogram, error);
+}
+
+bt_status bt_part_query_count_by_cost(bt_part_query *self, bt_histogram *histogram, bt_error *error)
+{
+    bt_status status = self->method.memo == BT_COVER_NO_MEMO
+                           ? BT_END
+                           : count_by_cost(self, true, histogram, error);
+    return status == BT_END ? count_by_cost(self, false, histogram, error) : status;
 }
 
 /* --- One solution --- */
@@ -244,21 +312,39 @@ bt_status bt_part_query_find(bt_part_query *self, bt_cover_best *found, bt_error
     }
     BT_TRY(close_race(self, &race, status));
     status = self->has_diagram && !found->found ? take_cheapest_path(self, found, error) : BT_OK;
-    bt_diagram_close(&self->diagram);
-    self->has_diagram = false;
+    drop_diagram(self);
     return status;
 }
 
-/* Under a ceiling alone, the cheapest path of all will do, so the sweep needs no costs. */
-bt_status bt_part_query_optimise(bt_part_query *self, bt_cover_best *best, bt_error *error)
+/* With `most_work`, it gives BT_END if the search has not finished by then. */
+static bt_status race_for_best(bt_part_query *self, bt_cover_best *best, bool sweeps,
+                               uint64_t most_work, bt_error *error)
 {
     bt_cover_race race;
     open_race(self, &race, self->window, true);
     race.best = best;
-    if (self->window.floor == -INFINITY)
-        race.portfolio.sweep.costs.window = BT_ANY_COST;
+    race.portfolio.sweeps &= sweeps;
+    race.portfolio.most_work = most_work;
+    bt_status status = bt_cover_race_run(&race, error);
+    return close_race(self, &race,
+                      status == BT_OK && race.portfolio.winner == BT_SEARCH_GIVES_UP ? BT_END
+                                                                                     : status);
+}
+
+/* Under a ceiling alone, the cheapest path of all will do. A floor makes the diagram far larger,
+ * and a search often finds a solution right on it, so that goes first. */
+bt_status bt_part_query_optimise(bt_part_query *self, bt_cover_best *best, bt_error *error)
+{
+    bool waits = self->window.floor > -INFINITY && self->method.rival == BT_COVER_TAKE_TURNS;
     best->found &= bt_cost_window_has(self->window, best->cost);
-    BT_TRY(close_race(self, &race, bt_cover_race_run(&race, error)));
+    bt_status status =
+        waits ? race_for_best(self, best, false, WORK_BEFORE_RESTRICTING, error) : BT_END;
+    BT_TRY(status == BT_END ? race_for_best(self, best, true, 0, error) : status);
+    if (self->has_diagram && self->window.floor > -INFINITY) {
+        self->window.ceiling = best->found ? best->cost : self->window.ceiling;
+        BT_TRY(restrict_diagram(self, error));
+        BT_TRY(self->has_diagram ? BT_OK : race_for_best(self, best, false, 0, error));
+    }
     BT_TRY(self->has_diagram ? take_cheapest_path(self, best, error) : BT_OK);
     best->found &= bt_cost_window_has(self->window, best->cost);
     if (best->found)
@@ -277,7 +363,7 @@ static bt_status await_diagram(bt_part_query *self, uint64_t limit, bt_error *er
         limit ? bt_min(limit, SOLUTIONS_BEFORE_LISTING) : SOLUTIONS_BEFORE_LISTING;
     race.portfolio.most_work = WORK_BEFORE_LISTING;
     bt_status status = close_race(self, &race, bt_cover_race_run(&race, error));
-    return status == BT_LIMIT_REACHED ? BT_OK : status;
+    return status == BT_OK || status == BT_LIMIT_REACHED ? restrict_diagram(self, error) : status;
 }
 
 bt_status bt_part_query_list(bt_part_query *self, bt_solution_sink sink, bt_error *error)

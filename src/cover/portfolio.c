@@ -37,6 +37,7 @@ void bt_cover_portfolio_init(bt_cover_portfolio *self, const bt_cover_index *ind
         .lock = PTHREAD_MUTEX_INITIALIZER};
     bt_progress_start_with(&self->progress, *settings);
     self->progress.settings.report = NULL;
+    self->sweep.threads = self->progress.settings.threads;
 }
 
 void bt_cover_portfolio_close(bt_cover_portfolio *self)
@@ -122,6 +123,8 @@ static bt_status give_sweep_turn(bt_cover_portfolio *self, bt_error *error)
         if ((double)self->sweep.work + bt_sweep_next_work(&self->sweep) >
             (double)(SWEEP_GRANT + GRANT_PER_USE * uses_of(self)) + share * (double)self->work)
             return BT_OK;
+        self->exclusive = share >= EVEN_SHARE;
+        self->progress.settings.threads = self->exclusive ? self->sweep.threads : 1;
         BT_TRY(bt_progress_poll(&self->progress, error));
         BT_TRY(bt_sweep_advance(&self->sweep, &self->progress, error));
     }
@@ -142,7 +145,7 @@ bt_status bt_cover_portfolio_sweep(bt_cover_portfolio *self, bt_progress_tracker
  * solution. So they first get more work than the search, and in the end far less. */
 static uint64_t restarts_allowance(const bt_cover_portfolio *self)
 {
-    uint64_t work = self->work / self->progress.settings.threads;
+    uint64_t work = self->work / self->sweep.threads;
     return bt_min(work, 20000000) + bt_min(work, 2000000000) / 4 + work / 8;
 }
 
@@ -184,9 +187,11 @@ bt_status bt_cover_portfolio_poll(bt_cover_portfolio *self, uint64_t work, bt_er
 {
     if (atomic_fetch_add(&self->work, work) + work < self->due)
         return BT_OK;
-    pthread_mutex_lock(&self->lock);
+    if ((self->exclusive ? pthread_mutex_lock : pthread_mutex_trylock)(&self->lock))
+        return BT_OK;
     bt_status status =
         self->winner || self->failed || self->work < self->due ? BT_OK : give_turns(self, error);
+    self->exclusive = false;
     self->failed |= status != BT_OK;
     if (status == BT_OK && self->winner)
         status = bt_fail(error, BT_CANCELLED, "another method has finished");

@@ -3,8 +3,8 @@
  * which will finish first.
  *
  * The search's threads report their work as they poll. When another method is
- * due, the thread that notices runs it, and the others wait. Turns are
- * measured in work and not in time, so on one thread the same method always
+ * due, the thread that notices runs it. The others wait only if it is a sweep that is given much of
+ * the time. Turns are measured in work and not in time, so on one thread the same method always
  * wins.
  */
 #ifndef BT_COVER_PORTFOLIO_H
@@ -32,7 +32,8 @@ typedef struct bt_cover_portfolio {
     const bt_cover_index *index;
     bt_progress_tracker progress; /* for the turns: it has no report to make */
     _Atomic uint64_t work, due;
-    pthread_mutex_t lock; /* guards the rest, and the methods */
+    atomic_bool exclusive; /* the turn under way wants all the threads */
+    pthread_mutex_t lock;  /* guards the rest, and the methods */
     bt_cover_winner winner;
     bool failed; /* a turn has, and the search is about to end */
     bt_cover_restarts restarted;

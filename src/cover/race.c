@@ -17,7 +17,7 @@ void bt_cover_race_open(bt_cover_race *race, bt_cover_search search, bt_cost_win
     bt_cover_portfolio_init(portfolio, search.index, &search.progress->settings, search.memory);
     portfolio->sweeps =
         search.method.rival == BT_COVER_TAKE_TURNS || search.method.rival == BT_COVER_SWEEP_FIRST;
-    portfolio->sweep.costs.window = window;
+    portfolio->sweep.costs.window = diagram ? BT_ANY_COST : window;
     portfolio->sweep.diagram = diagram;
     portfolio->sweep.always_shards = search.method.engine == BT_COVER_STRESS_TEST;
     race->enumerates = search.method.rival == BT_COVER_RESTARTS_FIRST;
@@ -153,7 +153,7 @@ static bt_status search_by_turns(bt_cover_race *self, bt_error *error)
 bt_status bt_cover_race_run(bt_cover_race *race, bt_error *error)
 {
     bt_cover_portfolio *portfolio = &race->portfolio;
-    bt_status status = race->search.method.rival == BT_COVER_SWEEP_FIRST
+    bt_status status = race->search.method.rival == BT_COVER_SWEEP_FIRST && portfolio->sweeps
                            ? BT_OUT_OF_MEMORY
                            : search_by_turns(race, error);
     if (status == BT_OUT_OF_MEMORY && portfolio->sweeps && !portfolio->failed &&

@@ -25,7 +25,7 @@ typedef struct bt_cover_race {
                         are wanted */
 } bt_cover_race;
 
-/* With a diagram, the sweep builds that in place of counting. */
+/* With a diagram, the sweep builds that in place of counting, and pays no heed to the window. */
 void bt_cover_race_open(bt_cover_race *race, bt_cover_search search, bt_cost_window window,
                         bt_diagram *diagram);
 void bt_cover_race_close(bt_cover_race *race);

@@ -37,6 +37,7 @@ static const bt_cover_method METHODS[] = {
     {0},
     {.rival = BT_COVER_SEARCH_ALONE},
     {.rival = BT_COVER_SWEEP_FIRST},
+    {.memo = BT_COVER_NO_MEMO, .rival = BT_COVER_SWEEP_FIRST},
     {.rival = BT_COVER_RESTARTS_FIRST},
     {.engine = BT_COVER_LISTS, .rival = BT_COVER_SEARCH_ALONE},
     {.engine = BT_COVER_STRESS_TEST, .rival = BT_COVER_SWEEP_FIRST},
@@ -326,6 +327,7 @@ TEST(every_method_gives_the_brute_forces_answers)
     run_trials((recipe){7, 2, 30, 7, 50, 35}, 1, 1, TRIALS, ask_some);
     run_trials((recipe){14, 0, 60, 8, 0, 35}, 1, 1, TRIALS / 2, ask_some);
     run_trials((recipe){10, 3, 64, 6, 0, 35}, 1, 1, TRIALS / 2, ask_some);
+    run_trials((recipe){9, 1, 40, 5, 20, 35}, 1, 3, TRIALS / 2, ask_some);
     run_trials((recipe){6, 2, 300, 6, 0, 60}, 1, 1, TRIALS / 4, ask_some);
 }
 

@@ -39,6 +39,25 @@ bt_status bt_diagram_allocate(bt_diagram *diagram, size_t bytes, void **start, b
     return BT_OK;
 }
 
+bt_status bt_diagram_begin(bt_diagram *diagram, size_t steps, bt_error *error)
+{
+    diagram->steps = steps;
+    if (!(diagram->layers = calloc(steps + 1, sizeof *diagram->layers)))
+        return bt_fail_memory(error);
+    diagram->layers->nodes = 1;
+    return BT_OK;
+}
+
+bt_status bt_diagram_allocate_arcs(bt_diagram *diagram, bt_diagram_layer *layer, size_t arcs,
+                                   bt_error *error)
+{
+    if (arcs >= UINT32_MAX)
+        return bt_fail(error, BT_OUT_OF_MEMORY, "a layer of the sweep has too many arcs");
+    BT_TRY(bt_diagram_allocate(diagram, (layer->nodes + 1) * sizeof *layer->arc_starts,
+                               (void **)&layer->arc_starts, error));
+    return bt_diagram_allocate(diagram, arcs * sizeof *layer->arcs, (void **)&layer->arcs, error);
+}
+
 /* --- Pruning --- */
 
 static double cost_by(bt_diagram_arc arc, const double *costs, const double *further)

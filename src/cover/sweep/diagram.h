@@ -43,6 +43,12 @@ void bt_diagram_close(bt_diagram *diagram);
 /* Memory that lasts as long as the diagram. */
 bt_status bt_diagram_allocate(bt_diagram *diagram, size_t bytes, void **start, bt_error *error);
 
+/* These two build it. The first leaves it with its first node. The second gives a layer, which has
+ * its nodes, the room for its arcs. */
+bt_status bt_diagram_begin(bt_diagram *diagram, size_t steps, bt_error *error);
+bt_status bt_diagram_allocate_arcs(bt_diagram *diagram, bt_diagram_layer *layer, size_t arcs,
+                                   bt_error *error);
+
 static inline bool bt_diagram_is_empty(const bt_diagram *diagram)
 {
     return !diagram->layers[diagram->steps].nodes;

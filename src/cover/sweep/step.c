@@ -370,8 +370,10 @@ bt_status bt_sweep_step_take(bt_sweep_step *step, bt_progress_tracker *progress,
 {
     assert(step->from->limbs == step->into->limbs);
     BT_TRY(set_words(step) ? transpose_conflicts(step, error) : BT_OK);
-    if (!step->from->shard_bits)
-        return expand_shard(step, 0, progress, NULL, error);
-    return bt_parallel_for(progress, (size_t)1 << step->from->shard_bits, expand_on_worker, step,
-                           error);
+    size_t shards = (size_t)1 << step->from->shard_bits;
+    if (shards > 1 && progress->settings.threads > 1)
+        return bt_parallel_for(progress, shards, expand_on_worker, step, error);
+    for (size_t shard = 0; shard < shards; shard++)
+        BT_TRY(expand_shard(step, shard, progress, NULL, error));
+    return BT_OK;
 }

@@ -34,7 +34,10 @@ void bt_sweep_close(bt_sweep *sweep)
     bt_sweep_plan_close(&sweep->plan);
     bt_sweep_ordering_free(sweep->ordering);
     bt_memory_budget_return(sweep->memory, sweep->ordering_bytes + sweep->plan.bytes);
-    *sweep = (bt_sweep){.memory = sweep->memory, .work = sweep->work, .states = sweep->states};
+    *sweep = (bt_sweep){.memory = sweep->memory,
+                        .threads = sweep->threads,
+                        .work = sweep->work,
+                        .states = sweep->states};
 }
 
 double bt_sweep_next_work(const bt_sweep *sweep)
@@ -66,11 +69,11 @@ static bt_status try_order(bt_sweep *self, bt_error *error)
     return self->ordered ? BT_OK : status;
 }
 
-static bt_status open_layers(bt_sweep *self, unsigned threads, bt_error *error)
+static bt_status open_layers(bt_sweep *self, bt_error *error)
 {
-    size_t shards = 1;
+    size_t shards = 1, threads = self->threads;
     while ((threads > 1 || self->always_shards) &&
-           shards < bt_min((size_t)SHARDS_PER_THREAD * threads, BT_LAYER_MOST_SHARDS))
+           shards < bt_min(SHARDS_PER_THREAD * threads, BT_LAYER_MOST_SHARDS))
         shards *= 2;
     BT_TRY(bt_layer_open(&self->layers[0], self->plan.words, shards, self->memory, error));
     BT_TRY(bt_layer_open(&self->layers[1], self->plan.words, shards, self->memory, error));
@@ -91,22 +94,16 @@ static bt_status add_first_state(bt_sweep *self, bt_error *error)
     return bt_layer_add(self->layers, 0, &(bt_layer_batch){.count = 1, .states = first}, error);
 }
 
-static bt_status begin(bt_sweep *self, unsigned threads, bt_error *error)
+static bt_status begin(bt_sweep *self, bt_error *error)
 {
     const bt_sweep_order *order = bt_sweep_ordering_best(self->ordering);
     self->work += PLANNING_USE_WORK * uses_of(self);
     BT_TRY(bt_sweep_plan_open(&self->plan, self->index, order, self->costs, self->memory, error));
-    BT_TRY(open_layers(self, threads, error));
+    BT_TRY(open_layers(self, error));
     BT_TRY(add_first_state(self, error));
     self->step.plan = &self->plan;
     self->step.from = self->layers;
-    if (!self->diagram)
-        return BT_OK;
-    self->diagram->steps = order->steps;
-    if (!(self->diagram->layers = calloc(order->steps + 1, sizeof(bt_diagram_layer))))
-        return bt_fail_memory(error);
-    self->diagram->layers->nodes = 1;
-    return BT_OK;
+    return self->diagram ? bt_diagram_begin(self->diagram, order->steps, error) : BT_OK;
 }
 
 /* --- The steps --- */
@@ -142,12 +139,7 @@ static void copy_arcs(const bt_sweep_step *step, bt_diagram_layer *layer)
 static bt_status extend_diagram(bt_sweep *self, size_t arcs, bt_error *error)
 {
     bt_diagram_layer *layer = &self->diagram->layers[self->step.number];
-    if (arcs >= UINT32_MAX)
-        return bt_fail(error, BT_OUT_OF_MEMORY, "a layer of the sweep has too many arcs");
-    BT_TRY(bt_diagram_allocate(self->diagram, (layer->nodes + 1) * sizeof(uint32_t),
-                               (void **)&layer->arc_starts, error));
-    BT_TRY(bt_diagram_allocate(self->diagram, arcs * sizeof(bt_diagram_arc), (void **)&layer->arcs,
-                               error));
+    BT_TRY(bt_diagram_allocate_arcs(self->diagram, layer, arcs, error));
     copy_arcs(&self->step, layer);
     layer[1].nodes = bt_layer_states(self->step.into);
     return BT_OK;
@@ -190,8 +182,7 @@ bt_status bt_sweep_advance(bt_sweep *sweep, bt_progress_tracker *progress, bt_er
 {
     if (!sweep->ordered)
         return try_order(sweep, error);
-    BT_TRY(sweep->step.from ? take_step(sweep, progress, error)
-                            : begin(sweep, progress->settings.threads, error));
+    BT_TRY(sweep->step.from ? take_step(sweep, progress, error) : begin(sweep, error));
     if (sweep->step.number == sweep->plan.order->steps || !bt_layer_states(sweep->step.from))
         return BT_END;
     sweep->next_arcs = bt_sweep_step_guess_arcs(&sweep->step);

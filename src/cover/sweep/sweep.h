@@ -22,6 +22,7 @@ typedef struct bt_sweep {
     const bt_cover_index *index;
     bt_sweep_costs costs;
     bt_memory_budget *memory;
+    unsigned threads;    /* the most that any step will get */
     bt_diagram *diagram; /* optional: to be built, in place of counting */
     bool always_shards;  /* for tests */
 
