@@ -111,6 +111,12 @@ bt_status bt_queens_count(const bt_queens *board, const bt_queens_options *optio
 bt_status bt_queens_list(const bt_queens *board, const bt_queens_options *options, bt_run *run,
                          bt_solution_visit *visit, void *context, bt_error *error);
 
+/* As bt_problem_sample, for any board that can be counted. The kernel changes no sample. The
+ * options' seed, scheme and devices play no part, and `unique` is refused. */
+bt_status bt_queens_sample(const bt_queens *board, const bt_queens_options *options,
+                           uint64_t samples, uint64_t seed, bt_run *run, bt_costed_visit *visit,
+                           void *context, bt_error *error);
+
 /* Whether the count is one that kernels do, by joining half-boards or by the colour split. Without
  * a `scheme`, devices can do it too. Sparse boards are searched instead, as are those above 32 and
  * most counts with a limit; later versions may draw the line elsewhere. */

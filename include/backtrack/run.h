@@ -32,8 +32,8 @@ void bt_run_set_time_limit(bt_run *run, double seconds);
  * list, but not its count. Default: none. */
 void bt_run_set_limit(bt_run *run, uint64_t solutions);
 
-/* These three bear on bt_problem_count, _list and _solve and their variants, and the first also on
- * bt_problem_units. The first two need a problem with costs, and whole ones if it has
+/* These three bear on bt_problem_count, _list, _sample and _solve and their variants, and the first
+ * also on bt_problem_units. The first two need a problem with costs, and whole ones if it has
  * subproblems. */
 
 /* Only the solutions whose costs are from `least` to `most`. Default: -INFINITY and INFINITY. */
@@ -97,6 +97,12 @@ bt_status bt_problem_list(const bt_problem *problem, bt_run *run, bt_solution_vi
 typedef bool bt_costed_visit(void *context, const bt_choice *choices, size_t length, double cost);
 bt_status bt_problem_list_with_costs(const bt_problem *problem, bt_run *run, bt_costed_visit *visit,
                                      void *context, bt_error *error);
+
+/* Visits `samples` solutions on the caller's thread, each drawn uniformly and independently. The
+ * seed repeats them with any threads and memory. Without costs, each cost is 0. BT_END if there is
+ * no solution. The run's limit on solutions does not apply. */
+bt_status bt_problem_sample(const bt_problem *problem, uint64_t samples, uint64_t seed, bt_run *run,
+                            bt_costed_visit *visit, void *context, bt_error *error);
 
 typedef struct bt_solution {
     bool found;

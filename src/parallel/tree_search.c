@@ -3,6 +3,7 @@
 #include "parallel/tree_search.h"
 
 #include "base/array.h"
+#include "base/hash.h"
 #include "base/machine.h"
 #include "estimate/live_estimate.h"
 #include "search/memoised_count.h"
@@ -30,6 +31,8 @@ typedef struct worker {
     shared_search *shared;
     bt_dfs dfs;
     uint64_t tries_at_poll, nodes_at_poll;
+    uint64_t *hashes; /* by depth: of the way to the last solution that a pass was told of */
+    size_t hash_capacity;
 } worker;
 
 /* --- Slices --- */
@@ -175,9 +178,25 @@ static bt_status accept(worker *self, bt_solution_sink *sink, uint64_t solutions
                        : bt_solution_sink_add(sink, solutions, error);
 }
 
+/* Only the part of the path that has changed is hashed again. */
+static bt_status tell_pass(worker *self, bt_radix_pass *pass, bt_error *error)
+{
+    const bt_choices *path = &self->dfs.path;
+    BT_TRY(BT_RESERVE(self->hashes, self->hash_capacity, path->length + 1, error));
+    self->hashes[0] = 0;
+    for (size_t i = self->dfs.path_kept; i < path->length; i++)
+        self->hashes[i + 1] = bt_hash_word(self->hashes[i] ^ (uint64_t)path->items[i]);
+    uint64_t hash = self->hashes[path->length];
+    if (!bt_radix_pass_tally(pass, hash, path->length))
+        return BT_OK;
+    double cost;
+    BT_TRY(bt_state_own_cost(&self->dfs.state, &cost, error));
+    return bt_radix_pass_keep(pass, hash, path->items, path->length, cost, error);
+}
+
 static bool needs_paths(const bt_tree_search *search)
 {
-    return search->sink.visit || search->incumbent;
+    return search->sink.visit || search->incumbent || search->pass;
 }
 
 static bt_status found(void *context, uint64_t solutions, double cost, bt_error *error)
@@ -185,6 +204,8 @@ static bt_status found(void *context, uint64_t solutions, double cost, bt_error 
     worker *self = context;
     if (needs_paths(self->shared->search))
         BT_TRY(bt_dfs_find_path(&self->dfs, error));
+    if (self->shared->search->pass)
+        return tell_pass(self, self->shared->search->pass, error);
     bt_status status = accept(self, bt_sharing_lock(&self->sharing), solutions, cost, error);
     bt_sharing_unlock(&self->sharing);
     return status;
@@ -241,6 +262,7 @@ static void close_worker(void *context)
     self->sharing.unreported_tries += self->dfs.tries - self->tries_at_poll;
     add_nodes(self);
     bt_dfs_close(&self->dfs);
+    free(self->hashes);
 }
 
 static bt_status run_task(void *context, const bt_task *task, bt_count *total, bt_error *error)

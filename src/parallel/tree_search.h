@@ -6,6 +6,7 @@
 #define BT_PARALLEL_TREE_SEARCH_H
 
 #include "parallel/work_sharing.h"
+#include "run/radix_select.h"
 #include "search/branch_and_bound.h"
 #include "search/count_by_cost.h"
 #include "search/incumbent.h"
@@ -42,6 +43,7 @@ typedef struct bt_tree_search {
     bt_bounding *bounding;
 
     bt_solution_sink sink;
+    bt_radix_pass *pass;     /* in place of the sink */
     double *listed_cost;     /* is that of the solution, during the sink's visit */
     bt_incumbent *incumbent; /* with `bounding`; one as cheap as `proved` is BT_LIMIT_REACHED */
 

@@ -13,6 +13,7 @@
 #include "problem/expansion.h"
 #include "problem/graph_rules.h"
 #include "problem/optimisation.h"
+#include "problem/sampling.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -308,8 +309,10 @@ static bt_status answer(best_first *self, bt_error *error)
         return finish_solving(self, error);
     if (query->optimal && self->best == INFINITY)
         return BT_OK;
-    return search_graph(self, self->best,
-                        query->verb == BT_LIST ? bt_query_enumerate : bt_query_count, error);
+    bt_query_step *step = query->verb == BT_LIST     ? bt_query_enumerate
+                          : query->verb == BT_SAMPLE ? bt_query_sample_by_counts
+                                                     : bt_query_count;
+    return search_graph(self, self->best, step, error);
 }
 
 bt_status bt_query_search_best_first(bt_query *query, bool *gave_up, bt_error *error)

@@ -5,6 +5,7 @@
 #include "problem/counting.h"
 #include "problem/enumeration.h"
 #include "problem/optimisation.h"
+#include "problem/sampling.h"
 
 #include <assert.h>
 
@@ -93,6 +94,12 @@ static bt_status find_best(bt_query *query, const bt_search_space *space, bt_err
     }
 }
 
+static bt_status enumerate(bt_query *query, const bt_search_space *space, bt_error *error)
+{
+    return (query->verb == BT_SAMPLE ? bt_query_sample_by_listing
+                                     : bt_query_enumerate)(query, space, error);
+}
+
 /* The bounds in the memo lead the second search straight to the best solutions. */
 static bt_status enumerate_best(bt_query *query, const bt_search_space *space, bt_error *error)
 {
@@ -101,7 +108,7 @@ static bt_status enumerate_best(bt_query *query, const bt_search_space *space, b
         return BT_OK;
     query->window.ceiling = query->incumbent.cost;
     space->restriction->options.on_cycle = BT_CYCLE_GOES_ON;
-    return bt_query_enumerate(query, space, error);
+    return enumerate(query, space, error);
 }
 
 /* --- Choosing the steps --- */
@@ -134,8 +141,9 @@ static bt_status count_in_window(bt_query *query, bt_query_step *step, bool *met
 
 static bt_status count_subtrees(bt_query *query, bool *met_cycle, bt_error *error)
 {
+    bt_query_step *count = query->verb == BT_SAMPLE ? bt_query_sample_by_counts : bt_query_count;
     if (!query->optimal)
-        return count_in_window(query, bt_query_count, met_cycle, error);
+        return count_in_window(query, count, met_cycle, error);
     if (met_cycle || (!query->problem->subproblem && !query->problem->bound))
         return count_in_window(query, bt_query_count_cheapest, met_cycle, error);
     BT_TRY(search_restriction(query, query->problem,
@@ -144,14 +152,14 @@ static bt_status count_subtrees(bt_query *query, bool *met_cycle, bt_error *erro
     if (query->incumbent.cost == INFINITY)
         return BT_OK;
     query->window.ceiling = query->incumbent.cost;
-    return count_in_window(query, bt_query_count, NULL, error);
+    return count_in_window(query, count, NULL, error);
 }
 
 static bt_query_step *step_for(const bt_query *query)
 {
     if (query->verb == BT_SOLVE)
         return query->problem->cost ? find_best : bt_query_find_first;
-    return query->optimal ? enumerate_best : bt_query_enumerate;
+    return query->optimal ? enumerate_best : enumerate;
 }
 
 /* The alternative is to take the solutions one by one. That can use the dead ends of a user's key,
@@ -159,6 +167,8 @@ static bt_query_step *step_for(const bt_query *query)
 static bool counts_subtrees(const bt_query *query)
 {
     const bt_problem *problem = query->problem;
+    if (query->verb == BT_SAMPLE)
+        return problem->subproblem || (problem->key && !bt_query_selects(query));
     if (query->verb != BT_COUNT)
         return query->verb == BT_COUNT_BY_COST;
     if (!bt_query_selects(query))

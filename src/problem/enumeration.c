@@ -30,6 +30,7 @@ bt_status bt_query_enumerate(bt_query *query, const bt_search_space *space, bt_e
     bt_query_init_bounding(query, space, &bounding);
     bt_tree_search search = bt_query_search(query, space);
     search.sink = query->sink;
+    search.pass = query->pass;
     search.listed_cost = &query->listed_cost;
     search.bounding = bounding.memo || bounding.asks_costs ? &bounding : NULL;
     block_dead_ends(query, space, &search);

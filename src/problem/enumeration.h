@@ -6,7 +6,7 @@
 
 #include "problem/query.h"
 
-/* Passes them all to the query's sink, and sets its total if it has one. */
+/* Passes them all to the query's sink or its pass, and sets its total if it has one. */
 bt_status bt_query_enumerate(bt_query *query, const bt_search_space *space, bt_error *error);
 
 /* Makes the first one the query's incumbent, if there is any. If the query is seeded, it is the

@@ -101,7 +101,7 @@ bt_status bt_query_take_step(bt_query *query, const bt_search_space *space, bt_q
                              bt_error *error)
 {
     bt_status status = step(query, space, error);
-    if (status != BT_OUT_OF_MEMORY || query->verb == BT_LIST ||
+    if (status != BT_OUT_OF_MEMORY || query->verb == BT_LIST || query->has_solutions ||
         query->progress.settings.threads == 1)
         return status;
     query->progress.settings.threads = 1;

@@ -8,7 +8,7 @@
 #include "parallel/tree_search.h"
 #include "search/restriction.h"
 
-typedef enum bt_verb { BT_COUNT, BT_COUNT_BY_COST, BT_LIST, BT_SOLVE } bt_verb;
+typedef enum bt_verb { BT_COUNT, BT_COUNT_BY_COST, BT_LIST, BT_SAMPLE, BT_SOLVE } bt_verb;
 
 /* It points into itself, so it must stay where it was opened. */
 typedef struct bt_query {
@@ -29,6 +29,12 @@ typedef struct bt_query {
     bt_count *total;
     bt_histogram by_cost;
     bt_incumbent incumbent;
+
+    /* Only for samples. */
+    const bt_sample_request *request;
+    size_t sample_memory; /* beside that of the settings */
+    bt_radix_pass *pass;  /* that a listing is for */
+    bool has_solutions;
 } bt_query;
 
 /* Checks the question, and spot-checks the rules. Close it even if it fails to open. */
@@ -73,8 +79,8 @@ bt_status bt_search_space_open(bt_search_space *space, const bt_query *query,
                                const bt_problem *problem, size_t memory, bt_error *error);
 void bt_search_space_close(bt_search_space *space);
 
-/* Each thread needs a stack as deep as the tree. If a step that lists nothing runs out of memory,
- * this takes it again on one thread, with all that has been remembered. */
+/* Each thread needs a stack as deep as the tree. If a step that has listed nothing runs out of
+ * memory, this takes it again on one thread, with all that has been remembered. */
 typedef bt_status bt_query_step(bt_query *query, const bt_search_space *space, bt_error *error);
 bt_status bt_query_take_step(bt_query *query, const bt_search_space *space, bt_query_step *step,
                              bt_error *error);

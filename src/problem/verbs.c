@@ -1,4 +1,4 @@
-/* Counts, lists, solves and estimates any problem, and chooses the method for each.
+/* Counts, lists, samples, solves and estimates any problem, and chooses the method for each.
  *
  * Depth-first search with a memo needs the least memory, and is all that subproblems need while
  * they form no cycle and nothing is cut by cost. Otherwise their graph is built. If that does not
@@ -18,13 +18,17 @@ static bool can_use_graph(const bt_query *query)
         return false;
     if (query->avoids_repeats)
         return bt_query_seeks_best(query) && query->window.floor == -INFINITY;
-    return bt_query_asks_costs(query) || (query->verb == BT_COUNT && !query->sink.limit);
+    return bt_query_asks_costs(query) || query->verb == BT_SAMPLE ||
+           (query->verb == BT_COUNT && !query->sink.limit);
 }
 
+/* A search can count the best solutions without the graph, but its memo cannot lead back to them.
+ */
 static bool needs_graph(const bt_query *query)
 {
     bool solves_under_ceiling = query->verb == BT_SOLVE && query->window.floor == -INFINITY;
     return query->has_cycles || query->avoids_repeats ||
+           (query->verb == BT_SAMPLE && query->optimal) ||
            (bt_query_selects(query) && query->problem->bound) ||
            (!bt_cost_window_is_open(query->window) && !solves_under_ceiling);
 }
@@ -133,6 +137,25 @@ bt_status bt_problem_list_with_costs(const bt_problem *problem, bt_run *run, bt_
     if (!problem->cost)
         return bt_fail(error, BT_BAD_INPUT, "the rules have no function 'cost'");
     return list(&self, problem, run, visit_with_cost, &self, error);
+}
+
+/* A quarter of the memory is for the samples. */
+bt_status bt_problem_sample(const bt_problem *problem, uint64_t samples, uint64_t seed, bt_run *run,
+                            bt_costed_visit *visit, void *context, bt_error *error)
+{
+    bt_settings settings = bt_run_settings(run);
+    bt_sample_request request = {
+        .samples = samples, .seed = seed, .visit = visit, .context = context};
+    size_t memory = bt_settings_memory(&settings);
+    settings.memory = memory - memory / 4;
+    bt_query query;
+    bt_status status = bt_query_open(&query, problem, BT_SAMPLE, &settings, error);
+    query.request = &request;
+    query.sample_memory = memory / 4;
+    if (status == BT_OK)
+        status = answer(&query, error);
+    bt_query_close(&query);
+    return status == BT_OK && !query.has_solutions ? BT_END : status;
 }
 
 bt_status bt_problem_solve(const bt_problem *problem, bt_run *run, bt_solution *solution,

@@ -1,4 +1,5 @@
-/* Counts the solutions of a board, whole or by units. The work is that of the board's scheme. */
+/* Counts the solutions of a board, whole or by units, and samples them. The work is that of the
+ * board's scheme. */
 #include "queens/count.h"
 
 #include "base/digest.h"
@@ -44,6 +45,28 @@ bt_status bt_queens_count(const bt_queens *board, const bt_queens_options *optio
         status = check_count(counter, total, &settings, error);
     bt_queens_counter_free(counter);
     return bt_settings_conclude(&settings, status, total);
+}
+
+/* The two schemes draw different samples, so the choice is the one that rests on the board alone.
+ */
+bt_status bt_queens_sample(const bt_queens *board, const bt_queens_options *options,
+                           uint64_t samples, uint64_t seed, bt_run *run, bt_costed_visit *visit,
+                           void *context, bt_error *error)
+{
+    BT_TRY(BT_CHECK_QUEENS_OPTIONS(options, error));
+    if (options && options->unique)
+        return bt_fail(error, BT_BAD_INPUT,
+                       "samples are drawn from all solutions, so they do not go with 'unique'");
+    bt_queens_options plain = {.kernel = options ? options->kernel : NULL};
+    bt_sample_request request = {
+        .samples = samples, .seed = seed, .visit = visit, .context = context};
+    bt_settings settings = bt_run_settings(run);
+    bt_queens_counter *counter;
+    settings.limit = 0;
+    BT_TRY(open_countable(board, &plain, (bt_scheme_request){0}, &settings, &counter, error));
+    bt_status status = counter->scheme->sample(counter, &request, &settings, error);
+    bt_queens_counter_free(counter);
+    return status;
 }
 
 bt_status bt_queens_is_joined(const bt_queens *board, const bt_queens_options *options, bt_run *run,

@@ -74,6 +74,14 @@ static bt_status run_batch(const bt_sampler *sampler, bt_draw_batch *batch, uint
     return BT_OK;
 }
 
+static void free_solutions(bt_draw *draws, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        free(draws[i].solution.items);
+        draws[i].solution = (bt_choices){0};
+    }
+}
+
 bt_status bt_sampler_run(const bt_sampler *sampler, uint64_t samples, const bt_settings *settings,
                          bt_costed_visit *visit, void *context, bt_error *error)
 {
@@ -86,9 +94,14 @@ bt_status bt_sampler_run(const bt_sampler *sampler, uint64_t samples, const bt_s
     for (uint64_t first = 0; first < samples && status == BT_OK; first += batch.count) {
         batch.count = bt_min(samples - first, most);
         status = run_batch(sampler, &batch, first, settings, visit, context, error);
+        if (status == BT_OUT_OF_MEMORY && sampler->shrinks && batch.count > 1) {
+            free_solutions(batch.draws, most);
+            most = bt_max(batch.count / 4, 1);
+            batch.count = 0;
+            status = BT_OK;
+        }
     }
-    for (size_t i = 0; i < most; i++)
-        free(batch.draws[i].solution.items);
+    free_solutions(batch.draws, most);
     free(batch.draws);
     free(batch.limbs);
     return status;

@@ -36,7 +36,15 @@ typedef struct bt_sampler {
     bt_status (*fill)(void *context, bt_draw_batch *batch, bt_error *error);
     size_t draw_bytes; /* about the most that a solution and its rank take */
     size_t memory;     /* for a batch */
+    bool shrinks;      /* a batch that runs out of memory is made again with fewer draws */
 } bt_sampler;
+
+/* What the caller of a public function asks for. */
+typedef struct bt_sample_request {
+    uint64_t samples, seed;
+    bt_costed_visit *visit;
+    void *context;
+} bt_sample_request;
 
 /* Visits that many samples, in the order of their numbers. */
 bt_status bt_sampler_run(const bt_sampler *sampler, uint64_t samples, const bt_settings *settings,

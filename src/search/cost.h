@@ -74,6 +74,17 @@ static inline double bt_bound_speculation_limit(double proved)
 }
 
 bt_status bt_state_cost(const bt_state *state, double *cost, bt_error *error);
+/* A solution's cost in the rules' own terms, or 0 if they have no costs. */
+static inline bt_status bt_state_own_cost(const bt_state *state, double *cost, bt_error *error)
+{
+    *cost = 0;
+    if (!state->problem.cost)
+        return BT_OK;
+    BT_TRY(bt_state_cost(state, cost, error));
+    *cost = bt_cost_orient(&state->problem, *cost);
+    return BT_OK;
+}
+
 /* Minus infinity where the rules have no bound. */
 bt_status bt_state_bound(const bt_state *state, double *bound, bt_error *error);
 

@@ -18,7 +18,7 @@ typedef enum mode { COUNTING, COUNTING_LEAVES, REPORTING, VISITING } mode;
 
 bt_status bt_dfs_open(bt_dfs *dfs, const bt_problem *problem, bt_dfs_host host, bt_error *error)
 {
-    assert(host.visitor || !host.random);
+    assert(host.visitor || !(host.random || host.sorts));
     host.nodes_per_poll = host.nodes_per_poll ? host.nodes_per_poll : NODES_PER_POLL;
     *dfs = (bt_dfs){.host = host};
     BT_TRY(bt_state_open(&dfs->state, problem, error));
@@ -50,7 +50,7 @@ bt_status bt_dfs_find_path(bt_dfs *dfs, bt_error *error)
     assert(!dfs->base.length && "a path would lack the levels under the stack");
     bt_choices *path = &dfs->path;
     BT_TRY(BT_RESERVE(path->items, path->capacity, dfs->stack.depth + 1, error));
-    dfs->path_kept = dfs->host.visitor ? dfs->unchanged : 0;
+    dfs->path_kept = dfs->host.visitor || dfs->host.found ? dfs->unchanged : 0;
     assert(dfs->path_kept <= dfs->stack.depth);
     for (path->length = dfs->path_kept; path->length < dfs->stack.depth; path->length++)
         path->items[path->length] = choice_at(dfs, path->length);
@@ -158,6 +158,9 @@ BT_INLINE void prepare_level(bt_dfs *self, const cursor *at)
     at->top->effort_before = self->effort;
     if (self->host.random)
         shuffle(self, at);
+    if (self->host.sorts)
+        bt_choices_sort(&(bt_choices){.items = self->stack.choices.items + at->next,
+                                      .length = at->end - at->next});
 }
 
 /* Says whether the level was this task's alone. */
@@ -198,7 +201,7 @@ BT_INLINE bt_status leave(bt_dfs *self, mode how, const cursor *at, bool whole, 
     }
     if (!depth)
         return BT_END;
-    if (how == VISITING)
+    if (how == VISITING || how == REPORTING)
         self->unchanged = bt_min(self->unchanged, depth - 1);
     bt_state_undo(&self->state, at->choice);
     return BT_OK;

@@ -54,6 +54,7 @@ typedef struct bt_dfs_host {
     bt_dfs_visitor *visitor;         /* which the search frees */
     const atomic_uint *least_effort; /* with a visitor: as bt_memo_least_effort */
     bt_random *random;               /* with a visitor: shuffles each node's choices */
+    bool sorts;                      /* with a visitor: tries them in ascending order */
     unsigned nodes_per_poll;  /* with a visitor: a power of two, in place of a few thousand */
     const bt_choices *prefix; /* leads to the state that stands for the root */
     /* The way to one task's first branch stays made for the next, so that many small tasks under a
@@ -73,7 +74,7 @@ struct bt_dfs {
 
     bt_choices path;
     size_t path_kept; /* how much of `path` is as it was the time before */
-    size_t unchanged; /* with a visitor: the levels that have not moved since then */
+    size_t unchanged; /* with a visitor or `found`: the levels that have not moved since then */
 };
 
 /* Close it even if it fails to open. */

@@ -40,6 +40,13 @@ static bt_status solve(const bt_subject *subject, bt_run *run, bt_solution *solu
     return BT_OK;
 }
 
+static bt_status sample(const bt_subject *subject, uint64_t samples, uint64_t seed, bt_run *run,
+                        bt_costed_visit *visit, void *context, bt_error *error)
+{
+    const bt_queens_instance *self = subject->instance;
+    return bt_queens_sample(self->board, &self->options, samples, seed, run, visit, context, error);
+}
+
 static bt_status estimate(const bt_subject *subject, const bt_probing *probing, bt_run *run,
                           bt_estimate *made, bt_error *error)
 {
@@ -88,6 +95,7 @@ static bool explain(const bt_subject *subject, char *text, size_t size)
 static const bt_subject_methods METHODS = {.count = count,
                                            .list = list,
                                            .solve = solve,
+                                           .sample = sample,
                                            .estimate = estimate,
                                            .units = cut,
                                            .explain = explain};

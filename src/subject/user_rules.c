@@ -38,6 +38,12 @@ static bt_status solve(const bt_subject *subject, bt_run *run, bt_solution *solu
     return bt_problem_solve(&subject->problem, run, solution, error);
 }
 
+static bt_status sample(const bt_subject *subject, uint64_t samples, uint64_t seed, bt_run *run,
+                        bt_costed_visit *visit, void *context, bt_error *error)
+{
+    return bt_problem_sample(&subject->problem, samples, seed, run, visit, context, error);
+}
+
 static bt_status estimate(const bt_subject *subject, const bt_probing *probing, bt_run *run,
                           bt_estimate *made, bt_error *error)
 {
@@ -69,6 +75,7 @@ static bool explain(const bt_subject *subject, char *text, size_t size)
 static const bt_subject_methods METHODS = {.count = count,
                                            .list = list,
                                            .solve = solve,
+                                           .sample = sample,
                                            .estimate = estimate,
                                            .units = cut,
                                            .explain = explain,

@@ -7,6 +7,7 @@
 #include "queens/csp/restarts.h"
 
 #include "base/array.h"
+#include "base/hash.h"
 #include "parallel/work_sharing.h"
 #include "queens/csp/domwdeg.h"
 
@@ -66,6 +67,21 @@ static bt_status accept(shared_search *self, bt_solution_sink *sink, const uint1
     return bt_solution_sink_add(sink, 1, error);
 }
 
+/* What a pass has been told cannot be dropped, so a restart ends at its first solution. */
+static bt_status tell_pass(worker *self, const uint16_t *columns, bt_error *error)
+{
+    const bt_csp_solver *solver = self->shared->solver;
+    if ((self->cutoff_reached = self->cutoff))
+        return BT_CANCELLED;
+    size_t size = (size_t)solver->residual->board->size;
+    uint64_t hash = bt_hash_bytes(columns, solver->residual->size * sizeof *columns);
+    if (!bt_radix_pass_tally(solver->pass, hash, size))
+        return BT_OK;
+    bt_residual_to_solution(solver->residual, columns, self->solution);
+    BT_TRY(bt_queens_confirm(solver->residual->board, self->solution, NULL, error));
+    return bt_radix_pass_keep(solver->pass, hash, self->solution, size, 0, error);
+}
+
 static bt_status found(void *context, const uint16_t *columns, bt_error *error)
 {
     worker *self = context;
@@ -77,6 +93,8 @@ static bt_status found(void *context, const uint16_t *columns, bt_error *error)
             return BT_OK;
     }
     self->found++;
+    if (solver->pass)
+        return tell_pass(self, columns, error);
     if (!self->shared->scheduler.settings.limit)
         return BT_OK;
     bt_status status = accept(self->shared, bt_sharing_lock(&self->sharing), columns, error);
@@ -91,7 +109,7 @@ static bt_status open_worker(void *context, bt_error *error)
     const bt_csp_solver *solver = shared->solver;
     bt_csp_search_host host = {
         .context = self, .poll = poll, .found = found, .stress_test = solver->stress_test};
-    if (solver->group &&
+    if ((solver->group || solver->pass) &&
         !(self->solution = calloc((size_t)solver->residual->board->size + 1, sizeof(bt_choice))))
         return bt_fail_memory(error);
     BT_TRY(

@@ -6,6 +6,7 @@
 #include "queens/csp/residual.h"
 #include "queens/symmetry.h"
 #include "run/progress.h"
+#include "run/radix_select.h"
 
 /* Set the first group of fields. All but the residual board are optional. */
 typedef struct bt_csp_solver {
@@ -17,6 +18,7 @@ typedef struct bt_csp_solver {
      * limit after this many nodes more. */
     bool keeps;
     uint64_t extra_nodes;
+    bt_radix_pass *pass; /* is told of every solution */
     /* The units to count, of bt_residual_problem. */
     const bt_frontier *frontier;
     const bt_dispatch *dispatch;

@@ -98,6 +98,11 @@ void bt_join_cut_for_timing(bt_join *join)
     cut_in_order(join, 0, TIMED);
 }
 
+uint64_t bt_join_first_set(const bt_join *join, uint64_t unit)
+{
+    return (bt_stride_place(unit, join->stride, join->units) >> join->cuts) * join->batch;
+}
+
 unsigned bt_join_gpu_workers(const bt_join *join)
 {
     return join->devices ? (unsigned)join->devices->enlisted_count * BT_GPU_WORKERS_PER_DEVICE : 0;
@@ -164,7 +169,7 @@ static bt_status count_unit(void *scratch, uint64_t unit, bt_count *result, bt_e
     const bt_join *join = self->join;
     assert(unit < join->units);
     uint64_t place = bt_stride_place(unit, join->stride, join->units);
-    uint64_t first = (place >> join->cuts) * join->batch, solutions = 0;
+    uint64_t first = bt_join_first_set(join, unit), solutions = 0;
     bt_slice slice = bt_slice_numbered(join->cuts, place);
     uint64_t end = bt_min(first + join->batch, join->plan.sets);
     assert(first < end);

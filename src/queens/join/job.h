@@ -28,6 +28,8 @@ bt_join *bt_join_new(const bt_squares *squares, const bt_kernel *kernel);
 void bt_join_cut(bt_join *join, uint64_t wanted);
 /* Makes units that are in order, and as short as gives a fair idea of the time. */
 void bt_join_cut_for_timing(bt_join *join);
+/* The first set of a unit's batch. */
+uint64_t bt_join_first_set(const bt_join *join, uint64_t unit);
 /* Whether a count finds most of its tables already made. */
 bool bt_join_shares_tables(const bt_join *join);
 

@@ -123,12 +123,20 @@ void bt_plan_init(bt_plan *plan, const bt_squares *squares)
     plan->sets = 0;
     plan->layout_count = plan->family_count = 0;
     bt_subsets_init(&plan->subsets, (squares->size + 1) / 2);
-    if (squares->size < 4 || !every_row(squares, squares->size))
+    plan->uses_symmetry = squares->size >= 4 && every_row(squares, squares->size);
+    if (!plan->uses_symmetry)
         add_constrained(plan, *squares);
     else if (squares->size % 2)
         add_odd(plan, squares->size);
     else
         add_folded(plan, add_layout(plan, squares, 0), 1);
+}
+
+void bt_plan_fold_mirrors_only(bt_plan *plan)
+{
+    for (int i = 0; i < plan->family_count; i++)
+        if (plan->families[i].folding == BT_TRANSPOSED)
+            plan->families[i].folding = BT_MIRRORED;
 }
 
 static const bt_family *family_of(const bt_plan *plan, uint64_t number)

@@ -30,6 +30,7 @@ enum { BT_LAYOUTS_MAX = BT_SIDE_MAX, BT_FAMILIES_MAX = BT_LAYOUTS_MAX * (BT_SIDE
 /* It points into itself, so it must stay where it was filled in. */
 typedef struct bt_plan {
     uint64_t sets;
+    bool uses_symmetry; /* its sets stand for their images too */
     int layout_count, family_count;
     bt_quadrant_layout layouts[BT_LAYOUTS_MAX];
     bt_family families[BT_FAMILIES_MAX];
@@ -37,6 +38,9 @@ typedef struct bt_plan {
 } bt_plan;
 
 void bt_plan_init(bt_plan *plan, const bt_squares *squares);
+
+/* Leaves transposition unused. The sets stay the same, but then no half ties. */
+void bt_plan_fold_mirrors_only(bt_plan *plan);
 
 /* An estimate of the share of the work that lies in the first `done` sets. */
 double bt_plan_share(const bt_plan *plan, uint64_t done);

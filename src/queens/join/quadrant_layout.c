@@ -113,12 +113,15 @@ void bt_quadrant_layout_init(bt_quadrant_layout *layout, const bt_squares *squar
 {
     uint32_t rows = bt_bits_below(squares->size) & ~settled, columns = bt_bits_below(squares->size);
     memset(layout, 0, sizeof *layout);
+    layout->size = squares->size;
     for (int row = 0; row < squares->size; row++) {
-        if (settled >> row & 1)
+        if (settled >> row & 1) {
             columns &= ~squares->open[row];
-        else
+            layout->settled[row] = (uint8_t)(bt_bits_first(squares->open[row]) + 1);
+        } else {
             for (uint32_t rest = squares->open[row]; rest; rest &= rest - 1)
                 layout->open[bt_bits_first(rest)] |= UINT32_C(1) << row;
+        }
     }
     assert(bt_bits_count(rows) == bt_bits_count(columns));
     bool fits = try_cuts(layout, rows, columns, middle_of(rows), middle_of(columns)) ||

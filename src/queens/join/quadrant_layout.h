@@ -24,6 +24,8 @@ typedef struct bt_quadrant_layout {
     uint32_t open[BT_MASK_SIZE];
     uint64_t diagonals[BT_MASK_SIZE][BT_MASK_SIZE];
     uint64_t bit[BT_DIAGONALS]; /* 0 for one that stays in a quadrant */
+    int size;
+    uint8_t settled[BT_MASK_SIZE]; /* by row: the column of a settled one, from 1, or 0 */
 } bt_quadrant_layout;
 
 /* The queens of the `settled` rows must have been placed, and are left out with their columns. */

@@ -7,6 +7,7 @@
 
 #include "base/digest.h"
 #include "base/fail.h"
+#include "queens/join/sample.h"
 #include "queens/schemes/burnside.h"
 #include "queens/schemes/cost_model.h"
 #include "queens/schemes/join_timing.h"
@@ -115,6 +116,13 @@ static bt_status count(bt_queens_counter *common, const bt_settings *settings, b
     return bt_burnside_count(&self->burnside, &common->analysis, &scaled, total, error);
 }
 
+static bt_status sample(bt_queens_counter *common, const bt_sample_request *request,
+                        const bt_settings *settings, bt_error *error)
+{
+    bt_join *join = ((counter *)common)->join;
+    return join ? bt_join_sample(join, common->board, request, settings, error) : BT_END;
+}
+
 static bt_status forecast(bt_queens_counter *common, const bt_estimate_budget *budget,
                           bt_count_time *time, bt_error *error)
 {
@@ -196,6 +204,7 @@ const bt_queens_scheme bt_half_boards = {
     .close = close_counter,
     .cost = cost,
     .count = count,
+    .sample = sample,
     .forecast = forecast,
     .cut = cut,
     .count_units = count_units,

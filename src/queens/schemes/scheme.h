@@ -10,6 +10,7 @@
 #include "estimate/parallel_probes.h"
 #include "queens/analysis.h"
 #include "queens/kernels/kernel.h"
+#include "run/sampling.h"
 #include "run/units.h"
 
 /* A board that is open for counting. Each scheme puts this first in a struct of its own. */
@@ -47,6 +48,9 @@ typedef struct bt_queens_scheme {
 
     bt_status (*count)(bt_queens_counter *counter, const bt_settings *settings, bt_count *total,
                        bt_error *error);
+    /* Only the schemes of release 1.0.0 have it. The counter can then only be freed. */
+    bt_status (*sample)(bt_queens_counter *counter, const bt_sample_request *request,
+                        const bt_settings *settings, bt_error *error);
     /* For a count that ran out of time after `time->seconds`: replaces that with a forecast. */
     bt_status (*forecast)(bt_queens_counter *counter, const bt_estimate_budget *budget,
                           bt_count_time *time, bt_error *error);

@@ -50,6 +50,32 @@ static bt_status count(bt_queens_counter *common, const bt_settings *settings, b
     return bt_csp_solve(&((counter *)common)->solver, settings, total, error);
 }
 
+typedef struct repeated_search {
+    bt_csp_solver *solver;
+    bt_progress_tracker progress;
+} repeated_search;
+
+static bt_status search_for_pass(void *context, bt_radix_pass *pass, bt_error *error)
+{
+    repeated_search *self = context;
+    self->solver->pass = pass;
+    self->solver->progress = &self->progress;
+    return bt_csp_solve(self->solver, &self->progress.settings, NULL, error);
+}
+
+/* The solver's order depends on its threads, so a descent could not repeat it. */
+static bt_status sample(bt_queens_counter *common, const bt_sample_request *request,
+                        const bt_settings *settings, bt_error *error)
+{
+    repeated_search search = {.solver = &((counter *)common)->solver};
+    bt_progress_start_with(&search.progress, *settings);
+    bt_radix_source source = {.context = &search,
+                              .search = search_for_pass,
+                              .memory = search.progress.settings.memory / 4};
+    search.progress.settings.memory -= source.memory;
+    return bt_radix_select_sample(&source, request, settings, error);
+}
+
 /* The probes know neither the weights nor the dual bound, so this tends to be too high. */
 static bt_status forecast(bt_queens_counter *common, const bt_estimate_budget *budget,
                           bt_count_time *time, bt_error *error)
@@ -108,6 +134,7 @@ const bt_queens_scheme bt_tightest_lines = {
     .close = close_counter,
     .cost = cost,
     .count = count,
+    .sample = sample,
     .forecast = forecast,
     .cut = cut,
     .count_units = count_units,
