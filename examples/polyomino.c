@@ -1,10 +1,13 @@
 /* Tiles a board with polyominoes by exact cover. It draws one tiling, and then counts them all.
  *
- *     polyomino < pentominoes.txt
+ *     polyomino [--no-flips] [--gaps] < pentominoes.txt
  *
  * The input is pictures with empty lines between them: the board, and then each piece. A dot or a
- * space is a gap, and any other letter is a square. Pieces may be turned and flipped. Pieces of one
- * shape cannot be told apart, so they are one item that is used several times. */
+ * space is empty, and any other letter is a square. Pieces may be turned and flipped. Pieces of one
+ * shape cannot be told apart, so they are one item that is used several times.
+ *
+ * With --no-flips the pieces are one-sided, so a piece and its mirror image are different shapes.
+ * With --gaps every piece is placed, and squares of the board may stay free. */
 #include <backtrack/cover.h>
 
 #include <stdlib.h>
@@ -24,11 +27,15 @@ typedef struct puzzle {
     size_t items[SIDE][SIDE];
     int squares[SIDE * SIDE + PICTURES]; /* by item; the pieces' items come after the squares' */
     size_t area;
+    int ways; /* to turn a piece */
+    bool gaps;
 } puzzle;
 
-/* Bit 0 of `way` flips the rows, bit 1 the columns, and bit 2 swaps the two. */
-static shape turned(const shape *from, int way)
+/* The first four ways are rotations, and the rest reflections. */
+static shape turned(const shape *from, int number)
 {
+    /* Bit 0 flips the rows, bit 1 the columns, and bit 2 swaps the two. */
+    int way = (const int[]){0, 3, 5, 6, 1, 2, 4, 7}[number];
     shape made = {0};
     int top = SIDE, left = SIDE;
     for (int pass = 0; pass < 2; pass++)
@@ -59,7 +66,7 @@ static void add_picture(puzzle *self, const shape *picture, char letter)
 {
     shape tidy = turned(picture, 0);
     int same = self->count > 0;
-    while (same < self->count && !is_turn_of(&self->shapes[same], 8, &tidy))
+    while (same < self->count && !is_turn_of(&self->shapes[same], self->ways, &tidy))
         same++;
     self->count += same == self->count;
     if (!self->copies[same]++) {
@@ -121,8 +128,8 @@ static bt_status add_placements(const puzzle *self, const shape *piece, size_t i
     return status;
 }
 
-/* Every square is covered once. A piece need not be used, if there are more than the board holds.
- */
+/* Without gaps, every square is covered once, and a piece need not be used if there are more than
+ * the board holds. With gaps, a square is covered at most once, and every piece is used. */
 static bt_status pose(puzzle *self, bt_cover *cover, bt_error *error)
 {
     bt_status status = BT_OK;
@@ -135,17 +142,20 @@ static bt_status pose(puzzle *self, bt_cover *cover, bt_error *error)
             continue;
         snprintf(name, sizeof name, "square%d", at);
         self->squares[self->area++] = at;
-        status = bt_cover_add_primary(cover, name, 1, 1, &self->items[at / SIDE][at % SIDE], error);
+        status = bt_cover_add_primary(cover, name, !self->gaps, 1,
+                                      &self->items[at / SIDE][at % SIDE], error);
     }
-    if (offered < self->area)
-        return bt_fail(error, BT_BAD_INPUT, "the board has %zu squares, and the pieces only %zu",
-                       self->area, offered);
+    bool spare = offered > self->area && !self->gaps;
+    if (offered < self->area && !self->gaps)
+        return bt_fail(
+            error, BT_BAD_INPUT,
+            "the board has %zu squares, and the pieces only %zu; --gaps lets squares stay free",
+            self->area, offered);
     for (int piece = 1; piece < self->count && status == BT_OK; piece++) {
         uint64_t copies = (uint64_t)self->copies[piece];
         snprintf(name, sizeof name, "piece%d", piece);
-        status = bt_cover_add_primary(cover, name, offered > self->area ? 0 : copies, copies, &item,
-                                      error);
-        for (int way = 0; way < 8 && status == BT_OK; way++) {
+        status = bt_cover_add_primary(cover, name, spare ? 0 : copies, copies, &item, error);
+        for (int way = 0; way < self->ways && status == BT_OK; way++) {
             shape image = turned(&self->shapes[piece], way);
             if (!is_turn_of(&self->shapes[piece], way, &image))
                 status = add_placements(self, &image, item, cover, error);
@@ -155,25 +165,31 @@ static bt_status pose(puzzle *self, bt_cover *cover, bt_error *error)
 }
 
 /* Square y, x lies at 2y + 1, 4x + 2. Each gets all four walls, and loses those inside its piece.
- */
+ * A free square has a dot. */
 static void draw(const puzzle *self, const bt_cover *cover, const bt_solution *tiling)
 {
     static char page[2 * SIDE + 1][4 * SIDE + 2];
-    static size_t owners[SIDE + 1][SIDE + 1];
+    static size_t owners[SIDE * SIDE]; /* by square: its option, from 1 */
+    static char letters[SIDE * SIDE];
     memset(page, ' ', sizeof page);
+    memset(letters, '.', sizeof letters);
     for (size_t i = 0; i < tiling->length; i++) {
         size_t option = (size_t)tiling->choices[i],
                piece = bt_cover_option_use(cover, option, 0).item - self->area + 1;
         for (size_t use = 1; use < bt_cover_option_length(cover, option); use++) {
-            int at = self->squares[bt_cover_option_use(cover, option, use).item], y = at / SIDE,
-                x = at % SIDE;
-            bool above = y && owners[y - 1][x] == option, beside = x && owners[y][x - 1] == option;
-            owners[y][x] = option;
-            memcpy(&page[2 * y][4 * x], above ? "+   +" : "+---+", 5);
-            memcpy(&page[2 * y + 1][4 * x],
-                   (char[]){beside ? ' ' : '|', ' ', self->letters[piece], ' ', '|'}, 5);
-            memcpy(&page[2 * y + 2][4 * x], "+---+", 5);
+            int at = self->squares[bt_cover_option_use(cover, option, use).item];
+            owners[at] = option + 1;
+            letters[at] = self->letters[piece];
         }
+    }
+    for (size_t i = 0; i < self->area; i++) {
+        int at = self->squares[i], y = at / SIDE, x = at % SIDE;
+        bool above = y && owners[at] && owners[at - SIDE] == owners[at],
+             beside = x && owners[at] && owners[at - 1] == owners[at];
+        memcpy(&page[2 * y][4 * x], above ? "+   +" : "+---+", 5);
+        memcpy(&page[2 * y + 1][4 * x], (char[]){beside ? ' ' : '|', ' ', letters[at], ' ', '|'},
+               5);
+        memcpy(&page[2 * y + 2][4 * x], "+---+", 5);
     }
     for (int y = 0; y <= 2 * (self->squares[self->area - 1] / SIDE + 1); y++) {
         int length = (int)sizeof *page;
@@ -196,9 +212,29 @@ static bt_status solve(puzzle *self, bt_cover *cover, bt_count *total, bt_error 
     return status == BT_OK ? bt_cover_count(cover, NULL, total, error) : status;
 }
 
-int main(void)
+static bool read_options(puzzle *self, int argc, char **argv)
+{
+    self->ways = 8;
+    for (int i = 1; i < argc; i++)
+        if (strcmp(argv[i], "--no-flips") == 0)
+            self->ways = 4;
+        else if (strcmp(argv[i], "--gaps") == 0)
+            self->gaps = true;
+        else
+            return false;
+    return true;
+}
+
+int main(int argc, char **argv)
 {
     static puzzle typed;
+    if (!read_options(&typed, argc, argv)) {
+        fputs("usage: polyomino [--no-flips] [--gaps] < PICTURES\n"
+              "  --no-flips  pieces may be turned, but not turned over\n"
+              "  --gaps      place every piece, and let squares stay free\n",
+              stderr);
+        return 2;
+    }
     bt_error error = {"there is no memory"};
     bt_cover *cover = NULL;
     bt_count *total = bt_count_new();
@@ -208,7 +244,8 @@ int main(void)
     char *digits = status == BT_OK || status == BT_END ? bt_count_to_text(total) : NULL;
     int exit_status = !digits ? 2 : status == BT_END;
     if (digits)
-        printf("Tilings, counting turned and mirrored ones: %s\n", digits);
+        printf("%s, counting turned and mirrored ones: %s\n", typed.gaps ? "Packings" : "Tilings",
+               digits);
     else
         fprintf(stderr, "polyomino: %s\n", error.message);
     free(digits);

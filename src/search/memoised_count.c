@@ -11,7 +11,6 @@
 typedef struct memoised_count {
     bt_dfs_visitor visitor;
     bt_memo *memo;
-    bt_count *gap;     /* only for unranking */
     bt_count **counts; /* by depth, plus one: the first stands for the task */
     size_t length, capacity;
 } memoised_count;
@@ -30,15 +29,6 @@ static bt_status pass(bt_dfs_visitor *visitor, bt_dfs *dfs, bt_error *error)
     return BT_OK;
 }
 
-/* The node's own solutions are either one, or a recalled count that does not reach past the gap. */
-static bt_status narrow_gap(memoised_count *self, bt_dfs *dfs, const bt_count *own, bt_error *error)
-{
-    if (bt_count_compare(own, self->gap) > 0)
-        BT_TRY(dfs->host.found(dfs->host.context, 1, 0, error));
-    bt_count_subtract(self->gap, own);
-    return BT_OK;
-}
-
 static bt_status enter(bt_dfs_visitor *visitor, bt_dfs *dfs, bt_error *error)
 {
     memoised_count *self = (memoised_count *)visitor;
@@ -49,13 +39,11 @@ static bt_status enter(bt_dfs_visitor *visitor, bt_dfs *dfs, bt_error *error)
     bt_count *own = self->counts[dfs->stack.depth + 1];
     if (key.bytes)
         BT_TRY(bt_memo_lookup(self->memo, key, own, &hit, error));
-    hit = hit && !(self->gap && bt_count_compare(own, self->gap) > 0);
     if (!hit)
         bt_count_set(own, bt_state_solved(&dfs->state));
     uint64_t solutions = bt_count_clipped(own);
     if (solutions && dfs->host.found)
-        BT_TRY(self->gap ? narrow_gap(self, dfs, own, error)
-                         : dfs->host.found(dfs->host.context, solutions, 0, error));
+        BT_TRY(dfs->host.found(dfs->host.context, solutions, 0, error));
     return hit ? BT_END : BT_OK;
 }
 
@@ -86,17 +74,12 @@ static void free_visitor(bt_dfs_visitor *visitor)
     free(self);
 }
 
-bt_dfs_visitor *bt_memoised_unranking_new(bt_memo *memo, bt_count *gap)
+bt_dfs_visitor *bt_memoised_count_new(bt_memo *memo)
 {
     static const bt_dfs_visitor_methods METHODS = {
         .enter = enter, .pass = pass, .leave = leave, .collect = collect, .free = free_visitor};
     memoised_count *self = malloc(sizeof *self);
     if (self)
-        *self = (memoised_count){.visitor.methods = &METHODS, .memo = memo, .gap = gap};
+        *self = (memoised_count){.visitor.methods = &METHODS, .memo = memo};
     return (bt_dfs_visitor *)self;
-}
-
-bt_dfs_visitor *bt_memoised_count_new(bt_memo *memo)
-{
-    return bt_memoised_unranking_new(memo, NULL);
 }

@@ -2,13 +2,14 @@
 
 import json
 import random
+import subprocess
 from collections import Counter
 from functools import reduce
 from itertools import permutations
 from operator import xor
 
 import pytest
-from support import BUILD, EXAMPLES, answer, run, svg_nodes, tool, trace
+from support import BUILD, EXAMPLES, PATIENCE, answer, run, svg_nodes, tool, trace
 
 pytestmark = pytest.mark.not_for_tsan
 
@@ -134,3 +135,75 @@ def test_a_deep_memo_fits_on_many_threads_where_it_fits_on_one(tmp_path):
     (tmp_path / "words").write_text("a aa aaa")
     arguments = ("segment.lua", "a" * 1500, tmp_path / "words", "--memory", "6M")
     assert count(*arguments, "--threads", 12) == count(*arguments, "--threads", 1)
+
+
+def polyomino(*options, pictures):
+    return subprocess.run(
+        [BUILD / "examples/polyomino", *options],
+        input="\n\n".join(picture.replace("/", "\n") for picture in pictures),
+        capture_output=True,
+        text=True,
+        timeout=PATIENCE,
+    )
+
+
+def squares_of(picture):
+    rows = enumerate(picture.split("/"))
+    return {(y, x) for y, row in rows for x, mark in enumerate(row) if mark != "."}
+
+
+def placements(board, piece, flips):
+    found = set()
+    for turn in range(8 if flips else 4):
+        piece = {(y, -x) for y, x in piece} if turn == 4 else {(x, -y) for y, x in piece}
+        top, left = min(piece)
+        found |= {frozenset((y - top + a, x - left + b) for y, x in piece) for a, b in board}
+    return [placed for placed in found if placed <= board]
+
+
+def packings(board, pieces, flips, gaps):
+    """The different sets of placements. Without gaps, pieces may be left over."""
+    found = {frozenset()}
+    for piece in pieces:
+        ways = placements(board, piece, flips)
+        more = {old | {new} for old in found for new in ways if all(map(new.isdisjoint, old))}
+        found = more if gaps else found | more
+    return sum(gaps or sum(map(len, packing)) == len(board) for packing in found)
+
+
+@pytest.mark.parametrize("options", ["", "--no-flips", "--gaps", "--gaps --no-flips"])
+def test_polyominoes_agree_with_a_brute_force(options):
+    shapes = ["m", "dd", "v./vv", "L./L./LL", ".J/.J/JJ", ".SS/SS.", "ZZ./.ZZ", "TTT/.T."]
+    boards = ["###/###/###", "####/####", "####/##.#/####", ".###/####/##.."]
+    chance, counts = random.Random(3), []
+    for _ in range(25):
+        board = chance.choice(boards)
+        pieces = chance.choices(shapes, k=chance.randint(2, 3) if "--gaps" in options else 6)
+        rules = {"flips": "--no-flips" not in options, "gaps": "--gaps" in options}
+        counts.append(packings(squares_of(board), map(squares_of, pieces), **rules))
+        done = polyomino(*options.split(), pictures=[board, *pieces])
+        assert (done.returncode, int(done.stdout.split()[-1])) == (not counts[-1], counts[-1])
+    assert sum(map(bool, counts)) >= 10
+
+
+def test_a_piece_that_may_not_be_flipped_differs_from_its_mirror_image():
+    pictures = ["##/##/##/##", "L./L./LL", ".J/.J/JJ"]
+    assert polyomino(pictures=pictures).stdout.endswith(": 2\n")
+    assert polyomino("--no-flips", pictures=pictures).stdout.endswith(": 0\n")
+
+
+def test_a_free_square_is_drawn_as_a_dot():
+    pictures = ["###/###/###", "L./L./LL", "OO/OO"]
+    assert Counter(polyomino("--gaps", pictures=pictures).stdout.split())["."] == 1
+    assert "--gaps" in polyomino(pictures=pictures).stderr
+    done = polyomino("--flips", pictures=pictures)
+    assert (done.returncode, done.stdout, done.stderr[:6]) == (2, "", "usage:")
+
+
+@pytest.mark.plain_build
+def test_the_one_sided_pentominoes_fill_3_by_30_in_46_ways():
+    _, *pieces = (EXAMPLES / "pentominoes.txt").read_text().split("\n\n")
+    chiral = [piece for piece in pieces if set(piece) & set("FLNPYZ")]
+    mirrored = ["/".join(row[::-1].lower() for row in piece.split()) for piece in chiral]
+    done = polyomino("--no-flips", pictures=["/".join(["#" * 30] * 3), *pieces, *mirrored])
+    assert done.stdout.endswith(f": {4 * 46}\n")
