@@ -141,11 +141,13 @@ static bt_status count_in_window(bt_query *query, bt_query_step *step, bool *met
 
 static bt_status count_subtrees(bt_query *query, bool *met_cycle, bt_error *error)
 {
-    bt_query_step *count = query->verb == BT_SAMPLE ? bt_query_sample_by_counts : bt_query_count;
+    bool samples = query->verb == BT_SAMPLE;
+    bt_query_step *count = samples ? bt_query_sample_by_counts : bt_query_count;
     if (!query->optimal)
         return count_in_window(query, count, met_cycle, error);
     if (met_cycle || (!query->problem->subproblem && !query->problem->bound))
-        return count_in_window(query, bt_query_count_cheapest, met_cycle, error);
+        return count_in_window(query, samples ? bt_query_sample_cheapest : bt_query_count_cheapest,
+                               met_cycle, error);
     BT_TRY(search_restriction(query, query->problem,
                               for_branch_and_bound(query, BT_CYCLE_FAILS_IF_IMPROVING), find_best,
                               NULL, error));

@@ -26,6 +26,7 @@ typedef struct space_sampler {
     bt_query *query;
     const bt_search_space *space;
     bt_count *total;
+    bt_cost_tally *cheapest; /* only where the memo holds the best costs with their counts */
 
     /* Of one batch. */
     bt_draw_batch *batch;
@@ -141,9 +142,12 @@ static bt_status descend(descent *self, bt_error *error)
                         .stop = &self->worker->stop->requested,
                         .wanted = &NEVER,
                         .found = take_solution,
-                        .visitor = bt_memoised_unranking_new(space->memo, self->gap),
+                        .visitor = self->shared->cheapest
+                                       ? bt_count_by_cost_new(self->shared->cheapest)
+                                       : bt_memoised_count_new(space->memo),
                         .least_effort = bt_memo_least_effort(space->memo),
-                        .sorts = true};
+                        .sorts = true,
+                        .gap = self->gap};
     if (!host.visitor)
         return bt_fail_memory(error);
     BT_TRY(bt_dfs_open(&self->dfs, space->problem, host, error));
@@ -208,9 +212,11 @@ static bt_status sample_counted(space_sampler *self, bt_error *error)
 {
     bt_query *query = self->query;
     const bt_sample_request *request = query->request;
-    BT_TRY(bt_query_count(query, self->space, error));
+    BT_TRY((self->cheapest ? bt_query_count_cheapest : bt_query_count)(query, self->space, error));
     if (!(query->has_solutions = bt_count_clipped(self->total)))
         return BT_OK;
+    if (self->cheapest)
+        self->cheapest->least = bt_histogram_cost(&query->by_cost, 0);
     if (self->space->restriction)
         self->space->restriction->options.on_cycle = BT_CYCLE_GOES_ON;
     bt_sampler sampler = {.context = self,
@@ -222,13 +228,32 @@ static bt_status sample_counted(space_sampler *self, bt_error *error)
                           request->context, error);
 }
 
-bt_status bt_query_sample_by_counts(bt_query *query, const bt_search_space *space, bt_error *error)
+static bt_status sample_by_counts(bt_query *query, const bt_search_space *space,
+                                  bt_cost_tally *cheapest, bt_error *error)
 {
     assert(space->memo && !query->total);
-    space_sampler self = {.query = query, .space = space, .total = query->total = bt_count_new()};
+    space_sampler self = {.query = query,
+                          .space = space,
+                          .total = query->total = bt_count_new(),
+                          .cheapest = cheapest};
     bt_status status = self.total ? sample_counted(&self, error) : bt_fail_memory(error);
     bt_count_free(self.total);
     query->total = NULL;
+    return status;
+}
+
+bt_status bt_query_sample_by_counts(bt_query *query, const bt_search_space *space, bt_error *error)
+{
+    return sample_by_counts(query, space, NULL, error);
+}
+
+bt_status bt_query_sample_cheapest(bt_query *query, const bt_search_space *space, bt_error *error)
+{
+    bt_cost_tally tally = {
+        .memo = space->memo, .cheapest_only = true, .lock = PTHREAD_MUTEX_INITIALIZER};
+    bt_status status = sample_by_counts(query, space, &tally, error);
+    bt_histogram_close(&tally.total);
+    pthread_mutex_destroy(&tally.lock);
     return status;
 }
 

@@ -4,8 +4,9 @@
 
 #include "problem/query.h"
 
-/* For a space that has keys, and whose rules keep to the query's window. */
-bt_query_step bt_query_sample_by_counts;
+/* For a space that has keys, and whose rules keep to the query's window. The second draws only
+ * from the solutions of the best cost, which it finds as it counts. */
+bt_query_step bt_query_sample_by_counts, bt_query_sample_cheapest;
 
 /* For one whose solutions are met one by one. */
 bt_query_step bt_query_sample_by_listing;

@@ -22,13 +22,10 @@ static bool can_use_graph(const bt_query *query)
            (query->verb == BT_COUNT && !query->sink.limit);
 }
 
-/* A search can count the best solutions without the graph, but its memo cannot lead back to them.
- */
 static bool needs_graph(const bt_query *query)
 {
     bool solves_under_ceiling = query->verb == BT_SOLVE && query->window.floor == -INFINITY;
     return query->has_cycles || query->avoids_repeats ||
-           (query->verb == BT_SAMPLE && query->optimal) ||
            (bt_query_selects(query) && query->problem->bound) ||
            (!bt_cost_window_is_open(query->window) && !solves_under_ceiling);
 }

@@ -3,6 +3,7 @@
 #include "search/count_by_cost.h"
 
 #include "search/cost.h"
+#include "search/unranking.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -46,21 +47,39 @@ static bt_status identify(const count_by_cost *self, const bt_state *state, doub
     return bt_state_key(state, key, error);
 }
 
+/* Only for unranking: whether a node's histogram has some of the cheapest solutions, and how many.
+ */
+static bool has_ranked(const count_by_cost *self, const bt_dfs *dfs, const bt_histogram *own,
+                       bt_count *solutions)
+{
+    if (!dfs->host.gap || !own->rows || bt_histogram_cost(own, 0) != self->tally->least)
+        return false;
+    *solutions = bt_histogram_count(own, 0);
+    return true;
+}
+
 static bt_status enter(bt_dfs_visitor *visitor, bt_dfs *dfs, bt_error *error)
 {
     count_by_cost *self = (count_by_cost *)visitor;
     bt_key key;
+    bt_count ranked;
     bool hit = false;
     BT_TRY(pass(visitor, dfs, error));
     recall own = {.into = &self->histograms[dfs->stack.depth + 1]};
     BT_TRY(identify(self, &dfs->state, &own.cost, &key, error));
     if (key.bytes)
         BT_TRY(bt_memo_read(self->tally->memo, key, add_recalled, &own, &hit, error));
+    if (has_ranked(self, dfs, own.into, &ranked) && bt_unranking_wants(dfs, &ranked)) {
+        bt_histogram_close(own.into);
+        hit = false;
+    }
     if (!hit && bt_state_solved(&dfs->state)) {
         BT_TRY(bt_state_cost(&dfs->state, &own.cost, error));
         BT_TRY(bt_histogram_add_one(own.into, own.cost, error));
     }
     visitor->bytes += bt_histogram_bytes(own.into);
+    if (has_ranked(self, dfs, own.into, &ranked))
+        BT_TRY(bt_unranking_pass(dfs, &ranked, error));
     return hit ? BT_END : BT_OK;
 }
 

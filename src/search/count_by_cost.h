@@ -11,6 +11,7 @@
 typedef struct bt_cost_tally {
     bt_memo *memo; /* optional: for keys that fix the further costs, which must be whole */
     bool cheapest_only;
+    double least; /* for unranking the cheapest solutions: their cost */
     pthread_mutex_t lock;
     bt_histogram total; /* of the finished tasks */
 } bt_cost_tally;

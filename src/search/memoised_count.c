@@ -3,7 +3,7 @@
  * may by then know that the count is not to be remembered. */
 #include "search/memoised_count.h"
 
-#include "base/count.h"
+#include "search/unranking.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -39,10 +39,13 @@ static bt_status enter(bt_dfs_visitor *visitor, bt_dfs *dfs, bt_error *error)
     bt_count *own = self->counts[dfs->stack.depth + 1];
     if (key.bytes)
         BT_TRY(bt_memo_lookup(self->memo, key, own, &hit, error));
+    hit = hit && !bt_unranking_wants(dfs, own);
     if (!hit)
         bt_count_set(own, bt_state_solved(&dfs->state));
     uint64_t solutions = bt_count_clipped(own);
-    if (solutions && dfs->host.found)
+    if (solutions && dfs->host.gap)
+        BT_TRY(bt_unranking_pass(dfs, own, error));
+    else if (solutions && dfs->host.found)
         BT_TRY(dfs->host.found(dfs->host.context, solutions, 0, error));
     return hit ? BT_END : BT_OK;
 }
