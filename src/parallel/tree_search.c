@@ -220,7 +220,7 @@ static bool has_visitor(const bt_tree_search *search)
 
 static bt_dfs_visitor *new_visitor(const bt_tree_search *search)
 {
-    return search->counts     ? bt_memoised_count_new(search->counts)
+    return search->counts     ? bt_memoised_count_new(search->counts, search->counts_by_path)
            : search->tally    ? bt_count_by_cost_new(search->tally)
            : search->bounding ? bt_branch_and_bound_new(search->bounding)
                               : NULL;

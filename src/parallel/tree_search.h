@@ -41,6 +41,7 @@ typedef struct bt_tree_search {
     bt_memo *counts;
     bt_cost_tally *tally;
     bt_bounding *bounding;
+    bt_memo *counts_by_path; /* beside `counts` */
 
     bt_solution_sink sink;
     bt_radix_pass *pass;     /* in place of the sink */

@@ -25,6 +25,7 @@ bt_status bt_query_count(bt_query *query, const bt_search_space *space, bt_error
         return count_by_cost(query, space, false, error);
     bt_tree_search search = bt_query_search(query, space);
     search.counts = space->memo;
+    search.counts_by_path = query->counts_by_path;
     search.sink = query->sink;
     return bt_tree_search_run(&search, query->total, error);
 }

@@ -34,6 +34,7 @@ typedef struct bt_query {
     const bt_sample_request *request;
     size_t sample_memory; /* beside that of the settings */
     bt_radix_pass *pass;  /* that a listing is for */
+    bt_memo *counts_by_path;
     bool has_solutions;
 } bt_query;
 

@@ -4,8 +4,9 @@
  *
  * With keys, a count fills the memo. Each thread then takes a range of the
  * draws, and makes one search in lexicographic order that passes over every
- * subtree whose count is known and that holds none of them. What the memo lacks
- * is counted on the way, once for all the draws of the range.
+ * subtree whose count is known and that holds none of them. A second memo has
+ * the largest subtrees by their paths, in case they have no keys. What both lack is counted on the
+ * way, once for all the draws of the range.
  */
 #include "problem/sampling.h"
 
@@ -136,18 +137,19 @@ static bt_status descend(descent *self, bt_error *error)
     static const atomic_bool NEVER = false;
     const bt_search_space *space = self->shared->space;
     BT_TRY(bt_count_add(self->gap, &self->next->rank, error));
-    bt_dfs_host host = {.context = self,
-                        .memory = &self->shared->stacks,
-                        .poll = poll,
-                        .stop = &self->worker->stop->requested,
-                        .wanted = &NEVER,
-                        .found = take_solution,
-                        .visitor = self->shared->cheapest
-                                       ? bt_count_by_cost_new(self->shared->cheapest)
-                                       : bt_memoised_count_new(space->memo),
-                        .least_effort = bt_memo_least_effort(space->memo),
-                        .sorts = true,
-                        .gap = self->gap};
+    bt_dfs_host host = {
+        .context = self,
+        .memory = &self->shared->stacks,
+        .poll = poll,
+        .stop = &self->worker->stop->requested,
+        .wanted = &NEVER,
+        .found = take_solution,
+        .visitor = self->shared->cheapest
+                       ? bt_count_by_cost_new(self->shared->cheapest)
+                       : bt_memoised_count_new(space->memo, self->shared->query->counts_by_path),
+        .least_effort = bt_memo_least_effort(space->memo),
+        .sorts = true,
+        .gap = self->gap};
     if (!host.visitor)
         return bt_fail_memory(error);
     BT_TRY(bt_dfs_open(&self->dfs, space->problem, host, error));
@@ -222,7 +224,7 @@ static bt_status sample_counted(space_sampler *self, bt_error *error)
     bt_sampler sampler = {.context = self,
                           .fill = fill,
                           .draw_bytes = self->total->length * sizeof *self->total->limbs,
-                          .memory = query->sample_memory / 2,
+                          .memory = query->sample_memory / 4,
                           .shrinks = true};
     return bt_sampler_run(&sampler, request->samples, &query->progress.settings, request->visit,
                           request->context, error);
@@ -236,7 +238,11 @@ static bt_status sample_by_counts(bt_query *query, const bt_search_space *space,
                           .space = space,
                           .total = query->total = bt_count_new(),
                           .cheapest = cheapest};
-    bt_status status = self.total ? sample_counted(&self, error) : bt_fail_memory(error);
+    query->counts_by_path = bt_memo_new(query->sample_memory / 4, query->progress.settings.threads);
+    bt_status status =
+        self.total && query->counts_by_path ? sample_counted(&self, error) : bt_fail_memory(error);
+    bt_memo_free(query->counts_by_path);
+    query->counts_by_path = NULL;
     bt_count_free(self.total);
     query->total = NULL;
     return status;

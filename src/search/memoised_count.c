@@ -3,6 +3,7 @@
  * may by then know that the count is not to be remembered. */
 #include "search/memoised_count.h"
 
+#include "search/path_memo.h"
 #include "search/unranking.h"
 
 #include <assert.h>
@@ -13,6 +14,7 @@ typedef struct memoised_count {
     bt_memo *memo;
     bt_count **counts; /* by depth, plus one: the first stands for the task */
     size_t length, capacity;
+    bt_path_memo by_path;
 } memoised_count;
 
 static bt_status pass(bt_dfs_visitor *visitor, bt_dfs *dfs, bt_error *error)
@@ -26,6 +28,7 @@ static bt_status pass(bt_dfs_visitor *visitor, bt_dfs *dfs, bt_error *error)
             return bt_fail_memory(error);
     }
     assert(bt_count_clipped(self->counts[dfs->stack.depth + 1]) == 0);
+    bt_path_memo_begin(&self->by_path, dfs);
     return BT_OK;
 }
 
@@ -39,6 +42,8 @@ static bt_status enter(bt_dfs_visitor *visitor, bt_dfs *dfs, bt_error *error)
     bt_count *own = self->counts[dfs->stack.depth + 1];
     if (key.bytes)
         BT_TRY(bt_memo_lookup(self->memo, key, own, &hit, error));
+    if (self->by_path.memo && dfs->host.gap)
+        BT_TRY(bt_path_memo_recall(&self->by_path, dfs, own, &hit, error));
     hit = hit && !bt_unranking_wants(dfs, own);
     if (!hit)
         bt_count_set(own, bt_state_solved(&dfs->state));
@@ -60,6 +65,9 @@ static bt_status leave(bt_dfs_visitor *visitor, bt_dfs *dfs, bool whole, bt_erro
         BT_TRY(bt_state_key(&dfs->state, &key, error));
     if (key.bytes)
         bt_memo_store(self->memo, key, self->counts[depth + 1]);
+    if (self->by_path.memo)
+        BT_TRY(
+            bt_path_memo_leave(&self->by_path, dfs, whole ? self->counts[depth + 1] : NULL, error));
     return bt_count_move(self->counts[depth], self->counts[depth + 1], error);
 }
 
@@ -77,12 +85,13 @@ static void free_visitor(bt_dfs_visitor *visitor)
     free(self);
 }
 
-bt_dfs_visitor *bt_memoised_count_new(bt_memo *memo)
+bt_dfs_visitor *bt_memoised_count_new(bt_memo *memo, bt_memo *by_path)
 {
     static const bt_dfs_visitor_methods METHODS = {
         .enter = enter, .pass = pass, .leave = leave, .collect = collect, .free = free_visitor};
     memoised_count *self = malloc(sizeof *self);
     if (self)
-        *self = (memoised_count){.visitor.methods = &METHODS, .memo = memo};
+        *self =
+            (memoised_count){.visitor.methods = &METHODS, .memo = memo, .by_path.memo = by_path};
     return (bt_dfs_visitor *)self;
 }

@@ -9,7 +9,8 @@
 #include "search/fast_dfs.h"
 #include "search/memo.h"
 
-/* NULL without memory. */
-bt_dfs_visitor *bt_memoised_count_new(bt_memo *memo);
+/* NULL without memory. `by_path` is optional, and is as in search/path_memo.h. It is read only for
+ * unranking. */
+bt_dfs_visitor *bt_memoised_count_new(bt_memo *memo, bt_memo *by_path);
 
 #endif

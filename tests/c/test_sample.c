@@ -239,6 +239,33 @@ TEST(many_samples_take_only_a_few_searches)
         }
 }
 
+/* No state has a key, since all lie on cycles. */
+TEST(threads_do_not_each_search_the_paths_of_a_torus_again)
+{
+    static graph map = {.size = 20, .sign = 1, .goal[12] = true};
+    for (int node = 0; node < map.size; node++) {
+        int row = node / 5 * 5, next[] = {(node + 5) % 20, (node + 15) % 20, row + (node + 1) % 5,
+                                          row + (node + 4) % 5};
+        map.width[node] = WIDEST;
+        memcpy(map.next[node], next, sizeof next);
+    }
+    bt_problem problem = problem_of(&map);
+    problem.choices = choices_in_any_order;
+    problem.subproblem = node_key;
+    bt_run *runs[] = {run_on(1), run_on(8), run_on(1)};
+    bt_count *total = bt_count_new();
+    digest samples[2] = {{0}};
+    OK(bt_problem_count(&problem, runs[2], total, NULL));
+    bt_run_set_memory(runs[0], 64 << 10);
+    for (int i = 0; i < 2; i++)
+        OK(bt_problem_sample(&problem, 64, 1, runs[i], digest_sample, &samples[i], NULL));
+    assert_int_equal(samples[0].hash, samples[1].hash);
+    assert_true(bt_run_nodes(runs[1]) < 4 * bt_run_nodes(runs[2]));
+    for (int i = 0; i < 3; i++)
+        bt_run_free(runs[i]);
+    bt_count_free(total);
+}
+
 static bool refuse(void *context, const bt_choice *path, size_t length, double paid)
 {
     (void)path, (void)length, (void)paid;
@@ -408,6 +435,7 @@ int main(void)
         cmocka_unit_test(samples_of_problems_are_uniform_and_the_same_with_any_threads_and_memory),
         cmocka_unit_test(every_choice_of_a_huge_count_is_a_fair_coin),
         cmocka_unit_test(many_samples_take_only_a_few_searches),
+        cmocka_unit_test(threads_do_not_each_search_the_paths_of_a_torus_again),
         cmocka_unit_test(a_visit_can_end_the_samples),
         cmocka_unit_test(selection_is_uniform_whatever_the_hashes_and_the_memory),
         cmocka_unit_test(a_search_that_changes_between_passes_is_an_error),
