@@ -142,8 +142,9 @@ static bt_status pose(puzzle *self, bt_cover *cover, bt_error *error)
             continue;
         snprintf(name, sizeof name, "square%d", at);
         self->squares[self->area++] = at;
-        status = bt_cover_add_primary(cover, name, !self->gaps, 1,
-                                      &self->items[at / SIDE][at % SIDE], error);
+        size_t *square = &self->items[at / SIDE][at % SIDE];
+        status = self->gaps ? bt_cover_add_secondary(cover, name, square, error)
+                            : bt_cover_add_primary(cover, name, 1, 1, square, error);
     }
     bool spare = offered > self->area && !self->gaps;
     if (offered < self->area && !self->gaps)
