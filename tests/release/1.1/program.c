@@ -4,6 +4,12 @@
 #include <stdio.h>
 #include <string.h>
 
+static bool count_sample(void *samples, const bt_choice *columns, size_t size, double cost)
+{
+    *(int *)samples += columns && size == 12 && cost == 0;
+    return true;
+}
+
 int main(void)
 {
     bt_queens_options options = {.scheme = "colours"};
@@ -18,6 +24,11 @@ int main(void)
                  bt_count_to_u64(sum, &value) && value == 14200;
     if (!right)
         puts("the colour split of 12 queens failed");
+    int samples = 0;
+    if (right && !(right = bt_queens_sample(board, NULL, 3, 1, NULL, count_sample, &samples,
+                                            NULL) == BT_OK &&
+                           samples == 3))
+        puts("the samples of 12 queens failed");
     bt_units_free(units);
     bt_queens_free(board);
     bt_count_free(sum);
