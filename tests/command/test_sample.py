@@ -140,12 +140,20 @@ def test_what_count_refuses_is_refused(script):
 
 
 def test_a_key_that_is_caught_out_is_an_error(script):
-    path = script(BITS, solved="function(n) return n == 1 << 15 end", key="function(n) return n > 1 and n < 4 and 0 or nil end")
+    path = script(
+        BITS,
+        solved="function(n) return n == 1 << 15 end",
+        key="function(n) return n > 1 and n < 4 and 0 or nil end",
+    )
     assert "key" in refusal("sample", path, "--limit", 20, "--seed", 1, "--threads", 1)
 
 
 def test_a_time_limit_is_exit_3(script):
-    endless = script(BITS, choices="function(n) return n < 1 << 50 and {0, 1} or {} end", solved=returning("true"))
+    endless = script(
+        BITS,
+        choices="function(n) return n < 1 << 50 and {0, 1} or {} end",
+        solved=returning("true"),
+    )
     for subject in (["queens", 22], [endless]):
         assert run("sample", *subject, "--time-limit", 0.2, status=3).stdout == ""
 

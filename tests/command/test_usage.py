@@ -15,7 +15,7 @@ PROBLEMS = [
 ]
 GAMES = ["sugar 2", "connect4 4x2", "tictactoe 2x2 2", "dodgem 2", f"{EXAMPLES}/nim.lua 1 2"]
 ON_BOTH = ["count", "list", "solve", "trace", "tree", "watch --format html"]
-FOR_PROBLEMS = ["estimate --probes 9", "verify --ledger a.db"]
+FOR_PROBLEMS = ["sample", "estimate --probes 9", "verify --ledger a.db"]
 VERBS = [*ON_BOTH, *FOR_PROBLEMS, "check", "play", "status", "merge", "info"]
 
 

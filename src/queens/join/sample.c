@@ -1,7 +1,7 @@
 /*
  * Stratified sampling by the join's sets of columns. One count finds what each
  * set is worth. A draw's rank picks a set in proportion to that, and
- * queens/join/pairing picks one of the set's solutions.
+ * queens/join/pair_sampler picks one of the set's solutions.
  *
  * On an empty board, the weights of the solutions that the sets hold of any one
  * class add up to the size of the class. So a random symmetry then makes every
@@ -13,7 +13,7 @@
 #include "base/array.h"
 #include "base/hash.h"
 #include "queens/congruence.h"
-#include "queens/join/pairing.h"
+#include "queens/join/pair_sampler.h"
 #include "queens/symmetry.h"
 #include "run/job.h"
 
@@ -99,13 +99,13 @@ static bt_status find_strata(join_sampler *self, const bt_draw_batch *batch, bt_
 }
 
 /* Each draw has a random stream of its own, apart from that of its rank. */
-static bt_status fill_draw(const join_sampler *self, const bt_pairing *pairing, bt_draw *draw,
+static bt_status fill_draw(const join_sampler *self, const bt_pair_sampler *pairs, bt_draw *draw,
                            bt_error *error)
 {
     int size = self->board->size;
     bt_choice columns[BT_MASK_SIZE];
     bt_random random = {bt_hash_word(bt_hash_word(bt_hash_word(self->seed)) + draw->number)};
-    BT_TRY(bt_pairing_draw(pairing, &random, columns));
+    BT_TRY(bt_pair_sampler_draw(pairs, &random, columns));
     BT_TRY(BT_RESERVE(draw->solution.items, draw->solution.capacity, (size_t)size, error));
     int symmetry = self->join->plan.uses_symmetry ? bt_random_below(&random, BT_SYMMETRIES) : 0;
     for (int row = 0; row < size; row++) {
@@ -116,25 +116,25 @@ static bt_status fill_draw(const join_sampler *self, const bt_pairing *pairing, 
     return bt_queens_confirm(self->board, draw->solution.items, NULL, error);
 }
 
-static bt_status fill_stratum(const join_sampler *self, const stratum *own, bt_pairing *pairing,
+static bt_status fill_stratum(const join_sampler *self, const stratum *own, bt_pair_sampler *pairs,
                               bt_error *error)
 {
     bt_set set = bt_plan_set(&self->join->plan, own->set);
-    BT_TRY(bt_pairing_list(pairing, &set, error));
+    BT_TRY(bt_pair_sampler_list(pairs, &set, error));
     for (size_t i = own->first; i < own[1].first; i++)
-        BT_TRY(bt_stop_requested(pairing->stop) ? BT_CANCELLED
-                                                : fill_draw(self, pairing, &self->draws[i], error));
+        BT_TRY(bt_stop_requested(pairs->stop) ? BT_CANCELLED
+                                              : fill_draw(self, pairs, &self->draws[i], error));
     return BT_OK;
 }
 
 static bt_status fill_strata(void *context, const bt_worker *worker, bt_error *error)
 {
     join_sampler *self = context;
-    bt_pairing pairing = {.stop = worker->stop, .memory = worker->memory};
+    bt_pair_sampler pairs = {.stop = worker->stop, .memory = worker->memory};
     bt_status status = BT_OK;
     for (size_t at; status == BT_OK && (at = self->taken++) < self->stratum_count;)
-        status = fill_stratum(self, &self->strata[at], &pairing, error);
-    bt_pairing_close(&pairing);
+        status = fill_stratum(self, &self->strata[at], &pairs, error);
+    bt_pair_sampler_close(&pairs);
     return status;
 }
 

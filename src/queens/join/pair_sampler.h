@@ -1,6 +1,6 @@
 /* Random solutions that have one given set of columns in their top half, on one thread. */
-#ifndef BT_QUEENS_JOIN_PAIRING_H
-#define BT_QUEENS_JOIN_PAIRING_H
+#ifndef BT_QUEENS_JOIN_PAIR_SAMPLER_H
+#define BT_QUEENS_JOIN_PAIR_SAMPLER_H
 
 #include "base/random.h"
 #include "base/stop.h"
@@ -21,7 +21,7 @@ typedef struct bt_half_list {
 } bt_half_list;
 
 /* Set the first two fields, and leave the rest zero. */
-typedef struct bt_pairing {
+typedef struct bt_pair_sampler {
     bt_stop *stop;
     size_t memory;
 
@@ -35,14 +35,14 @@ typedef struct bt_pairing {
     size_t right_count, right_capacity;
     uint32_t *chains;
     size_t chain_capacity;
-} bt_pairing;
+} bt_pair_sampler;
 
-void bt_pairing_close(bt_pairing *pairing);
+void bt_pair_sampler_close(bt_pair_sampler *pairs);
 
 /* Lists the halves of a set, which must have a solution and no ties. */
-bt_status bt_pairing_list(bt_pairing *pairing, const bt_set *set, bt_error *error);
+bt_status bt_pair_sampler_list(bt_pair_sampler *pairs, const bt_set *set, bt_error *error);
 
 /* Writes the column of each row, from 1, for one of the set's solutions. Each is as likely. */
-bt_status bt_pairing_draw(const bt_pairing *pairing, bt_random *random, bt_choice *columns);
+bt_status bt_pair_sampler_draw(const bt_pair_sampler *pairs, bt_random *random, bt_choice *columns);
 
 #endif
