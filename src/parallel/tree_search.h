@@ -6,6 +6,7 @@
 #define BT_PARALLEL_TREE_SEARCH_H
 
 #include "parallel/work_sharing.h"
+#include "run/radix_select.h"
 #include "search/branch_and_bound.h"
 #include "search/count_by_cost.h"
 #include "search/incumbent.h"
@@ -40,8 +41,10 @@ typedef struct bt_tree_search {
     bt_memo *counts;
     bt_cost_tally *tally;
     bt_bounding *bounding;
+    bt_memo *counts_by_path; /* beside `counts` */
 
     bt_solution_sink sink;
+    bt_radix_pass *pass;     /* in place of the sink */
     double *listed_cost;     /* is that of the solution, during the sink's visit */
     bt_incumbent *incumbent; /* with `bounding`; one as cheap as `proved` is BT_LIMIT_REACHED */
 
