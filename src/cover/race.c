@@ -153,11 +153,10 @@ static bt_status search_by_turns(bt_cover_race *self, bt_error *error)
 bt_status bt_cover_race_run(bt_cover_race *race, bt_error *error)
 {
     bt_cover_portfolio *portfolio = &race->portfolio;
-    bt_status status = race->search.method.rival == BT_COVER_SWEEP_FIRST && portfolio->sweeps
-                           ? BT_OUT_OF_MEMORY
-                           : search_by_turns(race, error);
-    if (status == BT_OUT_OF_MEMORY && portfolio->sweeps && !portfolio->failed &&
-        !portfolio->winner) {
+    bool sweeps_first = race->search.method.rival == BT_COVER_SWEEP_FIRST && portfolio->sweeps;
+    bt_status status = sweeps_first ? BT_OUT_OF_MEMORY : search_by_turns(race, error);
+    if (status == BT_OUT_OF_MEMORY && portfolio->sweeps &&
+        (sweeps_first || portfolio->sweep.work) && !portfolio->failed && !portfolio->winner) {
         status = bt_cover_portfolio_sweep(portfolio, race->search.progress, error);
         if (status == BT_OK && !portfolio->winner)
             status = search_once(race, error);

@@ -95,6 +95,12 @@ static void write_numbers(void *instance, output *out, const bt_choice *options,
 static void write_use(output *out, const char *name, const char *colour)
 {
     char *joined = NULL;
+    if (colour && out->format == OUTPUT_TEXT) {
+        bt_escape_plain(out->file, name);
+        fputc(':', out->file);
+        bt_escape_plain(out->file, colour);
+        return;
+    }
     if (colour && asprintf(&joined, "%s:%s", name, colour) < 0) {
         output_fail_memory(out);
         return;
@@ -110,13 +116,13 @@ static void spell(void *instance, output *out, bt_choice choice)
     const bt_cover *cover = ((const cover_instance *)instance)->given;
     size_t number = (size_t)choice;
     bool json = out->format == OUTPUT_JSON;
-    fputs(json ? "[" : "", out->file);
-    for (size_t at = 0; at < bt_cover_option_length(cover, number); at++) {
+    output_print(out, "%s", json ? "[" : "");
+    for (size_t at = 0; at < bt_cover_option_length(cover, number) && !out->failure; at++) {
         bt_cover_use use = bt_cover_option_use(cover, number, at);
         fputs(json && !at ? "" : output_separator(out), out->file);
         write_use(out, bt_cover_item_name(cover, use.item), use.colour);
     }
-    fputs(json ? "]" : "", out->file);
+    output_print(out, "%s", json ? "]" : "");
     if (out->format == OUTPUT_TEXT && bt_cover_has_costs(cover))
         output_print(out, " |%s", bt_cost_format(bt_cover_option_cost(cover, number)).text);
 }

@@ -120,7 +120,7 @@ bt_status problem_count(command_context *self, bt_error *error)
 static void spell_in_json(command_context *self, const bt_choice *choices, size_t length)
 {
     fputs("], \"options\": [", self->out.file);
-    for (size_t i = 0; i < length; i++) {
+    for (size_t i = 0; i < length && !self->out.failure; i++) {
         fputs(i ? ", " : "", self->out.file);
         self->subject->spell(self->instance, &self->out, choices[i]);
     }
