@@ -88,7 +88,7 @@ void bt_cover_worker_close(bt_cover_worker *worker);
  * options is far quicker than making a level. */
 static inline size_t bt_cover_worker_replay_levels(const bt_cover_worker *worker)
 {
-    return worker->list_depth + (worker->task->length + worker->state.trail_length) / 16;
+    return worker->list_depth / 4 + (worker->task->length + worker->state.trail_length) / 256;
 }
 
 /* Keeps the first failure in `status`, and returns false once there is one. */

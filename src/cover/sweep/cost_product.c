@@ -62,7 +62,7 @@ static bt_status restrict_layer(restriction_pass *self, size_t step, const bt_ra
     bt_diagram_layer *made = &self->made.layers[step];
     bt_layer *into = &self->pairs[(step + 1) % 2];
     BT_TRY(allocate_layer(self, step, further, error));
-    BT_TRY(bt_layer_clear(into, 0, 0, made->nodes, error));
+    BT_TRY(bt_layer_clear_shard(into, 0, made->nodes, error));
     const uint64_t *pair = self->pairs[step % 2].shards->entries.items;
     uint32_t arcs = 0;
     for (size_t node = 0; node < made->nodes; node++, pair += PAIR_WORDS) {
@@ -92,7 +92,7 @@ static bt_status restrict_layers(restriction_pass *self, bt_error *error)
     BT_TRY(bt_diagram_begin(&self->made, diagram->steps, error));
     BT_TRY(bt_layer_open(&self->pairs[0], PAIR_WORDS, 1, diagram->memory, error));
     BT_TRY(bt_layer_open(&self->pairs[1], PAIR_WORDS, 1, diagram->memory, error));
-    BT_TRY(bt_layer_clear(self->pairs, 0, 0, 1, error));
+    BT_TRY(bt_layer_clear_shard(self->pairs, 0, 1, error));
     BT_TRY(add_pairs(self, self->pairs, (bt_diagram_arc[1]){0} + 1, error));
     for (size_t step = 0; step < diagram->steps; step++) {
         further += diagram->layers[step].nodes;

@@ -63,18 +63,18 @@ static bt_status make_slots(const bt_layer *layer, bt_layer_shard *shard, size_t
     return BT_OK;
 }
 
-bt_status bt_layer_clear(bt_layer *layer, size_t limbs, unsigned shard_bits, size_t states,
-                         bt_error *error)
+void bt_layer_reshape(bt_layer *layer, size_t limbs, unsigned shard_bits)
 {
     layer->limbs = limbs;
     layer->shard_bits = shard_bits;
     assert(shard_count(layer) <= layer->most_shards);
-    for (bt_layer_shard *shard = layer->shards; shard < layer->shards + shard_count(layer);
-         shard++) {
-        shard->count = shard->tops = 0;
-        BT_TRY(make_slots(layer, shard, 2 * states >> shard_bits, error));
-    }
-    return BT_OK;
+}
+
+bt_status bt_layer_clear_shard(bt_layer *layer, size_t shard, size_t states, bt_error *error)
+{
+    bt_layer_shard *own = &layer->shards[shard];
+    own->count = own->tops = 0;
+    return make_slots(layer, own, 2 * states + states / 2, error);
 }
 
 size_t bt_layer_states(const bt_layer *layer)

@@ -38,9 +38,11 @@ bt_status bt_layer_open(bt_layer *layer, size_t words, size_t most_shards, bt_me
                         bt_error *error);
 void bt_layer_close(bt_layer *layer);
 
-/* Empties it, for about that many states. */
-bt_status bt_layer_clear(bt_layer *layer, size_t limbs, unsigned shard_bits, size_t states,
-                         bt_error *error);
+/* After the first, each shard must be emptied by the second. `states` is about how many the layer
+ * before had for it. */
+void bt_layer_reshape(bt_layer *layer, size_t limbs, unsigned shard_bits);
+bt_status bt_layer_clear_shard(bt_layer *layer, size_t shard, size_t states, bt_error *error);
+
 size_t bt_layer_states(const bt_layer *layer);
 /* The limbs that a sum of this many of its counts needs. */
 size_t bt_layer_limbs_for(const bt_layer *layer, uint64_t terms);
@@ -67,12 +69,6 @@ BT_INLINE uint64_t bt_layer_hash(const uint64_t *state, size_t words)
         hash = (hash ^ hash >> 32) * UINT64_C(0xbf58476d1ce4e5b9);
     }
     return hash;
-}
-
-/* A slot is chosen by the top 32 bits of a hash at most, and a shard by some of the others. */
-BT_INLINE size_t bt_layer_shard_of(unsigned shard_bits, const uint64_t *state, size_t words)
-{
-    return shard_bits ? bt_layer_hash(state, words) >> 24 & (((size_t)1 << shard_bits) - 1) : 0;
 }
 
 #endif

@@ -1,5 +1,8 @@
-/* Expands the states of each shard, and gathers their successors in a batch for each shard of the
- * next layer. The order in which states arrive depends on the threads, but no answer does. */
+/*
+ * Expands the states of each shard, and gathers their successors in batches
+ * for the shards of the next layer. The order in which states arrive depends
+ * on the threads, but no answer does.
+ */
 #include "cover/sweep/step.h"
 
 #include "base/array.h"
@@ -22,13 +25,14 @@ typedef struct shard_expansion {
     bt_progress_tracker *progress; /* on the caller's thread, and otherwise NULL */
     const bt_worker *worker;
 
-    bt_metered_array room; /* for the next two */
-    bt_layer_batch *batches;
+    size_t shard;
+    size_t destinations;   /* the shards that its successors go to; 0 if that is only one */
+    bt_metered_array room; /* for the next three */
+    bt_layer_batch *gathered, *by_shard;
     uint64_t *conflicts; /* the options that one state cannot take */
     bt_diagram_arc *arcs;
     size_t most_arcs;
 
-    unsigned shard_bits;
     const uint32_t *options;
     size_t option_count, check_count;
     const uint64_t *masks;
@@ -88,19 +92,41 @@ double bt_sweep_step_guess_arcs(const bt_sweep_step *step)
 
 /* --- One state --- */
 
-static bt_status flush(shard_expansion *self, size_t shard, bt_error *error)
+static bt_status add_batch(shard_expansion *self, size_t shard, bt_layer_batch *batch,
+                           bt_error *error)
 {
     bt_layer *into = self->step->into;
-    bt_layer_batch *batch = &self->batches[shard];
-    bt_diagram_arc *arcs = self->leaving->arcs.items;
     size_t stride = into->words + 1;
     BT_TRY(batch->count ? bt_layer_add(into, shard, batch, error) : BT_OK);
     for (size_t i = 0; !into->limbs && i < batch->count; i++)
-        arcs[batch->states[i * stride + stride - 1]].target =
+        self->arcs[batch->states[i * stride + stride - 1]].target =
             batch->numbers[i] << into->shard_bits | (uint32_t)shard;
-    self->leaving->arc_count += batch->count;
     batch->count = 0;
     return BT_OK;
+}
+
+BT_INLINE bt_status distribute(shard_expansion *self, size_t count, size_t words, bt_error *error)
+{
+    const bt_sharding sharding = self->step->sharding;
+    for (const uint64_t *state = self->gathered->states; count--; state += words + 1) {
+        size_t shard = bt_sharding_shard_of(&sharding, state, words);
+        bt_layer_batch *batch = &self->by_shard[shard];
+        memcpy(batch->states + batch->count * (words + 1), state, (words + 1) * sizeof *state);
+        if (++batch->count == BT_LAYER_BATCH)
+            BT_TRY(add_batch(self, shard, batch, error));
+    }
+    return BT_OK;
+}
+
+/* Passes on the first `count` states that have been gathered. */
+static bt_status flush(shard_expansion *self, size_t count, bt_error *error)
+{
+    size_t words = self->step->plan->words;
+    self->leaving->arc_count += count;
+    self->gathered->count = count;
+    if (!self->destinations)
+        return add_batch(self, self->step->keeps_shards ? self->shard : 0, self->gathered, error);
+    return words == 1 ? distribute(self, count, 1, error) : distribute(self, count, words, error);
 }
 
 BT_INLINE bool passes_checks(const bt_counter_check *check, size_t count, uint64_t *state,
@@ -120,7 +146,7 @@ BT_INLINE bool passes_checks(const bt_counter_check *check, size_t count, uint64
 /* What is fixed in one build of the loop. */
 typedef struct step_variant {
     size_t words;
-    bool records, checks, sharded;
+    bool records, checks;
 } step_variant;
 
 /* What the loop keeps in registers. No other function sees it, so no store can change it. */
@@ -129,7 +155,7 @@ typedef struct loop_values {
     const uint64_t *option_masks;
     size_t option_count;
     size_t arcs;       /* that have been recorded */
-    uint64_t *waiting; /* with one shard: its batch's states, and their number */
+    uint64_t *waiting; /* the states that have been gathered, and their number */
     size_t count;
 } loop_values;
 
@@ -137,21 +163,16 @@ typedef struct loop_values {
 BT_INLINE bt_status add_state(shard_expansion *self, loop_values *loop, const uint64_t *state,
                               uint64_t extra, bool faulty, step_variant how, bt_error *error)
 {
-    size_t shard = how.sharded ? bt_layer_shard_of(self->shard_bits, state, how.words) : 0;
-    bt_layer_batch *batch = &self->batches[shard];
-    size_t count = how.sharded ? batch->count : loop->count;
-    uint64_t *waiting = (how.sharded ? batch->states : loop->waiting) + count * (how.words + 1);
+    uint64_t *waiting = loop->waiting + loop->count * (how.words + 1);
     for (size_t i = 0; i < how.words; i++)
         waiting[i] = state[i];
     waiting[how.words] = extra;
     loop->arcs += !faulty;
-    loop->count = count += !faulty;
-    if (how.sharded || count == BT_LAYER_BATCH)
-        batch->count = count;
-    if (__builtin_expect(count < BT_LAYER_BATCH, 1))
+    loop->count += !faulty;
+    if (__builtin_expect(loop->count < BT_LAYER_BATCH, 1))
         return BT_OK;
     loop->count = 0;
-    return flush(self, shard, error);
+    return flush(self, BT_LAYER_BATCH, error);
 }
 
 /* Takes the option at that place in the step, or with `skips` none. */
@@ -245,7 +266,7 @@ BT_INLINE bt_status expand_states(shard_expansion *self, const bt_layer_shard *s
     uint32_t *arc_starts = self->leaving->arc_starts.items;
     loop_values loop = {.option_masks = option_masks(self->step),
                         .option_count = self->option_count,
-                        .waiting = self->batches->states};
+                        .waiting = self->gathered->states};
     for (size_t i = 0; i < how.words; i++) {
         loop.required[i] = self->masks[BT_STEP_REQUIRED * how.words + i];
         loop.kept[i] = self->masks[BT_STEP_KEPT * how.words + i];
@@ -260,24 +281,20 @@ BT_INLINE bt_status expand_states(shard_expansion *self, const bt_layer_shard *s
             BT_TRY(expand_state(self, &loop, entry, how, error));
         }
     }
-    if (!how.sharded)
-        self->batches->count = loop.count;
-    return BT_OK;
+    return flush(self, loop.count, error);
 }
 
-#define DEFINE(name, words, records, checks, sharded)                                              \
+#define DEFINE(name, words, records, checks)                                                       \
     __attribute__((noinline)) static bt_status name(shard_expansion *self,                         \
                                                     const bt_layer_shard *shard, bt_error *error)  \
     {                                                                                              \
-        return expand_states(self, shard, (step_variant){words, records, checks, sharded}, error); \
+        return expand_states(self, shard, (step_variant){words, records, checks}, error);          \
     }
 
-DEFINE(count_plain, 1, false, false, false)
-DEFINE(count_sharded, 1, false, false, true)
-DEFINE(record_plain, 1, true, false, false)
-DEFINE(record_sharded, 1, true, false, true)
-DEFINE(expand_one_word, 1, !self->step->into->limbs, true, true)
-DEFINE(expand_any, self->step->plan->words, !self->step->into->limbs, true, true)
+DEFINE(count_plain, 1, false, false)
+DEFINE(record_plain, 1, true, false)
+DEFINE(expand_one_word, 1, !self->step->into->limbs, true)
+DEFINE(expand_any, self->step->plan->words, !self->step->into->limbs, true)
 
 static bt_status expand_by_variant(shard_expansion *self, const bt_layer_shard *shard,
                                    bt_error *error)
@@ -286,29 +303,27 @@ static bt_status expand_by_variant(shard_expansion *self, const bt_layer_shard *
         return expand_any(self, shard, error);
     if (self->check_count)
         return expand_one_word(self, shard, error);
-    if (self->step->into->limbs)
-        return (self->shard_bits ? count_sharded : count_plain)(self, shard, error);
-    return (self->shard_bits ? record_sharded : record_plain)(self, shard, error);
+    return (self->step->into->limbs ? count_plain : record_plain)(self, shard, error);
 }
 
 static bt_status prepare(shard_expansion *self, size_t states, bt_error *error)
 {
     const bt_layer *into = self->step->into;
-    bt_shard_arcs *leaving = self->leaving;
-    size_t shards = (size_t)1 << into->shard_bits, batch_words = BT_LAYER_BATCH * (into->words + 1);
+    size_t batches = 1 + self->destinations, batch_words = BT_LAYER_BATCH * (into->words + 1);
     BT_TRY(bt_metered_allocate(&self->room,
-                               shards * (sizeof(bt_layer_batch) + batch_words * sizeof(uint64_t)) +
+                               batches * (sizeof(bt_layer_batch) + batch_words * sizeof(uint64_t)) +
                                    set_words(self->step) * sizeof(uint64_t),
                                into->memory, error));
-    self->batches = self->room.items;
-    self->conflicts = (uint64_t *)(self->batches + shards);
-    for (size_t i = 0; i < shards; i++) {
-        self->batches[i].count = 0;
-        self->batches[i].states = self->conflicts + set_words(self->step) + i * batch_words;
+    self->gathered = self->room.items;
+    self->by_shard = self->gathered + 1;
+    self->conflicts = (uint64_t *)(self->gathered + batches);
+    for (size_t i = 0; i < batches; i++) {
+        self->gathered[i].count = 0;
+        self->gathered[i].states = self->conflicts + set_words(self->step) + i * batch_words;
     }
-    leaving->arc_count = 0;
+    self->leaving->arc_count = 0;
     return into->limbs ? BT_OK
-                       : bt_metered_reserve(&leaving->arc_starts, states * sizeof(uint32_t),
+                       : bt_metered_reserve(&self->leaving->arc_starts, states * sizeof(uint32_t),
                                             into->memory, error);
 }
 
@@ -323,18 +338,28 @@ static bt_status expand_shard(const bt_sweep_step *step, size_t shard,
                             .leaving = &step->leaving[shard],
                             .progress = progress,
                             .worker = worker,
-                            .shard_bits = step->into->shard_bits,
+                            .shard = shard,
+                            .destinations = step->keeps_shards || !step->into->shard_bits
+                                                ? 0
+                                                : (size_t)1 << step->into->shard_bits,
                             .options = plan->order->options + first,
                             .option_count = option_count(step),
                             .check_count = checks[1] - checks[0],
                             .masks = plan->step_masks + step->number * BT_STEP_MASKS * plan->words,
 
                             .checks = plan->checks + checks[0]};
-    bt_status status = prepare(&self, step->from->shards[shard].count, error);
+    bt_status status =
+        step->keeps_shards
+            ? bt_layer_clear_shard(step->into, shard, step->from->shards[shard].count, error)
+            : BT_OK;
+    if (status == BT_OK)
+        status = prepare(&self, step->from->shards[shard].count, error);
     if (status == BT_OK)
         status = expand_by_variant(&self, &step->from->shards[shard], error);
-    for (size_t i = 0; i < (size_t)1 << self.shard_bits && status == BT_OK; i++)
-        status = flush(&self, (i + shard) % ((size_t)1 << self.shard_bits), error);
+    for (size_t i = 0; i < self.destinations && status == BT_OK; i++) {
+        size_t destination = (i + shard) % self.destinations;
+        status = add_batch(&self, destination, &self.by_shard[destination], error);
+    }
     bt_metered_close(&self.room, step->into->memory);
     return status;
 }
@@ -368,7 +393,10 @@ static bt_status transpose_conflicts(bt_sweep_step *self, bt_error *error)
 
 bt_status bt_sweep_step_take(bt_sweep_step *step, bt_progress_tracker *progress, bt_error *error)
 {
-    assert(step->from->limbs == step->into->limbs);
+    size_t states = bt_layer_states(step->from);
+    bt_layer_reshape(step->into, step->from->limbs, step->sharding.bits);
+    for (size_t i = 0; !step->keeps_shards && i < (size_t)1 << step->sharding.bits; i++)
+        BT_TRY(bt_layer_clear_shard(step->into, i, states >> step->sharding.bits, error));
     BT_TRY(set_words(step) ? transpose_conflicts(step, error) : BT_OK);
     size_t shards = (size_t)1 << step->from->shard_bits;
     if (shards > 1 && progress->settings.threads > 1)

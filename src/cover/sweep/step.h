@@ -8,6 +8,7 @@
 #include "cover/sweep/diagram.h"
 #include "cover/sweep/layer.h"
 #include "cover/sweep/plan.h"
+#include "cover/sweep/sharding.h"
 
 /* The arcs that leave one shard. They are counted in any case, and recorded for a diagram. A target
  * is a state's number, and its shard's in the low bits. */
@@ -22,6 +23,8 @@ typedef struct bt_sweep_step {
     size_t number;
     const bt_layer *from;
     bt_layer *into;         /* if it has no counts, the arcs are recorded */
+    bt_sharding sharding;   /* of the next layer */
+    bool keeps_shards;      /* each state's successors are in the shard of the same number */
     bt_shard_arcs *leaving; /* by shard */
     /* For a step of many options, by bit of a state: the set of those that conflict with it. */
     bt_metered_array conflicts;

@@ -11,7 +11,7 @@ enum {
     STATE_WORK = 10,
     USE_WORK = 6,
     PLANNING_USE_WORK = 20,
-    SHARDS_PER_THREAD = 8,
+    SHARDS_PER_THREAD = 4,
     LEAST_SHARD_STATES = 2048,
     LEAST_SHARDED_STATES = 16384
 };
@@ -90,7 +90,8 @@ static bt_status add_first_state(bt_sweep *self, bt_error *error)
     uint64_t first[BT_SWEEP_MOST_WORDS + 1];
     memcpy(first, self->plan.start, sizeof self->plan.start);
     first[self->plan.words] = (uintptr_t)&ONE;
-    BT_TRY(bt_layer_clear(self->layers, !self->diagram, 0, 1, error));
+    bt_layer_reshape(self->layers, !self->diagram, 0);
+    BT_TRY(bt_layer_clear_shard(self->layers, 0, 1, error));
     return bt_layer_add(self->layers, 0, &(bt_layer_batch){.count = 1, .states = first}, error);
 }
 
@@ -165,8 +166,10 @@ static bt_status take_step(bt_sweep *self, bt_progress_tracker *progress, bt_err
     if (bt_layer_limbs_for(from, states * (options + 1)) > from->limbs)
         BT_TRY(bt_layer_widen(from, error));
     step->into = &self->layers[(step->number + 1) % 2];
-    BT_TRY(bt_layer_clear(step->into, from->limbs, shard_bits_for(self, states),
-                          states + states / 3, error));
+    step->keeps_shards = step->number < step->sharding.until;
+    if (!step->keeps_shards)
+        step->sharding = bt_sharding_choose(&self->plan, step->number, from,
+                                            shard_bits_for(self, states), self->always_shards);
     BT_TRY(bt_sweep_step_take(step, progress, error));
     size_t arcs = count_arcs(step);
     self->work +=
