@@ -30,6 +30,7 @@ def count(problem, *options):
         (":2|a\na\na\na\n", ["", "1", "2", "3", "1 2", "1 3", "2 3"]),
         ("2|a\na\na\na\n", ["1 2", "1 3", "2 3"]),
         ("2:99999999999999999999999|a\na\na\n", ["1 2"]),
+        ("2:|a\na\na\na\n", ["1 2", "1 3", "2 3", "1 2 3"]),
         ("0|a b\na b\nb\n", ["2"]),
         ("0:1|a |\n", [""]),
         ("a b | s\na s:x\nb s:x\nb s:xx\nb s\nb\n", ["1 2", "1 5"]),
@@ -37,7 +38,7 @@ def count(problem, *options):
         ("\ufeffé 名 | ♛\r\né ♛:très:rouge\r\n名\u00a0♛:très:rouge", ["1 2"]),
         (f"{'n' * 5000} {'n' * 5001}\n{'n' * 5001}\n{'n' * 5000}\n", ["1 2"]),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_the_format(text, solutions):
     assert sorted(cover("list", text).splitlines()) == sorted(solutions)
@@ -152,13 +153,13 @@ def test_an_option_without_a_primary_item_keeps_its_number():
         ("a | a\n", ":1: the item 'a' is listed twice"),
         ("a | s\na s:1 s:1\n", ":2: the option has the item 's' twice"),
         ("3:2|a\n", ":1: the bounds of 'a' are reversed; write the lower first, as in 2:3|a"),
-        *[(f"{item}\n", "is no item") for item in ("2:|a", "-1|a", "2|", "1:2:3|a")],
+        *[(f"{item}\n", "is no item") for item in ("-1|a", "2|", "1:2:3|a")],
         ("a:red\n", "colours belong in the options"),
         ("a | 2|s\n", "cannot have bounds"),
         ("a | s | t\n", "a second lone |"),
         ("a\na:red\n", ":2: the item 'a' is primary"),
         ("a | s\na s:\n", ":2: the colour of 's' is missing"),
-        ("a\na | why\n", ":2: an option cannot have a |"),
+        ("a\na | why\n", ":2: a | in an option comes before its cost"),
     ],
 )
 def test_a_faulty_file(text, message):
