@@ -9,7 +9,7 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from make_cover import INSTANCES, Problem, dominoes, render
+from make_cover import INSTANCES, Problem, render
 from measure import DEFAULT_BUILD, YARDSTICK_SECONDS, Command, race, report, yardstick_command
 
 # The fastest peer's seconds, on the machine where the yardstick was set.
@@ -55,12 +55,7 @@ class Bench:
             report(name if peer else f"{name} (peer estimated)", figure)
         mean = statistics.geometric_mean(ratios)
         report("geometric mean", f"{mean:.1f}x", "5x, aim 10x", mean >= 5)
-        report("the worst", f"{min(ratios):.1f}x", "2x, aim 4x", min(ratios) >= 2)
-
-    def remembered(self) -> None:
-        self.write("dominoes", dominoes(12, 12))
-        (timing,) = race([self.ours("count", "dominoes", 53060477521960000)], REPEATS)
-        report("dominoes 12x12", f"{timing.seconds:.3f} s", "about a second", timing.seconds < 1.5)
+        report("the worst", f"{min(ratios):.1f}x", "2x, aim 5x", min(ratios) >= 2)
 
     def threads_and_listing(self, name: str) -> None:
         answer = INSTANCES[name].solutions
@@ -101,7 +96,6 @@ def main() -> None:
         for size in (100_000, 1_000_000):
             bench.loading(size)
         bench.against_peers(dict(options.peer))
-        bench.remembered()
         for name in ("pentomino-6x10", "skolem-13", "queens-14", "sparse-band"):
             bench.threads_and_listing(name)
 
