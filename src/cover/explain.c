@@ -44,24 +44,62 @@ static bt_excerpt name_of(const explanation *self, uint32_t item)
     return bt_text_quote(bt_cover_item_name(self->cover, item));
 }
 
+static void say_need(explanation *self, uint32_t item)
+{
+    const bt_item *own = &self->cover->items[item];
+    if (own->includes)
+        say(self, "option %" PRIu32 " is required", own->includes);
+    else if (own->least == 1)
+        say(self, "the item '%s' needs an option", name_of(self, item).text);
+    else
+        say(self, "the item '%s' needs %" PRIu32 " of its %" PRIu32 " options",
+            name_of(self, item).text, own->least, own->options + own->excluded);
+}
+
+/* Says how many of the item's options the caller has excluded, if any. */
+static bool say_excluded(explanation *self, uint32_t item, const char *before)
+{
+    const bt_item *own = &self->cover->items[item];
+    if (!own->excluded)
+        return false;
+    if (!own->options)
+        say(self, "%severy option that has it is excluded", before);
+    else
+        say(self, "%s%" PRIu32 " of its options %s excluded", before, own->excluded,
+            own->excluded == 1 ? "is" : "are");
+    return true;
+}
+
+static void say_shortage(explanation *self, uint32_t item)
+{
+    const bt_item *own = &self->cover->items[item];
+    uint32_t given = own->options + own->excluded;
+    if (own->includes) {
+        say_need(self, item);
+        say(self, ", but it is also excluded, or has no primary item");
+    } else if (given >= own->least) {
+        say_need(self, item);
+        say_excluded(self, item, ", but ");
+    } else if (given) {
+        say(self, "the item '%s' needs more options than the %" PRIu32 " that it is in",
+            name_of(self, item).text, given);
+    } else {
+        say(self, "the item '%s' is in no option", name_of(self, item).text);
+    }
+}
+
+/* A request that contradicts itself goes before the items that it leaves short. */
 static bool explain_short_item(explanation *self)
 {
+    uint32_t found = BT_NO_ITEM;
     for (uint32_t i = 0; i < self->cover->item_count; i++) {
         const bt_item *item = &self->cover->items[i];
-        if (item->options >= item->least)
-            continue;
-        if (item->includes)
-            say(self,
-                "option %" PRIu32 " is required, but it is also excluded, or has no primary item",
-                item->includes);
-        else if (item->options)
-            say(self, "the item '%s' needs more options than the %" PRIu32 " that it is in",
-                name_of(self, i).text, item->options);
-        else
-            say(self, "the item '%s' is in no option", name_of(self, i).text);
-        return true;
+        if (item->options < item->least && (found == BT_NO_ITEM || item->includes))
+            found = i;
     }
-    return false;
+    if (found != BT_NO_ITEM)
+        say_shortage(self, found);
+    return found != BT_NO_ITEM;
 }
 
 /* --- Propagation --- */
@@ -148,6 +186,8 @@ static void say_clash(explanation *self, uint32_t option)
 static void say_clashes(explanation *self, uint32_t item, const char *before)
 {
     size_t clashes = 0;
+    if (say_excluded(self, item, before))
+        before = ", and ";
     for (size_t at = self->index.list_starts[item]; at < self->index.list_starts[item + 1]; at++) {
         uint32_t option = self->index.lists[at];
         if (self->forced_by[option] || bt_cover_is_live(&self->state, option) ||
@@ -177,14 +217,7 @@ static bool explain_clash(explanation *self)
     uint32_t item = propagate(self);
     if (item == BT_NO_ITEM)
         return false;
-    const bt_item *own = &self->cover->items[item];
-    if (own->includes)
-        say(self, "option %" PRIu32 " is required", own->includes);
-    else if (own->least == 1)
-        say(self, "the item '%s' needs an option", name_of(self, item).text);
-    else
-        say(self, "the item '%s' needs %" PRIu32 " of its %" PRIu32 " options",
-            name_of(self, item).text, own->least, own->options);
+    say_need(self, item);
     say_clashes(self, item, ", but ");
     for (size_t i = 0; i < self->cause_count; i++)
         say_cause(self, self->causes[i]);

@@ -11,6 +11,7 @@
 typedef struct bt_item {
     uint32_t least, most; /* 0 and 1 for a secondary item */
     uint32_t options;     /* that have it, and have a primary item */
+    uint32_t excluded;    /* the further options that had it before bt_cover_restrict */
     bool primary;
     uint32_t includes; /* if bt_cover_restrict has added it, the number of its option; or else 0 */
     uint64_t stamp;    /* the last attempt at an option that named it */

@@ -81,6 +81,11 @@ static bt_status copy(restricted_copy *self, bt_error *error)
         BT_TRY(copy_item(self, item, error));
     for (size_t option = 0; option < self->from->option_count; option++)
         BT_TRY(copy_option(self, option, error));
+    for (size_t item = 0; item < self->from->item_count; item++) {
+        const bt_item *own = &self->from->items[item];
+        bt_item *made = &self->made->items[item];
+        made->excluded = own->excluded + own->options - made->options;
+    }
     return BT_OK;
 }
 

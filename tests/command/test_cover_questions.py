@@ -240,3 +240,36 @@ def test_a_clash_of_forced_options_is_explained(verb):
 def test_a_clash_of_wanted_options_is_explained():
     done = run("solve", "cover", "-", "--with", "4,7", stdin=ROTA, status=1)
     assert all(part in done.stderr for part in ("option 4", "option 7", "'van'"))
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "reason"),
+    [
+        (
+            "a b\na\nb\n",
+            "--without 1",
+            "the item 'a' needs an option, but every option that has it is excluded",
+        ),
+        (
+            "2|a\na\na\na\n",
+            "--without 2,3",
+            "the item 'a' needs 2 of its 3 options, but 2 of its options are excluded",
+        ),
+        ("3|a\na\na\n", "--without 2", "the item 'a' needs more options than the 2 that it is in"),
+        (
+            "a b\na\nb\n",
+            "--with 1 --without 1",
+            "option 1 is required, but it is also excluded, or has no primary item",
+        ),
+        (
+            "a b c\na b\nb c\nc\na\n",
+            "--without 3,4",
+            "the item 'c' needs an option, but 1 of its options is excluded, and option 2 clashes "
+            "with option 1 on the item 'b'; option 1 is forced by the item 'a', since 1 of its "
+            "options is excluded",
+        ),
+    ],
+)
+def test_a_reason_tells_excluded_options_from_missing_ones(text, options, reason):
+    done = run("solve", "cover", "-", *options.split(), stdin=text, status=1)
+    assert done.stderr == f"backtrack: no solution: {reason}\n"
