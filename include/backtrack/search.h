@@ -110,7 +110,13 @@ typedef struct bt_problem {
              * far down an endless branch, and matters only where each choice takes much memory. */
             size_t (*memory)(void *state);
             bt_goal goal; /* whether the best cost is the lowest or the highest */
-            bt_reserved still_reserved[5];
+            /* The bounds of a state's children, in the order of its choices, never get better. The
+             * first child that its bound rules out then ends the level. The bound of a solved state
+             * must hold for that state too. */
+            bool ordered_by_bound;
+            const struct bt_compiled_loop
+                *loop; /* for rules that the command compiles; leave it NULL */
+            bt_reserved still_reserved[4];
         };
     };
 } bt_problem;

@@ -62,7 +62,7 @@ void bt_game_free(bt_game *game)
     free(game);
 }
 
-bt_status bt_game_check(const bt_game *game, bt_error *error)
+bt_status bt_game_validate(const bt_game *game, bt_error *error)
 {
     const bt_game_hints *hints = &game->hints;
     BT_TRY(BT_CHECK_RESERVED_PAST(1, bt_game, game, error));
@@ -86,7 +86,7 @@ bt_status bt_game_check(const bt_game *game, bt_error *error)
 bt_status bt_game_root(const bt_game *game, const bt_word *position, bt_word **root,
                        bt_error *error)
 {
-    BT_TRY(bt_game_check(game, error));
+    BT_TRY(bt_game_validate(game, error));
     *root = calloc(game->words, sizeof **root);
     if (!*root)
         return bt_fail_memory(error);

@@ -33,7 +33,7 @@ bt_status bt_game_final_rating(const bt_game *game, const bt_word *position, bt_
                                bt_error *error);
 
 /* Whether it has the functions and sizes that it needs. */
-bt_status bt_game_check(const bt_game *game, bt_error *error);
+bt_status bt_game_validate(const bt_game *game, bt_error *error);
 
 /* Checks the game. Gives a copy of the position, or the start for NULL, for the caller to free().
  */

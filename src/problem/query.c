@@ -53,7 +53,7 @@ bt_status bt_query_open(bt_query *query, const bt_problem *problem, bt_verb verb
                         .sink.limit = verb == BT_COUNT || verb == BT_LIST ? settings->limit : 0,
                         .incumbent.cost = INFINITY};
     bt_progress_start_with(&query->progress, *settings);
-    BT_TRY(bt_problem_check(problem, error));
+    BT_TRY(bt_problem_validate(problem, error));
     if (settings->has_cost_limits)
         BT_TRY(read_cost_limits(query, settings, error));
     if (!problem->cost && bt_query_asks_costs(query))

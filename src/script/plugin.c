@@ -79,8 +79,8 @@ static bt_status open_rules(plugin *self, const bt_plugin *entry, int argc, char
     BT_TRY(user->is_game ? entry->open_game(argc, argv, &user->game, error)
                          : entry->open_problem(argc, argv, &user->problem, error));
     self->entry = entry;
-    return user->is_game ? bt_game_check(&user->game, error)
-                         : bt_problem_check(&user->problem, error);
+    return user->is_game ? bt_game_validate(&user->game, error)
+                         : bt_problem_validate(&user->problem, error);
 }
 
 bt_status plugin_open(int argc, char **argv, rules_setting setting, bt_run *run,

@@ -10,25 +10,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct node {
-    double cost;  /* so far, where keys fix costs */
-    double bound; /* the highest that the rules have given on the path */
-    double lower;
-} node;
+typedef bt_bounding_visitor branch_and_bound;
+typedef bt_bounding_node node;
 
 /* A value in the memo. The second word is left out where no use could find the first too coarse. */
 typedef struct remembered {
     double further, measured_at;
 } remembered;
-
-typedef struct branch_and_bound {
-    bt_dfs_visitor visitor;
-    bt_bounding *shared;
-    node *nodes; /* by depth, plus one: the first stands for the task */
-    size_t capacity;
-    double least_deferred, largest_cost;
-    uint64_t speculative, solutions; /* one at a time, so centuries short of wrapping */
-} branch_and_bound;
 
 void bt_bounding_init(bt_bounding *bounding)
 {
@@ -38,14 +26,11 @@ void bt_bounding_init(bt_bounding *bounding)
                               .least_deferred = INFINITY};
 }
 
-static bt_status begin_node(branch_and_bound *self, size_t depth, node **own, bt_error *error)
+static bt_status make_room(branch_and_bound *self, size_t depth, bt_error *error)
 {
     BT_TRY(BT_RESERVE(self->nodes, self->capacity, depth + 2, error));
     self->visitor.bytes = self->capacity * sizeof(node);
-    if (!depth)
-        self->nodes[0] = (node){.bound = -INFINITY, .lower = INFINITY};
-    *own = &self->nodes[depth + 1];
-    **own = (node){.bound = self->nodes[depth].bound, .lower = INFINITY};
+    self->nodes[0] = (node){.bound = -INFINITY, .lower = INFINITY};
     return BT_OK;
 }
 
@@ -56,26 +41,11 @@ static bt_status ask_cost(branch_and_bound *self, const bt_dfs *dfs, node *own, 
     return BT_OK;
 }
 
-static bool improves(const bt_bounding *shared, double cost)
-{
-    return cost <
-           (shared->best ? atomic_load_explicit(shared->best, memory_order_relaxed) : INFINITY);
-}
-
-static bool is_cut(branch_and_bound *self, double bound)
-{
-    const bt_bounding *shared = self->shared;
-    if (!improves(shared, bound) || bt_bound_exceeds(bound, shared->window.ceiling))
-        return true;
-    if (bound > shared->threshold)
-        self->least_deferred = bt_cost_min(self->least_deferred, bound);
-    return bound > shared->threshold;
-}
-
 static bt_status offer(branch_and_bound *self, const bt_dfs *dfs, uint64_t solutions, double cost,
                        bt_error *error)
 {
-    if (!bt_cost_window_has(self->shared->window, cost) || !improves(self->shared, cost))
+    if (!bt_cost_window_has(self->shared->window, cost) ||
+        !bt_bounding_improves(self->shared, cost))
         return BT_OK;
     self->solutions += solutions;
     return dfs->host.found ? dfs->host.found(dfs->host.context, solutions, cost, error) : BT_OK;
@@ -89,7 +59,6 @@ static bt_status read_bound(void *known, bt_memo_value value, bt_error *error)
     return BT_OK;
 }
 
-/* BT_END if the memo settles the node. */
 static bt_status recall(branch_and_bound *self, bt_dfs *dfs, node *own, bt_error *error)
 {
     const bt_bounding *shared = self->shared;
@@ -104,7 +73,7 @@ static bt_status recall(branch_and_bound *self, bt_dfs *dfs, node *own, bt_error
     double lower = own->cost + known.further;
     if (!hit || bt_cost_is_too_coarse(known.measured_at, bt_cost_max(fabs(own->cost), fabs(lower))))
         return BT_OK;
-    if (!is_cut(self, lower)) {
+    if (!bt_bounding_rules_out(self, lower)) {
         if (!shared->best || shared->asks_bounds || lower < shared->window.floor)
             return BT_OK;
         BT_TRY(offer(self, dfs, 0, lower, error));
@@ -125,42 +94,16 @@ static bt_status take_solution(branch_and_bound *self, bt_dfs *dfs, node *own, b
     return offer(self, dfs, 1, own->cost, error);
 }
 
-static bt_status raise_bound(const branch_and_bound *self, const bt_dfs *dfs, node *own,
-                             double *bound, bt_error *error)
-{
-    *bound = -INFINITY;
-    if (self->shared->asks_bounds)
-        BT_TRY(bt_state_bound(&dfs->state, bound, error));
-    own->bound = bt_cost_max(own->bound, *bound);
-    return BT_OK;
-}
-
-static bt_status enter(bt_dfs_visitor *visitor, bt_dfs *dfs, bt_error *error)
-{
-    branch_and_bound *self = (branch_and_bound *)visitor;
-    node *own;
-    double bound;
-    BT_TRY(begin_node(self, dfs->stack.depth, &own, error));
-    if (self->shared->memo)
-        BT_TRY(recall(self, dfs, own, error));
-    if (bt_state_solved(&dfs->state))
-        BT_TRY(take_solution(self, dfs, own, error));
-    BT_TRY(raise_bound(self, dfs, own, &bound, error));
-    if (is_cut(self, own->bound)) {
-        own->lower = bt_cost_min(own->lower, bound);
-        return BT_END;
-    }
-    self->speculative += own->bound > self->shared->proved;
-    return BT_OK;
-}
-
 static bt_status pass(bt_dfs_visitor *visitor, bt_dfs *dfs, bt_error *error)
 {
     branch_and_bound *self = (branch_and_bound *)visitor;
     node *own;
-    double bound;
-    BT_TRY(begin_node(self, dfs->stack.depth, &own, error));
-    return raise_bound(self, dfs, own, &bound, error);
+    double bound = -INFINITY;
+    BT_TRY(bt_bounding_begin(self, dfs, &own, error));
+    if (self->shared->asks_bounds)
+        BT_TRY(bt_state_bound(&dfs->state, &bound, error));
+    own->bound = bt_cost_max(own->bound, bound);
+    return BT_OK;
 }
 
 /* A difference past 2^53 may have been rounded up, which a whole bound could not afford. */
@@ -191,7 +134,8 @@ static bt_status leave(bt_dfs_visitor *visitor, bt_dfs *dfs, bool whole, bt_erro
     branch_and_bound *self = (branch_and_bound *)visitor;
     node *parent = &self->nodes[dfs->stack.depth], *own = parent + 1;
     parent->lower = bt_cost_min(parent->lower, own->lower);
-    return whole && self->shared->memo ? remember(self->shared, dfs, own, error) : BT_OK;
+    assert(self->shared->memo);
+    return whole ? remember(self->shared, dfs, own, error) : BT_OK;
 }
 
 static bt_status collect(bt_dfs_visitor *visitor, bt_count *total, bt_error *error)
@@ -222,11 +166,15 @@ static void free_visitor(bt_dfs_visitor *visitor)
 bt_dfs_visitor *bt_branch_and_bound_new(bt_bounding *bounding)
 {
     static const bt_dfs_visitor_methods METHODS = {
-        .enter = enter, .pass = pass, .leave = leave, .collect = collect, .free = free_visitor};
+        .pass = pass, .leave = leave, .collect = collect, .free = free_visitor};
     assert(!bounding->keys_fix_costs || (bounding->memo && bounding->asks_costs));
     branch_and_bound *self = malloc(sizeof *self);
     if (self)
-        *self = (branch_and_bound){
-            .visitor.methods = &METHODS, .shared = bounding, .least_deferred = INFINITY};
+        *self = (branch_and_bound){.visitor.methods = &METHODS,
+                                   .shared = bounding,
+                                   .least_deferred = INFINITY,
+                                   .make_room = make_room,
+                                   .recall = recall,
+                                   .take_solution = take_solution};
     return (bt_dfs_visitor *)self;
 }

@@ -1,26 +1,135 @@
-/* Depth-first backtracking over an explicit stack, with a visitor if one is given. The loop is
- * written once and built for each mode, so that a plain count pays for nothing else.
- *
- * Invariant: when a node is entered or left, every level stands at a choice that has been made. A
- * node whose level is shared has solutions in other tasks, so it is never left as whole. */
+/* Runs the tasks of a depth-first search: it builds the stack that a task describes, hands it to
+ * the loop of dfs_loop.h, and splits or suspends it on request. */
 #include "search/fast_dfs.h"
 
 #include "base/array.h"
-#include "base/machine.h"
+#include "search/dfs_loop.h"
 
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { NODES_PER_POLL = 4096 };
+/* --- The loop, for rules that are called through pointers --- */
 
-typedef enum mode { COUNTING, COUNTING_LEAVES, REPORTING, VISITING } mode;
+BT_INLINE void *bt_loop_state(bt_dfs *dfs)
+{
+    return dfs->state.own;
+}
+
+BT_INLINE bt_status bt_loop_choices(bt_dfs *dfs, bt_loop_place *at, size_t *end, bt_error *error)
+{
+    bt_choices *choices = &dfs->stack.choices;
+    choices->length = at->end;
+    BT_TRY(bt_state_choices(&dfs->state, choices, error));
+    at->items = choices->items;
+    *end = choices->length;
+    return BT_OK;
+}
+
+BT_INLINE bt_status bt_loop_apply(bt_dfs *dfs, bt_loop_place *at, bool *legal, bt_error *error)
+{
+    bt_verdict verdict;
+    BT_TRY(bt_state_apply(&dfs->state, at->choice, &verdict, error));
+    *legal = verdict.legal;
+    return BT_OK;
+}
+
+BT_INLINE void bt_loop_undo(bt_dfs *dfs, bt_loop_place *at)
+{
+    bt_state_undo(&dfs->state, at->choice);
+}
+
+BT_INLINE bool bt_loop_solved(bt_dfs *dfs, const bt_loop_place *at)
+{
+    (void)at;
+    return bt_state_solved(&dfs->state);
+}
+
+BT_INLINE bt_status bt_loop_bound(bt_dfs *dfs, const bt_loop_place *at, double *bound,
+                                  bt_error *error)
+{
+    (void)at;
+    return bt_state_bound(&dfs->state, bound, error);
+}
+
+BT_DEFINE_LOOP(count, BT_DFS_COUNTING)
+BT_DEFINE_LOOP(count_leaves, BT_DFS_COUNTING_LEAVES)
+BT_DEFINE_LOOP(report, BT_DFS_REPORTING)
+BT_DEFINE_LOOP(visit, BT_DFS_VISITING)
+BT_DEFINE_LOOP(bound, BT_DFS_BOUNDING)
+
+static bt_dfs_loop *choose_loop(const bt_dfs *self)
+{
+    static const struct bt_compiled_loop OWN = {{count, count_leaves, report, visit, bound}};
+    const bt_problem *problem = &self->state.problem;
+    const bt_dfs_visitor *visitor = self->host.visitor;
+    bt_dfs_mode mode = visitor ? (visitor->methods->enter ? BT_DFS_VISITING : BT_DFS_BOUNDING)
+                       : self->host.found       ? BT_DFS_REPORTING
+                       : problem->never_extends ? BT_DFS_COUNTING_LEAVES
+                                                : BT_DFS_COUNTING;
+    return (problem->loop && problem->loop->modes[mode] ? problem->loop : &OWN)->modes[mode];
+}
+
+/* --- What the loop calls --- */
+
+static bt_status charge_stack(bt_dfs *self, bt_error *error)
+{
+    size_t bytes = bt_max(bt_dfs_stack_bytes(self), self->bytes);
+    if (!bt_memory_budget_take(self->host.memory, bytes - self->bytes))
+        return bt_fail_depth(error, self->stack.depth);
+    self->bytes = bytes;
+    return BT_OK;
+}
+
+static void find_ends(bt_dfs *self)
+{
+    self->levels_end = self->stack.levels + self->stack.capacity;
+    self->shared_end = self->stack.levels + self->stack.shared;
+}
+
+static bt_status poll(bt_dfs *self, bt_error *error)
+{
+    self->stack.shared = (size_t)(self->shared_end - self->stack.levels);
+    BT_TRY(charge_stack(self, error));
+    BT_TRY(self->host.poll(self->host.context, error));
+    find_ends(self);
+    return BT_OK;
+}
+
+static bt_status make_room(bt_dfs *self, bt_error *error)
+{
+    bt_stack *stack = &self->stack;
+    stack->shared = (size_t)(self->shared_end - stack->levels);
+    BT_TRY(BT_RESERVE(stack->levels, stack->capacity, stack->depth + 1, error));
+    find_ends(self);
+    return charge_stack(self, error);
+}
+
+static void reorder(bt_dfs *self, bt_choice *choices, size_t length)
+{
+    for (size_t i = 1; self->host.random && i < length; i++) {
+        size_t other = bt_random_next(self->host.random) % (i + 1);
+        bt_choice moved = choices[i];
+        choices[i] = choices[other];
+        choices[other] = moved;
+    }
+    if (self->host.sorts)
+        bt_choices_sort(&(bt_choices){.items = choices, .length = length});
+}
+
+static const bt_dfs_calls CALLS = {
+    .poll = poll, .charge = charge_stack, .make_room = make_room, .reorder = reorder};
+
+/* --- A search --- */
 
 bt_status bt_dfs_open(bt_dfs *dfs, const bt_problem *problem, bt_dfs_host host, bt_error *error)
 {
     assert(host.visitor || !(host.random || host.sorts));
-    host.nodes_per_poll = host.nodes_per_poll ? host.nodes_per_poll : NODES_PER_POLL;
-    *dfs = (bt_dfs){.host = host};
+    host.nodes_per_poll = host.nodes_per_poll ? host.nodes_per_poll : BT_DFS_NODES_PER_POLL;
+    *dfs = (bt_dfs){.host = host,
+                    .calls = &CALLS,
+                    .cut_ends_level = problem->ordered_by_bound && !host.random && !host.sorts};
+    BT_TRY(BT_RESERVE(dfs->stack.levels, dfs->stack.capacity, 1, error));
     BT_TRY(bt_state_open(&dfs->state, problem, error));
     for (size_t i = 0; host.prefix && i < host.prefix->length; i++)
         BT_TRY(bt_state_replay(&dfs->state, host.prefix->items[i], i, &dfs->stack.choices, error));
@@ -78,204 +187,6 @@ bt_status bt_dfs_rewind(bt_dfs *dfs, bt_error *error)
     return BT_OK;
 }
 
-/* The stack is charged to the memory budget at each poll, but at once after a node with more
- * choices than the first of these, or when its visitor has grown by the second. */
-enum { WIDE_NODE = 256, UNCHARGED_BYTES = 1 << 16 };
-
-static size_t stack_bytes(const bt_dfs *self)
-{
-    return self->stack.choices.capacity * sizeof(bt_choice) +
-           self->stack.capacity * sizeof(bt_level) +
-           (self->host.visitor ? self->host.visitor->bytes : 0);
-}
-
-static bt_status charge_stack(bt_dfs *self, bt_error *error)
-{
-    size_t bytes = bt_max(stack_bytes(self), self->bytes);
-    if (!bt_memory_budget_take(self->host.memory, bytes - self->bytes))
-        return bt_fail_depth(error, self->stack.depth);
-    self->bytes = bytes;
-    return BT_OK;
-}
-
-/* BT_END if nothing below the node needs searching. */
-BT_INLINE bt_status enter(bt_dfs *self, mode how, uint64_t *solutions, bt_error *error)
-{
-    if (how == VISITING)
-        return self->host.visitor->methods->enter(self->host.visitor, self, error);
-    bool solved = self->state.problem.solved(self->state.own);
-    *solutions += solved; /* one at a time, so centuries short of wrapping */
-    return how == REPORTING && solved ? self->host.found(self->host.context, 1, 0, error) : BT_OK;
-}
-
-/* --- The stack --- */
-
-/* The rules could change any memory for all that the compiler knows. So the loop keeps a copy of
- * the top level's place, which can stay in registers, and writes it back before it is needed. */
-typedef struct cursor {
-    bt_level *top;
-    size_t next, end;
-    bt_choice choice; /* the one before `next`, once that has been made */
-} cursor;
-
-/* BT_END if the node has no choices. */
-BT_INLINE bt_status push(bt_dfs *self, cursor *at, bt_error *error)
-{
-    bt_stack *stack = &self->stack;
-    size_t first = stack->choices.length;
-    BT_TRY(bt_state_choices(&self->state, &stack->choices, error));
-    size_t end = stack->choices.length;
-    if (end == first)
-        return BT_END;
-    if (end - first > WIDE_NODE)
-        BT_TRY(charge_stack(self, error));
-    BT_TRY(BT_RESERVE(stack->levels, stack->capacity, stack->depth + 1, error));
-    *at = (cursor){&stack->levels[stack->depth++], first, end, 0};
-    at->top->first = first;
-    at->top->end = end;
-    self->tries += end - first;
-    return BT_OK;
-}
-
-BT_INLINE cursor resume(bt_dfs *self, bt_level *top)
-{
-    return (cursor){top, top->next, top->end, self->stack.choices.items[top->next - 1]};
-}
-
-static void shuffle(bt_dfs *self, const cursor *at)
-{
-    bt_choice *items = self->stack.choices.items;
-    for (size_t i = at->next + 1; i < at->end; i++) {
-        size_t other = at->next + bt_random_next(self->host.random) % (i - at->next + 1);
-        bt_choice moved = items[i];
-        items[i] = items[other];
-        items[other] = moved;
-    }
-}
-
-BT_INLINE void prepare_level(bt_dfs *self, const cursor *at)
-{
-    at->top->effort_before = self->effort;
-    if (self->host.random)
-        shuffle(self, at);
-    if (self->host.sorts)
-        bt_choices_sort(&(bt_choices){.items = self->stack.choices.items + at->next,
-                                      .length = at->end - at->next});
-}
-
-/* Says whether the level was this task's alone. */
-BT_INLINE bool pop(bt_dfs *self, cursor *at)
-{
-    assert(self->stack.depth > 0 && self->stack.shared <= self->stack.depth);
-    bt_stack *stack = &self->stack;
-    bt_level *top = &stack->levels[--stack->depth];
-    stack->choices.length = top->first;
-    if (stack->depth)
-        *at = resume(self, top - 1);
-    if (stack->depth >= stack->shared)
-        return true;
-    stack->shared = stack->depth;
-    return false;
-}
-
-/* For the level that has just been popped. */
-static bool is_worth_remembering(bt_dfs *self)
-{
-    uint64_t before = self->stack.levels[self->stack.depth].effort_before;
-    const atomic_uint *least = self->host.least_effort;
-    if (least && self->effort - before < atomic_load_explicit(least, memory_order_relaxed))
-        return false;
-    self->effort = before;
-    return true;
-}
-
-/* BT_END on leaving the root. */
-BT_INLINE bt_status leave(bt_dfs *self, mode how, const cursor *at, bool whole, bt_error *error)
-{
-    size_t depth = self->stack.depth;
-    if (how == VISITING) {
-        BT_TRY(self->host.visitor->methods->leave(self->host.visitor, self,
-                                                  whole && is_worth_remembering(self), error));
-        if (stack_bytes(self) > self->bytes + UNCHARGED_BYTES)
-            BT_TRY(charge_stack(self, error));
-    }
-    if (!depth)
-        return BT_END;
-    if (how == VISITING || how == REPORTING)
-        self->unchanged = bt_min(self->unchanged, depth - 1);
-    bt_state_undo(&self->state, at->choice);
-    return BT_OK;
-}
-
-/* Makes the next legal choice, popping as far as it must. BT_END when the stack is empty. */
-BT_INLINE bt_status advance(bt_dfs *self, mode how, cursor *at, bt_error *error)
-{
-    for (;;) {
-        while (at->next == at->end)
-            BT_TRY(leave(self, how, at, pop(self, at), error));
-        assert(at->next < at->end);
-        bt_verdict verdict = {.legal = true};
-        at->choice = self->stack.choices.items[at->next++];
-        BT_TRY(bt_rules_status(
-            self->state.problem.apply(self->state.own, at->choice, &verdict, error), error));
-        if (verdict.legal) {
-            at->top->next = at->next;
-            return BT_OK;
-        }
-    }
-}
-
-BT_INLINE bool is_set(const atomic_bool *flag)
-{
-    return atomic_load_explicit(flag, memory_order_relaxed);
-}
-
-BT_INLINE bool is_due(const bt_dfs *self, mode how, uint64_t nodes)
-{
-    uint64_t mask = how == VISITING ? self->host.nodes_per_poll - 1 : NODES_PER_POLL - 1;
-    bool due = ((nodes & mask) == 0) | (is_set(self->host.stop) + is_set(self->host.wanted));
-    return __builtin_expect(due, 0) && self->stack.depth;
-}
-
-static bt_status poll(bt_dfs *self, bt_error *error)
-{
-    BT_TRY(charge_stack(self, error));
-    return self->host.poll(self->host.context, error);
-}
-
-/* These stay in registers while a task runs. */
-typedef struct tally {
-    uint64_t solutions, nodes;
-} tally;
-
-/* Starts by entering the root if the stack is empty. Gives BT_END when it is done. */
-BT_INLINE bt_status explore(bt_dfs *self, mode how, cursor at, tally *made, bt_error *error)
-{
-    if (self->stack.depth)
-        BT_TRY(advance(self, how, &at, error));
-    for (;;) {
-        if (is_due(self, how, made->nodes + 1)) {
-            self->nodes = made->nodes;
-            BT_TRY(poll(self, error));
-            at.end = at.top->end;
-        }
-        made->nodes++;
-        bt_status status =
-            how == COUNTING_LEAVES ? BT_OK : enter(self, how, &made->solutions, error);
-        if (status == BT_OK)
-            status = push(self, &at, error);
-        if (how == VISITING)
-            self->effort++;
-        if (status == BT_OK && how == VISITING)
-            prepare_level(self, &at);
-        if (status == BT_END && how == COUNTING_LEAVES)
-            enter(self, how, &made->solutions, error);
-        if (status != BT_OK)
-            BT_TRY(status == BT_END ? leave(self, how, &at, false, error) : status);
-        BT_TRY(advance(self, how, &at, error));
-    }
-}
-
 /* --- Tasks --- */
 
 /* In a task, a level that only leads on: its signature, a count of one, and its choice. */
@@ -326,27 +237,22 @@ static bt_status move_base(bt_dfs *self, const bt_task *task, bt_error *error)
 }
 
 /* Pushes the level of a task at `*at`, and moves on from there. */
-static bt_status load_level(bt_dfs *self, const bt_choice **at, cursor *place, bt_error *error)
+static bt_status load_level(bt_dfs *self, const bt_choice **at, bt_error *error)
 {
     bt_stack *stack = &self->stack;
-    size_t depth = stack->depth;
-    if (self->host.keeps_base && !depth) {
-        BT_TRY(bt_stack_start(stack, at, error));
-    } else {
-        uint64_t tries = self->tries;
-        bt_status status = push(self, place, error);
-        self->tries = tries;
-        if (status == BT_END || (status == BT_OK && !bt_stack_narrow(stack, at)))
-            return fail_replay(self, depth, error);
-        BT_TRY(status);
-    }
-    bt_level *top = &stack->levels[depth];
-    *place = (cursor){top, top->first, top->end, 0};
-    return BT_OK;
+    size_t depth = stack->depth, first = stack->choices.length;
+    if (self->host.keeps_base && !depth)
+        return bt_stack_start(stack, at, error);
+    BT_TRY(bt_state_choices(&self->state, &stack->choices, error));
+    if (stack->choices.length - first > BT_DFS_WIDE_NODE)
+        BT_TRY(charge_stack(self, error));
+    BT_TRY(BT_RESERVE(stack->levels, stack->capacity, depth + 1, error));
+    stack->levels[stack->depth++] = (bt_level){.first = first, .end = stack->choices.length};
+    return bt_stack_narrow(stack, at) ? BT_OK : fail_replay(self, depth, error);
 }
 
 /* Builds the stack that a task describes. */
-static bt_status load(bt_dfs *self, const bt_task *task, cursor *place, bt_error *error)
+static bt_status load(bt_dfs *self, const bt_task *task, bt_error *error)
 {
     bt_dfs_visitor *visitor = self->host.visitor;
     self->unchanged = 0;
@@ -357,11 +263,11 @@ static bt_status load(bt_dfs *self, const bt_task *task, cursor *place, bt_error
     for (const bt_choice *at = task->items + self->base.length;;) {
         if (visitor)
             BT_TRY(visitor->methods->pass(visitor, self, error));
-        BT_TRY(load_level(self, &at, place, error));
+        BT_TRY(load_level(self, &at, error));
         if (at == task->items + task->length)
             return BT_OK;
-        assert(place->top);
-        place->top->next = place->next + 1;
+        bt_level *top = &self->stack.levels[self->stack.depth - 1];
+        top->next = top->first + 1;
         BT_TRY(replay(self, self->stack.depth - 1, error));
     }
 }
@@ -388,27 +294,17 @@ bt_status bt_dfs_split(bt_dfs *dfs, bt_task *task, bt_error *error)
     return BT_OK;
 }
 
-BT_INLINE bt_status dispatch_mode(bt_dfs *self, cursor at, tally *made, bt_error *error)
-{
-    if (self->host.visitor)
-        return explore(self, VISITING, at, made, error);
-    if (self->host.found)
-        return explore(self, REPORTING, at, made, error);
-    return self->state.problem.never_extends ? explore(self, COUNTING_LEAVES, at, made, error)
-                                             : explore(self, COUNTING, at, made, error);
-}
-
 bt_status bt_dfs_run(bt_dfs *dfs, const bt_task *task, bt_count *total, bt_error *error)
 {
     bt_dfs_visitor *visitor = dfs->host.visitor;
-    tally made = {.nodes = dfs->nodes};
-    cursor at = {0};
+    uint64_t solutions;
     assert(!dfs->stack.depth && !dfs->stack.shared && "the last task was finished");
-    BT_TRY(load(dfs, task, &at, error));
-    bt_status status = dispatch_mode(dfs, at, &made, error);
-    dfs->nodes = made.nodes;
+    BT_TRY(load(dfs, task, error));
+    find_ends(dfs);
+    bt_status status = choose_loop(dfs)(dfs, &solutions, error);
     if (status != BT_END)
         return status;
+    dfs->stack.depth = dfs->stack.shared = dfs->stack.choices.length = 0;
     return visitor ? visitor->methods->collect(visitor, total, error)
-                   : bt_count_add_u64(total, made.solutions, error);
+                   : bt_count_add_u64(total, solutions, error);
 }

@@ -7,7 +7,7 @@
 void bt_choices_sort(bt_choices *choices);
 
 /* Whether it has the functions that it needs. */
-bt_status bt_problem_check(const bt_problem *problem, bt_error *error);
+bt_status bt_problem_validate(const bt_problem *problem, bt_error *error);
 
 static inline bt_status bt_problem_fault(const bt_problem *problem, bt_error *error)
 {

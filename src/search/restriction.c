@@ -351,6 +351,7 @@ void bt_restriction_init(bt_restriction *self, const bt_problem *original,
     };
     self->problem.memory = memory;
     self->problem.goal = original->goal;
+    self->problem.ordered_by_bound = original->ordered_by_bound;
 }
 
 bt_status bt_restriction_excuse_cycle(bt_restriction *self, bt_error *error)

@@ -7,7 +7,7 @@
 bt_status bt_state_open(bt_state *state, const bt_problem *problem, bt_error *error)
 {
     *state = (bt_state){.problem = *problem};
-    BT_TRY(bt_problem_check(problem, error));
+    BT_TRY(bt_problem_validate(problem, error));
     BT_TRY(bt_rules_status(problem->start(problem->rules, &state->own, error), error));
     state->started = true;
     return BT_OK;
