@@ -7,7 +7,12 @@ pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
 # All of a command but its main and its cluster.
 file(GLOB_RECURSE verb_sources CONFIGURE_DEPENDS src/cli/*.c src/ledger/*.c src/script/*.c)
 list(FILTER verb_sources EXCLUDE REGEX "/main\\.c$|/cli/manual/")
-add_library(verbs STATIC ${verb_sources})
+file(GLOB module_headers CONFIGURE_DEPENDS
+     include/backtrack/*.h src/base/*.h src/search/*.h src/script/c/module/*.h)
+add_custom_command(OUTPUT headers.c DEPENDS cmake/headers.cmake ${module_headers} VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=headers.c
+          -P ${PROJECT_SOURCE_DIR}/cmake/headers.cmake)
+add_library(verbs STATIC ${verb_sources} headers.c)
 target_link_libraries(verbs PUBLIC PkgConfig::JANSSON PkgConfig::CURSES PkgConfig::SQLITE PkgConfig::LUA)
 target_include_directories(verbs PUBLIC include src)
 

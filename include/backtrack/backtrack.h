@@ -1,4 +1,4 @@
-/* The whole public interface. Each header below also stands alone. */
+/* The whole interface of the library. Each header below also stands alone. */
 #ifndef BACKTRACK_BACKTRACK_H
 #define BACKTRACK_BACKTRACK_H
 

@@ -110,13 +110,17 @@ typedef struct bt_problem {
              * far down an endless branch, and matters only where each choice takes much memory. */
             size_t (*memory)(void *state);
             bt_goal goal; /* whether the best cost is the lowest or the highest */
-            /* The bounds of a state's children, in the order of its choices, never get better. The
-             * first child that its bound rules out then ends the level. The bound of a solved state
-             * must hold for that state too. */
+            /* The bounds of a state's children, in the order of its choices, never get better, nor
+             * do those of `choice_bound`. The first that rules a child out then ends the level. The
+             * bound of a solved state must hold for that state too. */
             bool ordered_by_bound;
+            /* Beside `bound`: no solution that makes this choice next has a better cost. It is
+             * asked before `apply`, and so spares that where it would be slow to reject a choice.
+             */
+            double (*choice_bound)(void *state, bt_choice choice);
             const struct bt_compiled_loop
                 *loop; /* for rules that the command compiles; leave it NULL */
-            bt_reserved still_reserved[4];
+            bt_reserved still_reserved[3];
         };
     };
 } bt_problem;

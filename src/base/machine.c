@@ -2,6 +2,7 @@
 #include "base/machine.h"
 
 #include "base/array.h"
+#include "base/hash.h"
 
 #include <sched.h>
 #include <stdint.h>
@@ -11,6 +12,11 @@
 #include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
+#ifdef __x86_64__
+#include <cpuid.h>
+#elif defined(__linux__)
+#include <sys/auxv.h>
+#endif
 
 enum { PATH_SIZE = 4096 };
 
@@ -162,5 +168,22 @@ bool bt_machine_is_amd(void)
     return __builtin_cpu_is("amd");
 #else
     return false;
+#endif
+}
+
+uint64_t bt_machine_cpu_model(void)
+{
+#ifdef __x86_64__
+    static const unsigned LEAVES[][2] = {{1, 0}, {0, 0}, {7, 0}, {7, 1}, {0xd, 0}, {0x80000001, 0}};
+    unsigned words[BT_LENGTH(LEAVES)][4] = {{0}};
+    for (size_t i = 0; i < BT_LENGTH(LEAVES); i++)
+        __get_cpuid_count(LEAVES[i][0], LEAVES[i][1], words[i], words[i] + 1, words[i] + 2,
+                          words[i] + 3);
+    words[0][1] = 0; /* the number of the core that was asked */
+    return bt_hash_bytes(words, sizeof words);
+#elif defined(__linux__)
+    return bt_hash_word(getauxval(AT_HWCAP)) ^ getauxval(AT_HWCAP2);
+#else
+    return 0;
 #endif
 }

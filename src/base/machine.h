@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* Both respect containers and batch systems: affinity, cgroups and resource limits. */
 unsigned bt_machine_cpus(void);
@@ -18,6 +19,8 @@ double bt_machine_seconds(void);
 bool bt_machine_has_avx2(void);
 bool bt_machine_has_avx512(void);
 bool bt_machine_is_amd(void);
+/* A hash of the CPU's model and of the instructions that it offers. */
+uint64_t bt_machine_cpu_model(void);
 
 /* A function marked BT_FOR_AVX2 may be called only if bt_machine_has_avx2(). It can be a second
  * build of plain C: whatever it calls that is marked BT_INLINE is built again inside it. */

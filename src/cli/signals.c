@@ -3,8 +3,6 @@
  * of a second. */
 #include "cli/signals.h"
 
-#include "cli/exit.h"
-
 #include <assert.h>
 #include <errno.h>
 #include <poll.h>
@@ -59,13 +57,18 @@ static void set_timer(long long microseconds)
     setitimer(ITIMER_REAL, &(struct itimerval){.it_value = delay, .it_interval = again}, NULL);
 }
 
-static void give_up(const char *message)
+void signals_exit(exit_status status, const char *message)
 {
     clean_up();
     ssize_t written =
         is_blocked(STDERR_FILENO) ? 0 : write(STDERR_FILENO, message, strlen(message));
     (void)written;
-    _exit(EXIT_OVER_BUDGET);
+    _exit((int)status);
+}
+
+static void give_up(const char *message)
+{
+    signals_exit(EXIT_OVER_BUDGET, message);
 }
 
 void signals_exit_out_of_memory(void)

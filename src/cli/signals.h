@@ -3,6 +3,8 @@
 #ifndef BT_CLI_SIGNALS_H
 #define BT_CLI_SIGNALS_H
 
+#include "cli/exit.h"
+
 #include <backtrack/run.h>
 
 /* Also makes a closed pipe end the process quietly, and an oversized file a failed write. */
@@ -33,6 +35,9 @@ void signals_on_finish(void (*callback)(void));
 /* From now on, `callback` runs in a handler after each such stretch of CPU time, on a busy thread.
  */
 void signals_repeat_on_cpu_time(void (*callback)(void), long microseconds);
+
+/* Tidies up, writes the line and ends the process. It is safe in a signal handler. */
+__attribute__((noreturn)) void signals_exit(exit_status status, const char *message);
 
 /* Says that the system has no more memory, and ends the process with exit 3. */
 void signals_exit_out_of_memory(void);

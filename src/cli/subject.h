@@ -53,6 +53,7 @@ typedef struct command_subject {
     bt_status (*check)(const command_options *options, output *out, bool *faulty, bt_error *error);
 } command_subject;
 
-extern const command_subject QUEENS, COVER, SUGAR, CONNECT4, TICTACTOE, DODGEM, SCRIPT, PLUGIN;
+extern const command_subject QUEENS, COVER, SUGAR, CONNECT4, TICTACTOE, DODGEM, SCRIPT, C_RULES,
+    PLUGIN;
 
 #endif

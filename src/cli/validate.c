@@ -68,7 +68,7 @@ bt_status validate_find_subject(const command_options *options, const verb *acti
         return bt_fail(
             error, BT_BAD_INPUT,
             "there is no subject '%s'; a size or a file comes after one, as in 'queens 8' "
-            "or 'cover FILE', and only FILE.lua and FILE.so stand alone",
+            "or 'cover FILE', and only FILE.lua, FILE.c and FILE.so stand alone",
             bt_text_quote(word).text);
     suggestion best = suggest_for(word, strlen(word));
     for (const command_subject *const *entry = SUBJECTS; *entry; entry++)

@@ -156,8 +156,8 @@ const verb VERBS[] = {
     {0},
 };
 
-const command_subject *const SUBJECTS[] = {&QUEENS, &COVER,  &SUGAR,  &CONNECT4, &TICTACTOE,
-                                           &DODGEM, &SCRIPT, &PLUGIN, NULL};
+const command_subject *const SUBJECTS[] = {&QUEENS, &COVER,  &SUGAR,   &CONNECT4, &TICTACTOE,
+                                           &DODGEM, &SCRIPT, &C_RULES, &PLUGIN,   NULL};
 
 const char *const EXIT_MEANINGS[] = {
     [EXIT_ANSWERED] = "answered; a count of 0 and a lost game are answers",

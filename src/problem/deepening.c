@@ -5,8 +5,9 @@
  * A guess may be past the best cost, where the tree need not be finite. So an iteration is given up
  * for a lower guess if it spends too much on nodes that are over what has been proved.
  *
- * Branch and bound is better on most finite trees, and finds good solutions early. It gets two
- * nodes for each one of the iterations, so that those add at most a third to its time. */
+ * Branch and bound is better on most finite trees, and finds good solutions early. It gets three
+ * nodes for each one of the iterations, so that those add at most a third to its time. It gets more
+ * once the growth of the iterations shows that it is near its end. */
 #include "problem/deepening.h"
 
 #include "base/machine.h"
@@ -14,6 +15,10 @@
 #include <assert.h>
 
 enum { LEAST_SLICE = 128, DIVE_SHARE = 3, OVERSHOOT = 8 };
+
+/* The dive is near its end if this many more doublings would take the iterations to its best cost.
+ * Small iterations say too little of that. */
+enum { NEAR_DOUBLINGS = 12, NEAR_DIVE_SHARE = 16, LEAST_TELLING_NODES = 20000 };
 
 /* A dive's deep states may be far slower than those of the iterations. */
 static const double DIVE_SECONDS = 0.05, DIVE_TIME_SHARE = 8;
@@ -176,12 +181,23 @@ static bt_status iterate(deepening *self, uint64_t nodes, bt_error *error)
     return BT_OK;
 }
 
+static uint64_t dive_share(const deepening *self)
+{
+    bool is_near = self->last_nodes >= LEAST_TELLING_NODES &&
+                   self->query->incumbent.cost <= self->threshold + NEAR_DOUBLINGS * self->step;
+    return is_near ? NEAR_DIVE_SHARE : DIVE_SHARE;
+}
+
 static bt_status take_turns(deepening *self, bt_error *error)
 {
+    uint64_t dive_nodes = 0, last_goal = 0;
     while (!self->finished) {
-        uint64_t goal = self->nodes + LEAST_SLICE + self->nodes / 4;
-        bt_dive_allowance allowance = {.nodes = DIVE_SHARE * goal,
-                                       .seconds = DIVE_TIME_SHARE * self->seconds,
+        uint64_t goal = self->nodes + LEAST_SLICE + self->nodes / 4, share = dive_share(self);
+        dive_nodes += share * (goal - last_goal);
+        last_goal = goal;
+        bt_dive_allowance allowance = {.nodes = dive_nodes,
+                                       .seconds = DIVE_TIME_SHARE * (double)share / DIVE_SHARE *
+                                                  self->seconds,
                                        .bytes = self->last_bytes,
                                        .proved = self->proved};
         BT_TRY(bt_dive_advance(&self->dive, self->query, self->space, allowance, error));

@@ -1,6 +1,7 @@
 /* Every thread of the library and the command starts here, with a stack of a known size. */
 #include "run/thread.h"
 
+#include <signal.h>
 #include <string.h>
 #include <time.h>
 
@@ -15,6 +16,19 @@ bt_status bt_thread_start(pthread_t *thread, void *(*main)(void *), void *argume
     pthread_attr_destroy(&attributes);
     return failure ? bt_fail(error, BT_SYSTEM_ERROR, "cannot start a thread: %s", strerror(failure))
                    : BT_OK;
+}
+
+void bt_signal_stack_open(bt_signal_stack *stack)
+{
+    stack_t own = {.ss_sp = stack->bytes, .ss_size = sizeof stack->bytes}, before;
+    stack->in_use = sigaltstack(NULL, &before) == 0 && before.ss_flags & SS_DISABLE &&
+                    sigaltstack(&own, NULL) == 0;
+}
+
+void bt_signal_stack_close(bt_signal_stack *stack)
+{
+    if (stack->in_use)
+        sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
 }
 
 void bt_condition_init(pthread_cond_t *condition)

@@ -53,7 +53,10 @@ static void *run_worker(void *argument)
 {
     pool *self = argument;
     bt_error error = {"the run was stopped"};
+    bt_signal_stack for_crashes;
+    bt_signal_stack_open(&for_crashes);
     stop_on_failure(self, self->work->main(self->work->context, &self->worker, &error), &error);
+    bt_signal_stack_close(&for_crashes);
     pthread_mutex_lock(&self->lock);
     assert(self->running > 0);
     if (--self->running == 0)

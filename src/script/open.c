@@ -4,7 +4,6 @@
 
 #include "base/array.h"
 #include "base/digest.h"
-#include "base/text.h"
 #include "script/emptiness.h"
 #include "script/game.h"
 #include "script/input_record.h"
@@ -13,7 +12,6 @@
 #include "script/standard_input.h"
 #include "search/subproblem_check.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -56,31 +54,12 @@ static bt_status digest_script(bt_user_rules *user, bt_fingerprint *print, bt_er
     return BT_OK;
 }
 
-/* A first line that starts with # is for the shell. */
-static bt_status read_lines(script *self, bt_text *text, bt_error *error)
-{
-    for (size_t capacity = 0;;) {
-        BT_TRY(bt_text_next(text, error));
-        size_t length = text->number == 1 && *text->line == '#' ? 0 : strlen(text->line);
-        BT_TRY(BT_RESERVE(self->source, capacity, self->source_length + length + 1, error));
-        memcpy(self->source + self->source_length, text->line, length);
-        self->source_length += length;
-        self->source[self->source_length++] = '\n';
-        self->line_count++;
-    }
-}
-
 static bt_status read_source(script *self, bt_error *error)
 {
-    FILE *file = fopen(self->user.argv[0], "rbe");
-    if (!file)
-        return bt_fail(error, BT_BAD_INPUT, "cannot open %s: %s", self->user.argv[0],
-                       strerror(errno));
-    bt_text text = bt_text_open(file, self->user.argv[0]);
-    bt_status status = read_lines(self, &text, error);
-    bt_text_close(&text);
-    fclose(file);
-    return status == BT_END ? BT_OK : status;
+    BT_TRY(sources_read_text(self->user.argv[0], true, &self->source, &self->source_length, error));
+    for (size_t at = 0; at < self->source_length; at++)
+        self->line_count += self->source[at] == '\n';
+    return BT_OK;
 }
 
 /* A game's positions and a problem's remembered subtrees need half. Otherwise the engine has only
@@ -112,13 +91,13 @@ static void report_unknown_fields(const script *self, const interpreter *lua)
         for (function at = START; at < FUNCTIONS_END; at++)
             known |= strcmp(field, FUNCTION_NAMES[at]) == 0;
         if (!known && lua_isfunction(lua->lua, -1))
-            self->setting.on_unknown_field(self->user.argv[0], field, unused);
+            self->setting.on_unknown_name(self->user.argv[0], "field", field, unused);
         else if (!known && self->user.is_game)
-            self->setting.on_unknown_field(self->user.argv[0], field,
-                                           (const char *[]){unused[0], unused[1], NULL});
+            self->setting.on_unknown_name(self->user.argv[0], "field", field,
+                                          (const char *[]){unused[0], unused[1], NULL});
         else if (!known && interpreter_has(lua, COST) && !interpreter_has(lua, GOAL))
-            self->setting.on_unknown_field(self->user.argv[0], field,
-                                           (const char *[]){"goal", NULL});
+            self->setting.on_unknown_name(self->user.argv[0], "field", field,
+                                          (const char *[]){"goal", NULL});
     }
 }
 

@@ -1,8 +1,10 @@
 /* Loads a shared object, and asks its entry for the rules. */
-#include "script/rules.h"
+#include "script/plugin.h"
 
+#include "base/digest.h"
 #include "base/reserved.h"
 #include "game/game.h"
+#include "script/rules.h"
 #include "script/sources.h"
 #include "search/problem.h"
 
@@ -12,11 +14,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct plugin {
     bt_user_rules user;
     const bt_plugin *entry; /* once its rules are open */
+    bool has_source;
+    bt_fingerprint source;
 } plugin;
 
 /* The object stays loaded, since it may have left threads or handlers behind. */
@@ -31,28 +34,15 @@ static void close_plugin(bt_user_rules *user)
 /* Which files a plug-in reads cannot be seen, so any that an argument names is taken for one. */
 static bt_status digest_plugin(bt_user_rules *user, bt_fingerprint *print, bt_error *error)
 {
-    sources named = {0};
-    bool noted = true;
-    for (int i = 0; i < user->argc; i++)
-        noted &= access(user->argv[i], F_OK) != 0 || sources_add(&named, user->argv[i]);
-    bt_status status =
-        noted ? sources_digest(&named, user->argv[0], print, error) : bt_fail_memory(error);
-    sources_close(&named);
-    return status;
+    const plugin *self = (const plugin *)user;
+    if (self->has_source)
+        bt_digest_print(print, self->source);
+    return sources_digest_arguments(user->argv, self->has_source, user->argc, print, error);
 }
 
-/* A name without a slash would be looked for among the system's libraries. */
-static bt_status find_entry(const char *name, const bt_plugin **entry, bt_error *error)
+static bt_status find_entry(void *object, const char *name, const bt_plugin **entry,
+                            bt_error *error)
 {
-    char *path;
-    if (asprintf(&path, "%s%s", strchr(name, '/') ? "" : "./", name) < 0)
-        return bt_fail_memory(error);
-    void *object = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    free(path);
-    if (!object) {
-        bt_fail(error, BT_BAD_INPUT, "cannot load %s", dlerror());
-        return BT_BAD_INPUT;
-    }
     if (!(*entry = dlsym(object, "bt_plugin_entry"))) {
         bt_fail(error, BT_BAD_INPUT,
                 "%s is no plug-in: it must define bt_plugin_entry, as <backtrack/plugin.h> "
@@ -83,19 +73,35 @@ static bt_status open_rules(plugin *self, const bt_plugin *entry, int argc, char
                          : bt_problem_validate(&user->problem, error);
 }
 
-bt_status plugin_open(int argc, char **argv, rules_setting setting, bt_run *run,
-                      bt_user_rules **rules, bt_error *error)
+bt_status plugin_adopt(void *object, const bt_fingerprint *source, int argc, char **argv,
+                       bt_user_rules **rules, bt_error *error)
 {
-    (void)setting, (void)run;
     const bt_plugin *entry = NULL;
-    BT_TRY(find_entry(argv[0], &entry, error));
+    BT_TRY(find_entry(object, argv[0], &entry, error));
     plugin *self = calloc(1, sizeof *self);
     if (!self)
         return bt_fail_memory(error);
     self->user =
         (bt_user_rules){.digest = digest_plugin, .argc = argc, .argv = argv, .close = close_plugin};
+    self->has_source = source;
+    self->source = source ? *source : (bt_fingerprint){0};
     *rules = &self->user;
     bt_error reason = {"it failed, and gave no reason"};
     bt_status status = open_rules(self, entry, argc, argv, &reason);
     return status == BT_OK ? BT_OK : bt_fail(error, status, "%s: %s", argv[0], reason.message);
+}
+
+/* A name without a slash would be looked for among the system's libraries. */
+bt_status plugin_open(int argc, char **argv, rules_setting setting, bt_run *run,
+                      bt_user_rules **rules, bt_error *error)
+{
+    (void)setting, (void)run;
+    char *path;
+    if (asprintf(&path, "%s%s", strchr(argv[0], '/') ? "" : "./", argv[0]) < 0)
+        return bt_fail_memory(error);
+    void *object = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    free(path);
+    if (!object)
+        return bt_fail(error, BT_BAD_INPUT, "cannot load %s", dlerror());
+    return plugin_adopt(object, NULL, argc, argv, rules, error);
 }

@@ -1,4 +1,4 @@
-/* Opens a user's own rules, from a Lua script or a plug-in. */
+/* Opens a user's own rules, from a Lua script, a file of C or a plug-in. */
 #ifndef BT_SCRIPT_RULES_H
 #define BT_SCRIPT_RULES_H
 
@@ -11,8 +11,14 @@ typedef struct rules_setting {
     /* A ledger of format 1 was counted with `pairs` in Lua's order. Where that is the same in every
      * run, which is where no key is a string or an object, resuming the ledger needs it kept. */
     bool keeps_lua_order;
-    /* Hears of a field that means nothing, with the names that the rules leave unused, and NULL. */
-    void (*on_unknown_field)(const char *file, const char *field, const char *const *unused);
+    bool for_check; /* they are opened for `check`, which makes the spot checks itself */
+    /* Hears of a field or a function that means nothing, with the names that may be meant, and
+     * NULL.
+     */
+    void (*on_unknown_name)(const char *file, const char *kind, const char *name,
+                            const char *const *meant);
+    /* Must end the process: rules in C have given up in the middle of a search. */
+    void (*on_refusal)(const char *message);
     /* Must end the process: the system has refused Lua memory at a point where it cannot go on. */
     void (*on_panic)(void);
 } rules_setting;
@@ -22,8 +28,8 @@ typedef struct rules_setting {
 typedef bt_status user_rules_open(int argc, char **argv, rules_setting setting, bt_run *run,
                                   bt_user_rules **rules, bt_error *error);
 
-/* A script takes its part of the run's memory, and leaves the run the rest. */
-user_rules_open script_open, plugin_open;
+/* The first two take their part of the run's memory, and leave the run the rest. */
+user_rules_open script_open, c_rules_open, plugin_open;
 
 /* A call into a script heeds the end of the run only through this. The host calls it on each busy
  * thread, about once in this much CPU time. It is safe in a signal handler. */

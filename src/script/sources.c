@@ -2,14 +2,16 @@
  * wanted, so other runs pay nothing. */
 #include "script/sources.h"
 
+#include "base/array.h"
 #include "base/digest.h"
-#include "base/fail.h"
+#include "base/text.h"
 
 #include <assert.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 void sources_close(sources *self)
 {
@@ -80,4 +82,47 @@ bt_status sources_digest(const sources *self, const char *home, bt_fingerprint *
     }
     bt_digest_print(print, sum);
     return BT_OK;
+}
+
+bt_status sources_digest_arguments(char **argv, int first, int argc, bt_fingerprint *print,
+                                   bt_error *error)
+{
+    sources named = {0};
+    bool noted = true;
+    for (int i = first; i < argc; i++)
+        noted &= access(argv[i], F_OK) != 0 || sources_add(&named, argv[i]);
+    bt_status status =
+        noted ? sources_digest(&named, argv[0], print, error) : bt_fail_memory(error);
+    sources_close(&named);
+    return status;
+}
+
+static bt_status read_lines(bt_text *lines, bool is_lua, char **text, size_t *length,
+                            bt_error *error)
+{
+    size_t capacity = 0;
+    BT_TRY(BT_RESERVE(*text, capacity, 1, error));
+    for (;;) {
+        BT_TRY(bt_text_next(lines, error));
+        size_t more = is_lua && lines->number == 1 && *lines->line == '#' ? 0 : strlen(lines->line);
+        BT_TRY(BT_RESERVE(*text, capacity, *length + more + 1, error));
+        memcpy(*text + *length, lines->line, more);
+        *length += more;
+        (*text)[(*length)++] = '\n';
+    }
+}
+
+bt_status sources_read_text(const char *name, bool is_lua, char **text, size_t *length,
+                            bt_error *error)
+{
+    FILE *file = fopen(name, "rbe");
+    *text = NULL;
+    *length = 0;
+    if (!file)
+        return bt_fail(error, BT_BAD_INPUT, "cannot open %s: %s", name, strerror(errno));
+    bt_text lines = bt_text_open(file, name);
+    bt_status status = read_lines(&lines, is_lua, text, length, error);
+    bt_text_close(&lines);
+    fclose(file);
+    return status == BT_END ? BT_OK : status;
 }

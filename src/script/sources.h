@@ -18,6 +18,16 @@ void sources_close(sources *self);
 /* False without memory. A name that is there already is left out. */
 bool sources_add(sources *self, const char *name);
 
+/* Reads the text of a file, in which every line then ends in a newline. The caller frees it, even
+ * after a failure. With `is_lua`, a first line that starts with # is for the shell, and is left
+ * empty. */
+bt_status sources_read_text(const char *name, bool is_lua, char **text, size_t *length,
+                            bt_error *error);
+
+/* Folds in each of the files that the arguments name, as sources_digest does. */
+bt_status sources_digest_arguments(char **argv, int first, int argc, bt_fingerprint *print,
+                                   bt_error *error);
+
 /* Of the folder in a file's name, with its slash. */
 size_t sources_folder_length(const char *name);
 

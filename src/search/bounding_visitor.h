@@ -45,6 +45,7 @@ struct bt_bounding_visitor {
     bt_bounding_node *nodes; /* by depth, plus one: the first stands for the task */
     size_t capacity;
     double least_deferred, largest_cost;
+    double open_below; /* when the last node was entered, no lower bound cut anything */
     uint64_t speculative, solutions; /* one at a time, so centuries short of wrapping */
 
     bt_status (*make_room)(bt_bounding_visitor *self, size_t depth, bt_error *error);
@@ -63,10 +64,14 @@ BT_INLINE bt_status bt_bounding_begin(bt_bounding_visitor *self, const bt_dfs *d
     return BT_OK;
 }
 
+BT_INLINE double bt_bounding_best(const bt_bounding *shared)
+{
+    return shared->best ? atomic_load_explicit(shared->best, memory_order_relaxed) : INFINITY;
+}
+
 BT_INLINE bool bt_bounding_improves(const bt_bounding *shared, double cost)
 {
-    return cost <
-           (shared->best ? atomic_load_explicit(shared->best, memory_order_relaxed) : INFINITY);
+    return cost < bt_bounding_best(shared);
 }
 
 BT_INLINE bool bt_bounding_rules_out(bt_bounding_visitor *self, double bound)
@@ -87,8 +92,20 @@ BT_INLINE bool bt_bounding_cuts(bt_bounding_visitor *self, bt_bounding_node *own
         own->lower = bt_cost_min(own->lower, bound);
         return true;
     }
+    self->open_below =
+        bt_cost_min(bt_bounding_best(self->shared),
+                    bt_cost_min(self->shared->window.ceiling, self->shared->threshold));
     self->speculative += own->bound > self->shared->proved;
     return false;
+}
+
+/* The same, for a choice of the node at this depth that has not been made. */
+BT_INLINE bool bt_bounding_cuts_choice(bt_bounding_visitor *self, size_t depth, double bound)
+{
+    if (!self->shared->asks_bounds || !bt_bounding_rules_out(self, bound))
+        return false;
+    self->nodes[depth + 1].lower = bt_cost_min(self->nodes[depth + 1].lower, bound);
+    return true;
 }
 
 #endif

@@ -173,6 +173,7 @@ bt_dfs_visitor *bt_branch_and_bound_new(bt_bounding *bounding)
         *self = (branch_and_bound){.visitor.methods = &METHODS,
                                    .shared = bounding,
                                    .least_deferred = INFINITY,
+                                   .open_below = -INFINITY,
                                    .make_room = make_room,
                                    .recall = recall,
                                    .take_solution = take_solution};

@@ -23,7 +23,7 @@ bt_status bt_state_bound(const bt_state *state, double *bound, bt_error *error)
     double given = NAN;
     if (state->problem.bound)
         BT_TRY(bt_rules_status(state->problem.bound(state->own, &given, error), error));
-    *bound = isnan(given) ? -INFINITY : bt_cost_orient(&state->problem, given);
+    *bound = bt_bound_orient(state->problem.goal, given);
     return BT_OK;
 }
 

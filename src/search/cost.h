@@ -51,6 +51,12 @@ static inline double bt_cost_orient(const bt_problem *problem, double cost)
     return problem->goal == BT_GOAL_MAX ? 0 - cost : cost;
 }
 
+/* A bound that is no number says nothing. */
+static inline double bt_bound_orient(bt_goal goal, double bound)
+{
+    return isnan(bound) ? -INFINITY : goal == BT_GOAL_MAX ? 0 - bound : bound;
+}
+
 static inline bool bt_cost_is_whole(double cost)
 {
     return fabs(cost) <= BT_COST_EXACT_MAX && cost == (double)(int64_t)cost;

@@ -39,7 +39,7 @@ typedef struct bt_dfs_host {
     void *context;
     bt_memory_budget *memory; /* for the stack */
 
-    /* Called every so many nodes, and at each node while either flag is set. It may split or
+    /* Called every so many nodes, and soon after either flag is set. It may split or
      * suspend the search, or leave the path and come back to it. */
     bt_status (*poll)(void *context, bt_error *error);
     const atomic_bool *stop, *wanted;
@@ -54,8 +54,8 @@ typedef struct bt_dfs_host {
     bt_random *random;               /* with a visitor: shuffles each node's choices */
     bool sorts;                      /* with a visitor: tries them in ascending order */
     bt_count *gap;                   /* with a visitor that counts: see search/unranking.h */
-    unsigned nodes_per_poll;  /* with a visitor: a power of two, in place of a few thousand */
-    const bt_choices *prefix; /* leads to the state that stands for the root */
+    unsigned nodes_per_poll;         /* with a visitor: in place of a few thousand */
+    const bt_choices *prefix;        /* leads to the state that stands for the root */
     /* The way to one task's first branch stays made for the next, so that many small tasks under a
      * wide node do not each ask for all its choices. It is only for a count that needs no path. */
     bool keeps_base;
@@ -85,7 +85,8 @@ struct bt_compiled_loop {
 
 /* What a loop seldom needs of fast_dfs.c. */
 typedef struct bt_dfs_calls {
-    bt_status (*poll)(bt_dfs *dfs, bt_error *error);
+    /* Polls if that is due. The top level stands before a choice, and may have none afterwards. */
+    bt_status (*look)(bt_dfs *dfs, bt_error *error);
     bt_status (*charge)(bt_dfs *dfs, bt_error *error);
     bt_status (*make_room)(bt_dfs *dfs, bt_error *error); /* for one more level */
     void (*reorder)(bt_dfs *dfs, bt_choice *choices, size_t count);
@@ -97,7 +98,8 @@ struct bt_dfs {
     bt_stack stack; /* while the loop runs, the next two stand for its `capacity` and `shared` */
     bt_level *levels_end, *shared_end;
     const bt_dfs_calls *calls;
-    bool cut_ends_level;   /* the choices come in the order of their bounds */
+    uint64_t task_began, next_look, next_poll; /* as values of `nodes` */
+    bool cut_ends_level;                       /* the choices come in the order of their bounds */
     uint64_t nodes, tries; /* in all its tasks: those entered, and their choices */
     uint64_t effort; /* the nodes that it has entered, less those under one that was remembered */
     size_t bytes;    /* taken from the host's memory */
@@ -108,6 +110,12 @@ struct bt_dfs {
     size_t path_kept; /* how much of `path` is as it was the time before */
     size_t unchanged; /* with a visitor or `found`: the levels that have not moved since then */
 };
+
+static inline bool bt_dfs_is_called(const bt_dfs *dfs)
+{
+    return atomic_load_explicit(dfs->host.stop, memory_order_relaxed) ||
+           atomic_load_explicit(dfs->host.wanted, memory_order_relaxed);
+}
 
 static inline size_t bt_dfs_stack_bytes(const bt_dfs *dfs)
 {

@@ -22,7 +22,7 @@ typedef struct bt_loop_place {
     uint64_t solutions, nodes;
 } bt_loop_place;
 
-/* --- The rules, which whoever includes this defines --- */
+/* --- The rules. Whoever includes this defines them, and BT_LOOP_INLINES as 1 or 0. --- */
 
 BT_INLINE void *bt_loop_state(bt_dfs *dfs);
 /* Writes the choices into the stack from `at->end` on, and says where they end. It keeps
@@ -34,6 +34,8 @@ BT_INLINE bool bt_loop_solved(bt_dfs *dfs, const bt_loop_place *at);
 /* As bt_state_bound. */
 BT_INLINE bt_status bt_loop_bound(bt_dfs *dfs, const bt_loop_place *at, double *bound,
                                   bt_error *error);
+/* Not a number where the rules give none. */
+BT_INLINE double bt_loop_choice_bound(bt_dfs *dfs, const bt_loop_place *at);
 
 /* --- Nodes --- */
 
@@ -107,15 +109,21 @@ BT_INLINE bt_status bt_loop_leave_visitor(bt_dfs *dfs, bt_dfs_mode mode, const b
                : BT_OK;
 }
 
-/* BT_END on leaving the root. Without a memo, branch and bound has nothing to do here. */
-BT_INLINE bt_status bt_loop_leave(bt_dfs *dfs, bt_dfs_mode mode, bt_loop_place *at, bool whole,
-                                  bt_error *error)
+/* Without a memo, branch and bound has nothing to do here. */
+BT_INLINE bt_status bt_loop_leave(bt_dfs *dfs, bt_dfs_mode mode, const bt_loop_place *at,
+                                  bool whole, bt_error *error)
 {
-    if (mode == BT_DFS_VISITING ||
-        (mode == BT_DFS_BOUNDING && ((bt_bounding_visitor *)dfs->host.visitor)->shared->memo))
-        BT_TRY(bt_loop_leave_visitor(dfs, mode, at, whole, error));
-    if (__builtin_expect(at->above == dfs->stack.levels, 0))
-        return BT_END;
+    bool tells =
+        mode == BT_DFS_VISITING ||
+        (mode == BT_DFS_BOUNDING && ((bt_bounding_visitor *)dfs->host.visitor)->shared->memo);
+    return tells ? bt_loop_leave_visitor(dfs, mode, at, whole, error) : BT_OK;
+}
+
+/* Leaves a node that is not the root, and goes back to its parent. */
+BT_INLINE bt_status bt_loop_go_back(bt_dfs *dfs, bt_dfs_mode mode, bt_loop_place *at, bool whole,
+                                    bt_error *error)
+{
+    BT_TRY(bt_loop_leave(dfs, mode, at, whole, error));
     if (mode >= BT_DFS_REPORTING)
         dfs->unchanged = bt_min(dfs->unchanged, bt_loop_depth(dfs, at) - 1);
     bt_loop_undo(dfs, at);
@@ -124,103 +132,148 @@ BT_INLINE bt_status bt_loop_leave(bt_dfs *dfs, bt_dfs_mode mode, bt_loop_place *
 
 /* --- The stack --- */
 
-/* BT_END if the node has no choices. */
-BT_INLINE bt_status bt_loop_push(bt_dfs *dfs, bt_loop_place *at, bt_error *error)
+/* For the choices that the rules have written from `at->end` to `end`. */
+BT_INLINE bt_status bt_loop_push(bt_dfs *dfs, bt_dfs_mode mode, bt_loop_place *at, size_t end,
+                                 bt_error *error)
 {
-    size_t first = at->end, end;
-    BT_TRY(bt_loop_choices(dfs, at, &end, error));
-    if (end == first)
-        return BT_END;
-    if (__builtin_expect(at->above == dfs->levels_end || end - first > BT_DFS_WIDE_NODE, 0)) {
+    size_t first = at->end;
+    if (__builtin_expect(at->above == dfs->levels_end, 0) ||
+        (!BT_LOOP_INLINES && __builtin_expect(end - first > BT_DFS_WIDE_NODE, 0))) {
         bt_loop_write_back(dfs, at);
         BT_TRY(dfs->calls->make_room(dfs, error));
         at->above = dfs->stack.levels + dfs->stack.depth;
     }
     at->above->first = at->next = first;
     at->above->end = at->end = end;
+    if (mode >= BT_DFS_VISITING)
+        at->above->effort_before = dfs->effort;
     at->above++;
     dfs->tries += end - first;
+    if (mode >= BT_DFS_VISITING && (dfs->host.random || dfs->host.sorts))
+        dfs->calls->reorder(dfs, at->items + first, end - first);
     return BT_OK;
 }
 
-/* Says whether the level was this task's alone. */
-BT_INLINE bool bt_loop_pop(bt_dfs *dfs, bt_loop_place *at)
+/* Pops the top level, and leaves its node. BT_END if that was the root. */
+BT_INLINE bt_status bt_loop_pop(bt_dfs *dfs, bt_dfs_mode mode, bt_loop_place *at, bt_error *error)
 {
     assert(at->above > dfs->stack.levels && dfs->shared_end <= at->above);
-    bool alone = --at->above >= dfs->shared_end;
-    if (__builtin_expect(!alone, 0))
+    bool alone = true;
+    if (__builtin_expect(--at->above <= dfs->shared_end, 0)) {
+        alone = at->above == dfs->shared_end;
         dfs->shared_end = at->above;
-    if (__builtin_expect(at->above == dfs->stack.levels, 0))
-        return alone;
+        if (at->above == dfs->stack.levels) {
+            BT_TRY(bt_loop_leave(dfs, mode, at, alone, error));
+            return BT_END;
+        }
+    }
     at->next = at->above[-1].next;
     at->end = at->above[-1].end;
     at->choice = at->items[at->next - 1];
-    return alone;
-}
-
-/* Makes the next legal choice, popping as far as it must. BT_END when the stack is empty. */
-BT_INLINE bt_status bt_loop_advance(bt_dfs *dfs, bt_dfs_mode mode, bt_loop_place *at,
-                                    bt_error *error)
-{
-    for (bool legal = false; !legal;) {
-        while (at->next == at->end)
-            BT_TRY(bt_loop_leave(dfs, mode, at, bt_loop_pop(dfs, at), error));
-        assert(at->next < at->end);
-        at->choice = at->items[at->next++];
-        BT_TRY(bt_loop_apply(dfs, at, &legal, error));
-    }
-    at->above[-1].next = at->next;
-    return BT_OK;
+    return bt_loop_go_back(dfs, mode, at, alone, error);
 }
 
 /* --- The loop --- */
 
-BT_INLINE bool bt_loop_is_due(const bt_dfs *dfs, bt_dfs_mode mode, const bt_loop_place *at)
+/* Enters the node, and says where its choices end. BT_END if it has none that need trying. */
+BT_INLINE bt_status bt_loop_expand(bt_dfs *dfs, bt_dfs_mode mode, bt_loop_place *at, size_t *end,
+                                   bt_error *error)
 {
-    uint64_t period = mode >= BT_DFS_VISITING ? dfs->host.nodes_per_poll : BT_DFS_NODES_PER_POLL;
-    return __builtin_expect(((at->nodes + 1) & (period - 1)) == 0, 0) ||
-           __builtin_expect(atomic_load_explicit(dfs->host.stop, memory_order_relaxed), 0) ||
-           __builtin_expect(atomic_load_explicit(dfs->host.wanted, memory_order_relaxed), 0);
+    at->nodes++;
+    bt_status status = mode == BT_DFS_COUNTING_LEAVES ? BT_OK : bt_loop_enter(dfs, mode, at, error);
+    if (mode >= BT_DFS_VISITING)
+        dfs->effort++;
+    if (status != BT_OK)
+        return status;
+    BT_TRY(bt_loop_choices(dfs, at, end, error));
+    if (*end != at->end)
+        return BT_OK;
+    if (mode == BT_DFS_COUNTING_LEAVES)
+        bt_loop_enter(dfs, mode, at, error);
+    return BT_END;
+}
+
+/* An atomic load would keep the compiler from cancelling a leaf's `apply` against its `undo`. So
+ * inlined rules look at the flags only every so many nodes. */
+BT_INLINE bool bt_loop_is_due(const bt_dfs *dfs, const bt_loop_place *at)
+{
+    return __builtin_expect(at->nodes >= dfs->next_look, 0) ||
+           (!BT_LOOP_INLINES && __builtin_expect(bt_dfs_is_called(dfs), 0));
 }
 
 /* A poll may split the stack, suspend the task, or take the state elsewhere and back. */
-BT_INLINE bt_status bt_loop_poll(bt_dfs *dfs, bt_loop_place *at, bt_error *error)
+BT_INLINE bt_status bt_loop_look(bt_dfs *dfs, bt_loop_place *at, bt_error *error)
 {
-    if (at->above == dfs->stack.levels)
-        return BT_OK;
     bt_loop_write_back(dfs, at);
+    at->above[-1].next = at->next;
     dfs->nodes = at->nodes;
-    BT_TRY(dfs->calls->poll(dfs, error));
+    BT_TRY(dfs->calls->look(dfs, error));
+    at->next = at->above[-1].next;
     at->end = at->above[-1].end;
     at->state = bt_loop_state(dfs);
     return BT_OK;
 }
 
+/* Tries the top level's next choice. Inlined rules go on while theirs are rejected, in a loop out
+ * of which the compiler can take whatever depends on the state alone. */
+BT_INLINE bt_status bt_loop_choose(bt_dfs *dfs, bt_dfs_mode mode, bt_loop_place *at, bool *legal,
+                                   bt_error *error)
+{
+    bt_bounding_visitor *visitor = (bt_bounding_visitor *)dfs->host.visitor;
+    double open_below = mode == BT_DFS_BOUNDING ? visitor->open_below : 0;
+    assert(at->next < at->end);
+    *legal = false;
+    do {
+        at->choice = at->items[at->next++];
+        double bound = mode == BT_DFS_BOUNDING ? bt_loop_choice_bound(dfs, at) : NAN;
+        if (bound >= open_below &&
+            bt_bounding_cuts_choice(visitor, bt_loop_depth(dfs, at) - 1, bound)) {
+            at->next = dfs->cut_ends_level ? at->end : at->next;
+            return BT_OK;
+        }
+        BT_TRY(bt_loop_apply(dfs, at, legal, error));
+    } while (BT_LOOP_INLINES && !*legal && at->next < at->end);
+    return BT_OK;
+}
+
+/* If the node of the next choice has choices too, they become the top level. */
+BT_INLINE bt_status bt_loop_try(bt_dfs *dfs, bt_dfs_mode mode, bt_loop_place *at, bt_error *error)
+{
+    bool legal;
+    size_t end;
+    BT_TRY(bt_loop_choose(dfs, mode, at, &legal, error));
+    if (!legal)
+        return BT_OK;
+    if (mode >= BT_DFS_REPORTING)
+        at->above[-1].next = at->next;
+    bt_status status = bt_loop_expand(dfs, mode, at, &end, error);
+    if (status != BT_OK)
+        return status == BT_END ? bt_loop_go_back(dfs, mode, at, false, error) : status;
+    if (mode < BT_DFS_REPORTING)
+        at->above[-1].next = at->next;
+    return bt_loop_push(dfs, mode, at, end, error);
+}
+
 BT_INLINE bt_status bt_loop_explore(bt_dfs *dfs, bt_dfs_mode mode, bt_loop_place *at,
                                     bt_error *error)
 {
-    if (at->above != dfs->stack.levels)
-        BT_TRY(bt_loop_advance(dfs, mode, at, error));
+    if (at->above == dfs->stack.levels) {
+        size_t end;
+        bt_status status = bt_loop_expand(dfs, mode, at, &end, error);
+        if (status == BT_END)
+            BT_TRY(bt_loop_leave(dfs, mode, at, false, error));
+        BT_TRY(status);
+        BT_TRY(bt_loop_push(dfs, mode, at, end, error));
+    }
     for (;;) {
-        if (bt_loop_is_due(dfs, mode, at))
-            BT_TRY(bt_loop_poll(dfs, at, error));
-        at->nodes++;
-        bt_status status =
-            mode == BT_DFS_COUNTING_LEAVES ? BT_OK : bt_loop_enter(dfs, mode, at, error);
-        if (status == BT_OK)
-            status = bt_loop_push(dfs, at, error);
-        if (mode >= BT_DFS_VISITING)
-            dfs->effort++;
-        if (status == BT_OK && mode >= BT_DFS_VISITING) {
-            at->above[-1].effort_before = dfs->effort;
-            if (dfs->host.random || dfs->host.sorts)
-                dfs->calls->reorder(dfs, at->items + at->next, at->end - at->next);
+        while (at->next == at->end)
+            BT_TRY(bt_loop_pop(dfs, mode, at, error));
+        if (bt_loop_is_due(dfs, at)) {
+            BT_TRY(bt_loop_look(dfs, at, error));
+            if (at->next == at->end)
+                continue;
         }
-        if (status == BT_END && mode == BT_DFS_COUNTING_LEAVES)
-            bt_loop_enter(dfs, mode, at, error);
-        if (status != BT_OK)
-            BT_TRY(status == BT_END ? bt_loop_leave(dfs, mode, at, false, error) : status);
-        BT_TRY(bt_loop_advance(dfs, mode, at, error));
+        BT_TRY(bt_loop_try(dfs, mode, at, error));
     }
 }
 

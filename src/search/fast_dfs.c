@@ -3,11 +3,15 @@
 #include "search/fast_dfs.h"
 
 #include "base/array.h"
+
+#define BT_LOOP_INLINES 0
 #include "search/dfs_loop.h"
 
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { MOST_NODES_PER_LOOK = 256 };
 
 /* --- The loop, for rules that are called through pointers --- */
 
@@ -52,6 +56,14 @@ BT_INLINE bt_status bt_loop_bound(bt_dfs *dfs, const bt_loop_place *at, double *
     return bt_state_bound(&dfs->state, bound, error);
 }
 
+BT_INLINE double bt_loop_choice_bound(bt_dfs *dfs, const bt_loop_place *at)
+{
+    const bt_problem *problem = &dfs->state.problem;
+    return problem->choice_bound
+               ? bt_cost_orient(problem, problem->choice_bound(dfs->state.own, at->choice))
+               : NAN;
+}
+
 BT_DEFINE_LOOP(count, BT_DFS_COUNTING)
 BT_DEFINE_LOOP(count_leaves, BT_DFS_COUNTING_LEAVES)
 BT_DEFINE_LOOP(report, BT_DFS_REPORTING)
@@ -87,12 +99,45 @@ static void find_ends(bt_dfs *self)
     self->shared_end = self->stack.levels + self->stack.shared;
 }
 
+static bt_choice choice_at(const bt_dfs *self, size_t level)
+{
+    assert(level < self->stack.depth);
+    assert(self->stack.levels[level].next > self->stack.levels[level].first);
+    return self->stack.choices.items[self->stack.levels[level].next - 1];
+}
+
+/* The host wants every level to stand at a choice that has been made. So this makes the next legal
+ * one, if there is any, and takes it back afterwards. */
 static bt_status poll(bt_dfs *self, bt_error *error)
 {
+    size_t top = self->stack.depth - 1;
+    bt_level *level = &self->stack.levels[top];
+    for (bt_verdict verdict = {0}; !verdict.legal;) {
+        if (level->next == level->end)
+            return BT_OK;
+        BT_TRY(bt_state_apply(&self->state, self->stack.choices.items[level->next++], &verdict,
+                              error));
+    }
+    self->next_poll =
+        self->nodes + self->host.nodes_per_poll - (self->nodes + 1) % self->host.nodes_per_poll;
     self->stack.shared = (size_t)(self->shared_end - self->stack.levels);
     BT_TRY(charge_stack(self, error));
     BT_TRY(self->host.poll(self->host.context, error));
     find_ends(self);
+    bt_state_undo(&self->state, choice_at(self, top));
+    self->unchanged = bt_min(self->unchanged, top);
+    level->next--;
+    return BT_OK;
+}
+
+/* A task's nodes may each take long, so its first looks come close together. */
+static bt_status look(bt_dfs *self, bt_error *error)
+{
+    bool called = bt_dfs_is_called(self);
+    if (called || self->nodes >= self->next_poll)
+        BT_TRY(poll(self, error));
+    uint64_t gap = bt_min(MOST_NODES_PER_LOOK, 1 + (self->nodes - self->task_began) / 32);
+    self->next_look = bt_min(self->next_poll, self->nodes + gap);
     return BT_OK;
 }
 
@@ -118,7 +163,7 @@ static void reorder(bt_dfs *self, bt_choice *choices, size_t length)
 }
 
 static const bt_dfs_calls CALLS = {
-    .poll = poll, .charge = charge_stack, .make_room = make_room, .reorder = reorder};
+    .look = look, .charge = charge_stack, .make_room = make_room, .reorder = reorder};
 
 /* --- A search --- */
 
@@ -128,6 +173,7 @@ bt_status bt_dfs_open(bt_dfs *dfs, const bt_problem *problem, bt_dfs_host host, 
     host.nodes_per_poll = host.nodes_per_poll ? host.nodes_per_poll : BT_DFS_NODES_PER_POLL;
     *dfs = (bt_dfs){.host = host,
                     .calls = &CALLS,
+                    .next_poll = host.nodes_per_poll - 1,
                     .cut_ends_level = problem->ordered_by_bound && !host.random && !host.sorts};
     BT_TRY(BT_RESERVE(dfs->stack.levels, dfs->stack.capacity, 1, error));
     BT_TRY(bt_state_open(&dfs->state, problem, error));
@@ -145,13 +191,6 @@ void bt_dfs_close(bt_dfs *dfs)
     free(dfs->base.items);
     free(dfs->stack.levels);
     free(dfs->stack.choices.items);
-}
-
-static bt_choice choice_at(const bt_dfs *self, size_t level)
-{
-    assert(level < self->stack.depth);
-    assert(self->stack.levels[level].next > self->stack.levels[level].first);
-    return self->stack.choices.items[self->stack.levels[level].next - 1];
 }
 
 bt_status bt_dfs_find_path(bt_dfs *dfs, bt_error *error)
@@ -301,6 +340,7 @@ bt_status bt_dfs_run(bt_dfs *dfs, const bt_task *task, bt_count *total, bt_error
     assert(!dfs->stack.depth && !dfs->stack.shared && "the last task was finished");
     BT_TRY(load(dfs, task, error));
     find_ends(dfs);
+    dfs->next_look = dfs->task_began = dfs->nodes;
     bt_status status = choose_loop(dfs)(dfs, &solutions, error);
     if (status != BT_END)
         return status;

@@ -35,7 +35,7 @@ void bt_choices_sort(bt_choices *choices)
 
 bt_status bt_problem_validate(const bt_problem *problem, bt_error *error)
 {
-    BT_TRY(BT_CHECK_RESERVED_PAST(4, bt_problem, problem, error));
+    BT_TRY(BT_CHECK_RESERVED_PAST(5, bt_problem, problem, error));
     BT_TRY(BT_CHECK_RESERVED(bt_problem_words, &problem->text, error));
     if (problem->goal != BT_GOAL_MIN && problem->goal != BT_GOAL_MAX)
         return bt_fail(error, BT_BAD_INPUT, "a problem's goal must be BT_GOAL_MIN or BT_GOAL_MAX");

@@ -258,6 +258,12 @@ static bt_status bound(void *state, double *value, bt_error *error)
     return self->state.problem.bound(self->state.own, value, error);
 }
 
+static double choice_bound(void *state, bt_choice choice)
+{
+    const path *self = state;
+    return self->state.problem.choice_bound(self->state.own, choice);
+}
+
 /* Under a window, the solutions depend on the cost so far too. */
 static bt_status key(void *state, bt_key *made, bt_error *error)
 {
@@ -351,6 +357,7 @@ void bt_restriction_init(bt_restriction *self, const bt_problem *original,
     };
     self->problem.memory = memory;
     self->problem.goal = original->goal;
+    self->problem.choice_bound = original->choice_bound ? choice_bound : NULL;
     self->problem.ordered_by_bound = original->ordered_by_bound;
 }
 

@@ -1,7 +1,8 @@
-/* Scripts and plug-ins as subjects. Which kind one is shows only once it is open. */
+/* Scripts, files of C and plug-ins as subjects. Which kind one is shows only once it is open. */
 #include "cli/subject.h"
 
 #include "base/fail.h"
+#include "cli/crash.h"
 #include "cli/signals.h"
 #include "cli/suggest.h"
 #include "cli/verbs/unit_count.h"
@@ -14,13 +15,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void warn_of_field(const char *file, const char *field, const char *const *unused)
+static void warn_of_name(const char *file, const char *kind, const char *name,
+                         const char *const *meant)
 {
-    suggestion best = suggest_for(field, strlen(field));
-    for (; *unused; unused++)
-        suggest_offer(&best, *unused);
+    suggestion best = suggest_for(name, strlen(name));
+    for (; *meant; meant++)
+        suggest_offer(&best, *meant);
     if (best.word)
-        output_remark("warning: %s: the field '%s' is ignored; %s", file, field,
+        output_remark("warning: %s: the %s '%s' is ignored; %s", file, kind, name,
                       suggest_advice(&best, "").text);
 }
 
@@ -36,18 +38,24 @@ static bool keeps_lua_order(const char *name)
 static bt_status open_with(user_rules_open *open, const command_options *options, bt_run *run,
                            void **instance, bt_error *error)
 {
-    bt_user_rules *rules = NULL;
+    static bt_user_rules *rules; /* where the report of a crash can find them */
     const char *target = options->values[OPTION_OUTPUT], *records = options->values[OPTION_LEDGER];
     rules_setting setting = {.output = target && strcmp(target, "-") != 0 ? target : NULL,
                              .by_units = unit_count_is_wanted(options),
                              .on_cluster = cluster_has_followers(),
                              .keeps_lua_order =
                                  open == script_open && records && keeps_lua_order(records),
-                             .on_unknown_field = warn_of_field,
+                             .for_check = strcmp(options->words[0], "check") == 0,
+                             .on_unknown_name = warn_of_name,
+                             .on_refusal = crash_refuse,
                              .on_panic = signals_exit_out_of_memory};
+    if (open != script_open)
+        crash_watch(options->words[1], &rules, open == c_rules_open);
     bt_status status =
         open(options->word_count - 1, options->words + 1, setting, run, &rules, error);
     *instance = rules;
+    if (!rules)
+        crash_watch(NULL, NULL, false);
     if (status == BT_OK && options->given & WITH(SHOW) && !rules->is_game &&
         !rules->problem.text.draw)
         return bt_fail(error, BT_BAD_INPUT,
@@ -67,6 +75,12 @@ static bt_status open_script(const command_options *options, bt_run *run, void *
     return open_with(script_open, options, run, instance, error);
 }
 
+static bt_status open_c_rules(const command_options *options, bt_run *run, void **instance,
+                              bt_error *error)
+{
+    return open_with(c_rules_open, options, run, instance, error);
+}
+
 static bt_status open_plugin(const command_options *options, bt_run *run, void **instance,
                              bt_error *error)
 {
@@ -75,6 +89,7 @@ static bt_status open_plugin(const command_options *options, bt_run *run, void *
 
 static void close_rules(void *instance)
 {
+    crash_watch(NULL, NULL, false);
     ((bt_user_rules *)instance)->close(instance);
 }
 
@@ -136,6 +151,15 @@ const command_subject SCRIPT = {.kind = EITHER,
                                 .resolve = kind_of,
                                 .options = COST_OPTIONS,
                                 .may_hang = true};
+const command_subject C_RULES = {.kind = EITHER,
+                                 .name = "PATH.c",
+                                 .arguments = "[ARG...]",
+                                 .summary = "your own rules in C, compiled on first use",
+                                 .open = open_c_rules,
+                                 .close = close_rules,
+                                 .resolve = kind_of,
+                                 .options = COST_OPTIONS,
+                                 .may_hang = true};
 const command_subject PLUGIN = {.kind = EITHER,
                                 .name = "PATH.so",
                                 .arguments = "[ARG...]",

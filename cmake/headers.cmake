@@ -1,0 +1,33 @@
+# Writes the public headers of ROOT, and the internal ones that a file of rules in C is compiled with,
+# into the C file OUTPUT, as src/script/c/headers.h declares them. The internal ones move into the
+# folder backtrack/, where no header of a user's can be taken for them.
+cmake_policy(VERSION 3.18)
+include(${CMAKE_CURRENT_LIST_DIR}/assets.cmake)
+
+file(WRITE ${OUTPUT} "#include \"script/c/headers.h\"\n")
+file(GLOB public RELATIVE ${ROOT} ${ROOT}/include/backtrack/*.h)
+file(GLOB internal RELATIVE ${ROOT} ${ROOT}/src/script/c/module/*.h)
+set(waiting ${public} ${internal})
+while(waiting)
+  list(POP_FRONT waiting path)
+  if(NOT seen_${path})
+    set(seen_${path} ON)
+    file(READ ${ROOT}/${path} text)
+    string(REGEX MATCHALL "#include \"[^\"]*\"" includes "${text}")
+    foreach(include IN LISTS includes)
+      string(REGEX REPLACE ".*\"(.*)\"" "\\1" included ${include})
+      string(REPLACE / . moved ${included})
+      string(REPLACE ${include} "#include <backtrack/${moved}>" text "${text}")
+      list(APPEND waiting src/${included})
+    endforeach()
+    string(REGEX REPLACE "^(src|include/backtrack)/" "" name ${path})
+    string(REPLACE / . name ${name})
+    string(MAKE_C_IDENTIFIER embedded_${name} array)
+    append_asset(${array} "#line 1 \"backtrack/${name}\"\n${text}")
+    string(APPEND rows "{\"${name}\", ${array}},\n")
+    string(APPEND all "${name}${text}")
+  endif()
+endwhile()
+string(SHA256 digest "${all}")
+file(APPEND ${OUTPUT} "const embedded_header EMBEDDED_HEADERS[] = {\n${rows}{0}};\n"
+     "const char EMBEDDED_HEADERS_DIGEST[] = \"${digest}\";\n")
