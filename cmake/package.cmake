@@ -9,6 +9,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 
 set(CPACK_DEBIAN_MAIN_PACKAGE_NAME backtrack)
 set(CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS "ocl-icd-libopencl1, libgmp-dev")
+set(CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS "gcc | clang, libc6-dev")
 set(CPACK_DEBIAN_MAIN_DESCRIPTION
     "A command and a C library for n-queens, exact cover, two-player games and rules of your own.")
 

@@ -1,5 +1,8 @@
 add_subdirectory(fuzz)
 
+add_library(modules OBJECT c/module_problem.c c/module_game.c)
+target_include_directories(modules PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+
 pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
 if(NOT CMOCKA_FOUND)
   message(STATUS "cmocka was not found, so the tests are left out")

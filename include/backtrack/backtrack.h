@@ -3,6 +3,7 @@
 #define BACKTRACK_BACKTRACK_H
 
 #include <backtrack/api.h>
+#include <backtrack/check.h>
 #include <backtrack/count.h>
 #include <backtrack/cover.h>
 #include <backtrack/devices.h>

@@ -87,6 +87,14 @@ typedef bool bt_cost_visit(void *context, double cost, const bt_count *solutions
 bt_status bt_problem_count_by_cost(const bt_problem *problem, bt_run *run, bt_cost_visit *visit,
                                    void *context, bt_error *error);
 
+/* Hears of each depth from 0, as far as `depth` or the deepest node, once all are counted: the
+ * nodes of the plain rules' tree, and the solutions among them. Returning false ends the call with
+ * BT_CANCELLED. The run's settings for costs and its limit on solutions do not apply. */
+typedef bool bt_level_visit(void *context, size_t depth, const bt_count *nodes,
+                            const bt_count *solutions);
+bt_status bt_problem_count_by_depth(const bt_problem *problem, size_t depth, bt_run *run,
+                                    bt_level_visit *visit, void *context, bt_error *error);
+
 /* Receives solutions, which it may not keep, one at a time, on any of the run's threads. On one
  * thread they come in the search's order. Returning false ends the call with BT_CANCELLED. */
 typedef bool bt_solution_visit(void *context, const bt_choice *choices, size_t length);

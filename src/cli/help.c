@@ -17,9 +17,9 @@ static const char *const KINDS[] = {"problem", "game"};
 static void write_subjects(output *out, subject_kind kind, const verb *topic)
 {
     for (const command_subject *const *entry = SUBJECTS; *entry; entry++)
-        if (topic && topic->needs == NEEDS_SUBJECT
-                ? (*entry)->check != NULL
-                : (*entry)->kind == kind || (topic && (*entry)->kind == EITHER))
+        if (topic ? verb_applies(topic, *entry) &&
+                        ((*entry)->kind == kind || (*entry)->kind == EITHER)
+                  : (*entry)->kind == kind)
             output_print(out, "  %s %s\n      %s\n", (*entry)->name, (*entry)->arguments,
                          (*entry)->summary);
 }

@@ -41,7 +41,7 @@ static bt_status open_run(command_context *self, bool shared, bt_error *error)
 
 static void begin_work(const command_context *self)
 {
-    bool may_hang = self->subject && self->subject->may_hang;
+    bool may_hang = self->subject && self->subject->is_own;
     signals_set_activity(may_hang ? ACTIVITY_UNCHECKED : ACTIVITY_CHECKED);
 }
 
@@ -88,7 +88,7 @@ static bt_status open_subject(command_context *self, const verb *action, bool sh
         self->subject->kind == PROBLEM && strcmp(options->words[2], "-") == 0)
         return bt_fail(error, BT_BAD_INPUT,
                        "only rank 0 has standard input; put it in a file that every rank can read");
-    if (action->needs != NEEDS_INSTANCE)
+    if (!self->subject || (action->needs == NEEDS_SUBJECT && self->subject->check))
         return BT_OK;
     BT_TRY(self->subject->open(options, self->run, &self->instance, error));
     if (self->subject->kind == EITHER) { /* so far, the options of both kinds were accepted */

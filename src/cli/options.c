@@ -348,7 +348,8 @@ const option OPTIONS[OPTION_COUNT] = {
                       .expected = "seconds above 0 and below 1e19, such as 5 or 0.5",
                       .parse = parse_think},
     [OPTION_BY_DEPTH] = {.name = "by-depth",
-                         .summary = "games: a line DEPTH LINES POSITIONS for each depth"},
+                         .summary =
+                             "a line DEPTH NODES SOLUTIONS, or a game's DEPTH LINES POSITIONS"},
     [OPTION_DEPTH] = {.name = "depth",
                       .value = "D",
                       .summary = "only the first D levels under the root",

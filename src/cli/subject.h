@@ -32,7 +32,7 @@ typedef struct command_subject {
     void (*close)(void *instance);
     /* For EITHER: what the instance has turned out to be. */
     const struct command_subject *(*resolve)(void *instance);
-    bool may_hang; /* its rules may never return */
+    bool is_own; /* its rules are a user's, and so may never return */
 
     bool positions_are_boards; /* or may be, of x and o */
     /* Optional: whether a position's text is a digit for each move played. */

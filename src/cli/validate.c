@@ -81,7 +81,8 @@ static bt_status fail_to_apply(const verb *action, const char *name, subject_kin
                                bt_error *error)
 {
     if (action->needs == NEEDS_SUBJECT)
-        return bt_fail(error, BT_BAD_INPUT, "%s is for queens, as in 'backtrack %s'", action->name,
+        return bt_fail(error, BT_BAD_INPUT,
+                       "%s is for queens and your own rules, as in 'backtrack %s'", action->name,
                        example_of(action));
     return bt_fail(error, BT_BAD_INPUT, "%s is a %s, and %s is for %ss, as in 'backtrack %s'", name,
                    kind == GAME ? "game" : "problem", action->name,

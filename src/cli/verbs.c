@@ -1,6 +1,7 @@
 /* The tables of verbs and subjects. */
 #include "cli/verbs.h"
 
+#include "cli/verbs/check.h"
 #include "cli/verbs/estimate.h"
 #include "cli/verbs/game.h"
 #include "cli/verbs/info.h"
@@ -18,6 +19,7 @@
     (WITH(UNIQUE) | WITH(SCHEME) | WITH(KERNEL) | DEVICE_OPTIONS | WITH(LEDGER) | WITH(UNITS))
 #define FROM (WITH(POSITION) | WITH(BASE))
 #define ANALYSIS (ANSWER | BUDGETS | FROM)
+#define TESTING (WITH(TIME_LIMIT) | WITH(MEMORY) | WITH(SEED))
 #define STEPS (WITH(FORMAT) | WITH(OUTPUT) | BUDGETS | WITH(REMEMBER))
 
 enum { TABLES = AS(TEXT) | AS(JSON) | AS(CSV) };
@@ -28,7 +30,8 @@ const verb VERBS[] = {
      .formats = TABLES,
      .on = {{.summary = "the number of solutions",
              .example = "count queens 16 --ledger 16.db",
-             .options = SEARCH | WITH(LIMIT) | COST_OPTIONS | WITH(EACH_OPTION) | CUT | WITH(SHARD),
+             .options = SEARCH | WITH(LIMIT) | COST_OPTIONS | WITH(EACH_OPTION) | WITH(BY_DEPTH) |
+                        WITH(DEPTH) | CUT | WITH(SHARD),
              .perform = problem_count,
              .shared = true},
             {.summary = "the number of reachable positions",
@@ -70,10 +73,15 @@ const verb VERBS[] = {
     {.name = "check",
      .needs = NEEDS_SUBJECT,
      .formats = TABLES,
-     .on = {{.summary = "whether each placement of queens is a solution, and if not, why",
+     .on = {{.summary =
+                 "a fault in your own rules, or whether each placement of queens is a solution",
              .example = "check queens 5,7,1,4,2,8,6,3",
-             .options = ANSWER | BOARD_OPTIONS,
-             .perform = problem_check}}},
+             .options = ANSWER | BOARD_OPTIONS | TESTING,
+             .perform = check},
+            {.summary = "a fault in your own rules",
+             .example = "check examples/nim.lua",
+             .options = ANSWER | TESTING,
+             .perform = check}}},
     {.name = "estimate",
      .needs = NEEDS_INSTANCE,
      .formats = AS(TEXT) | AS(JSON),
@@ -176,12 +184,14 @@ static option_set options_of(const verb_variant *use, const command_subject *on)
 option_set verb_options(const verb *action, const command_subject *on)
 {
     subject_kind kind = on ? on->kind : PROBLEM;
-    return options_of(&action->on[kind == GAME], on) | options_of(&action->on[kind != PROBLEM], on);
+    option_set unfit = action->needs == NEEDS_SUBJECT && on && on->check ? TESTING : 0;
+    return ~unfit & (options_of(&action->on[kind == GAME], on) |
+                     options_of(&action->on[kind != PROBLEM], on));
 }
 
 bool verb_applies(const verb *action, const command_subject *on)
 {
     if (action->needs == NEEDS_SUBJECT)
-        return on->check;
+        return on->check || on->is_own;
     return action->needs == NEEDS_INSTANCE && (on->kind == EITHER || action->on[on->kind].perform);
 }

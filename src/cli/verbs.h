@@ -6,6 +6,7 @@
 #include "cli/context.h"
 #include "cli/exit.h"
 
+/* With NEEDS_SUBJECT, one that has a `check` of its own is not opened. */
 typedef enum verb_needs { NEEDS_NOTHING, NEEDS_SUBJECT, NEEDS_INSTANCE } verb_needs;
 
 /* What a verb does with one kind of subject. */

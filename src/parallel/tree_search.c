@@ -215,13 +215,14 @@ static bt_status found(void *context, uint64_t solutions, double cost, bt_error 
 
 static bool has_visitor(const bt_tree_search *search)
 {
-    return search->counts || search->tally || search->bounding;
+    return search->counts || search->tally || search->depths || search->bounding;
 }
 
 static bt_dfs_visitor *new_visitor(const bt_tree_search *search)
 {
     return search->counts     ? bt_memoised_count_new(search->counts, search->counts_by_path)
            : search->tally    ? bt_count_by_cost_new(search->tally)
+           : search->depths   ? bt_count_by_depth_new(search->depths)
            : search->bounding ? bt_branch_and_bound_new(search->bounding)
                               : NULL;
 }

@@ -9,6 +9,7 @@
 #include "run/radix_select.h"
 #include "search/branch_and_bound.h"
 #include "search/count_by_cost.h"
+#include "search/count_by_depth.h"
 #include "search/incumbent.h"
 
 /* A search with a slice is suspended once it reaches one of the limits, and the next search with
@@ -37,9 +38,10 @@ typedef struct bt_tree_search {
     bt_progress_tracker *progress; /* with the settings, but for the limit */
     size_t memory;                 /* for the stacks */
 
-    /* The rest is optional. At most one of these three makes each thread's visitor. */
+    /* The rest is optional. At most one of these four makes each thread's visitor. */
     bt_memo *counts;
     bt_cost_tally *tally;
+    bt_depth_tally *depths;
     bt_bounding *bounding;
     bt_memo *counts_by_path; /* beside `counts` */
 

@@ -28,6 +28,7 @@ typedef struct bt_query {
     double listed_cost;
     bt_count *total;
     bt_histogram by_cost;
+    bt_depth_tally *by_depth;
     bt_incumbent incumbent;
 
     /* Only for samples. */

@@ -305,6 +305,7 @@ bool script_as_game(script *self, interpreter *lua)
                                          .draw = interpreter_has(lua, SHOW) ? draw : NULL},
                                 .fault = script_fault};
     bt_error error;
+    self->user.lacks_parse = !interpreter_has(lua, FORMAT) || !interpreter_has(lua, PARSE);
     self->user.game.score = interpreter_has(lua, SCORE) ? score : NULL;
     if (!(self->has_thread_key = pthread_key_create(&self->thread_key, give_back) == 0))
         return script_fail(self, bt_fail_memory(&error), &error);
@@ -322,15 +323,22 @@ static size_t words_for(size_t longest, bool varied)
     return longest ? positions_words_for(longest - 1 + (varied ? longest / 4 + 4 : 0)) : 1;
 }
 
+/* `check` looks for faults itself, and needs no measure: a position that does not fit is numbered.
+ */
+static bt_status spot_check(script *self, size_t plies, bt_error *error)
+{
+    return self->setting.for_check ? BT_OK : bt_game_spot_check(&self->user.game, plies, error);
+}
+
 bt_status script_sample_game(script *self, bt_error *error)
 {
     bt_game *game = &self->user.game;
     size_t first = self->longest_position;
     bool checks = game->hints.key || game->hints.horizon || game->score;
     if (first || checks)
-        BT_TRY(bt_game_spot_check(game, checks ? CHECKED_PLIES : MEASURED_PLIES, error));
+        BT_TRY(spot_check(self, checks ? CHECKED_PLIES : MEASURED_PLIES, error));
     if (!checks && self->longest_position > first)
-        BT_TRY(bt_game_spot_check(game, CHECKED_PLIES, error));
+        BT_TRY(spot_check(self, CHECKED_PLIES, error));
     game->words = words_for(self->longest_position, self->longest_position > first);
     game->hints.key_words = words_for(self->longest_key, true);
     return BT_OK;

@@ -87,7 +87,8 @@ static void report_unknown_fields(const script *self, const interpreter *lua)
     unused[count] = NULL;
     for (lua_pushnil(lua->lua); lua_next(lua->lua, SCRIPT_TABLE); lua_pop(lua->lua, 1)) {
         const char *field = lua_type(lua->lua, -2) == LUA_TSTRING ? lua_tostring(lua->lua, -2) : "";
-        bool known = !*field || strcmp(field, "players") == 0 || strcmp(field, "most_moves") == 0;
+        bool known = !*field || strcmp(field, "players") == 0 || strcmp(field, "most_moves") == 0 ||
+                     strcmp(field, "ordered_by_bound") == 0;
         for (function at = START; at < FUNCTIONS_END; at++)
             known |= strcmp(field, FUNCTION_NAMES[at]) == 0;
         if (!known && lua_isfunction(lua->lua, -1))
@@ -95,9 +96,12 @@ static void report_unknown_fields(const script *self, const interpreter *lua)
         else if (!known && self->user.is_game)
             self->setting.on_unknown_name(self->user.argv[0], "field", field,
                                           (const char *[]){unused[0], unused[1], NULL});
-        else if (!known && interpreter_has(lua, COST) && !interpreter_has(lua, GOAL))
-            self->setting.on_unknown_name(self->user.argv[0], "field", field,
-                                          (const char *[]){"goal", NULL});
+        else if (!known && interpreter_has(lua, COST) &&
+                 (!interpreter_has(lua, GOAL) || interpreter_has(lua, BOUND)))
+            self->setting.on_unknown_name(
+                self->user.argv[0], "field", field,
+                (const char *[]){"ordered_by_bound", interpreter_has(lua, GOAL) ? NULL : "goal",
+                                 NULL});
     }
 }
 
@@ -119,12 +123,14 @@ bt_status script_open(int argc, char **argv, rules_setting setting, bt_run *run,
         return bt_fail_memory(error);
     *self = (script){.user = {.tries_per_second = TRIES_PER_SECOND,
                               .digest = digest_script,
+                              .is_interpreted = true,
                               .inputs = &self->inputs,
                               .argc = argc,
                               .argv = argv,
                               .close = close_script},
                      .setting = setting,
-                     .is_replicated = setting.by_units || bt_run_threads(run) > 1,
+                     .is_replicated =
+                         !setting.for_check && (setting.by_units || bt_run_threads(run) > 1),
                      .inputs = {.lock = PTHREAD_MUTEX_INITIALIZER,
                                 .read_again = input_record_again,
                                 .context = self},
@@ -146,7 +152,7 @@ bt_status script_open(int argc, char **argv, rules_setting setting, bt_run *run,
     share_memory(self, run);
     if (self->failure == BT_OK && self->user.is_game)
         BT_TRY(script_sample_game(self, error));
-    if (self->failure == BT_OK && self->user.problem.subproblem)
+    if (self->failure == BT_OK && self->user.problem.subproblem && !setting.for_check)
         BT_TRY(bt_subproblem_check_cycles(&self->user.problem, error));
     return script_fault(self, error);
 }

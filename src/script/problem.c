@@ -36,12 +36,13 @@ static size_t memory(void *state)
     return (kilobytes - bt_min(kilobytes, 2 * self->kilobytes_at_start)) << 10;
 }
 
-/* One that stopped halfway may have changed more than its state, and cannot be used again. Any
- * other drops the states of its deepest path, which would count against the next search. */
+/* One that stopped halfway may have changed more than its state, and cannot be used again. Nor
+ * can one under `check`, which needs fresh ones. Any * other drops the states of its deepest path,
+ * which would count against the next search. */
 static void finish(void *state)
 {
     interpreter *self = state;
-    if (self->depth) {
+    if (self->depth || self->script->setting.for_check) {
         interpreter_free(self);
         return;
     }
@@ -194,6 +195,21 @@ static bool read_goal(script *self, interpreter *lua)
                              interpreter_describe_top(lua->lua));
 }
 
+static bool read_order(script *self, interpreter *lua)
+{
+    if (!interpreter_has(lua, BOUND))
+        return true;
+    lua_pushliteral(lua->lua, "ordered_by_bound");
+    int type = lua_rawget(lua->lua, SCRIPT_TABLE);
+    self->user.problem.ordered_by_bound = lua_toboolean(lua->lua, -1);
+    return type <= LUA_TBOOLEAN ||
+           interpreter_blame(
+               lua, BOUND,
+               "beside 'bound', ordered_by_bound must be true or false, not %s; if the "
+               "field means something else, rename it",
+               interpreter_describe_top(lua->lua));
+}
+
 static bool read_subproblem(script *self, interpreter *lua)
 {
     self->user.problem.subproblem = interpreter_has(lua, SUBPROBLEM) ? subproblem : NULL;
@@ -216,6 +232,7 @@ bool script_as_problem(script *self, interpreter *lua)
         .fault = script_fault,
         .text = {.name = name, .object = object, .draw = interpreter_has(lua, SHOW) ? draw : NULL}};
     self->user.problem.memory = memory;
+    self->user.copies_states = !lua->undoes;
     self->user.is_number = is_number;
     if (interpreter_has(lua, BOUND) && !interpreter_has(lua, COST))
         return interpreter_blame(lua, BOUND, "a bound is of no use without a function 'cost'");
@@ -223,5 +240,6 @@ bool script_as_problem(script *self, interpreter *lua)
                lua, (function[]){START, CHOICES, APPLY, SOLVED, 0},
                "a problem needs start, choices, apply and solved, and a game start, "
                "moves and apply") &&
-           has_start_state(lua) && read_goal(self, lua) && read_subproblem(self, lua);
+           has_start_state(lua) && read_goal(self, lua) && read_order(self, lua) &&
+           read_subproblem(self, lua);
 }

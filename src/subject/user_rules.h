@@ -19,8 +19,9 @@ typedef struct bt_user_rules {
     double tries_per_second;
     /* Folds in all that the rules have been made from so far, but for their arguments. */
     bt_status (*digest)(struct bt_user_rules *self, bt_fingerprint *print, bt_error *error);
-    bt_inputs *inputs;  /* optional: what they have read, which may grow during a count */
-    bool copies_states; /* a problem's `apply` makes a new state, and its author wrote no `undo` */
+    bt_inputs *inputs; /* optional: what they have read, which may grow during a count */
+    bool copies_states, lacks_parse; /* as in bt_checking */
+    bool is_interpreted;
     /* Optional, and safe in a signal handler: whether the rules may only read this address. */
     bool (*is_shared)(const struct bt_user_rules *self, const void *address);
     int argc;

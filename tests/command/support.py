@@ -31,8 +31,9 @@ MPI_COMMAND = BUILD / "backtrack-mpi"
 # Open MPI leaks, and was not built for TSan.
 HAS_MPI = MPI_COMMAND.exists() and shutil.which("mpirun") and not SANITIZED
 
-# PoCL keeps its compiled kernels with the build.
+# Compiled kernels and rules are kept with the build.
 os.environ["POCL_CACHE_DIR"] = str(BUILD / "pocl")
+os.environ["XDG_CACHE_HOME"] = str(BUILD / "cache")
 os.environ["LSAN_OPTIONS"] = f"suppressions={ROOT}/tests/drivers.supp:print_suppressions=0"
 
 # In a transcript: a command line, and what it prints.

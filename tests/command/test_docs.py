@@ -12,6 +12,7 @@ pytestmark = pytest.mark.not_for_tsan
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 EXAMPLES = [found for page in PAGES for found in EXAMPLE.findall(page.read_text())]
 FIRST_SCRIPT = re.search(r"```lua\n(.*?)```", (ROOT / "docs/scripts.md").read_text(), re.DOTALL)[1]
+FIRST_C_FILE = re.search(r"```c\n(.*?)```", (ROOT / "docs/c_rules.md").read_text(), re.DOTALL)[1]
 
 
 def test_there_are_examples():
@@ -22,6 +23,7 @@ def test_there_are_examples():
 def test_example(line, expected, tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     (tmp_path / "sums.lua").write_text(FIRST_SCRIPT)
+    (tmp_path / "sums.c").write_text(FIRST_C_FILE)
     done = subprocess.run(
         ["bash", "-c", line],
         env={**os.environ, "PATH": f"{BUILD}:{os.environ['PATH']}"},

@@ -73,6 +73,12 @@ def test_a_level_of_coloured_regions_is_unique_or_not(level):
     assert count("regions.lua", *rows, "--limit", 2) == min(solutions, 2)
 
 
+def test_a_level_whose_last_rows_decide_it():
+    rows = [letter * 12 for letter in "ABCDEFGHIJ"] + ["K" + "J" * 11, "JJL" + "J" * 9]
+    found = json.loads(answer("count", EXAMPLES / "regions.lua", *rows, "--limit", 2, "--json"))
+    assert found["count"] == "2" and int(found["nodes"]) < 10000
+
+
 def test_nim_is_lost_exactly_when_the_xor_is_zero():
     rows = [line.split() for line in answer("list", EXAMPLES / "nim.lua", 3, 5, 40).splitlines()]
     assert len(rows) == 4 * 6 * 41

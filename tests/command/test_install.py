@@ -30,6 +30,7 @@ def check_command(prefix):
     command = prefix / "bin/backtrack"
     assert tool(command, "count", "queens", 12, cwd="/") == "14200\n"
     assert tool(command, "solve", prefix / "share/doc/backtrack/examples/nim.lua", 1, 2, cwd="/")
+    assert tool(command, "count", prefix / "share/doc/backtrack/examples/costas.c", 6) == "116\n"
 
 
 def test_the_command_runs(prefix):

@@ -19,7 +19,7 @@ LAYERS = [
     ["parallel"],
     ["problem"],
     ["queens", "cover", "game"],
-    ["subject"],
+    ["check", "subject"],
     ["view", "script", "ledger", "cluster"],
     ["cli"],
 ]

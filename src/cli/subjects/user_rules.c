@@ -134,8 +134,8 @@ static const command_subject USER_PROBLEM = {.kind = PROBLEM,
                                              .problem = problem,
                                              .write = write_choices,
                                              .draw = draw,
-                                             .may_hang = true};
-static const command_subject USER_GAME = {.kind = GAME, .close = close_rules, .may_hang = true};
+                                             .is_own = true};
+static const command_subject USER_GAME = {.kind = GAME, .close = close_rules, .is_own = true};
 
 static const command_subject *kind_of(void *instance)
 {
@@ -150,7 +150,7 @@ const command_subject SCRIPT = {.kind = EITHER,
                                 .close = close_rules,
                                 .resolve = kind_of,
                                 .options = COST_OPTIONS,
-                                .may_hang = true};
+                                .is_own = true};
 const command_subject C_RULES = {.kind = EITHER,
                                  .name = "PATH.c",
                                  .arguments = "[ARG...]",
@@ -159,7 +159,7 @@ const command_subject C_RULES = {.kind = EITHER,
                                  .close = close_rules,
                                  .resolve = kind_of,
                                  .options = COST_OPTIONS,
-                                 .may_hang = true};
+                                 .is_own = true};
 const command_subject PLUGIN = {.kind = EITHER,
                                 .name = "PATH.so",
                                 .arguments = "[ARG...]",
@@ -168,4 +168,4 @@ const command_subject PLUGIN = {.kind = EITHER,
                                 .close = close_rules,
                                 .resolve = kind_of,
                                 .options = COST_OPTIONS,
-                                .may_hang = true};
+                                .is_own = true};

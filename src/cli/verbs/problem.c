@@ -1,5 +1,5 @@
 /*
- * The verbs `count`, `list`, `sample`, `solve` and `check`, each written once
+ * The verbs `count`, `list`, `sample` and `solve`, each written once
  * for every problem.
  */
 #include "cli/verbs/problem.h"
@@ -8,6 +8,7 @@
 #include "base/fail.h"
 #include "cli/progress_bar.h"
 #include "cli/verbs/count.h"
+#include "cli/verbs/count_table.h"
 #include "cli/verbs/unit_count.h"
 #include "search/cost.h"
 #include "view/model/narrate.h"
@@ -39,80 +40,17 @@ static bt_status count_solutions(command_context *self, bt_count *total, bt_erro
     return self->opened.methods->count(&self->opened, self->run, total, error);
 }
 
-static bool write_cost_count(void *context, double cost, const bt_count *solutions)
-{
-    output *out = context;
-    char *digits = bt_count_to_text(solutions);
-    if (!digits)
-        return output_fail_memory(out);
-    bool written = out->format == OUTPUT_JSON
-                       ? output_print(out, "{\"cost\": %s, \"count\": \"%s\"}\n",
-                                      bt_cost_format(cost).text, digits)
-                       : output_print(out, "%s%s%s\n", bt_cost_format(cost).text,
-                                      output_separator(out), digits);
-    free(digits);
-    return written;
-}
-
-static bt_status count_by_cost(command_context *self, bt_error *error)
-{
-    return self->opened.methods->count_by_cost(&self->opened, self->run, write_cost_count,
-                                               &self->out, error);
-}
-
-static bool write_option_count(void *context, size_t number, const bt_count *solutions)
-{
-    command_context *self = context;
-    output *out = &self->out;
-    bool json = out->format == OUTPUT_JSON;
-    char *digits = bt_count_to_text(solutions);
-    if (!digits)
-        return output_fail_memory(out);
-    if (json)
-        output_print(out, "{\"option\": %zu, \"count\": \"%s\"", number, digits);
-    else
-        output_print(out, "%zu%s%s", number, output_separator(out), digits);
-    free(digits);
-    if (self->options->given & WITH(SHOW)) {
-        output_print(out, "%s", json ? ", \"items\": " : "");
-        self->subject->spell(self->instance, out, (bt_choice)number);
-    }
-    return output_print(out, "%s\n", json ? "}" : "");
-}
-
-static bt_status count_each_option(command_context *self, bt_error *error)
-{
-    return self->opened.methods->count_each_option(&self->opened, self->run, write_option_count,
-                                                   self, error);
-}
-
-/* Counts in many lines. */
-static bt_status count_table(command_context *self, bt_error *error)
-{
-    option_set given = self->options->given;
-    bool by_cost = given & WITH(BY_COST);
-    if (self->options->limit)
-        return bt_fail(
-            error, BT_BAD_INPUT,
-            "--limit would leave every %s's count unfinished, so it does not go with --%s",
-            by_cost ? "cost" : "option", by_cost ? "by-cost" : "each-option");
-    if (by_cost && given & WITH(EACH_OPTION))
-        return bt_fail(error, BT_BAD_INPUT,
-                       "--by-cost and --each-option are two tables; choose one");
-    bt_status status = (by_cost ? count_by_cost : count_each_option)(self, error);
-    return status == BT_OK ? BT_OK : write_no_count(self, status);
-}
-
 bt_status problem_count(command_context *self, bt_error *error)
 {
     option_set given = self->options->given;
     if (given & WITH(SHOW) && !(given & WITH(EACH_OPTION)))
         return bt_fail(error, BT_BAD_INPUT,
                        "a count has options to --show only with --each-option");
+    if (given & WITH(DEPTH) && !(given & WITH(BY_DEPTH)))
+        return bt_fail(error, BT_BAD_INPUT, "count takes --depth only with --by-depth");
     BT_TRY(unit_count_is_wanted(self->options) ? count_by_units(self, error)
-           : given & (WITH(BY_COST) | WITH(EACH_OPTION))
-               ? count_table(self, error)
-               : answer_count(self, count_solutions, error));
+           : given & TABLE_OPTIONS             ? count_table(self, error)
+                                               : answer_count(self, count_solutions, error));
     remark_on_reason(self);
     return BT_OK;
 }
@@ -290,10 +228,4 @@ bt_status problem_solve(command_context *self, bt_error *error)
                                           output_json_nodes(bt_run_nodes(self->run))));
     refute(self);
     return BT_OK;
-}
-
-bt_status problem_check(command_context *self, bt_error *error)
-{
-    assert(self->subject->check);
-    return self->subject->check(self->options, &self->out, &self->refuted, error);
 }

@@ -225,6 +225,10 @@ static bt_status check_options(const command_options *options, bt_error *error)
         return bt_fail(error, BT_BAD_INPUT,
                        "a unit has one count, so --each-option does not go with --ledger, --shard "
                        "or --units; count one option with --with");
+    if (options->given & WITH(BY_DEPTH))
+        return bt_fail(
+            error, BT_BAD_INPUT,
+            "a unit has one count, so --by-depth does not go with --ledger, --shard or --units");
     if (options->given & WITH(SHARD) && options->given & WITH(UNIQUE) &&
         !(options->given & WITH(LEDGER)))
         return bt_fail(error, BT_BAD_INPUT,

@@ -2,12 +2,12 @@
 #ifndef BT_CLI_VERBS_UNIT_COUNT_H
 #define BT_CLI_VERBS_UNIT_COUNT_H
 
-#include "cli/context.h"
+#include "cli/verbs/count_table.h"
 #include "cluster/cluster.h"
 #include "ledger/ledger.h"
 
 /* Their answers are no sums over units. */
-#define WHOLE_TREE_OPTIONS (WITH(LIMIT) | WITH(OPTIMAL) | WITH(BY_COST) | WITH(EACH_OPTION))
+#define WHOLE_TREE_OPTIONS (WITH(LIMIT) | WITH(OPTIMAL) | TABLE_OPTIONS)
 
 typedef struct unit_count {
     command_context *command;

@@ -120,61 +120,61 @@ static __attribute__((noinline)) bt_status bt_module_choices(void *bt_own, bt_ch
 
 /* --- The loop --- */
 
-BT_INLINE void *bt_loop_state(bt_dfs *bt_search)
+BT_INLINE void *bt_loop_state(bt_dfs *bt_host)
 {
-    return bt_module_now(bt_search->state.own);
+    return bt_module_now(bt_host->state.own);
 }
 
-BT_INLINE bt_status bt_loop_choices(bt_dfs *bt_search, bt_loop_place *bt_at, size_t *bt_end,
+BT_INLINE bt_status bt_loop_choices(bt_dfs *bt_host, bt_loop_place *bt_at, size_t *bt_end,
                                     bt_error *bt_why)
 {
-    bt_choices *bt_list = &bt_search->stack.choices;
+    bt_choices *bt_list = &bt_host->stack.choices;
     *bt_end = bt_module_offer(bt_at->state, bt_at->items, bt_at->end, bt_list->capacity);
     if (*bt_end == bt_at->end || __builtin_expect(*bt_end <= bt_list->capacity, 1))
         return BT_OK;
     bt_list->length = bt_at->end;
-    BT_TRY(bt_module_choices(bt_search->state.own, bt_list, bt_why));
+    BT_TRY(bt_module_choices(bt_host->state.own, bt_list, bt_why));
     bt_at->items = bt_list->items;
     *bt_end = bt_list->length;
-    bt_loop_write_back(bt_search, bt_at);
-    return bt_search->calls->charge(bt_search, bt_why);
+    bt_loop_write_back(bt_host, bt_at);
+    return bt_host->calls->charge(bt_host, bt_why);
 }
 
-BT_INLINE bt_status bt_loop_apply(bt_dfs *bt_search, bt_loop_place *bt_at, bool *bt_legal,
+BT_INLINE bt_status bt_loop_apply(bt_dfs *bt_host, bt_loop_place *bt_at, bool *bt_legal,
                                   bt_error *bt_why)
 {
     state *bt_now = bt_at->state;
-    BT_TRY(bt_module_apply_to(bt_search->state.own, &bt_now, bt_at->choice, bt_legal, bt_why));
+    BT_TRY(bt_module_apply_to(bt_host->state.own, &bt_now, bt_at->choice, bt_legal, bt_why));
     bt_at->state = bt_now;
     return BT_OK;
 }
 
-BT_INLINE void bt_loop_undo(bt_dfs *bt_search, bt_loop_place *bt_at)
+BT_INLINE void bt_loop_undo(bt_dfs *bt_host, bt_loop_place *bt_at)
 {
-    bt_at->state = bt_module_undo_in(bt_search->state.own, bt_at->state, bt_at->choice);
+    bt_at->state = bt_module_undo_in(bt_host->state.own, bt_at->state, bt_at->choice);
 }
 
-BT_INLINE bool bt_loop_solved(bt_dfs *bt_search, const bt_loop_place *bt_at)
+BT_INLINE bool bt_loop_solved(bt_dfs *bt_host, const bt_loop_place *bt_at)
 {
-    (void)bt_search;
+    (void)bt_host;
     return solved((state *)bt_at->state);
 }
 
-BT_INLINE bt_status bt_loop_bound(bt_dfs *bt_search, const bt_loop_place *bt_at, double *bt_value,
+BT_INLINE bt_status bt_loop_bound(bt_dfs *bt_host, const bt_loop_place *bt_at, double *bt_number,
                                   bt_error *bt_why)
 {
-    (void)bt_search, (void)bt_at, (void)bt_why;
+    (void)bt_host, (void)bt_at, (void)bt_why;
     double bt_given = NAN;
 #ifdef BT_HAS_bound
     bt_given = (double)bound((state *)bt_at->state);
 #endif
-    *bt_value = bt_bound_orient(bt_declared.goal, bt_given);
+    *bt_number = bt_bound_orient(bt_declared.goal, bt_given);
     return BT_OK;
 }
 
-BT_INLINE double bt_loop_choice_bound(bt_dfs *bt_search, const bt_loop_place *bt_at)
+BT_INLINE double bt_loop_choice_bound(bt_dfs *bt_host, const bt_loop_place *bt_at)
 {
-    (void)bt_search, (void)bt_at;
+    (void)bt_host, (void)bt_at;
     double bt_given = NAN;
 #ifdef BT_HAS_choice_bound
     bt_given = (double)choice_bound((state *)bt_at->state, bt_at->choice);
@@ -201,10 +201,10 @@ static bt_status bt_module_start(const void *bt_rules, void **bt_own, bt_error *
     (void)bt_rules;
     if (!(*bt_own = bt_module_allocate(sizeof(bt_module_states), _Alignof(bt_module_states))))
         return bt_fail_memory(bt_why);
-    bt_status bt_outcome = bt_module_grow(*bt_own, bt_why);
-    if (bt_outcome != BT_OK)
+    bt_status bt_grown = bt_module_grow(*bt_own, bt_why);
+    if (bt_grown != BT_OK)
         free(*bt_own);
-    return bt_outcome;
+    return bt_grown;
 }
 
 static bt_status bt_module_apply(void *bt_own, bt_choice bt_made, bt_verdict *bt_said,
@@ -225,11 +225,11 @@ static bool bt_module_solved(void *bt_own)
 }
 
 #ifdef BT_HAS_cost
-static bt_status bt_module_cost(void *bt_own, double *bt_value, bt_error *bt_why)
+static bt_status bt_module_cost(void *bt_own, double *bt_number, bt_error *bt_why)
 {
     __auto_type bt_given = cost(bt_module_now(bt_own));
     bool bt_is_integer = __builtin_classify_type(bt_given) == __builtin_classify_type(0);
-    *bt_value = (double)bt_given;
+    *bt_number = (double)bt_given;
     if (sizeof bt_given > 4 && bt_is_integer && fabsl((long double)bt_given) > BT_COST_EXACT_MAX)
         return bt_fail(bt_why, BT_BAD_INPUT, "a cost must be a float, or an integer within 2^53");
     return BT_OK;
@@ -237,10 +237,10 @@ static bt_status bt_module_cost(void *bt_own, double *bt_value, bt_error *bt_why
 #endif
 
 #ifdef BT_HAS_bound
-static bt_status bt_module_bound(void *bt_own, double *bt_value, bt_error *bt_why)
+static bt_status bt_module_bound(void *bt_own, double *bt_number, bt_error *bt_why)
 {
     (void)bt_why;
-    *bt_value = (double)bound(bt_module_now(bt_own));
+    *bt_number = (double)bound(bt_module_now(bt_own));
     return BT_OK;
 }
 #endif
