@@ -48,8 +48,15 @@ def main() -> None:
             one, two, *direct = (timing.seconds for timing in race(commands, options.repeats))
             for flags, seconds in zip(OPTIMISATIONS, direct, strict=True):
                 figure = f"{one:.2f} s against {seconds:.2f} s: {one / seconds:.2f}x"
-                report(f"{rules.stem} {size}, {flags[0]}", figure, "2x, aim 1.2x", one <= 2 * seconds)
-            report(f"{rules.stem} {size}, two threads", f"{one / two:.2f}x one", "1.8x", one >= 1.8 * two)
+                report(
+                    f"{rules.stem} {size}, {flags[0]}", figure, "2x, aim 1.2x", one <= 2 * seconds
+                )
+            report(
+                f"{rules.stem} {size}, two threads",
+                f"{one / two:.2f}x one",
+                "1.8x",
+                one >= 1.8 * two,
+            )
 
     tiny = ours("count", EXAMPLES / "costas.c", 3, "4", 1)
     time.sleep(3)  # a file that has only just changed is always preprocessed

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_FURTHER = 200 };
+enum { MOST_FURTHER = 200, OFTEN = 100 };
 
 /* --- Replaying --- */
 
@@ -62,7 +62,7 @@ bt_status bt_check_replay(bt_check_tree *tree, uint32_t node, bt_error *error)
 /* --- Experiments --- */
 
 typedef struct experiment {
-    bool asks_twice;
+    bool asks_often;
     bool has_detour;
     uint32_t node; /* the detour goes here from the disputed way, and tries this choice */
     size_t choice; /* as a place among the sorted ones */
@@ -119,6 +119,17 @@ static bt_status make_detour(diagnosis *self, bt_walker *fresh, const experiment
     return BT_OK;
 }
 
+/* Stops at the first answers that differ. */
+static bt_status ask_often(const diagnosis *self, bt_walker *fresh, bt_answers *answers,
+                           bt_error *error)
+{
+    const bt_answers *plain = &self->plain[self->depth];
+    for (int times = 0; times < OFTEN && !bt_answers_difference(answers, plain, self->tree->size);
+         times++)
+        BT_TRY(bt_walker_ask(fresh, answers, error));
+    return BT_OK;
+}
+
 static bt_status go_further(diagnosis *self, bt_choices *offered, bt_error *error)
 {
     if (!self->further || !offered->length ||
@@ -139,8 +150,10 @@ static bt_status follow(diagnosis *self, bt_walker *fresh, const experiment *pla
         BT_TRY(bt_walker_ask(fresh, &answers, error));
         if (self->depth == turn)
             BT_TRY(make_detour(self, fresh, plan, turn, error));
-        if (self->depth == turn || (plan && plan->asks_twice))
+        if (self->depth == turn)
             BT_TRY(bt_walker_ask(fresh, &answers, error));
+        if (plan && plan->asks_often)
+            BT_TRY(ask_often(self, fresh, &answers, error));
         if (!plan)
             self->plain[self->plain_length++] = answers;
         self->difference =
@@ -239,9 +252,9 @@ static bt_status make_experiments(diagnosis *self, bt_error *error)
     if (self->difference)
         return blame_choices(self, self->depth,
                              "when the same choices are made again from the start", error);
-    BT_TRY(run(self, &(experiment){.asks_twice = true}, error));
+    BT_TRY(run(self, &(experiment){.asks_often = true}, error));
     if (self->difference)
-        return blame_choices(self, self->depth, "when the rules are asked twice", error);
+        return blame_choices(self, self->depth, "when the rules are asked again", error);
     return try_detours(self, error);
 }
 

@@ -45,7 +45,6 @@ from support import HOSTILE, answer, refusal, run, start, svg_text, trace
         ("count --unique", {}, "does not apply"),
         ("count --position 1", {}, "does not apply"),
         ("play", {}, "is a problem"),
-        ("check", {}, "is for queens"),
     ],
 )
 def test_a_faulty_problem(script, verb, changes, message):

@@ -12,6 +12,7 @@ PROBLEMS = [
     f"cover {EXAMPLES}/rota.dlx",
     f"{EXAMPLES}/subset_sum.lua",
     f"{BUILD}/examples/knights.so 4 3",
+    f"{EXAMPLES}/costas.c 3",
 ]
 GAMES = ["sugar 2", "connect4 4x2", "tictactoe 2x2 2", "dodgem 2", f"{EXAMPLES}/nim.lua 1 2"]
 ON_BOTH = ["count", "list", "solve", "trace", "tree", "watch --format html"]
@@ -23,7 +24,7 @@ def test_these_are_all_the_verbs_and_subjects():
     overview = answer("--help")
     examples = re.findall(r"^  backtrack (\w+)", overview, re.MULTILINE)
     assert set(examples) == {verb.split()[0] for verb in VERBS}
-    assert len(re.findall(r"^  \S.*\n      \S", overview, re.MULTILINE)) == 8
+    assert len(re.findall(r"^  \S.*\n      \S", overview, re.MULTILINE)) == 9
 
 
 @pytest.mark.parametrize("subject", PROBLEMS + GAMES)
@@ -37,7 +38,7 @@ def test_a_pair_works_or_says_why_not(verb, subject, tmp_path):
     if name in ("status", "merge", "info"):
         reason = "takes no subject|ledger|cannot open"
     elif name == "check":
-        reason = None if subject.startswith("queens") else "check is for queens"
+        reason = None if subject.startswith(("queens", "/")) else "check is for queens"
     elif name == "play":
         reason = None if is_game else "is a problem, and play is for games"
     else:

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 import pytest
-from support import answer, refusal, run
+from support import EXAMPLES, answer, refusal, run
 
 GAUSS = "5 7 1 4 2 8 6 3"
 
@@ -177,6 +177,7 @@ def test_a_grid_past_the_limit_is_refused():
 def test_every_example_in_the_help_runs(tmp_path):
     examples = [line.split()[1:] for line in answer("--help").splitlines() if "  backtrack" in line]
     assert len(examples) >= 5
+    (tmp_path / "nim.lua").symlink_to(EXAMPLES / "nim.lua")
     for example in examples:
         assert answer(*example, cwd=tmp_path) or (tmp_path / example[-1]).read_text()
         assert " ".join(example) in answer(example[0], "--help")
