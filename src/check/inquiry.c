@@ -24,6 +24,7 @@ bt_status bt_inquiry_open(bt_inquiry *self, const bt_checking *options, bt_run *
     self->random.state = self->options.seed;
     bt_progress_start(&self->progress, run);
     self->progress.settings.threads = 1;
+    self->progress.settings.on_caller = true;
     bt_inquiry_allow(self, 1);
     return BT_OK;
 }

@@ -31,6 +31,7 @@ struct bt_cover {
     size_t item_count, item_colour_count, option_count;
     size_t items_capacity, uses_capacity, starts_capacity, costs_capacity;
     uint64_t attempts;
+    bool from_zero;         /* an explanation numbers the options from 0 */
     bt_cover_method method; /* only tests change it */
 };
 

@@ -137,7 +137,7 @@ static bt_status check_keys_of_small_game(checker *self, size_t positions, bt_er
     bt_run *run = bt_run_new();
     if (!run)
         return bt_fail_memory(error);
-    bt_run_set_threads(run, 1);
+    bt_run_stay_on_caller(run);
     bt_run_set_time_limit(run, SECONDS_MAX);
     bt_game_progress_start(game, &progress, run);
     game->start(game->rules, self->position);

@@ -227,6 +227,14 @@ static bt_dfs_visitor *new_visitor(const bt_tree_search *search)
                               : NULL;
 }
 
+/* On the caller's thread, nothing but these polls looks at the clock. */
+static unsigned nodes_per_poll(const bt_tree_search *search)
+{
+    if (search->progress->settings.on_caller)
+        return 64;
+    return !search->slice ? 0 : search->slice->most_nodes >> 16 ? 1024 : 64;
+}
+
 static bt_status open_worker(void *context, bt_error *error)
 {
     static const atomic_bool NEVER = false;
@@ -246,9 +254,7 @@ static bt_status open_worker(void *context, bt_error *error)
         .visitor = new_visitor(search),
         .least_effort = memo ? bt_memo_least_effort(memo) : NULL,
         .random = search->random,
-        .nodes_per_poll = !search->slice                    ? 0
-                          : search->slice->most_nodes >> 16 ? 1024
-                                                            : 64,
+        .nodes_per_poll = nodes_per_poll(search),
         .prefix = search->prefix,
         .keeps_base = search->frontier != NULL,
     };

@@ -148,6 +148,7 @@ static bt_status descend(descent *self, bt_error *error)
                        ? bt_count_by_cost_new(self->shared->cheapest)
                        : bt_memoised_count_new(space->memo, self->shared->query->counts_by_path),
         .least_effort = bt_memo_least_effort(space->memo),
+        .nodes_per_poll = self->shared->query->progress.settings.on_caller ? 64 : 0,
         .sorts = true,
         .gap = self->gap};
     if (!host.visitor)

@@ -35,6 +35,12 @@ void bt_run_set_threads(bt_run *run, unsigned threads)
     run->settings.threads = threads;
 }
 
+void bt_run_stay_on_caller(bt_run *run)
+{
+    run->settings.threads = 1;
+    run->settings.on_caller = true;
+}
+
 void bt_run_set_memory(bt_run *run, size_t bytes)
 {
     run->settings.memory = bytes;

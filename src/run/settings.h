@@ -9,6 +9,7 @@
 /* Zero means the default, in every field. */
 typedef struct bt_settings {
     unsigned threads;
+    bool on_caller; /* no thread is started */
     size_t memory;
     double time_limit, deadline;
     uint64_t limit;
@@ -20,6 +21,10 @@ typedef struct bt_settings {
     const atomic_bool *cancelled;
     _Atomic uint64_t *nodes;
 } bt_settings;
+
+/* Keeps all work on the thread that asks for it: for rules that no other may call, and for work
+ * that is too short to be worth starting one. */
+void bt_run_stay_on_caller(bt_run *run);
 
 /* A copy that a caller may adjust for one job. `run` may be NULL. */
 bt_settings bt_run_settings(const bt_run *run);

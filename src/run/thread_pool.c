@@ -134,7 +134,7 @@ bt_status bt_pool_run(const bt_pool_work *work, bt_progress_tracker *progress, b
     assert(self.worker.memory >= work->least_memory);
     bt_condition_init(&self.idle);
 
-    unsigned started = start_threads(&self, threads, workers);
+    unsigned started = start_threads(&self, threads, progress->settings.on_caller ? 0 : workers);
     if (!started)
         run_on_this_thread(&self);
     while (wait_for_workers(&self))

@@ -54,7 +54,7 @@ typedef struct bt_dfs_host {
     bt_random *random;               /* with a visitor: shuffles each node's choices */
     bool sorts;                      /* with a visitor: tries them in ascending order */
     bt_count *gap;                   /* with a visitor that counts: see search/unranking.h */
-    unsigned nodes_per_poll;         /* with a visitor: in place of a few thousand */
+    unsigned nodes_per_poll;         /* in place of a few thousand */
     const bt_choices *prefix;        /* leads to the state that stands for the root */
     /* The way to one task's first branch stays made for the next, so that many small tasks under a
      * wide node do not each ask for all its choices. It is only for a count that needs no path. */

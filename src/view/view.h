@@ -33,8 +33,13 @@ bt_status bt_view_fault(const bt_view *shown, bt_error *error);
 
 bt_status bt_view_trace(const bt_view *shown, FILE *file, bt_error *error);
 
-/* Draws, as plain text, the state that a solution's choices lead to. */
+/* Draws the state that a solution's choices lead to: as a figure in SVG with this caption, or as
+ * plain text for NULL. */
 bt_status bt_view_solution(const bt_problem *problem, const bt_choice *choices, size_t length,
+                           const char *caption, FILE *file, bt_error *error);
+
+/* The same, for a position of a game. */
+bt_status bt_view_position(const bt_game *game, const bt_word *position, const char *caption,
                            FILE *file, bt_error *error);
 
 typedef enum bt_tree_format {

@@ -124,8 +124,8 @@ static void write_choices(void *instance, output *out, const bt_choice *choices,
 static bt_status draw(void *instance, output *out, const bt_choice *choices, size_t length,
                       bt_error *error)
 {
-    return bt_view_solution(&((const bt_user_rules *)instance)->problem, choices, length, out->file,
-                            error);
+    return bt_view_solution(&((const bt_user_rules *)instance)->problem, choices, length, NULL,
+                            out->file, error);
 }
 
 static const command_subject USER_PROBLEM = {.kind = PROBLEM,

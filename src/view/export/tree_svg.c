@@ -5,9 +5,9 @@
 
 #include "base/array.h"
 #include "base/text.h"
-#include "view/export/assets.h"
 #include "view/export/board_svg.h"
 #include "view/export/escape.h"
+#include "view/export/figure.h"
 #include "view/export/layout.h"
 
 #include <inttypes.h>
@@ -197,13 +197,6 @@ static bool is_winning(bt_tree *self, size_t index)
     return false;
 }
 
-static void write_text(FILE *file, const char *style, double x, double y, const char *text)
-{
-    fprintf(file, "<text class=\"%s\" x=\"%.1f\" y=\"%.1f\">", style, x, y);
-    bt_escape_markup(file, text);
-    fputs("</text>", file);
-}
-
 static void write_node(const figure *self, size_t index)
 {
     bt_tree *all = self->tree;
@@ -222,14 +215,15 @@ static void write_node(const figure *self, size_t index)
     bt_board_svg_write(file, all->stack.drawing, all->stack.earlier);
     fprintf(file, "</g><rect class=\"frame\" x=\"%.1f\" width=\"%.1f\" height=\"%.1f\"/>",
             -width / 2, width, height);
-    write_text(file, "choice", 0, -5, short_name(all, at).text);
+    bt_figure_write_text(file, "choice", 0, -5, short_name(all, at).text);
     if (*kind)
         fprintf(file, "<use xlink:href=\"#badge-%s\" x=\"%.1f\" y=\"-3\"/>", kind, width / 2 + 2);
     caption lines = caption_of(all, at);
     if (*lines.costs.text)
-        write_text(file, "choice", 0, height + 14, lines.costs.text);
+        bt_figure_write_text(file, "choice", 0, height + 14, lines.costs.text);
     if (*lines.verdict)
-        write_text(file, "caption", 0, height + caption_height(all, at) - 4, lines.verdict);
+        bt_figure_write_text(file, "caption", 0, height + caption_height(all, at) - 4,
+                             lines.verdict);
     fputs("</g>\n", file);
 }
 
@@ -240,8 +234,8 @@ static void write_movers(const figure *self)
         double y = MARGIN + (double)depth * self->level + self->tallest / 2;
         if (!self->movers[depth] || !*self->movers[depth])
             continue;
-        write_text(self->file, "caption", x, y - 3, self->movers[depth]);
-        write_text(self->file, "choice", x, y + 12, "to move");
+        bt_figure_write_text(self->file, "caption", x, y - 3, self->movers[depth]);
+        bt_figure_write_text(self->file, "choice", x, y + 12, "to move");
     }
 }
 
@@ -249,14 +243,7 @@ static bt_status write_figure(const figure *self, bt_error *error)
 {
     bt_tree *all = self->tree;
     FILE *file = self->file;
-    fprintf(
-        file,
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" "
-        "role=\"img\" width=\"%.0f\" height=\"%.0f\" viewBox=\"0 0 %.0f %.0f\">\n<title>",
-        self->width, self->height, self->width, self->height);
-    bt_escape_markup(file, summary(all).text);
-    fprintf(file, "</title>\n<style>\n%s</style>\n%s", bt_asset_figure_style, bt_asset_pieces);
-    fputs("<rect class=\"paper\" width=\"100%\" height=\"100%\"/>\n", file);
+    bt_figure_begin(file, self->width, self->height, summary(all).text);
     for (size_t i = 0; i < all->count && !ferror(file); i++) {
         BT_TRY(bt_tree_visit(all, i, error));
         BT_TRY(bt_replay_draw(&all->stack, error));
@@ -265,8 +252,9 @@ static bt_status write_figure(const figure *self, bt_error *error)
         write_node(self, i);
     }
     write_movers(self);
-    write_text(file, "summary", self->width / 2, self->height - MARGIN + 6, summary(all).text);
-    fputs("\n</svg>\n", file);
+    bt_figure_write_text(file, "summary", self->width / 2, self->height - MARGIN + 6,
+                         summary(all).text);
+    bt_figure_end(file);
     return BT_OK;
 }
 
