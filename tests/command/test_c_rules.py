@@ -122,6 +122,17 @@ def test_a_plugin_needs_no_build_line():
 
 # --- The functions ---
 
+
+@pytest.mark.parametrize("use", ["if (!l->length) bt_offer(l, 2);", "l->items[0] = 2;"])
+def test_rules_cannot_reach_into_the_list_of_choices(rules, use):
+    choices = f"void choices(const state *s, bt_choices *l) {{ bt_offer(l, 1); {use} }}"
+    assert "only_for_bt_offer" in run("count", rules(choices=choices), status=2).stderr
+
+
+def test_the_type_of_a_state_may_have_an_attribute(rules):
+    assert count(rules(state="typedef int state __attribute__((aligned(4)));")) == 89
+
+
 # Digits with random prices, which rise with the digit. No digit follows itself.
 PRICED = {
     "state": "typedef struct { char last; int at, paid; } state; static int price[6][5];",

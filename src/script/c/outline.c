@@ -75,14 +75,19 @@ static bool is_in_name(char own)
            ((own | 0x20) >= 'a' && (own | 0x20) <= 'z');
 }
 
+static bool is_word(const char *start, size_t length, const char *word)
+{
+    return length == strlen(word) && !memcmp(start, word, length);
+}
+
 static bt_status take_name(scanner *self, const char *start, size_t length, bt_error *error)
 {
-    static const char LAST_OF_PRELUDE[] = "bt_module_prelude_ends";
     outline *made = self->made;
     uint32_t number, known = (uint32_t)made->names.count;
+    if (self->last && is_word(start, length, "__attribute__"))
+        made->uses[self->last - 1].ends_declaration = true;
     self->last = 0;
-    self->past_prelude |=
-        length == strlen(LAST_OF_PRELUDE) && !memcmp(start, LAST_OF_PRELUDE, length);
+    self->past_prelude |= is_word(start, length, "bt_module_prelude_ends");
     if (!self->past_prelude || self->in_system_file)
         return BT_OK;
     BT_TRY(BT_RESERVE(made->uses, made->capacity, (size_t)known + 1, error));

@@ -5,6 +5,8 @@
 
 #pragma GCC diagnostic ignored "-Wpadded"
 
+#undef bt_choices
+
 #define BT_MODULE_WORDS(bytes) (((bytes) + sizeof(bt_word) - 1) / sizeof(bt_word))
 
 enum { BT_MODULE_MOST_MOVES = 4096 };
@@ -40,8 +42,9 @@ static size_t bt_module_moves(const void *bt_rules, const bt_word *bt_words, bt_
     (void)bt_rules;
     position bt_now = bt_module_load(bt_words);
     bt_choice bt_room[BT_MODULE_MOST_MOVES];
-    bt_choices bt_list = {bt_room, 0, BT_MODULE_MOST_MOVES};
-    moves(&bt_now, &bt_list);
+    bt_choices_only_for_bt_offer bt_offered = {{bt_room, 0, BT_MODULE_MOST_MOVES}};
+    moves(&bt_now, &bt_offered);
+    bt_choices bt_list = bt_offered.bt_hidden;
     if (bt_list.length > BT_MODULE_MOST_MOVES)
         bt_refuse("a position has %zu moves, which is over %d", bt_list.length,
                   BT_MODULE_MOST_MOVES);

@@ -186,6 +186,33 @@ static inline void *bt_module_begin(bt_module *module, size_t bytes, size_t alig
             bt_drawing_lines(drawing, bt_lines);                                                   \
     } while (0)
 
+/* A list holds the choices of the levels above too, and its length may exceed its room. Rules that
+ * read or sorted it would count wrongly, so they get a type that has no fields for them. */
+typedef struct bt_choices_only_for_bt_offer {
+    bt_choices bt_hidden;
+} bt_choices_only_for_bt_offer;
+
+static inline void bt_module_offer_one(bt_choices_only_for_bt_offer *list, bt_choice choice)
+{
+    bt_offer(&list->bt_hidden, choice);
+}
+
+static inline void bt_module_offer_range(bt_choices_only_for_bt_offer *list, bt_choice first,
+                                         bt_choice last)
+{
+    bt_offer_range(&list->bt_hidden, first, last);
+}
+
+static inline void bt_module_offer_bits(bt_choices_only_for_bt_offer *list, uint64_t bits)
+{
+    bt_offer_bits(&list->bt_hidden, bits);
+}
+
+#define bt_choices bt_choices_only_for_bt_offer
+#define bt_offer bt_module_offer_one
+#define bt_offer_range bt_module_offer_range
+#define bt_offer_bits bt_module_offer_bits
+
 /* Equal positions would differ in padding that cannot be cleared, so there it is an error. */
 #if defined(BT_HAS_moves) && !__has_builtin(__builtin_clear_padding)
 #pragma GCC diagnostic error "-Wpadded"

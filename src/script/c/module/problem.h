@@ -6,6 +6,8 @@
 #ifndef BT_SCRIPT_C_MODULE_PROBLEM_H
 #define BT_SCRIPT_C_MODULE_PROBLEM_H
 
+#undef bt_choices
+
 #ifdef BT_HAS_undo
 enum { BT_MODULE_UNDOES = true };
 #else
@@ -69,9 +71,9 @@ enum { BT_MODULE_NEVER_REJECTS = BT_HAS_TYPE(apply((state *)NULL, 0), void) };
 /* Returns where the choices end, which may be past the room that there is. */
 BT_INLINE size_t bt_module_offer(state *bt_now, bt_choice *bt_items, size_t bt_from, size_t bt_room)
 {
-    bt_choices bt_list = {bt_items, bt_from, bt_room};
+    bt_choices_only_for_bt_offer bt_list = {{bt_items, bt_from, bt_room}};
     choices(bt_now, &bt_list);
-    return bt_list.length;
+    return bt_list.bt_hidden.length;
 }
 
 BT_INLINE bt_status bt_module_apply_to(bt_module_states *bt_self, state **bt_now, bt_choice bt_made,
