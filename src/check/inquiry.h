@@ -12,6 +12,9 @@
  * when its time or its memory is used up. */
 #define BT_FAULT_FOUND BT_LIMIT_REACHED
 
+/* What the rules claim of a state. It may vary, unless it is suspected of hiding another fault. */
+typedef enum bt_claim { BT_NO_CLAIM, BT_CLAIM_BOUND, BT_CLAIM_CHOICE_BOUND, BT_CLAIM_KEY } bt_claim;
+
 typedef struct bt_inquiry {
     bt_checking options;
     bt_check_report *report;
@@ -19,6 +22,7 @@ typedef struct bt_inquiry {
     bt_random random;
     double began, deadline; /* the second is that of the step under way */
     bt_choices path;        /* the choices being made */
+    bt_claim watched;       /* it counts among the answers */
 } bt_inquiry;
 
 /* It holds nothing until it is used. */

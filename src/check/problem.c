@@ -163,7 +163,8 @@ static bt_status take_round(checker *self, size_t nodes, bt_error *error)
 static bt_status settle_fault(checker *self, bt_error *error)
 {
     bt_check_tree *tree = &self->tree;
-    return tree->disputed == BT_NO_NODE ? BT_FAULT_FOUND : bt_check_diagnose(tree, error);
+    return tree->disputed == BT_NO_NODE ? bt_check_trace_claim(tree, error)
+                                        : bt_check_diagnose(tree, error);
 }
 
 static bt_status check_tree(checker *self, bt_error *error)

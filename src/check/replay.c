@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_FURTHER = 200, OFTEN = 100 };
 
@@ -288,4 +289,87 @@ bt_status bt_check_diagnose(bt_check_tree *tree, bt_error *error)
     free(self.queue.items);
     free(self.plain);
     return status;
+}
+
+/* --- Claims that a detour has spoilt --- */
+
+static bt_claim blamed_claim(const char *fault)
+{
+    if (strcmp(fault, "key") == 0 || strcmp(fault, "subproblem") == 0)
+        return BT_CLAIM_KEY;
+    return strcmp(fault, "bound") == 0          ? BT_CLAIM_BOUND
+           : strcmp(fault, "choice_bound") == 0 ? BT_CLAIM_CHOICE_BOUND
+                                                : BT_NO_CLAIM;
+}
+
+static bt_status claims_otherwise(const bt_check_tree *tree, const bt_walker *fresh, bt_claim claim,
+                                  const bt_check_node *own, bool *differs, bt_error *error)
+{
+    bt_key key;
+    uint32_t number = BT_NO_NODE;
+    double bound = own->bound;
+    if (claim == BT_CLAIM_KEY) {
+        BT_TRY(bt_walker_key(fresh, &key, error));
+        *differs = key.bytes &&
+                   !bt_intern_table_find_bytes(&tree->keys, 0, key.bytes, key.length, &number);
+        *differs |= number != own->key;
+        return BT_OK;
+    }
+    if (claim == BT_CLAIM_BOUND && !own->repeats)
+        BT_TRY(bt_state_bound(&fresh->state, &bound, error));
+    *differs = bt_cost_differs(bound, own->bound, tree->size);
+    return BT_OK;
+}
+
+/* Disputes the first node of the example whose claim is another in a fresh state. */
+static bt_status replay_claims(bt_check_tree *tree, bt_walker *fresh, bt_claim claim,
+                               const bt_check_example *example, bt_error *error)
+{
+    bool legal = true, differs;
+    for (uint32_t node = 0, depth = 0; legal && depth < example->length; depth++) {
+        bt_choice choice = example->choices[depth];
+        uint32_t child = bt_check_tree_child(tree, node, choice);
+        bt_answers unused;
+        assert(child != BT_NO_NODE);
+        const bt_check_node *own = &tree->nodes[child];
+        BT_TRY(bt_walker_ask(fresh, &unused, error));
+        if (claim == BT_CLAIM_CHOICE_BOUND &&
+            bt_cost_differs(bt_walker_choice_bound(fresh, choice), own->choice_bound, tree->size))
+            return bt_check_tree_dispute(tree, node, NULL);
+        BT_TRY(bt_walker_take(fresh, choice, &legal, error));
+        BT_TRY(claims_otherwise(tree, fresh, claim, own, &differs, error));
+        if (legal && differs)
+            return bt_check_tree_dispute(tree, own->repeats ? node : child, NULL);
+        node = child;
+    }
+    return BT_OK;
+}
+
+/* The first report stands unless one detour is found to be the cause. */
+static bt_status diagnose_claim(bt_check_tree *tree, bt_claim claim, bt_error *error)
+{
+    bt_check_report *report = tree->inquiry->report, first = *report;
+    memset(report->examples, 0, sizeof report->examples);
+    tree->inquiry->watched = claim;
+    bt_status status = bt_check_diagnose(tree, error);
+    bool stands = status == BT_FAULT_FOUND && strcmp(report->fault, "choices") == 0;
+    bt_check_report_close(stands ? report : &first);
+    if (stands)
+        *report = first;
+    return status;
+}
+
+bt_status bt_check_trace_claim(bt_check_tree *tree, bt_error *error)
+{
+    const bt_check_report *report = tree->inquiry->report;
+    bt_claim claim = blamed_claim(report->fault);
+    for (size_t i = 0; claim != BT_NO_CLAIM && i < BT_CHECK_EXAMPLES; i++) {
+        bt_walker fresh;
+        bt_status status = bt_walker_open(&fresh, tree->inquiry, tree->problem, error);
+        if (status == BT_OK)
+            status = replay_claims(tree, &fresh, claim, &report->examples[i], error);
+        bt_walker_close(&fresh);
+        BT_TRY(status == BT_FAULT_FOUND ? diagnose_claim(tree, claim, error) : status);
+    }
+    return BT_FAULT_FOUND;
 }

@@ -99,13 +99,9 @@ static bt_status go_to(bt_check_tree *self, uint32_t node, bt_error *error)
 
 static bt_status find_key(bt_check_tree *self, bt_check_node *made, bt_error *error)
 {
-    const bt_state *state = &self->walker.state;
     size_t known = self->keys.count;
-    bt_key key = {0};
-    if (self->problem->subproblem)
-        BT_TRY(bt_state_subproblem(state, &key, error));
-    else if (self->problem->key)
-        BT_TRY(bt_state_key(state, &key, error));
+    bt_key key;
+    BT_TRY(bt_walker_key(&self->walker, &key, error));
     if (!key.bytes)
         return BT_OK;
     BT_TRY(BT_RESERVE(self->on_path, self->on_path_capacity, known + 1, error));
@@ -177,11 +173,8 @@ static bt_status try_choice(bt_check_tree *self, bt_choice choice, double *last_
     bt_check_node made = {.choice = choice,
                           .parent = self->at,
                           .depth = self->nodes[self->at].depth + 1,
-                          .choice_bound = -INFINITY};
+                          .choice_bound = bt_walker_choice_bound(&self->walker, choice)};
     bool legal;
-    if (problem->choice_bound && problem->bound)
-        made.choice_bound =
-            bt_bound_orient(problem->goal, problem->choice_bound(self->walker.state.own, choice));
     if (falls(self, made.choice_bound, *last_bound))
         return accuse_of_choice(self, choice, "ordered_by_bound",
                                 "has a better choice_bound than the one before it", error);

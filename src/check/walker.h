@@ -17,6 +17,8 @@ typedef struct bt_answers {
     bt_choice choices; /* their signature */
     bool solved;
     double cost; /* where it has a meaning, and otherwise 0 */
+    bt_claim watched;
+    double claim; /* a bound, the sum of the choices' bounds, or a key's hash */
 } bt_answers;
 
 /* Close it even if it fails to open. It may be closed at any depth. */
@@ -24,6 +26,10 @@ bt_status bt_walker_open(bt_walker *self, bt_inquiry *inquiry, const bt_problem 
                          bt_error *error);
 void bt_walker_close(bt_walker *self);
 
+/* The subproblem, or else the key. It has no bytes if there is neither. */
+bt_status bt_walker_key(const bt_walker *self, bt_key *key, bt_error *error);
+/* As bt_state_bound. */
+double bt_walker_choice_bound(const bt_walker *self, bt_choice choice);
 bt_status bt_walker_ask(bt_walker *self, bt_answers *answers, bt_error *error);
 /* A choice that was not offered when it last asked is not legal, and is not tried. */
 bt_status bt_walker_take(bt_walker *self, bt_choice choice, bool *legal, bt_error *error);

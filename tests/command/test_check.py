@@ -149,6 +149,43 @@ def test_choices_that_are_not_in_the_order_of_their_bounds(script):
     assert fault(path) == ("ordered_by_bound", [])
 
 
+# A knapsack. Only the claims read `rest` and `hash`.
+KNAPSACK = """
+static const int W[] = {3, 5, 2, 7, 4, 6, 1, 8}, V[] = {4, 7, 1, 9, 6, 5, 2, 11};
+typedef struct { int at, weight, value, rest, hash; } state;
+BT_DECLARE(.goal = BT_GOAL_MAX);
+void start(state *s) { s->rest = 45; }
+void choices(const state *s, bt_choices *l) { if (s->at < 8) bt_offer_range(l, 0, 1); }
+bool apply(state *s, int c) {
+    if (s->weight + c * W[s->at] > 18) { REJECT; return false; }
+    s->hash ^= s->weight ^ (s->weight + c * W[s->at]);
+    s->weight += c * W[s->at], s->value += c * V[s->at], s->rest -= V[s->at], s->at++;
+    return true;
+}
+void undo(state *s, int c) { s->at--, s->weight -= c * W[s->at], s->value -= c * V[s->at]; UNDO; }
+bool solved(const state *s) { return s->at == 8; }
+int cost(const state *s) { return s->value; }
+"""
+CLAIMS = {
+    "bound": "int bound(const state *s) { return s->value + s->rest; }",
+    "choice_bound": """int bound(const state *s) { return 99; }
+        int choice_bound(const state *s, int c) { return s->value + s->rest; }""",
+    "key": "int key(const state *s) { return s->hash * 16 + s->at; }",
+    "subproblem": "int subproblem(const state *s) { return s->hash * 16 + s->at; }",
+}
+
+
+@pytest.mark.parametrize("claim", CLAIMS)
+@pytest.mark.parametrize("culprit", [None, "undo", "apply"])
+def test_a_claim_is_not_blamed_for_a_state_that_was_not_restored(tmp_path, claim, culprit):
+    restore = "s->rest += V[s->at], s->hash ^= s->weight ^ (s->weight + c * W[s->at])"
+    undo = "" if culprit == "undo" else restore
+    reject = "s->rest -= 9, s->hash ^= 9" if culprit == "apply" else ""
+    path = tmp_path / "r.c"
+    path.write_text(KNAPSACK.replace("UNDO", undo).replace("REJECT", reject) + CLAIMS[claim])
+    assert report(path, faulty=bool(culprit), seconds=10)["fault"] == culprit
+
+
 def test_a_duplicate_choice(script):
     choices = "function(left) return left == 5 and {1, 2, 1} or {1, 2} end"
     assert fault(script(SUMS, choices=choices), 9) == ("choices", [2, 2])
