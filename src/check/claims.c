@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_COMPARED_DEPTH = 256 };
+
 /* By key, with BT_NO_NODE in each place. */
 static bt_status new_table(const bt_check_tree *tree, uint32_t **table, bt_error *error)
 {
@@ -131,19 +133,33 @@ static bt_status follow_to(comparison *self, uint32_t solution, bt_error *error)
     return follow(self, error);
 }
 
-/* Tries the nearest solution under each child. Where the children share a subproblem too, their own
- * comparison tries the rest. */
+/* Tries the nearest solution under each child. Where the two children share a subproblem too, their
+ * own comparison tries the rest. Where they do not, it recurses, as far as MOST_COMPARED_DEPTH. */
+static bt_status compare_below(comparison *self, uint32_t one, uint32_t other, bt_error *error)
+{
+    bt_check_tree *tree = self->tree;
+    const bt_check_node own = tree->nodes[one];
+    for (uint32_t child = own.first_child; child < own.first_child + own.children; child++) {
+        if (!tree->nodes[child].solutions)
+            continue;
+        BT_TRY(follow_to(self, tree->nodes[child].nearest, error));
+        uint32_t twin = bt_check_tree_child(tree, other, tree->nodes[child].choice);
+        if (twin == BT_NO_NODE || tree->nodes[twin].key == tree->nodes[child].key ||
+            own.depth - tree->nodes[self->one].depth == MOST_COMPARED_DEPTH)
+            continue;
+        BT_TRY(bt_inquiry_poll(tree->inquiry, error));
+        BT_TRY(compare_below(self, child, twin, error));
+    }
+    return BT_OK;
+}
+
 static bt_status compare(comparison *self, uint32_t one, uint32_t other, bt_error *error)
 {
-    const bt_check_node own = self->tree->nodes[one];
     self->one = one;
     self->other = other;
-    if (own.solutions && own.nearest == one)
+    if (self->tree->nodes[one].solutions && self->tree->nodes[one].nearest == one)
         BT_TRY(follow_to(self, one, error));
-    for (uint32_t child = own.first_child; child < own.first_child + own.children; child++)
-        if (self->tree->nodes[child].solutions)
-            BT_TRY(follow_to(self, self->tree->nodes[child].nearest, error));
-    return BT_OK;
+    return compare_below(self, one, other, error);
 }
 
 static bt_status compare_all(comparison *self, uint32_t *solvable, bt_error *error)

@@ -139,6 +139,8 @@ static bt_status test_candidate(pump *self, bt_error *error)
     BT_TRY(reaches_solution(self, &reaches, error));
     bool has_sign = reaches || has_other_sign(self);
     double deadline = inquiry->deadline;
+    if (!has_sign && inquiry->report->may_repeat)
+        return BT_OK;
     if (has_sign)
         bt_inquiry_allow(inquiry, LONG_SHARE);
     bt_status status = go_round(self, ENDLESS_STEPS, &same, error);

@@ -12,6 +12,7 @@
 #include <stdlib.h>
 
 enum { FIRST_ROUND = 16, BREADTH_ALONE = 1 << 13, MOST_DEPTH = 1 << 12, MOST_DIVE_BITS = 13 };
+enum { MOST_HIDDEN_DEPTH = 64 };
 
 /* Of the check's seconds. */
 static const double BREADTH_SHARE = 0.2;
@@ -20,10 +21,10 @@ typedef struct checker {
     bt_inquiry *inquiry;
     bt_check_tree tree;
     bool is_first_tree;
-    bt_choices queue;          /* breadth first */
-    size_t expanded, replayed; /* of the queue */
-    bool has_gaps;             /* some of those could not be expanded */
-    bool has_sought_cycles;
+    bt_choices queue;                     /* breadth first */
+    size_t expanded, replayed;            /* of the queue */
+    bool has_gaps;                        /* some of those could not be expanded */
+    bool has_sought_cycles, had_solution; /* the second is of when they were last sought */
 } checker;
 
 /* --- Exploring --- */
@@ -138,6 +139,19 @@ static bt_status test_claims(checker *self, bt_error *error)
                                      : bt_check_keys(tree, error);
 }
 
+/* A solution can show that a branch is a cycle, so the first one is a reason to look again. */
+static bt_status seek_cycles(checker *self, bt_error *error)
+{
+    if (self->had_solution)
+        return BT_OK;
+    bt_check_tree_sum(&self->tree);
+    self->had_solution = self->tree.nodes[0].solutions;
+    if (self->has_sought_cycles && !self->had_solution)
+        return BT_OK;
+    self->has_sought_cycles = true;
+    return bt_check_cycles(&self->tree, error);
+}
+
 /* Rules that do not restore a state make nonsense of every claim, so replays come first. */
 static bt_status take_round(checker *self, size_t nodes, bt_error *error)
 {
@@ -145,11 +159,8 @@ static bt_status take_round(checker *self, size_t nodes, bt_error *error)
     double left = bt_cost_max(1 - bt_inquiry_share(inquiry), 0.05);
     bool dives = !self->is_first_tree || self->tree.count > BREADTH_ALONE ||
                  bt_inquiry_share(inquiry) > BREADTH_SHARE;
-    if (dives && !self->has_sought_cycles && !self->tree.problem->subproblem) {
-        self->has_sought_cycles = true;
-        bt_check_tree_sum(&self->tree);
-        BT_TRY(bt_check_cycles(&self->tree, error));
-    }
+    if (dives && self->is_first_tree && !self->tree.problem->subproblem)
+        BT_TRY(seek_cycles(self, error));
     double before = bt_inquiry_share(inquiry);
     bt_inquiry_allow(inquiry, dives ? bt_cost_min(left, 0.3) : BREADTH_SHARE);
     BT_TRY(bt_inquiry_go_on(explore(self, nodes, dives, error)));
@@ -181,15 +192,62 @@ static bt_status check_tree(checker *self, bt_error *error)
     }
 }
 
+/* Whether a search would find nothing, and turn back from some subproblem on its path. */
+static bool may_hide_solutions(bt_check_tree *tree)
+{
+    bool repeats = false;
+    for (size_t node = 0; node < tree->count; node++)
+        repeats |= tree->nodes[node].repeats;
+    bt_check_tree_sum(tree);
+    return repeats && bt_check_node_is_complete(tree->nodes) && !tree->nodes[0].solutions;
+}
+
+static bt_status accuse_of_any_solution(bt_check_tree *tree, bt_error *error)
+{
+    for (uint32_t node = 0; node < tree->count && tree->nodes[node].depth <= MOST_HIDDEN_DEPTH;
+         node++) {
+        if (tree->nodes[node].answers.solved) {
+            BT_TRY(bt_check_tree_add_example(tree, "the solution", node, error));
+            return BT_ACCUSE(tree->inquiry, "subproblem",
+                             "there is a solution, but a search finds none, since every way to one "
+                             "meets a subproblem twice; a subproblem must hold all that decides "
+                             "the further choices and costs");
+        }
+        if (bt_check_tree_may_expand(tree, node))
+            BT_TRY(bt_check_tree_expand(tree, node, error));
+    }
+    return BT_END;
+}
+
+/* Goes breadth first without the subproblems. */
+static bt_status seek_hidden_solution(bt_inquiry *inquiry, bt_problem problem, bt_error *error)
+{
+    bt_check_report covered = *inquiry->report;
+    bt_check_tree tree;
+    problem.subproblem = problem.key = NULL;
+    bt_inquiry_allow(inquiry, 0.5);
+    bt_status status = bt_check_tree_open(&tree, inquiry, &problem, error);
+    if (status == BT_OK)
+        status = accuse_of_any_solution(&tree, error);
+    if (tree.disputed != BT_NO_NODE)
+        status = bt_check_diagnose(&tree, error);
+    bt_check_tree_close(&tree);
+    if (status == BT_END)
+        *inquiry->report = covered;
+    return status;
+}
+
 /* A tree that is full gives way to a new one, of dives alone. */
 static bt_status check_trees(bt_inquiry *inquiry, const bt_problem *problem, bt_error *error)
 {
     bt_status status = BT_OK;
     for (bool first = true; status == BT_OK; first = false) {
-        checker self = {.inquiry = inquiry, .is_first_tree = first, .has_sought_cycles = !first};
+        checker self = {.inquiry = inquiry, .is_first_tree = first};
         status = bt_check_tree_open(&self.tree, inquiry, problem, error);
         if (status == BT_OK)
             status = check_tree(&self, error);
+        if (status == BT_END && inquiry->options.survives_cycles && may_hide_solutions(&self.tree))
+            status = seek_hidden_solution(inquiry, *problem, error);
         bt_check_tree_close(&self.tree);
         free(self.queue.items);
     }

@@ -222,6 +222,29 @@ def test_a_long_cycle_and_one_with_a_bound_that_does_not_rise(script):
     )
 
 
+def variant(tmp_path, example, change):
+    path = tmp_path / example
+    text = (EXAMPLES / example).read_text()
+    path.write_text(f"local R = (function() {text}\nend)()\n{change}\nreturn R")
+    return path
+
+
+@pytest.mark.plain_build
+def test_a_cycle_that_only_a_distant_solution_shows(tmp_path):
+    assert fault(variant(tmp_path, "jugs.lua", "R.subproblem = nil"))[0] == "cycle"
+
+
+def test_a_subproblem_that_hides_every_solution(tmp_path):
+    kind, solution = fault(variant(tmp_path, "jugs.lua", "R.subproblem = function(s) return s[1] end"))
+    assert (kind, len(solution)) == ("subproblem", 6)
+    assert is_sound(variant(tmp_path, "jugs.lua", "R.solved = function() return false end"))
+
+
+def test_a_wrong_subproblem_where_every_state_is_a_solution(tmp_path):
+    change = "local f = R.subproblem R.subproblem = function(s) return f(s) // 2 end"
+    assert fault(variant(tmp_path, "lcs.lua", change), "TCTTATA", "CCATTAT")[0] == "subproblem"
+
+
 def test_an_error_in_the_rules_is_shown_with_its_choices(script):
     found = report(
         script(SUMS, solved="function(left) return 1 // (left - 4) > 1 end"), 9, faulty=True
