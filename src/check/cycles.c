@@ -13,7 +13,7 @@
 enum { ENDLESS_STEPS = 1 << 20, TRIAL_ROUNDS = 3, STEPS_PER_POLL = 256, NEAR_DEPTHS = 64 };
 
 /* Of the check's seconds, for one candidate that has passed its trial. */
-static const double LONG_SHARE = 3;
+static const double LONG_SHARE = 6;
 
 typedef struct pump {
     bt_check_tree *tree;
