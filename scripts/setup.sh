@@ -71,11 +71,16 @@ prepare_tests() {
     fi
     local packages=(g++ libcmocka-dev python3-pytest python3-pytest-xdist libsimde-dev tmux ncurses-term graphviz
         libopenmpi-dev openmpi-bin opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd oclgrind
-        git dpkg-dev file mandoc zsh fish lua5.4 locales)
+        python3-dev git dpkg-dev file mandoc zsh fish lua5.4 locales)
     [ "$(uname -m)" != x86_64 ] || packages+=(qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
     # Ubuntu has no Chromium but a snap, so there the page's tests are skipped.
     grep -q '^ID=ubuntu' /etc/os-release || packages+=(chromium chromium-driver python3-selenium)
     install_packages "${packages[@]}"
+    # Debian 12 has no scikit-build-core, and conda-forge has.
+    if [ ! -e "$root/build/packaging/bin/python" ] && has micromamba; then
+        quietly micromamba create -y -p "$root/build/packaging" -c conda-forge \
+            python=3.12 pip python-build scikit-build-core numpy
+    fi
 }
 
 # Sets `fixed_addresses`, under which to run a sanitized program. Older sanitizers cannot cope with

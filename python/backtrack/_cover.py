@@ -110,7 +110,9 @@ class Cover(Search[int]):
         if self._cover is None:
             self._make(named=True)  # raises the error again, with the items' own names
         if unusable >= 0:
-            warnings.warn(f"option {unusable} has no primary item, so no solution has it", stacklevel=2)
+            warnings.warn(
+                f"option {unusable} has no primary item, so no solution has it", stacklevel=2
+            )
 
     def _make(self, named: bool) -> tuple[object, int]:
         taken: set[bytes] = set()
@@ -136,7 +138,10 @@ class Cover(Search[int]):
         items, options, costs = _engine.read_cover(text, encoded(name))
         names = [text_of(item[0]) for item in items]
         return cls(
-            [[Coloured(names[i], text_of(c)) if c else names[i] for i, c in uses] for uses in options],
+            [
+                [Coloured(names[i], text_of(c)) if c else names[i] for i, c in uses]
+                for uses in options
+            ],
             secondary=[name for name, item in zip(names, items) if not item[1]],
             ranges={
                 name: (least, None if most > MOST_ITEMS else most)
@@ -164,7 +169,9 @@ class Cover(Search[int]):
             if len(row) != width:
                 raise ValueError(f"row {number} has {len(row)} cells, and row 0 has {width}")
             if not {*row} <= {0, 1}:
-                raise ValueError(f"row {number} has {({*row} - {0, 1}).pop()!r}, which is not 0 or 1")
+                raise ValueError(
+                    f"row {number} has {({*row} - {0, 1}).pop()!r}, which is not 0 or 1"
+                )
         optional = {integer("a secondary column", column, 0, width - 1) for column in secondary}
         for column in ranges or ():
             integer("a column with a range", column, 0, width - 1)

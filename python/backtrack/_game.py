@@ -83,7 +83,9 @@ class Solver:
             own = fields(value, plies, least if least == most else None)
             return Answer(*own, best, each, played, nodes)
 
-        answer: Answer = run.ask(_engine.ask_game, "solve", subject, (value_only, each_move, line), convert)
+        answer: Answer = run.ask(
+            _engine.ask_game, "solve", subject, (value_only, each_move, line), convert
+        )
         return answer
 
     def count(self, position: Any = None, **options: Unpack[Budgets]) -> int:
@@ -99,11 +101,15 @@ class Solver:
         rows: list[tuple[int, int]] = self._ask("table", position, options, last)
         return rows
 
-    def positions(self, position: Any = None, **options: Unpack[Budgets]) -> Iterator[tuple[Any, Outcome]]:
+    def positions(
+        self, position: Any = None, **options: Unpack[Budgets]
+    ) -> Iterator[tuple[Any, Outcome]]:
         """Every position that can be reached, with its outcome. All are solved before the first."""
         run, subject = self._prepare(position, options)
         scored = self._has_scores()
-        found = stream(run, lambda deliver: run.ask(_engine.ask_game, "list", subject, deliver, list))
+        found = stream(
+            run, lambda deliver: run.ask(_engine.ask_game, "list", subject, deliver, list)
+        )
         return (
             (own, Outcome(VALUES[value], None if plies < 0 else plies, margin if scored else None))
             for own, value, plies, margin in found
@@ -135,7 +141,9 @@ def read_result(given: Any) -> int | None:
 def read_score(given: Any) -> int | None:
     if isinstance(given, bool):
         raise TypeError(f"score() must return an integer or None, not {given!r}")
-    return None if given is None else integer("what score() returns", given, -MOST_MARGIN, MOST_MARGIN)
+    return (
+        None if given is None else integer("what score() returns", given, -MOST_MARGIN, MOST_MARGIN)
+    )
 
 
 def read_text(given: Any) -> str:

@@ -20,7 +20,10 @@ FAULTS = [
     None,
     ("empty", "row {0[0]} has no queen"),
     ("blocked", "the queen at {0} stands on a blocked square"),
-    *[(line, f"the queens at {{0}} and {{1}} share a {line}") for line in ("row", "column", "diagonal")],
+    *[
+        (line, f"the queens at {{0}} and {{1}} share a {line}")
+        for line in ("row", "column", "diagonal")
+    ],
 ]
 
 

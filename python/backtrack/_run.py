@@ -62,7 +62,9 @@ def integer(name: str, value: Any, least: int = 0, most: int = MOST) -> int:
     except TypeError:
         raise TypeError(f"{name} must be an integer, not {value!r}") from None
     if not least <= number <= most:
-        limits = f"at least {least}" if number < least and most == MOST else f"from {least} to {most}"
+        limits = (
+            f"at least {least}" if number < least and most == MOST else f"from {least} to {most}"
+        )
         raise ValueError(f"{name} must be {limits}, not {number}")
     return number
 
@@ -139,14 +141,24 @@ class Run:
         made.share = self.share = max(share, self.share)
         made.steps = self.steps = steps
         made.seconds = time.monotonic() - self.began
-        made.best, made.bound = (None if math.isnan(c) else whole_if_possible(c) for c in (best, bound))
+        made.best, made.bound = (
+            None if math.isnan(c) else whole_if_possible(c) for c in (best, bound)
+        )
         self.progress(made)
 
     def settings(self, on_caller: bool, seconds: float) -> tuple[object, ...]:
         report = self.report if self.progress is not None or self.interrupt else None
         seeded = self.seed is not None
         budgets = (self.threads, on_caller, self.memory, seconds, self.limit)
-        return (*budgets, self.least_cost, self.most_cost, self.optimal, seeded, self.seed or 0, report)
+        return (
+            *budgets,
+            self.least_cost,
+            self.most_cost,
+            self.optimal,
+            seeded,
+            self.seed or 0,
+            report,
+        )
 
     def ask(
         self,

@@ -103,7 +103,9 @@ class Search(Generic[Choice]):
             run.most_cost = real("max_cost", most)
         run.optimal = bool(options.pop("optimal", False))
         if (run.optimal or least is not None or most is not None) and not self._has_costs():
-            raise ValueError(f"the question is about costs, and this {type(self).__name__} has none")
+            raise ValueError(
+                f"the question is about costs, and this {type(self).__name__} has none"
+            )
 
     def _prepare(self, verb: str, given: Any, costs: bool = True) -> tuple[Run, object]:
         options = dict(given)
@@ -142,15 +144,21 @@ class Search(Generic[Choice]):
         if limit is not None and not (limit := integer("limit", limit)):
             return iter(())
         run.limit = limit or 0
-        found = stream(run, lambda deliver: run.ask(_engine.ask_problem, "list", subject, deliver, list))
+        found = stream(
+            run, lambda deliver: run.ask(_engine.ask_problem, "list", subject, deliver, list)
+        )
         return (self._solution(each) for each in found)
 
-    def solve(self, *, seed: int | None = None, **options: Unpack[Question]) -> Solution[Choice] | None:
+    def solve(
+        self, *, seed: int | None = None, **options: Unpack[Question]
+    ) -> Solution[Choice] | None:
         """One solution, and the best if there are costs; or None. A seed gives a random one."""
         run, subject = self._prepare("solve", options)
         run.set_seed(seed)
         found: Solution[Choice] | None
-        found = run.ask(_engine.ask_problem, "solve", subject, None, self._solution, self._is_small())
+        found = run.ask(
+            _engine.ask_problem, "solve", subject, None, self._solution, self._is_small()
+        )
         return found
 
     def sample(
@@ -180,7 +188,9 @@ class Search(Generic[Choice]):
         self, depth: int | None = None, **options: Unpack[Question]
     ) -> list[tuple[int, int]]:
         """The nodes and the solutions at each depth from 0, in the plain search."""
-        rows = self._ask("table", options, -1 if depth is None else integer("depth", depth, 0, 2**62))
+        rows = self._ask(
+            "table", options, -1 if depth is None else integer("depth", depth, 0, 2**62)
+        )
         return [(nodes, solved) for (_, nodes), (_, solved) in zip(rows[::2], rows[1::2])]
 
     def estimate(

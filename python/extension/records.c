@@ -84,6 +84,8 @@ bool records_add(records *self, double number, int64_t other, const void *words,
 
 PyObject *records_close(records *self)
 {
+    if (self->count && self->owner->failed) /* the exception will take the place of the answer */
+        deliver_all(self);
     PyObject *rest = take_all(self);
     free(self->words);
     pthread_mutex_destroy(&self->lock);

@@ -44,11 +44,17 @@ static bt_excerpt name_of(const explanation *self, uint32_t item)
     return bt_text_quote(bt_cover_item_name(self->cover, item));
 }
 
+/* For an option that is numbered from 1. */
+static uint32_t shown(const explanation *self, uint32_t number)
+{
+    return number - self->cover->from_zero;
+}
+
 static void say_need(explanation *self, uint32_t item)
 {
     const bt_item *own = &self->cover->items[item];
     if (own->includes)
-        say(self, "option %" PRIu32 " is required", own->includes);
+        say(self, "option %" PRIu32 " is required", shown(self, own->includes));
     else if (own->least == 1)
         say(self, "the item '%s' needs an option", name_of(self, item).text);
     else
@@ -169,14 +175,14 @@ static uint32_t clashing_item(const explanation *self, uint32_t option)
 static void say_clash(explanation *self, uint32_t option)
 {
     uint32_t item = clashing_item(self, option), other = self->fillers[item].number;
-    say(self, "option %" PRIu32, option + 1);
+    say(self, "option %" PRIu32, shown(self, option + 1));
     if (!other)
         say(self, " has the item '%s', which may not be used", name_of(self, item).text);
     else if (self->cover->items[item].most > 1)
         say(self, " has the item '%s', which is full after option %" PRIu32,
-            name_of(self, item).text, other);
+            name_of(self, item).text, shown(self, other));
     else
-        say(self, " clashes with option %" PRIu32 " on the item '%s'", other,
+        say(self, " clashes with option %" PRIu32 " on the item '%s'", shown(self, other),
             name_of(self, item).text);
     if (other)
         note_cause(self, other - 1);
@@ -204,10 +210,10 @@ static void say_cause(explanation *self, uint32_t option)
 {
     uint32_t item = self->forced_by[option] - 1;
     if (self->cover->items[item].includes) {
-        say(self, "; option %" PRIu32 " is required", option + 1);
+        say(self, "; option %" PRIu32 " is required", shown(self, option + 1));
         return;
     }
-    say(self, "; option %" PRIu32 " is forced by the item '%s'", option + 1,
+    say(self, "; option %" PRIu32 " is forced by the item '%s'", shown(self, option + 1),
         name_of(self, item).text);
     say_clashes(self, item, ", since ");
 }

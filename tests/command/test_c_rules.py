@@ -275,9 +275,7 @@ def test_arguments_and_misspelt_functions(rules):
 
 @not_for_tsan
 def test_the_users_names_and_macros_are_their_own(rules):
-    names = (
-        "static int cost[3], goal, mode, push, pop, at, dfs, error;\n#define self ?\n#define size ?"
-    )
+    names = "static int cost[3], goal, mode, push, pop, at, y0, y1;\n#define self ?\n#define size ?"
     assert count(rules(before=names + '\nstatic const char *note = "undo(";')) == 89
 
 

@@ -235,7 +235,9 @@ def test_a_cycle_that_only_a_distant_solution_shows(tmp_path):
 
 
 def test_a_subproblem_that_hides_every_solution(tmp_path):
-    kind, solution = fault(variant(tmp_path, "jugs.lua", "R.subproblem = function(s) return s[1] end"))
+    kind, solution = fault(
+        variant(tmp_path, "jugs.lua", "R.subproblem = function(s) return s[1] end")
+    )
     assert (kind, len(solution)) == ("subproblem", 6)
     assert is_sound(variant(tmp_path, "jugs.lua", "R.solved = function() return false end"))
 

@@ -20,7 +20,8 @@
 static const char OWN_FLAGS[] =
     "-std=gnu11 -O3 -fPIC -fvisibility=hidden -fno-plt -fno-tree-slp-vectorize "
     "-ffp-contract=off -fsigned-char "
-    "-Wall -Wno-unused-function -Werror=implicit-function-declaration -Werror=int-conversion "
+    "-fno-builtin-y0 -fno-builtin-y1 -Wall -Wno-unused-function "
+    "-Werror=implicit-function-declaration -Werror=int-conversion "
     "-Werror=incompatible-pointer-types -Werror=return-type"
 #ifdef __x86_64__
     " -march=native -fstack-clash-protection"

@@ -8,6 +8,13 @@
 #define BT_MODULE_ASSERTS
 #endif
 
+/* These are likelier to be the user's coordinates than Bessel's functions. */
+#define y0 bt_bessel_y0
+#define y1 bt_bessel_y1
+#include <math.h>
+#undef y0
+#undef y1
+
 #include "script/c/module/interface.h"
 #include "search/cost.h"
 #ifndef BT_HAS_moves
