@@ -68,7 +68,7 @@ def pieces(edges: list[tuple[str, str]], smallest: int, largest: int) -> Problem
     grown = {frozenset([v]) for v in near}
     for size in range(1, largest + 1):
         if size >= smallest:
-            options += sorted(map(sorted, grown))
+            options += sorted(sorted(piece) for piece in grown)
         grown = {piece | {w} for piece in grown for v in piece for w in near[v] - piece}
     return Problem([*near], [], options)
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Exact cover on one thread where visiting every solution is hopeless: sweeps, rotas and samples."""
+"""Exact cover on one thread, with too many solutions to visit: sweeps, rotas and samples."""
 
 from __future__ import annotations
 

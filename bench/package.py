@@ -106,7 +106,8 @@ def recursion(rules: Any, state: object) -> int:
 
 
 def problems() -> None:
-    for rules in Sums(), Queens():
+    both: list[Sums | Queens] = [Sums(), Queens()]
+    for rules in both:
         direct = partial(recursion, rules, rules.start())
         assert rules.count() == direct()
         ours, theirs = race([rules.count, direct], 7)

@@ -13,6 +13,8 @@ target_include_directories(knights PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(knights PRIVATE command)
 
 # The command compiles these itself. They are built here only so that the linter knows their flags.
-add_library(rules-examples OBJECT EXCLUDE_FROM_ALL costas.c walks.c golomb.c domineering.c)
+file(GLOB other_rules ../bench/queens.c ../tests/release/*/rules/*.c)
+add_library(rules-examples OBJECT EXCLUDE_FROM_ALL
+            costas.c walks.c golomb.c domineering.c ${other_rules})
 target_include_directories(rules-examples PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(rules-examples PRIVATE -Wno-missing-prototypes)

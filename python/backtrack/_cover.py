@@ -160,7 +160,7 @@ class Cover(Search[int]):
         ranges: Mapping[int, Range] | None = None,
         costs: Iterable[float] | None = None,
     ) -> Cover:
-        """Takes rows of 0s and 1s, as lists or a NumPy array. The items are the columns' indices."""
+        """Takes rows of 0s and 1s, as lists or a NumPy array. The items are the column numbers."""
         rows = matrix.tolist() if hasattr(matrix, "tolist") else list(matrix)
         if not isinstance(rows, list) or not all(hasattr(row, "__len__") for row in rows):
             raise TypeError("a matrix must have two dimensions")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from . import _engine
@@ -107,9 +108,7 @@ class Solver:
         """Every position that can be reached, with its outcome. All are solved before the first."""
         run, subject = self._prepare(position, options)
         scored = self._has_scores()
-        found = stream(
-            run, lambda deliver: run.ask(_engine.ask_game, "list", subject, deliver, list)
-        )
+        found = stream(run, partial(run.ask, _engine.ask_game, "list", subject, convert=list))
         return (
             (own, Outcome(VALUES[value], None if plies < 0 else plies, margin if scored else None))
             for own, value, plies, margin in found

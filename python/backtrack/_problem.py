@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from types import MethodType
 from typing import TYPE_CHECKING, Any
 
 from . import _engine
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 NEEDED = "start choices apply solved"
 OPTIONAL = "undo cost bound subproblem key show"
+FREQUENT = "choices apply solved undo cost bound subproblem key"
 
 
 class Problem(Search[Any]):
@@ -52,6 +54,10 @@ class Problem(Search[Any]):
             table["maximises"] = True
         if "bound" in table and self.ordered_by_bound:
             table["ordered_by_bound"] = True
+        # From C, a plain function is faster to call than a bound method.
+        frequent = table.keys() & set(FREQUENT.split())
+        if all(type(table[n]) is MethodType and table[n].__self__ is self for n in frequent):
+            table.update({name: table[name].__func__ for name in frequent}, receiver=self)
         return table
 
     def _picture(self, solution: tuple[Any, ...], caption: str) -> Picture:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from . import _engine
@@ -144,9 +145,7 @@ class Search(Generic[Choice]):
         if limit is not None and not (limit := integer("limit", limit)):
             return iter(())
         run.limit = limit or 0
-        found = stream(
-            run, lambda deliver: run.ask(_engine.ask_problem, "list", subject, deliver, list)
-        )
+        found = stream(run, partial(run.ask, _engine.ask_problem, "list", subject, convert=list))
         return (self._solution(each) for each in found)
 
     def solve(

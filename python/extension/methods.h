@@ -9,7 +9,7 @@
 
 typedef struct methods {
     call *owner;
-    PyObject *table; /* borrowed: a dict, by name, as _rules.py makes it */
+    PyObject *table; /* borrowed: a dict, by name, as _report.methods_of makes it */
     values choices, keys, positions;
     size_t memory; /* for those three, which get half of the run's */
     size_t most_choices;
@@ -22,18 +22,22 @@ void methods_close(methods *self);
 /* Borrowed, or NULL if the rules have none. */
 PyObject *methods_find(const methods *self, const char *name);
 
-/* A new reference. `second` may be NULL, and then so may `first`. After a failure, nothing is
- * called.
- */
-static inline PyObject *methods_call(methods *self, PyObject *method, PyObject *first,
-                                     PyObject *second)
+/* A new reference. The arguments end at the first NULL. After a failure, nothing is called. */
+static inline PyObject *methods_call_with(methods *self, PyObject *method, PyObject *first,
+                                          PyObject *second, PyObject *third)
 {
     if (self->owner->failed)
         return NULL;
-    PyObject *answer = PyObject_CallFunctionObjArgs(method, first, second, NULL);
+    PyObject *answer = PyObject_CallFunctionObjArgs(method, first, second, third, NULL);
     if (!answer)
         call_catch(self->owner);
     return answer;
+}
+
+static inline PyObject *methods_call(methods *self, PyObject *method, PyObject *first,
+                                     PyObject *second)
+{
+    return methods_call_with(self, method, first, second, NULL);
 }
 
 /* Raises, for the call to catch. `given` is what the method has returned. */

@@ -22,16 +22,22 @@ static bt_status fault(const void *rules, bt_error *error)
     return call_fault(((const problem_rules *)rules)->user.owner, error);
 }
 
+static PyObject *ask_with(const path *self, PyObject *method, PyObject *more)
+{
+    problem_rules *rules = self->rules;
+    PyObject *state = self->levels[self->depth].state;
+    return rules->receiver ? methods_call_with(&rules->user, method, rules->receiver, state, more)
+                           : methods_call(&rules->user, method, state, more);
+}
+
 static PyObject *ask(const path *self, PyObject *method)
 {
-    return methods_call(&self->rules->user, method, self->levels[self->depth].state, NULL);
+    return ask_with(self, method, NULL);
 }
 
 static PyObject *ask_about(const path *self, PyObject *method, bt_choice choice)
 {
-    methods *user = &self->rules->user;
-    return methods_call(user, method, self->levels[self->depth].state,
-                        values_object(&user->choices, choice));
+    return ask_with(self, method, values_object(&self->rules->user.choices, choice));
 }
 
 static void undo(void *state, bt_choice choice)
@@ -202,6 +208,7 @@ bool problem_rules_open(problem_rules *self, call *owner, PyObject *table)
     const methods *user = &self->user;
     if (!methods_open(&self->user, owner, table))
         return false;
+    self->receiver = methods_find(user, "receiver");
     self->key_name = methods_find(user, "subproblem") ? "subproblem" : "key";
     const char *const names[] = {"start", "choices", "apply",        "solved", "undo",
                                  "cost",  "bound",   self->key_name, "show",   "name"};

@@ -9,7 +9,8 @@ typedef struct problem_rules {
     methods user;
     bt_problem problem;
     PyObject *start, *choices, *apply, *solved, *undo, *cost, *bound, *key, *show,
-        *name; /* borrowed */
+        *name;          /* borrowed */
+    PyObject *receiver; /* if not NULL, the methods that take a state are unbound, and take this */
     const char *key_name;
     bool restores; /* a state that is finished early is first taken back to the start */
 } problem_rules;

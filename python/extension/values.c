@@ -66,7 +66,7 @@ static bool find(values *self, PyObject *key, PyObject *value, int64_t *number)
     return added;
 }
 
-bool values_number(values *self, PyObject *value, int64_t *number)
+static bool find_typed(values *self, PyObject *value, int64_t *number)
 {
     if (!find(self, value, value, number))
         return false;
@@ -77,4 +77,19 @@ bool values_number(values *self, PyObject *value, int64_t *number)
     bool found = typed && find(self, typed, value, number);
     Py_XDECREF(typed);
     return found;
+}
+
+/* Rules offer the very same objects again and again, such as small ints. Only an object that
+ * cannot change may be known by its address. */
+bool values_number(values *self, PyObject *value, int64_t *number)
+{
+    uint32_t *recent = &self->recent[(uintptr_t)value / 32 % VALUES_RECENT];
+    *number = *recent;
+    if (self->count && self->objects[*recent] == value &&
+        (PyLong_CheckExact(value) || PyUnicode_CheckExact(value)))
+        return true;
+    if (!find_typed(self, value, number))
+        return false;
+    *recent = (uint32_t)*number;
+    return true;
 }

@@ -5,6 +5,8 @@
 
 #include "call.h"
 
+enum { VALUES_RECENT = 256 };
+
 typedef struct values {
     PyObject *numbers;  /* a dict, by value */
     PyObject **objects; /* by number */
@@ -12,6 +14,7 @@ typedef struct values {
     bool by_type;   /* equal values of two types, such as 1 and True, get two numbers */
     size_t *memory; /* what is left of a budget that several tables share */
     size_t usual_bytes;
+    uint32_t recent[VALUES_RECENT]; /* numbers, by a hash of the object's address */
 } values;
 
 /* Each gives false with an exception set. Close it even if it fails to open. */

@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "base/pages.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,6 +45,7 @@ bt_status bt_metered_grow(bt_metered_array *array, size_t bytes, bt_memory_budge
     bt_metered_array larger = {0};
     if (bt_metered_allocate(&larger, bt_max(bytes, 2 * array->bytes), memory, NULL) != BT_OK)
         BT_TRY(bt_metered_allocate(&larger, bytes + bytes / 8, memory, error));
+    assert(larger.items);
     if (array->items)
         memcpy(larger.items, array->items, array->bytes);
     bt_metered_close(array, memory);

@@ -122,7 +122,7 @@ static bt_status make_move(bt_game_graph *self, uint32_t number, bt_move move, b
 static bt_status expand_again(bt_game_graph *self, uint32_t number, bt_error *error)
 {
     const bt_check_position *own = &self->positions[number];
-    uint64_t answers;
+    uint64_t answers = 0;
     size_t count;
     BT_TRY(bt_game_graph_ask(self, self->now, self->moves, &count, &answers, error));
     if (answers != own->answers) {

@@ -182,8 +182,8 @@ static bt_status copy_part(divider *self, uint64_t *options, size_t count, bt_co
     part->uses = calloc(list_items(self, options, part) + 1, sizeof *part->uses);
     part->items = calloc(part->item_count + 1, sizeof *part->items);
     part->starts = calloc(count + 1, sizeof *part->starts);
-    part->costs = self->cover->costs ? calloc(count, sizeof *part->costs) : NULL;
-    made->origins = calloc(count, sizeof *made->origins);
+    part->costs = self->cover->costs ? calloc(count + 1, sizeof *part->costs) : NULL;
+    made->origins = calloc(count + 1, sizeof *made->origins);
     if (!part->uses || !part->items || !part->starts || !made->origins ||
         (self->cover->costs && !part->costs))
         return bt_fail_memory(error);

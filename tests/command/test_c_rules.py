@@ -139,7 +139,8 @@ PRICED = {
     "start": """void start(state *s) {
         for (int i = 0; i < 30; i++) price[i / 5][i % 5] = bt_integer_argument(i + 1, 0, 0, 99);
         s->last = -1; }""",
-    "choices": "void choices(const state *s, bt_choices *l) { bt_offer_bits(l, s->at < 6 ? 31 : 0); }",
+    "choices": "void choices(const state *s, bt_choices *l) {"
+    " bt_offer_bits(l, s->at < 6 ? 31 : 0); }",
     "apply": """bool apply(state *s, int digit) {
         if (digit == s->last) return false;
         s->paid += price[s->at++][digit]; s->last = digit; return true; }""",
@@ -147,7 +148,9 @@ PRICED = {
     "cost": "int cost(const state *s) { return SIGN * s->paid; }",
 }
 BOUNDS = """int bound(const state *s) { return cost(s); }
-    int choice_bound(const state *s, int digit) { return SIGN * (s->paid + price[s->at][digit]); }"""
+    int choice_bound(const state *s, int digit) {
+        return SIGN * (s->paid + price[s->at][digit]);
+    }"""
 SUBPROBLEM = """typedef struct { char last; long at; } rest;
     rest subproblem(const state *s) { return (rest){s->last, s->at}; }"""
 
@@ -199,19 +202,23 @@ def test_deep_and_wide_searches_keep_to_the_budgets(rules):
 
 @not_for_tsan
 def test_a_game_with_a_score_and_texts(rules):
-    """The players take one or two coins from a row. The padding in a position counts for nothing."""
+    """The players take one or two coins from a row. The padding of a position means nothing."""
     parts = {
         "position": "typedef struct { char left; long lead; } position;",
         "start": "void start(position *p) { p->left = 6; }",
-        "moves": "void moves(const position *p, bt_choices *l) { bt_offer_range(l, 1, p->left > 1 ? 2 : 1); }",
+        "moves": "void moves(const position *p, bt_choices *l) {"
+        " bt_offer_range(l, 1, p->left > 1 ? 2 : 1); }",
         "apply": """void apply(position *p, int take) {
             position next; memset(&next, take, sizeof next);
             next.lead = -p->lead - p->left - (take - 1) * (p->left - 1); next.left = p->left - take;
             *p = next; }""",
-        "score": "bool score(const position *p, int *margin) { *margin = p->lead; return !p->left; }",
+        "score": "bool score(const position *p, int *margin) { *margin ="
+        " p->lead; return !p->left; }",
         "key": "position key(const position *p) { return *p; }",
-        "format": 'void format(const position *p, char *t) { sprintf(t, "%d:%ld", p->left, p->lead); }',
-        "parse": 'bool parse(position *p, const char *t) { return sscanf(t, "%hhd:%ld", &p->left, &p->lead) == 2; }',
+        "format": "void format(const position *p, char *t) { sprintf(t,"
+        ' "%d:%ld", p->left, p->lead); }',
+        "parse": "bool parse(position *p, const char *t) { return sscanf(t,"
+        ' "%hhd:%ld", &p->left, &p->lead) == 2; }',
     }
 
     def children(left, lead):
@@ -436,7 +443,8 @@ def test_a_crash_loses_no_recorded_unit(rules, tmp_path):
         ({"undo": "void undo(state *s, int term) { *s += term; }"}, "apply"),
         (
             {
-                "apply": "bool apply(state *s, int c) { if (c > *s) return false; *s -= c; return true; }",
+                "apply": "bool apply(state *s, int c) { if (c > *s) return"
+                " false; *s -= c; return true; }",
                 "undo": "void undo(state *s, int term) { ++*s; }",
             },
             "undo",
@@ -444,7 +452,8 @@ def test_a_crash_loses_no_recorded_unit(rules, tmp_path):
         ({"more": "BT_DECLARE(.never_extends = true);"}, "never_extends"),
         (
             {
-                "cost": "int cost(const state *s) { return 5; } int bound(const state *s) { return 0; }",
+                "cost": "int cost(const state *s) { return 5; } int"
+                " bound(const state *s) { return 0; }",
                 "more": "int choice_bound(const state *s, int term) { return 3 * term; }",
             },
             "choice_bound",

@@ -294,7 +294,8 @@ def test_a_key_that_is_wrong_in_the_endgames_of_a_large_game(script):
     rules = {
         "start": "function() return 40 end",
         "moves": "function(p) return p & 63 > 1 and {1, 2, 3, 4} or {} end",
-        "apply": "function(p, m) return (p >> 6 << 2 | m - 1) % (1 << 50) << 6 | (p & 63) - 1 - m % 2 end",
+        "apply": "function(p, m) return (p >> 6 << 2 | m - 1) % (1 << 50) <<"
+        " 6 | (p & 63) - 1 - m % 2 end",
         "key": "function(p) return math.max(p & 63, 6) end",
     }
     assert fault(script(rules), seconds=2)[0] == "key"
@@ -303,7 +304,8 @@ def test_a_key_that_is_wrong_in_the_endgames_of_a_large_game(script):
 # --- Sound rules ---
 
 
-SHUFFLED = "function(s) local l = {} for c = 1, s.n < 6 and 6 or 0 do table.insert(l, math.random(c), c) end return l end"
+SHUFFLED = """function(s) local l = {}
+    for c = 1, s.n < 6 and 6 or 0 do table.insert(l, math.random(c), c) end return l end"""
 
 
 @pytest.mark.parametrize(
@@ -323,7 +325,8 @@ SHUFFLED = "function(s) local l = {} for c = 1, s.n < 6 and 6 or 0 do table.inse
         (
             QUEENS,
             {
-                "choices": "function(s) return s.n == 1 and s[1] and {1, 1, 3} or s.n < 6 and {1, 2, 3, 4, 5, 6} or {} end"
+                "choices": "function(s) return s.n == 1 and s[1] and {1, 1,"
+                " 3} or s.n < 6 and {1, 2, 3, 4, 5, 6} or {} end"
             },
         ),
         (
@@ -333,7 +336,8 @@ SHUFFLED = "function(s) local l = {} for c = 1, s.n < 6 and 6 or 0 do table.inse
         (
             PACKING,
             {
-                "subproblem": "function(s) return s.left < math.max(1, (9 - s.at) * 8 + 6) and s.at * 100 + s.left or -s.at end"
+                "subproblem": "function(s) return s.left < math.max(1, (9 -"
+                " s.at) * 8 + 6) and s.at * 100 + s.left or -s.at end"
             },
         ),
         (

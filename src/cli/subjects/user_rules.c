@@ -56,16 +56,17 @@ static bt_status open_with(user_rules_open *open, const command_options *options
     *instance = rules;
     if (!rules)
         crash_watch(NULL, NULL, false);
-    if (status == BT_OK && options->given & WITH(SHOW) && !rules->is_game &&
-        !rules->problem.text.draw)
+    BT_TRY(status);
+    assert(rules);
+    if (options->given & WITH(SHOW) && !rules->is_game && !rules->problem.text.draw)
         return bt_fail(error, BT_BAD_INPUT,
                        "%s has no function to draw a state, so leave out --show",
                        options->words[1]);
     option_set about_costs = options->given & COST_OPTIONS;
-    if (status == BT_OK && about_costs && !rules->is_game && !rules->problem.cost)
+    if (about_costs && !rules->is_game && !rules->problem.cost)
         return bt_fail(error, BT_BAD_INPUT, "%s has no function 'cost', which --%s needs",
                        options->words[1], OPTIONS[__builtin_ctzll(about_costs)].name);
-    return status;
+    return BT_OK;
 }
 
 static bt_status open_script(const command_options *options, bt_run *run, void **instance,

@@ -165,7 +165,7 @@ BT_INLINE bt_status add_state(shard_expansion *self, loop_values *loop, const ui
 {
     uint64_t *waiting = loop->waiting + loop->count * (how.words + 1);
     for (size_t i = 0; i < how.words; i++)
-        waiting[i] = state[i];
+        waiting[i] = state[i]; /* NOLINT(*uninitialized.Assign): `follow` has set how.words */
     waiting[how.words] = extra;
     loop->arcs += !faulty;
     loop->count += !faulty;

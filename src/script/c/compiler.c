@@ -58,7 +58,8 @@ int64_t compiler_stamp_file(bt_fingerprint *print, const char *name)
         close(file);
     int64_t marks[] = {(int64_t)about.st_ino, about.st_size,        about.st_mtim.tv_sec,
                        about.st_mtim.tv_nsec, about.st_ctim.tv_sec, about.st_ctim.tv_nsec};
-    bt_digest_bytes(print, marks, sizeof marks);
+    for (size_t i = 0; i < BT_LENGTH(marks); i++)
+        bt_digest_word(print, (uint64_t)marks[i]);
     return about.st_ctim.tv_sec;
 }
 
@@ -82,15 +83,15 @@ static void digest_words(compiler *self, const buffer *words, bool are_programs)
 {
     bool defines = false;
     for (const char *word = NULL; (word = buffer_next_word(words, word));) {
-        bool starts = *word == '-' && (word[1] == 'D' || word[1] == 'U');
         bt_digest_text(&self->identity, word);
+        bool starts = strncmp(word, "-D", 2) == 0 || strncmp(word, "-U", 2) == 0;
         if (starts || defines)
             bt_digest_text(&self->definitions, word);
         else if (*word != '-' && are_programs)
             stamp_program(&self->identity, word);
         else if (*word != '-')
             compiler_stamp_file(&self->identity, word);
-        defines = starts && !word[2];
+        defines = starts && strlen(word) == 2;
     }
 }
 
@@ -140,7 +141,7 @@ static int spawn_and_wait(char **argv, int *outcome)
 
 bt_status compiler_run(const compiler *self, const buffer *words, const char *file, bt_error *error)
 {
-    const buffer *parts[] = {&self->before, words, &self->after};
+    const buffer parts[] = {self->before, *words, self->after};
     char **argv = calloc(self->before.length + words->length + self->after.length, sizeof *argv);
     size_t count = 0;
     int outcome = 0;
@@ -148,7 +149,7 @@ bt_status compiler_run(const compiler *self, const buffer *words, const char *fi
         return bt_fail_memory(error);
     argv[0] = self->before.bytes;
     for (size_t i = 0; i < BT_LENGTH(parts); i++)
-        for (const char *word = NULL; (word = buffer_next_word(parts[i], word));)
+        for (const char *word = NULL; (word = buffer_next_word(&parts[i], word));)
             argv[count++] = (char *)word;
     int failure = spawn_and_wait(argv, &outcome);
     free((void *)argv);

@@ -117,7 +117,7 @@ static void bt_module_key(const void *bt_rules, const bt_word *bt_words, bt_word
 {
     (void)bt_rules;
     position bt_now = bt_module_load(bt_words);
-    __auto_type bt_given = key(&bt_now);
+    __extension__ __auto_type bt_given = key(&bt_now);
     _Static_assert(!BT_IS_POINTER(bt_given),
                    "key must return a number or a struct, and not a pointer");
     BT_CLEAR_PADDING(&bt_given);

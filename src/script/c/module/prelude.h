@@ -185,7 +185,7 @@ static inline void *bt_module_begin(bt_module *module, size_t bytes, size_t alig
     do {                                                                                           \
         enum {                                                                                     \
             BT_DRAWS = BT_HAS_TYPE(show, void(const type *, bt_drawing *)) ||                      \
-                       BT_HAS_TYPE(show, void(type *, bt_drawing *))                               \
+                       BT_HAS_TYPE(show, void(__typeof__(type) *, bt_drawing *))                   \
         };                                                                                         \
         char bt_lines[BT_TEXT_SIZE] = "";                                                          \
         show(shown, __builtin_choose_expr(BT_DRAWS, drawing, bt_lines));                           \

@@ -229,7 +229,7 @@ static bool bt_module_solved(void *bt_own)
 #ifdef BT_HAS_cost
 static bt_status bt_module_cost(void *bt_own, double *bt_number, bt_error *bt_why)
 {
-    __auto_type bt_given = cost(bt_module_now(bt_own));
+    __extension__ __auto_type bt_given = cost(bt_module_now(bt_own));
     bool bt_is_integer = __builtin_classify_type(bt_given) == __builtin_classify_type(0);
     *bt_number = (double)bt_given;
     if (sizeof bt_given > 4 && bt_is_integer && fabsl((long double)bt_given) > BT_COST_EXACT_MAX)
