@@ -1,36 +1,46 @@
-// The URL's fragment names a step and a form of the algorithm: #step=57&form=recursion.
+// The URL's fragment holds the step and the settings, as in #step=57&form=recursion.
+//
+// Browsers refuse a page that rewrites its address very often. So while the search plays, a key is
+// held or a slider is dragged, it is written twice a second, and at once when that ends.
 
-/** A bare number is a step too. */
+const PAUSE = 500;
+let [held, pending] = [false, 0];
+let values = readAddress();
+
+/** A bare number is a step. */
 export function readAddress() {
   const text = location.hash.slice(1);
-  const values = new URLSearchParams(text);
-  const step = Number.parseInt(values.get("step") ?? text, 10);
-  return { step: Number.isNaN(step) ? 0 : step, recursive: values.get("form") === "recursion" };
+  return new URLSearchParams(/^\d+$/.test(text) ? { step: text } : text);
 }
 
-// Browsers refuse a page that rewrites its address very often.
-const [BURST, PAUSE] = [30, 500];
-let [allowance, refilled, pending] = [BURST, 0, 0];
-
-/**
- * @param {number} step
- * @param {boolean} recursive
- */
-export function writeAddress(step, recursive) {
-  const now = performance.now();
-  const fragment = `#step=${step}${recursive ? "&form=recursion" : ""}`;
-  allowance = Math.min(BURST, allowance + (now - refilled) / PAUSE);
-  refilled = now;
+export function flushAddress() {
   clearTimeout(pending);
+  pending = 0;
+  const fragment = `#${values}`;
   if (fragment === (location.hash || "#step=0")) return;
-  if (allowance < 1) {
-    pending = setTimeout(writeAddress, PAUSE, step, recursive);
-    return;
-  }
-  allowance--;
   try {
     history.replaceState(null, "", fragment);
   } catch {
     // A sandboxed frame has no address of its own to change.
   }
 }
+
+/**
+ * @param {Record<string, string>} changes an empty value takes its name out
+ * @param {boolean} [often] more changes will follow at once
+ */
+export function writeAddress(changes, often) {
+  for (const [name, value] of Object.entries(changes))
+    if (value) values.set(name, value);
+    else values.delete(name);
+  if (often || held) pending ||= setTimeout(flushAddress, PAUSE);
+  else flushAddress();
+}
+
+addEventListener("keydown", (event) => (held = event.repeat), true);
+addEventListener("hashchange", () => (values = readAddress()));
+for (const end of ["keyup", "pointerup", "change", "blur"])
+  addEventListener(end, () => {
+    held = false;
+    if (pending) flushAddress();
+  });

@@ -3,7 +3,8 @@ import { clamp } from "./dom.js";
 
 /** @import { Figure } from "./figure.js" */
 
-const READABLE = 0.72;
+/** At this scale, a label is 11 pixels high. */
+const READABLE = 0.85;
 const LARGEST = 5;
 
 export class Camera {
@@ -16,13 +17,18 @@ export class Camera {
   /** @type {"follow" | "whole" | "free"} */
   mode = "follow";
 
-  /**
-   * @param {Figure} figure
-   * @param {number} levels of the whole recording
-   */
-  constructor(figure, levels) {
+  /** Whether the scale was set by hand. Following then keeps it. */
+  zoomed = false;
+
+  /** @param {Figure} figure */
+  constructor(figure) {
     this.figure = figure;
-    this.levels = levels;
+  }
+
+  /** Asked for again, it also goes back to the usual scale. */
+  follow() {
+    this.zoomed &&= this.mode === "free";
+    this.mode = "follow";
   }
 
   get slot() {
@@ -68,9 +74,12 @@ export class Camera {
   zoom(factor, x = this.width / 2, y = this.height / 2) {
     const [dx, dy] = [x - this.width / 2, y - this.height / 2];
     const least = Math.min(0.1, this.scale, this.#fitting() / 2);
+    const follows = this.mode === "follow";
     this.pan(-dx, -dy);
     this.scale = clamp(this.scale * factor, least, LARGEST);
     this.pan(dx, dy);
+    this.zoomed = true;
+    if (follows) this.mode = "follow";
   }
 
   #fitting() {
@@ -88,22 +97,22 @@ export class Camera {
    */
   aim(place, depth) {
     const { outline, level } = this.figure;
+    const { levels } = this.figure.recording;
     const unit = parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
     if (this.mode === "free") {
       this.place = clamp(this.place, -1, outline.width + 1);
       this.depth = clamp(this.depth, -1, outline.height + 1);
       return;
     }
-    const fitting = outline.foldsFinished ? this.height / (this.levels * level) : this.#fitting();
-    const least = !outline.foldsFinished && fitting > 0.45 ? fitting : Math.max(READABLE, unit / 2);
-    this.scale = Math.min(
-      this.mode === "whole" ? this.#fitting() : Math.max(fitting, least),
-      1.6 * unit,
-    );
+    const fitting = outline.foldsFinished ? this.height / (levels * level) : this.#fitting();
+    const readable = Math.max(fitting, READABLE, unit / 2);
+    this.zoomed &&= this.mode === "follow";
+    if (!this.zoomed)
+      this.scale = Math.min(this.mode === "whole" ? this.#fitting() : readable, 1.6 * unit);
     this.place = keepInView(this.place, place, this.width / this.slot / 2, outline.width, true);
     const deepest = Math.max(
       outline.height,
-      this.mode === "whole" || !outline.foldsFinished ? 0 : this.levels - 1,
+      this.mode === "whole" || !outline.foldsFinished ? 0 : levels - 1,
     );
     this.depth = keepInView(this.depth, depth, this.height / this.level / 2, deepest, false);
   }
@@ -119,6 +128,7 @@ export class Camera {
  */
 function keepInView(middle, wanted, half, extent, centred) {
   const [edge, slack] = [half - 0.5, Math.max(0, half - 1.2)];
+  if (edge < 0.25) return wanted;
   if (extent <= 2 * edge) return centred ? extent / 2 : edge;
   return clamp(clamp(middle, wanted - slack, wanted + slack), edge, extent - edge);
 }

@@ -1,5 +1,5 @@
 // Ties each action to its keys and its button, and lists them all as help.
-import { html, part } from "./dom.js";
+import { html, pageScrolls, part } from "./dom.js";
 
 /**
  * @typedef {object} Action
@@ -23,9 +23,10 @@ function keyName(key) {
  */
 function isTaken({ target, key }) {
   if (document.querySelector("dialog[open]")) return key !== "?";
-  if (target instanceof HTMLSelectElement) return ["ArrowUp", "ArrowDown", " "].includes(key);
-  const scrolls = document.documentElement.scrollHeight > innerHeight;
-  if (scrolls && ["ArrowUp", "ArrowDown"].includes(key)) return true;
+  if (target instanceof Element && target.closest("aside, [data-own-keys]")) return true;
+  const moves = ["ArrowUp", "ArrowDown"].includes(key);
+  if (target instanceof HTMLSelectElement) return moves;
+  if (moves && pageScrolls()) return true;
   if (target instanceof HTMLInputElement && target.type === "range") return false;
   return key === " " && (target instanceof HTMLButtonElement || target instanceof HTMLInputElement);
 }
@@ -52,6 +53,7 @@ export function bindControls(actions) {
   });
   // After a click, Space should play, and not press that button again.
   document.addEventListener("click", ({ detail, target }) => {
+    if (target instanceof Element && target.closest("aside")) return;
     const control =
       target instanceof Element &&
       target.closest("button, label")?.parentElement?.querySelector(":focus");

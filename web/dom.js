@@ -71,3 +71,7 @@ export function clamp(value, low, high) {
 export function numeral(count) {
   return count.toLocaleString("en");
 }
+
+export function pageScrolls() {
+  return document.documentElement.scrollHeight > innerHeight;
+}

@@ -110,6 +110,13 @@ export class Figure {
     return wins || this.outline.below(node, step).solutions ? "edge winning" : "edge";
   }
 
+  /** What stands behind the current node. */
+  drawHalo() {
+    const { width, height } = this;
+    const box = { x: -width / 2 - 5, y: -4, width: width + 10, height: height + 9 };
+    return svg("rect", { class: "halo", ...box, rx: 5 });
+  }
+
   /**
    * The middle of its top is at the origin.
    * @param {Try} node
@@ -125,7 +132,7 @@ export class Figure {
     board.setAttribute("transform", `translate(${-width / 2} 0) scale(${scale})`);
     const box = { x: -width / 2, width, height };
     const made = svg("g", { class: `node ${verdict}`.trim(), "data-step": node.born });
-    made.append(svg("title", {}, verdict ? `${node.record}: ${verdict}` : node.record));
+    made.append(svg("title", {}, [node.record, verdict, node.reason].filter(Boolean).join(": ")));
     if (this.outline.isFolded(node) && this.outline.below(node, step).nodes)
       for (const style of ["dark", "frame"])
         made.append(svg("rect", { ...box, class: style, transform: "translate(4 4)" }));

@@ -38,7 +38,8 @@ export class Outline {
    * @param {number} step
    */
   below(node, step) {
-    const [first, last] = [this.steps[node.born], this.steps[Math.min(step, node.left)]];
+    const first = this.steps[node.born];
+    const last = this.steps[Math.min(step, node.left, this.steps.length - 1)];
     const nodes = this.rejected ? last.tries - first.tries : last.accepted - first.accepted;
     return { nodes, solutions: last.solutions - first.solutions };
   }
@@ -63,6 +64,11 @@ export class Outline {
     if (foldsFinished !== this.foldsFinished) this.#chosen.clear();
     this.rejected = rejected;
     this.foldsFinished = foldsFinished;
+    this.#laidFor = undefined;
+  }
+
+  /** The recording has grown. */
+  refresh() {
     this.#laidFor = undefined;
   }
 

@@ -93,12 +93,21 @@ export function markLines({ steps }, step, form) {
 }
 
 /**
+ * A drawing may not show a try that has left its state as it was, so the board says so.
+ * @param {Try} top
+ */
+export function showRejection({ legal, name, reason }) {
+  part("rejection").textContent = legal ? "" : `✗ ${name}: ${reason || "the rules reject it"}`;
+}
+
+/**
  * @param {Recording} recording
  * @param {number} step
+ * @param {boolean} grows whether more steps can be had
  */
-export function showSentence({ steps, complete, players }, step) {
+export function showSentence({ steps, complete, players }, step, grows) {
   const { sentence, role, top, tries, solutions, best } = steps[step];
-  const cut = !complete && step === steps.length - 1;
+  const cut = !complete && !grows && step === steps.length - 1;
   part("sentence").textContent = cut
     ? `${sentence} The recording ends here, but the search goes on.`
     : sentence;
@@ -107,6 +116,7 @@ export function showSentence({ steps, complete, players }, step) {
   if (!players.length) tally.push(`solutions ${numeral(solutions)}`);
   if (best) tally.push(`best cost ${best}`);
   part("tally").textContent = tally.join(" · ");
-  part("position").textContent = `step ${numeral(step)} of ${numeral(steps.length - 1)}`;
+  part("position").textContent =
+    `step ${numeral(step)} of ${numeral(steps.length - 1)}${grows ? "+" : ""}`;
   part("board-title").textContent = top.mover ? `${top.mover} to move` : "Board";
 }

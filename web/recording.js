@@ -1,24 +1,26 @@
-// Reads what src/view/export/page.c recorded, and finds the tree in it.
+// Reads what src/view/export/recorder.c wrote, and finds the tree in it. It comes in stretches. Each
+// has the next steps, and the texts and looks that are new. The first also describes the subject.
 //
 // A step is a list of numbers: its role and its sentence, both as places in `texts`. A game's value
 // adds its label. A solution, a prune and a recall add their verdict, the solution's cost and the
 // best cost so far. The start and each try make a node, and add its name, its record, a mark, its
-// costs and a drawing. The mark is the player to move in a game; otherwise 0 if the try is legal, or
+// costs, the reason for a rejection, and a drawing.
+//
+// The mark is the player to move in a game; otherwise 0 if the try is legal, or
 // else one more than the depth of its conflict. A drawing is its rows, its columns (0 for lines of
 // text), and pairs of a distance and a look for each cell that differs from the parent's.
 
 /**
  * @typedef {[ground: string, ink: string, piece: string, text: number, attacked: number]} RawLook
  * @typedef {{ title: string, array: string, lines: [text: string, roles: string][] }} Form
- * @typedef {object} Raw
+ * @typedef {object} Subject
  * @property {string} title
- * @property {boolean} complete
+ * @property {string} key how to read a drawing, or nothing
+ * @property {string} notice
  * @property {boolean} rejected whether the tree starts with the rejected tries shown
  * @property {string[]} players empty for a problem
  * @property {Form[]} forms the loop, and the recursion
- * @property {string[]} texts
- * @property {RawLook[]} looks
- * @property {number[][]} steps
+ * @typedef {{ steps: number[][], texts: string[], looks: RawLook[], complete: boolean }} Stretch
  *
  * @typedef {object} Look
  * @property {string} ground
@@ -38,12 +40,13 @@
  * @property {number} conflict a depth, or 0
  * @property {string} mover
  * @property {string} costs such as "cost 3, bound 5", or nothing
+ * @property {string} reason for a rejection, or nothing
  * @property {string} verdict solution, best, pruned, remembered, rejected, good, bad, draw,
  *   unsettled or nothing
  * @property {number} born the step that makes it
  * @property {number} judged the step that gives its verdict
  * @property {number} pruned the step that prunes what is below it
- * @property {number} left the last step at or below it
+ * @property {number} left the last step at or below it; Infinity until that is known
  * @property {number[]} drawing
  *
  * @typedef {object} Step
@@ -54,39 +57,38 @@
  * @property {number} accepted
  * @property {number} solutions
  * @property {string} best the best cost so far, or nothing
- *
- * @typedef {Omit<Raw, "steps" | "looks"> & { steps: Step[], looks: Look[], nodes: Try[] }} Recording
  */
 
 /** @type {Look} */
 const BLANK = { ground: "light", ink: "ink", piece: "", text: "", attacked: false };
 
 /**
- * @param {Raw} raw
+ * @param {Recording} recording
  * @param {number[]} numbers
  * @param {Try | null} parent
  * @param {number} born
  */
-function readTry(raw, numbers, parent, born) {
-  const [, , name, record, mark, costs] = numbers;
-  const legal = raw.players.length > 0 || mark === 0;
+function readTry(recording, numbers, parent, born) {
+  const [, , name, record, mark, costs, reason] = numbers;
+  const legal = recording.players.length > 0 || mark === 0;
   /** @type {Try} */
   const made = {
     parent,
     children: [],
     depth: parent ? parent.depth + 1 : 0,
-    name: raw.texts[name],
-    record: raw.texts[record],
+    name: recording.texts[name],
+    record: recording.texts[record],
     legal,
     conflict: legal ? 0 : mark - 1,
-    mover: raw.players[mark - 1] ?? "",
-    costs: raw.texts[costs],
+    mover: recording.players[mark - 1] ?? "",
+    costs: recording.texts[costs],
+    reason: recording.texts[reason],
     verdict: legal ? "" : "rejected",
     born,
     pruned: Infinity,
     judged: legal ? Infinity : born,
-    left: raw.steps.length - 1,
-    drawing: numbers.slice(6),
+    left: Infinity,
+    drawing: numbers.slice(7),
   };
   parent?.children.push(made);
   return made;
@@ -94,50 +96,86 @@ function readTry(raw, numbers, parent, born) {
 
 /**
  * A solution stays one when the branch under it is pruned.
- * @param {Raw} raw
+ * @param {Recording} recording
  * @param {number[]} numbers
  * @param {Try} node
  * @param {number} step
  */
-function judge(raw, [, , verdict, cost], node, step) {
-  if (raw.texts[verdict] === "pruned") node.pruned = step;
+function judge(recording, [, , verdict, cost], node, step) {
+  if (recording.texts[verdict] === "pruned") node.pruned = step;
   if (node.verdict) return;
-  node.verdict = raw.texts[verdict];
+  node.verdict = recording.texts[verdict];
   node.judged = step;
-  const paid = raw.texts[cost];
+  const paid = recording.texts[cost];
   if (paid && !node.costs.startsWith(paid))
     node.costs = node.costs ? `${paid}, ${node.costs}` : paid;
 }
 
-/**
- * @param {Raw} raw
- * @returns {Recording}
- */
-export function readRecording(raw) {
-  const nodes = [readTry(raw, raw.steps[0], null, 0)];
-  let [top] = nodes;
-  let [accepted, solutions, best] = [0, 0, ""];
-  const steps = raw.steps.map((numbers, at) => {
-    const role = raw.texts[numbers[0]];
+export class Recording {
+  /** @type {Step[]} */
+  steps = [];
+  /** @type {Try[]} */
+  nodes = [];
+  /** @type {string[]} */
+  texts = [];
+  /** @type {Look[]} */
+  looks = [];
+  levels = 1;
+  complete = false;
+
+  /** @param {Subject & Stretch} first */
+  constructor(first) {
+    this.title = first.title;
+    this.key = first.key;
+    this.notice = first.notice;
+    this.rejected = first.rejected;
+    this.players = first.players;
+    this.forms = first.forms;
+    this.append(first);
+  }
+
+  /** @param {Stretch} stretch */
+  append({ steps, texts, looks, complete }) {
+    for (const text of texts) this.texts.push(text);
+    for (const [ground, ink, piece, text, attacked] of looks)
+      this.looks.push({ ground, ink, piece, text: this.texts[text], attacked: attacked > 0 });
+    for (const numbers of steps) this.steps.push(this.#readStep(numbers));
+    this.complete = complete;
+  }
+
+  /**
+   * @param {number[]} numbers
+   * @returns {Step}
+   */
+  #readStep(numbers) {
+    const at = this.steps.length;
+    const [role, sentence] = [this.texts[numbers[0]], this.texts[numbers[1]]];
+    if (!at) this.nodes.push(readTry(this, numbers, null, 0));
+    const first = { top: this.nodes[0], accepted: 0, solutions: 0, best: "" };
+    let { top, accepted, solutions, best } = this.steps.at(-1) ?? first;
     if (top.parent && ["shift", "pop", "cutoff"].includes(role)) {
       top.left = at - 1;
       top = top.parent;
     }
     if (["first", "push", "shift"].includes(role)) {
-      nodes.push((top = readTry(raw, numbers, top, at)));
+      this.nodes.push((top = readTry(this, numbers, top, at)));
+      this.levels = Math.max(this.levels, top.depth + 1);
       accepted += Number(top.legal);
     } else if (at && numbers.length > 2) {
-      judge(raw, numbers, top, at);
+      judge(this, numbers, top, at);
       solutions += Number(role === "solution");
-      best = raw.texts[numbers[4]] ?? "";
+      best = this.texts[numbers[4]] ?? "";
     }
-    const sentence = raw.texts[numbers[1]];
-    return { role, sentence, top, tries: nodes.length - 1, accepted, solutions, best };
-  });
-  const looks = raw.looks.map(([ground, ink, piece, text, attacked]) => {
-    return { ground, ink, piece, text: raw.texts[text], attacked: attacked > 0 };
-  });
-  return { ...raw, steps, looks, nodes };
+    return { role, sentence, top, tries: this.nodes.length - 1, accepted, solutions, best };
+  }
+}
+
+/**
+ * The step that a click on a node leads to.
+ * @param {Try} node
+ */
+export function stepOf(node) {
+  return node.verdict === "solution" || node.verdict === "best" ? node.judged : node.born;
 }
 
 /**

@@ -37,17 +37,22 @@ export function saveTree(figure, step) {
     svg("rect", { class: "paper", width, height }),
     svg("text", { class: "summary", x: width / 2, y: height - MARGIN + 6 }, title),
   );
+  const ended = recording.complete && step === recording.steps.length - 1;
+  const current = [...outline.path].findLast((node) => numbers.has(node));
   const xs = places.map((place) => (width - span + slot) / 2 + place * slot);
   for (const [at, node] of nodes.entries()) {
     const y = MARGIN + node.depth * level;
     if (node.parent) {
       const outlet = figure.outlet(node.parent, step, xs[parents[at]], y - level);
       const d = edgePath(outlet, xs[at], y - LABEL_ROOM);
-      made.append(svg("path", { class: figure.edgeKind(node, step), d }));
+      const active = !ended && outline.path.has(node) && node.legal;
+      made.append(svg("path", { class: active ? "edge active" : figure.edgeKind(node, step), d }));
     }
-    made
-      .appendChild(figure.drawNode(node, step))
-      .setAttribute("transform", `translate(${xs[at]} ${y})`);
+    const drawn = made.appendChild(figure.drawNode(node, step));
+    drawn.setAttribute("transform", `translate(${xs[at]} ${y})`);
+    if (ended || node !== current) continue;
+    drawn.classList.add("current");
+    drawn.firstChild?.after(figure.drawHalo());
   }
   download(new XMLSerializer().serializeToString(made), `tree-step-${step}.svg`);
   return "";

@@ -33,7 +33,7 @@ export class TreeView {
     this.frame = frame;
     this.camera = camera;
     this.figure = camera.figure;
-    frame.append(this.#lines, this.#boards);
+    frame.replaceChildren(this.#lines, this.#boards);
   }
 
   /** @param {number} step */
@@ -142,16 +142,7 @@ export class TreeView {
     const { figure } = this;
     const { width, height } = figure;
     const element = figure.drawNode(node, step);
-    element.prepend(
-      svg("rect", {
-        class: "halo",
-        x: -width / 2 - 5,
-        y: -4,
-        width: width + 10,
-        height: height + 9,
-        rx: 5,
-      }),
-    );
+    element.prepend(figure.drawHalo());
     if (figure.outline.below(node, step).nodes) {
       const d = figure.outline.isFolded(node) ? "M-3.5 0h7M0-3.5v7" : "M-3.5 0h7";
       const place = { class: "fold", transform: `translate(${-width / 2} ${height})` };

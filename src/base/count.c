@@ -10,14 +10,14 @@
 #include <string.h>
 
 _Static_assert(GMP_NUMB_BITS == 64, "backtrack needs a 64-bit system");
-_Static_assert(sizeof(mp_limb_t) == sizeof(unsigned long), "GMP must have its usual limbs");
+_Static_assert(sizeof(mp_limb_t) == sizeof(bt_limb), "GMP must have its usual limbs");
 
 /* The limbs of a new count, and all that it takes with malloc's own records. */
 enum { FIRST_LIMBS = 16, FIRST_BYTES = 200 };
 
 /* The largest power of ten in a limb. */
 enum { LIMB_DIGITS = 19 };
-static const mp_limb_t LIMB_POWER = 10000000000000000000UL;
+static const mp_limb_t LIMB_POWER = 10000000000000000000ULL;
 
 bt_count *bt_count_new(void)
 {

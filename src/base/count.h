@@ -2,13 +2,15 @@
 #ifndef BT_BASE_COUNT_H
 #define BT_BASE_COUNT_H
 
+#include "base/limb.h"
+
 #include <backtrack/count.h>
 
 #include <stddef.h>
 
 /* One that is only read may borrow its limbs, and have no capacity. */
 struct bt_count {
-    unsigned long *limbs; /* the least significant first */
+    bt_limb *limbs; /* the least significant first */
     size_t length, capacity;
     size_t *meter; /* optional: a sum of bytes, which it keeps its own part of up to date */
 };
@@ -35,7 +37,7 @@ static inline uint64_t bt_count_clipped(const bt_count *count)
 }
 
 /* A count that borrows a row of limbs, less the zeros at its top. */
-static inline bt_count bt_count_of_row(unsigned long *limbs, size_t width)
+static inline bt_count bt_count_of_row(bt_limb *limbs, size_t width)
 {
     while (width > 1 && !limbs[width - 1])
         width--;

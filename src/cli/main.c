@@ -50,7 +50,8 @@ static bt_status perform(command_context *self, const verb_variant *use, output_
 {
     assert(use->perform);
     assert(!self->subject || self->subject->kind != EITHER);
-    if (format != OUTPUT_TEXT && self->options->given & WITH(SHOW) && !self->subject->spell)
+    if (format != OUTPUT_TEXT && format != OUTPUT_SVG && self->options->given & WITH(SHOW) &&
+        !self->subject->spell)
         return bt_fail(error, BT_BAD_INPUT, "--show draws text, not JSON or CSV; choose one");
     BT_TRY(output_open(&self->out, self->options, format, error));
     self->out.run = self->run;

@@ -113,7 +113,7 @@ static void narrow_by_table(bt_memo *table, bt_key key, bt_rating_range *range)
 
 static void store(bt_memo *table, bt_key key, bt_rating_range range)
 {
-    unsigned long words[sizeof range / sizeof(unsigned long)];
+    bt_limb words[sizeof range / sizeof(bt_limb)];
     memcpy(words, &range, sizeof range);
     bt_memo_write(table, key, (bt_memo_value){.words = words, .length = BT_LENGTH(words)});
 }

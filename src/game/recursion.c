@@ -35,8 +35,10 @@ struct bt_recursion {
     bt_move *moves;
     size_t frames_capacity, positions_capacity, moves_capacity;
     bt_game_event event;
-    bt_memo *memo; /* optional: ratings by position */
-    bool recalled;
+    bt_memo *memo;     /* optional: ratings by position */
+    bt_solver *solver; /* optional: for the positions at the limit of depth */
+    bt_run *run;
+    bool recalled, solved;
     size_t chains[CHAINS]; /* the open frames by hash, each as one more than its number */
 };
 
@@ -70,6 +72,7 @@ void bt_recursion_free(bt_recursion *recursion)
     if (!recursion)
         return;
     bt_memo_free(recursion->memo);
+    bt_solver_free(recursion->solver);
     free(recursion->frames);
     free(recursion->positions);
     free(recursion->moves);
@@ -95,6 +98,18 @@ bt_status bt_recursion_remember(bt_recursion *recursion, size_t memory, bt_error
 bool bt_recursion_has_recalled(const bt_recursion *recursion)
 {
     return recursion->recalled;
+}
+
+bt_status bt_recursion_solve_leaves(bt_recursion *recursion, bt_run *run, bt_error *error)
+{
+    assert(!recursion->solver);
+    recursion->run = run;
+    return bt_solver_new(&recursion->game, &recursion->solver, error);
+}
+
+bool bt_recursion_has_solved(const bt_recursion *recursion)
+{
+    return recursion->solved;
 }
 
 static bt_word *position_at(const bt_recursion *self, size_t depth)
@@ -135,7 +150,7 @@ static bt_status read_rating(void *rating, bt_memo_value value, bt_error *error)
 static void remember(bt_recursion *self)
 {
     const frame *top = &self->frames[self->depth];
-    unsigned long rating = (unsigned long)top->best;
+    bt_limb rating = (bt_limb)top->best;
     if (self->memo && (!self->event.provisional || (self->value_only && top->best)))
         bt_memo_write(self->memo, top_key(self), (bt_memo_value){.words = &rating, .length = 1});
 }
@@ -167,6 +182,23 @@ static void descend(bt_recursion *self, bt_game_event_kind kind)
     self->phase = ENTER;
 }
 
+static bt_status solve_leaf(bt_recursion *self, bt_error *error)
+{
+    frame *top = &self->frames[self->depth];
+    bt_answer answer;
+    BT_TRY(bt_solver_solve(self->solver, position_at(self, self->depth),
+                           &(bt_question){.value_only = self->value_only}, self->run, &answer,
+                           error));
+    int sign = (answer.outcome.value == BT_WIN) - (answer.outcome.value == BT_LOSS);
+    top->best = sign * (bt_rating_of(self->game.score ? abs(answer.least_margin) : 1) -
+                        (answer.outcome.plies > 0 ? answer.outcome.plies : 0));
+    top->cut = false;
+    self->solved = true;
+    announce_value(self, BT_GAME_VALUE);
+    remember(self);
+    return BT_OK;
+}
+
 static bt_status enter(bt_recursion *self, bt_error *error)
 {
     size_t first = self->frames[self->depth].first, frames = self->depth + 2;
@@ -192,6 +224,8 @@ static bt_status enter(bt_recursion *self, bt_error *error)
         top->end += bt_game_moves(&self->game, position_at(self, self->depth), self->moves + first,
                                   &result);
     top->cut = top->end > first && self->depth == self->ceiling;
+    if (top->cut && self->solver)
+        return solve_leaf(self, error);
     if (top->end == first || top->cut) {
         top->best = 0;
         if (!top->cut && top->lowest_repeated == self->depth)
@@ -230,7 +264,7 @@ static void shift_or_pop(bt_recursion *self)
 bt_status bt_recursion_step(bt_recursion *recursion, const bt_game_event **event, bt_error *error)
 {
     *event = &recursion->event;
-    recursion->recalled = false;
+    recursion->recalled = recursion->solved = false;
     if (recursion->phase == ENTER) {
         BT_TRY(enter(recursion, error));
     } else if (recursion->phase == ANNOUNCE) {

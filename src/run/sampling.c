@@ -10,10 +10,10 @@
 
 enum { MOST_DRAWS = 1 << 18, VISITS_PER_POLL = 256 };
 
-static bt_count draw_below(const bt_count *total, bt_random *random, unsigned long *limbs)
+static bt_count draw_below(const bt_count *total, bt_random *random, bt_limb *limbs)
 {
     size_t top = total->length - 1;
-    int spare_bits = __builtin_clzl(total->limbs[top]);
+    int spare_bits = __builtin_clzll(total->limbs[top]);
     for (;;) {
         for (size_t i = 0; i <= top; i++)
             limbs[i] = bt_random_next(random);

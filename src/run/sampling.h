@@ -22,7 +22,7 @@ typedef struct bt_draw {
 typedef struct bt_draw_batch {
     bt_draw *draws;
     size_t count;
-    unsigned long *limbs; /* of the ranks */
+    bt_limb *limbs; /* of the ranks */
 } bt_draw_batch;
 
 /* Gives each draw a new rank below `total`, which is not 0, and sorts them by that. A rank depends

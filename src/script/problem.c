@@ -5,6 +5,7 @@
 #include "script/drawing.h"
 #include "script/path.h"
 #include "script/pool.h"
+#include "script/state_text.h"
 #include "script/twin.h"
 
 #include <math.h>
@@ -175,6 +176,19 @@ static bt_status draw(void *state, const bt_choice *rejected, bt_drawing *drawin
     return outcome(state, ask(state, SHOW) && drawing_read(state, drawing), error);
 }
 
+static bt_status draw_plain(void *state, const bt_choice *rejected, bt_drawing *drawing,
+                            bt_error *error)
+{
+    (void)rejected;
+    interpreter *self = state;
+    char text[BT_TEXT_SIZE];
+    lua_settop(self->lua, HELD);
+    lua_pushvalue(self->lua, STATE);
+    state_text_write(self->lua, text);
+    bt_drawing_lines(drawing, text);
+    return bt_drawing_status(drawing, error);
+}
+
 static bool has_start_state(interpreter *self)
 {
     lua_pushvalue(self->lua, STATE);
@@ -234,6 +248,7 @@ bool script_as_problem(script *self, interpreter *lua)
     self->user.problem.memory = memory;
     self->user.copies_states = !lua->undoes;
     self->user.is_number = is_number;
+    self->user.commentary.draw_plain = draw_plain;
     if (interpreter_has(lua, BOUND) && !interpreter_has(lua, COST))
         return interpreter_blame(lua, BOUND, "a bound is of no use without a function 'cost'");
     return interpreter_require(

@@ -118,7 +118,7 @@ static bt_status remember(const bt_bounding *shared, bt_dfs *dfs, const node *ow
         bt_cost_is_whole(own->cost))
         return BT_OK;
     BT_TRY(bt_state_key(&dfs->state, &key, error));
-    unsigned long words[2];
+    bt_limb words[2];
     remembered known = {.further = further, .measured_at = own->cost};
     memcpy(words, &known, sizeof words);
     size_t length = bt_cost_is_too_coarse(own->cost, further) ? 2 : 1;

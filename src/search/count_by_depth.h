@@ -2,6 +2,7 @@
 #ifndef BT_SEARCH_COUNT_BY_DEPTH_H
 #define BT_SEARCH_COUNT_BY_DEPTH_H
 
+#include "base/limb.h"
 #include "search/dfs.h"
 
 #include <pthread.h>
@@ -10,7 +11,7 @@
 enum { BT_DEPTH_LIMBS = 2 };
 
 typedef struct bt_depth_row {
-    unsigned long nodes[BT_DEPTH_LIMBS], solutions[BT_DEPTH_LIMBS];
+    bt_limb nodes[BT_DEPTH_LIMBS], solutions[BT_DEPTH_LIMBS];
 } bt_depth_row;
 
 /* What the visitors of all threads share. */

@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef unsigned long word;
+typedef bt_limb word;
 
 enum { BASE, WIDTH, HEADER };
 

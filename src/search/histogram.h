@@ -9,7 +9,7 @@
 #include "search/memo.h"
 
 typedef struct bt_histogram {
-    unsigned long *words; /* a header, and then the rows: a cost, and `width` limbs */
+    bt_limb *words; /* a header, and then the rows: a cost, and `width` limbs */
     size_t rows, width, capacity;
     size_t sorted; /* these first rows have ascending costs, all different */
 } bt_histogram;

@@ -27,7 +27,7 @@ enum {
 
 enum { SAMPLES_PER_GENERATION = 64, TAGS = 1024, EFFORT_MAX = 1 << 24 };
 
-typedef unsigned long word;
+typedef bt_limb word;
 
 /* An entry is a word with the lengths of its key and value, and then the value and the key. A slot
  * has one more than the place of its entry in as many low bits as that needs, and bits of the hash

@@ -6,6 +6,8 @@
 #ifndef BT_SEARCH_MEMO_H
 #define BT_SEARCH_MEMO_H
 
+#include "base/limb.h"
+
 #include <backtrack/count.h>
 #include <backtrack/search.h>
 #include <stdatomic.h>
@@ -20,7 +22,7 @@ void bt_memo_free(bt_memo *memo);
 size_t bt_memo_bytes(const bt_memo *memo);
 
 typedef struct bt_memo_value {
-    unsigned long *words;
+    bt_limb *words;
     size_t length;
 } bt_memo_value;
 

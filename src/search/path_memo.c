@@ -59,6 +59,6 @@ bt_status bt_path_memo_leave(bt_path_memo *self, bt_dfs *dfs, const bt_count *co
     if (count)
         bt_memo_store(self->memo, key, count);
     else
-        bt_memo_write(self->memo, key, (bt_memo_value){.words = &(unsigned long){0}});
+        bt_memo_write(self->memo, key, (bt_memo_value){.words = &(bt_limb){0}});
     return BT_OK;
 }

@@ -2,6 +2,7 @@
 #include "subject/cover.h"
 
 #include "base/array.h"
+#include "cover/rules_drawing.h"
 
 static bt_status count(const bt_subject *subject, bt_run *run, bt_count *total, bt_error *error)
 {
@@ -80,5 +81,6 @@ bt_subject bt_cover_subject(bt_cover *cover)
     return (bt_subject){.methods = &METHODS,
                         .instance = cover,
                         .problem = bt_cover_problem(cover),
+                        .commentary = {.key = bt_cover_key(cover), .outlook = bt_cover_outlook},
                         .tries_per_second = 1e9 / (400 + (double)removed)};
 }

@@ -16,6 +16,8 @@ typedef struct bt_pseudocode {
 } bt_pseudocode;
 
 /* Each is the loop, and then the recursion. */
-extern const bt_pseudocode bt_problem_forms[2], bt_game_forms[2], bt_queens_forms[2];
+extern const bt_pseudocode bt_problem_forms[2], bt_game_forms[2];
+/* With columns from 1, and from 0. */
+extern const bt_pseudocode bt_queens_forms[2][2];
 
 #endif

@@ -120,7 +120,7 @@ bt_subject bt_queens_subject(bt_queens_instance *instance)
     bt_subject made = {.methods = &METHODS,
                        .instance = instance,
                        .problem = bt_queens_problem(instance->board),
-                       .forms = bt_queens_forms,
+                       .commentary.forms = bt_queens_forms[instance->from_zero],
                        .tries_per_second = 60e6,
                        .has_schemes = true};
     if (instance->from_zero) {

@@ -20,13 +20,24 @@
 #include <assert.h>
 #include <backtrack/cover.h>
 
+/* What the views can show of a problem beyond its rules. Each part is optional. */
+typedef struct bt_commentary {
+    const bt_pseudocode *forms; /* the search in the subject's own terms */
+    const char *key;            /* how to read its drawings */
+    /* For rules that have no drawing of their own. */
+    bt_status (*draw_plain)(void *state, const bt_choice *rejected, bt_drawing *drawing,
+                            bt_error *error);
+    /* Sentences on which choices a state will offer, and why. The rules may name no subproblems. */
+    void (*outlook)(void *state, char *text);
+} bt_commentary;
+
 typedef struct bt_subject {
     const struct bt_subject_methods *methods;
     void *instance;
-    bt_problem problem;         /* the plain rules, which the views step through */
-    const bt_pseudocode *forms; /* optional: the search in the subject's own terms */
-    bt_inputs *inputs;          /* optional: what its rules have read, if that can be seen */
-    double tries_per_second;    /* that its probes make even on one slow core */
+    bt_problem problem; /* the plain rules, which the views step through */
+    bt_commentary commentary;
+    bt_inputs *inputs;       /* optional: what its rules have read, if that can be seen */
+    double tries_per_second; /* that its probes make even on one slow core */
     bool has_schemes; /* more than one, so that processes with other hardware may choose differently
                        */
 } bt_subject;

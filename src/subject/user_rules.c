@@ -88,6 +88,7 @@ bt_subject bt_user_rules_subject(bt_user_rules *rules)
     return (bt_subject){.methods = &METHODS,
                         .instance = rules,
                         .problem = rules->problem,
+                        .commentary = rules->commentary,
                         .inputs = rules->inputs,
                         .tries_per_second = rules->tries_per_second > 0 ? rules->tries_per_second
                                                                         : TRIES_PER_SECOND_IN_C};

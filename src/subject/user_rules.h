@@ -13,6 +13,7 @@ typedef struct bt_user_rules {
     bt_game game; /* first, so that this is a game's instance too */
     bt_problem problem;
     bool is_game;
+    bt_commentary commentary;
     /* Optional: whether a choice that has a name is a number all the same. */
     bool (*is_number)(const void *rules, bt_choice choice);
     /* Rules that run slower than C say how many tries a second they can be relied on for. */

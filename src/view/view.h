@@ -4,7 +4,7 @@
 #ifndef BT_VIEW_VIEW_H
 #define BT_VIEW_VIEW_H
 
-#include "subject/pseudocode.h"
+#include "subject/subject.h"
 
 #include <backtrack/solver.h>
 
@@ -15,9 +15,9 @@ typedef struct bt_view {
     /* One of these two. */
     const bt_problem *problem;
     const bt_game *game;
-    const bt_word *position;    /* where the game starts */
-    const bt_pseudocode *forms; /* optional: the algorithm in the subject's own terms */
-    const char *remark;         /* optional: why there is no solution, if that is plain to see */
+    const bt_word *position; /* where the game starts */
+    bt_commentary commentary;
+    const char *remark; /* optional: why there is no solution, if that is plain to see */
 
     bt_run *run;
     size_t depth;   /* SIZE_MAX for all */
@@ -25,7 +25,8 @@ typedef struct bt_view {
     bool rejected;  /* a tree includes the tries that failed */
     bool each_move; /* a game's recursion goes on after a winning move, and finds the plies */
     bool value_only;
-    bool remember; /* a subproblem or a position that was met before is a leaf */
+    bool solves_leaves; /* at the limit of depth, a game's position gets its true value */
+    bool remember;      /* a subproblem or a position that was met before is a leaf */
 } bt_view;
 
 /* The first failure of the rules, for the caller to ask before it takes a view as whole. */
@@ -51,7 +52,10 @@ typedef enum bt_tree_format {
 } bt_tree_format;
 bt_status bt_view_tree(const bt_view *shown, bt_tree_format format, FILE *file, bt_error *error);
 
-/* `cut_after` is the number of steps recorded if the search is longer, and otherwise 0. */
-bt_status bt_view_page(const bt_view *shown, FILE *file, uint64_t *cut_after, bt_error *error);
+typedef struct bt_page_report {
+    uint64_t cut_after; /* the steps recorded if the search is longer, and otherwise 0 */
+    bool remembers;     /* it would have been cut without, though it was not asked to */
+} bt_page_report;
+bt_status bt_view_page(const bt_view *shown, FILE *file, bt_page_report *report, bt_error *error);
 
 #endif

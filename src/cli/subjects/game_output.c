@@ -277,16 +277,27 @@ bool write_moves_in_words(output *out, int mover, const solved_position *solved)
     return !out->failure;
 }
 
-bool draw_answer(output *out, const solved_position *solved)
+bt_phrase answer_in_words(const solved_position *solved)
 {
     const bt_game *game = solved->game;
     int mover = bt_view_mover(game, solved->position, 0);
-    bt_phrase outcome = outcome_in_words(game, mover, own_value(solved));
-    position_draw(out, game, solved->position);
+    bt_phrase outcome = outcome_in_words(game, mover, own_value(solved)), made;
     if (solved->answer.finished)
-        return output_print(out, "The game is over: %s.\n", outcome.text);
-    output_print(out, "%s to move: %s. A best move is %s.\n", player_text(game, mover).text,
-                 outcome.text, move_name(game, solved->position, solved->answer.best).text);
+        snprintf(made.text, sizeof made.text, "The game is over: %.600s.", outcome.text);
+    else
+        snprintf(made.text, sizeof made.text, "%.600s to move: %.600s. A best move is %.600s.",
+                 player_text(game, mover).text, outcome.text,
+                 move_name(game, solved->position, solved->answer.best).text);
+    return made;
+}
+
+bool draw_answer(output *out, const solved_position *solved)
+{
+    int mover = bt_view_mover(solved->game, solved->position, 0);
+    position_draw(out, solved->game, solved->position);
+    bool written = output_print(out, "%s\n", answer_in_words(solved).text);
+    if (solved->answer.finished)
+        return written;
     write_moves_in_words(out, mover, solved);
     return !solved->has_line ||
            (output_print(out, "A game of perfect play:") &&

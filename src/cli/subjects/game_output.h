@@ -32,6 +32,7 @@ bool write_answer(output *out, const solved_position *solved);
 /* What has been proved when a budget has ended. It is a remark, unless the format is JSON. */
 void write_unfinished_answer(output *out, const solved_position *solved);
 
+bt_phrase answer_in_words(const solved_position *solved);
 /* The board, and the answer in words. */
 bool draw_answer(output *out, const solved_position *solved);
 bool write_moves_in_words(output *out, int mover, const solved_position *solved);

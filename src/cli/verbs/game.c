@@ -5,6 +5,7 @@
 #include "base/character.h"
 #include "base/fail.h"
 #include "cli/subjects/game_output.h"
+#include "cli/verbs/answer_figure.h"
 #include "cli/verbs/count.h"
 #include "cli/verbs/game_batch.h"
 
@@ -104,6 +105,8 @@ static bt_status solve(command_context *self, bt_solver *solver, bt_word *positi
     if (status != BT_OK && status != BT_BAD_INPUT && status != BT_SYSTEM_ERROR)
         write_unfinished_answer(&self->out, &solved);
     BT_TRY(status);
+    if (self->out.format == OUTPUT_SVG)
+        return figure_of_position(self, &solved, error);
     (given & WITH(SHOW) ? draw_answer : write_answer)(&self->out, &solved);
     return bt_game_fault(self->instance, error);
 }
@@ -112,6 +115,11 @@ bt_status game_solve(command_context *self, bt_error *error)
 {
     if (self->options->given & WITH(POSITIONS) && self->options->given & WITH(POSITION))
         return bt_fail(error, BT_BAD_INPUT, "give --position or --positions, not both");
+    if (self->out.format == OUTPUT_SVG &&
+        self->options->given & (WITH(POSITIONS) | WITH(EACH_MOVE) | WITH(LINE)))
+        return bt_fail(error, BT_BAD_INPUT,
+                       "a figure shows one position and its best move, so leave out --positions, "
+                       "--each-move and --line");
     bt_word *position;
     bt_solver *solver = NULL;
     bt_status status = position_asked(self->instance, self->options, &position, error);

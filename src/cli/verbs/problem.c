@@ -7,6 +7,7 @@
 #include "base/array.h"
 #include "base/fail.h"
 #include "cli/progress_bar.h"
+#include "cli/verbs/answer_figure.h"
 #include "cli/verbs/count.h"
 #include "cli/verbs/count_table.h"
 #include "cli/verbs/unit_count.h"
@@ -216,7 +217,11 @@ bt_status problem_solve(command_context *self, bt_error *error)
 {
     bt_solution best = {0};
     bt_status status = self->opened.methods->solve(&self->opened, self->run, &best, error);
-    if (status == BT_OK)
+    if (self->out.format == OUTPUT_SVG) {
+        bt_status drawn =
+            status == BT_OK || status == BT_END ? figure_of_solution(self, &best, error) : BT_OK;
+        status = drawn == BT_OK ? status : drawn;
+    } else if (status == BT_OK)
         status = write_best(self, &best, true, error);
     else if (best.found && status != BT_BAD_INPUT && status != BT_SYSTEM_ERROR)
         write_best(self, &best, false, error);

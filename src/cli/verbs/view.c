@@ -20,8 +20,7 @@ static void add_to_title(bt_phrase *title, const char *before, const char *word)
         snprintf(title->text + used, sizeof title->text - used, "%s%s", before, word);
 }
 
-/* The subject as it was typed, but for the folders of a file. */
-static bt_phrase title_of(const command_options *options)
+bt_phrase view_title(const command_options *options)
 {
     bt_phrase title = {""};
     for (int i = 1; i < options->word_count; i++)
@@ -32,13 +31,21 @@ static bt_phrase title_of(const command_options *options)
     return title;
 }
 
+bt_problem view_drawable(const bt_subject *subject)
+{
+    bt_problem made = subject->problem;
+    if (!made.text.draw)
+        made.text.draw = subject->commentary.draw_plain;
+    return made;
+}
+
 static bt_status show(command_context *self, view_method *method, bt_error *error)
 {
     const command_options *options = self->options;
     const bt_subject *problem = &self->opened;
-    bt_phrase title = title_of(options), remark;
+    bt_phrase title = view_title(options), remark;
     bt_view made = {.title = title.text,
-                    .forms = problem->forms,
+                    .commentary = problem->commentary,
                     .run = self->run,
                     .depth = options->given & WITH(DEPTH) ? options->depth : SIZE_MAX,
                     .limit = options->limit,
@@ -47,7 +54,8 @@ static bt_status show(command_context *self, view_method *method, bt_error *erro
                     .value_only = options->given & WITH(VALUE_ONLY),
                     .remember = options->given & WITH(REMEMBER)};
     if (self->subject->kind == PROBLEM) {
-        made.problem = &problem->problem;
+        bt_problem drawn = view_drawable(problem);
+        made.problem = &drawn;
         if (made.remember && !made.problem->subproblem && !made.problem->key)
             return bt_fail(error, BT_BAD_INPUT,
                            "--remember needs rules with a function 'subproblem' or 'key', to know "
@@ -95,19 +103,24 @@ static void set_clock(void *context, bool running)
     context_start_clock(self, running ? self->options->time_limit : 0);
 }
 
-static bt_status show_search(command_context *self, const bt_view *shown, bt_error *error)
+static bt_status show_search(command_context *self, const bt_view *asked, bt_error *error)
 {
+    bt_view shown = *asked;
+    shown.solves_leaves = shown.game && shown.depth != SIZE_MAX;
     if (self->out.format != OUTPUT_HTML) {
         if (self->out.file != stdout)
             return bt_fail(error, BT_BAD_INPUT, "watch writes a page; name it as in page.html");
-        return player_run(shown, set_clock, self, error);
+        return player_run(&shown, set_clock, self, error);
     }
-    uint64_t cut_after;
-    BT_TRY(bt_view_page(shown, self->out.file, &cut_after, error));
-    if (cut_after)
+    bt_page_report report;
+    BT_TRY(bt_view_page(&shown, self->out.file, &report, error));
+    if (report.remembers)
+        output_remark("the plain search is longer than a page holds, so the page has that of "
+                      "--remember, and says so");
+    if (report.cut_after)
         output_remark("the search is longer than a page holds, so it has the first %" PRIu64
-                      " steps, and says so",
-                      cut_after);
+                      " steps, and says so; --depth makes it shorter",
+                      report.cut_after);
     return BT_OK;
 }
 

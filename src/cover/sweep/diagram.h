@@ -11,6 +11,7 @@
 #ifndef BT_COVER_SWEEP_DIAGRAM_H
 #define BT_COVER_SWEEP_DIAGRAM_H
 
+#include "base/limb.h"
 #include "base/metered_array.h"
 #include "cover/state.h"
 #include "run/progress.h"
@@ -24,7 +25,7 @@ typedef struct bt_diagram_layer {
     uint32_t *arc_starts; /* by node, and one more; NULL in the last layer */
     bt_diagram_arc *arcs;
     /* By node, once they have been counted: its paths to the end, in `width` limbs. */
-    unsigned long *paths;
+    bt_limb *paths;
     size_t width;
 } bt_diagram_layer;
 

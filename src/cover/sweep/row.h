@@ -6,12 +6,12 @@
 #ifndef BT_COVER_SWEEP_ROW_H
 #define BT_COVER_SWEEP_ROW_H
 
+#include "base/limb.h"
 #include "base/machine.h"
 
 #include <assert.h>
 #include <stdint.h>
 
-typedef unsigned long bt_limb;
 __extension__ typedef unsigned __int128 bt_limb_pair;
 
 /* `more` may be the shorter. The sum must fit. */

@@ -1,194 +1,14 @@
-/* Records a search into the page of web/. The format is described in web/recording.js. Texts and
- * looks are stored once each, and a drawing as its differences from the one a choice earlier. */
+/* Writes the page of web/, with a recorded search inside. */
+#include "base/fail.h"
 #include "view/export/assets.h"
 #include "view/export/escape.h"
-#include "view/model/cell_style.h"
-#include "view/model/narrate.h"
-
-#include "base/fail.h"
-#include "base/intern.h"
+#include "view/export/recorder.h"
 
 #include <assert.h>
 #include <math.h>
 #include <string.h>
 
-enum { STEPS_MAX = 100000, BYTES_MAX = 16 << 20, CELLS_MAX = 50000000 };
-
-typedef struct recorder {
-    const bt_view *shown;
-    FILE *file;
-    bt_stepper steps;
-    bt_replay stack;
-    bt_intern_table texts, styles;
-    size_t bytes, cells; /* written, and drawn */
-    bool out_of_memory;
-} recorder;
-
-static size_t number_of(recorder *self, bt_intern_table *table, const char *text)
-{
-    uint32_t number = 0;
-    size_t known = table->count;
-    self->out_of_memory |= bt_intern_table_add(table, 0, text, &number, NULL) != BT_OK;
-    if (table->count > known)
-        self->bytes += strlen(text);
-    return number;
-}
-
-static void put(recorder *self, size_t number)
-{
-    self->bytes += (size_t)fprintf(self->file, ",%zu", number);
-}
-
-static void put_text(recorder *self, const char *text)
-{
-    put(self, number_of(self, &self->texts, text));
-}
-
-static void put_style(recorder *self, bt_cell cell)
-{
-    char key[128];
-    bt_cell_style style = bt_cell_style_of(cell);
-    snprintf(key, sizeof key, "[\"%s\",\"%s\",\"%s\",%zu,%d]", style.ground, style.ink, style.piece,
-             number_of(self, &self->texts, cell.text), !!(cell.marks & BT_MARK_ATTACKED));
-    put(self, number_of(self, &self->styles, key));
-}
-
-static bool same_cell(bt_cell a, bt_cell b)
-{
-    return a.piece == b.piece && a.player == b.player && a.tint == b.tint && a.marks == b.marks &&
-           strcmp(a.text, b.text) == 0;
-}
-
-static void put_drawing(recorder *self)
-{
-    const bt_drawing *now = self->stack.drawing, *earlier = self->stack.earlier;
-    size_t rows = bt_drawing_rows(now), columns = bt_drawing_columns(now), skipped = 0;
-    put(self, rows);
-    put(self, bt_drawing_is_lines(now) ? 0 : columns);
-    for (size_t row = 0; row <= rows; row++)
-        for (size_t column = 0; column <= columns; column++, skipped++) {
-            bt_cell cell = bt_drawing_cell(now, row, column);
-            if (same_cell(cell, bt_drawing_cell(earlier, row, column)))
-                continue;
-            put(self, skipped);
-            put_style(self, cell);
-            skipped = 0;
-        }
-    self->cells += rows * columns;
-}
-
-static void put_finding(recorder *self, const bt_step *now)
-{
-    put_text(self, now->kind == BT_STEP_PRUNE    ? "pruned"
-                   : now->kind == BT_STEP_RECALL ? "remembered"
-                   : now->improves               ? "best"
-                                                 : "solution");
-    put_text(self, now->kind == BT_STEP_SOLUTION ? bt_narrate_costs(now->cost, NAN).text : "");
-    put_text(self, isnan(now->best) ? "" : bt_narrate_number(now->best).text);
-}
-
-static bt_status put_step(recorder *self, const bt_step *before, const bt_step *now,
-                          bt_error *error)
-{
-    bt_replay *stack = &self->stack;
-    bool is_node = bt_step_is_try(now) || now->kind == BT_STEP_START;
-    BT_TRY(bt_replay_follow(stack, now, error));
-    BT_TRY((is_node ? bt_replay_draw : bt_replay_settle)(stack, error));
-    fprintf(self->file, "%s[%zu", now->kind == BT_STEP_START ? "" : ",",
-            number_of(self, &self->texts, bt_narrate_role(self->shown, before, now)));
-    put_text(self, bt_narrate_step(stack, before, now).text);
-    if (now->kind == BT_STEP_VALUE)
-        put_text(self, bt_step_is_settled(now) ? bt_value_label(now->outcome.value) : "unsettled");
-    else if (now->kind == BT_STEP_SOLUTION || now->kind == BT_STEP_PRUNE ||
-             now->kind == BT_STEP_RECALL)
-        put_finding(self, now);
-    if (is_node) {
-        put_text(self, now->depth ? bt_replay_name(stack, now->depth, now->choice) : "");
-        put_text(self, now->depth ? bt_narrate_record(stack, now->depth).text : "start");
-        put(self, self->shown->game ? (size_t)now->mover
-                  : stack->rejected ? 1 + now->verdict.conflict
-                                    : 0);
-        put_text(self, bt_narrate_costs(now->cost, now->bound).text);
-        put_drawing(self);
-    }
-    fputc(']', self->file);
-    return self->out_of_memory ? bt_fail_memory(error) : BT_OK;
-}
-
-static bt_status put_steps(recorder *self, uint64_t *cut_after, bt_error *error)
-{
-    const bt_step *now = &self->steps.now;
-    fputs("\"steps\":[", self->file);
-    BT_TRY(put_step(self, now, now, error));
-    for (uint64_t taken = 0; now->kind != BT_STEP_END && !ferror(self->file); taken++) {
-        if (taken == STEPS_MAX || self->bytes > BYTES_MAX || self->cells > CELLS_MAX) {
-            *cut_after = taken;
-            break;
-        }
-        bt_step before = *now;
-        BT_TRY(bt_stepper_next(&self->steps, error));
-        BT_TRY(put_step(self, &before, now, error));
-    }
-    fprintf(self->file, "],\n\"complete\":%s,", now->kind == BT_STEP_END ? "true" : "false");
-    return BT_OK;
-}
-
-static void put_table(FILE *file, const char *name, const bt_intern_table *table, bool quoted)
-{
-    fprintf(file, "\n\"%s\":[", name);
-    for (size_t number = 0; number < table->count; number++) {
-        fputs(number ? "," : "", file);
-        if (quoted)
-            bt_escape_json(file, bt_intern_table_text(table, number));
-        else
-            fputs(bt_intern_table_text(table, number), file);
-    }
-    fputs("],", file);
-}
-
-/* The lines for the memo and for bounds are left out where they could never run. */
-static bool applies(const bt_view *shown, const bt_pseudocode_line *line)
-{
-    if (strcmp(line->roles, "prune") == 0)
-        return shown->problem->cost && shown->problem->bound;
-    return shown->remember || strcmp(line->roles, "recall") != 0;
-}
-
-static void put_form(const recorder *self, const bt_pseudocode *form)
-{
-    fputs("{\"title\":", self->file);
-    bt_escape_json(self->file, form->title);
-    fprintf(self->file, ",\"array\":\"%s\",\"lines\":[", form->array ? form->array : "");
-    for (const bt_pseudocode_line *at = form->lines; at->text; at++) {
-        if (!applies(self->shown, at))
-            continue;
-        fputs(at == form->lines ? "[" : ",[", self->file);
-        bt_escape_json(self->file, self->shown->each_move && at->with_each_move ? at->with_each_move
-                                                                                : at->text);
-        fprintf(self->file, ",\"%s\"]", at->roles);
-    }
-    fputs("]}", self->file);
-}
-
-static void put_subject(const recorder *self)
-{
-    const bt_view *shown = self->shown;
-    const bt_pseudocode *forms = shown->forms  ? shown->forms
-                                 : shown->game ? bt_game_forms
-                                               : bt_problem_forms;
-    fputs("\n\"title\":", self->file);
-    bt_escape_json(self->file, shown->title);
-    fprintf(self->file, ",\"rejected\":%s,\"players\":[", shown->rejected ? "true" : "false");
-    for (int player = 1; shown->game && player <= 2; player++) {
-        fputs(player > 1 ? "," : "", self->file);
-        bt_escape_json(self->file, bt_view_player_name(shown->game, player));
-    }
-    fputs("],\"forms\":[", self->file);
-    put_form(self, &forms[0]);
-    fputc(',', self->file);
-    put_form(self, &forms[1]);
-    fputc(']', self->file);
-}
+enum { STEPS_MAX = 100000 };
 
 /* Copies the page up to a gap, and returns what follows it. */
 static const char *copy_until(FILE *file, const char *page, const char *gap)
@@ -199,31 +19,44 @@ static const char *copy_until(FILE *file, const char *page, const char *gap)
     return page + length + strlen(gap);
 }
 
-static bt_status write_page(recorder *self, uint64_t *cut_after, bt_error *error)
+/* BT_LIMIT_REACHED if it has more steps than a page holds. */
+static bt_status measure(const bt_view *shown, bt_error *error)
 {
-    BT_TRY(bt_stepper_open(&self->steps, self->shown, error));
-    BT_TRY(bt_replay_open(&self->stack, self->shown, error));
-    BT_TRY(bt_replay_draw(&self->stack, error)); /* a state that cannot be drawn leaves no file */
-    const char *rest = copy_until(self->file, (const char *)bt_asset_page, "{{title}}");
-    bt_escape_markup(self->file, self->shown->title);
-    rest = copy_until(self->file, rest, "{{recording}}");
-    fputc('{', self->file);
-    BT_TRY(put_steps(self, cut_after, error));
-    put_table(self->file, "texts", &self->texts, true);
-    put_table(self->file, "looks", &self->styles, false);
-    put_subject(self);
-    fprintf(self->file, "}%s", rest);
+    bt_stepper steps;
+    bt_status status = bt_stepper_open(&steps, shown, error);
+    for (uint64_t taken = 0; status == BT_OK && steps.now.kind != BT_STEP_END; taken++)
+        status = taken < STEPS_MAX ? bt_stepper_next(&steps, error) : BT_LIMIT_REACHED;
+    bt_stepper_close(&steps);
+    return status;
+}
+
+static bt_status write_page(bt_recorder *recorder, FILE *file, bt_error *error)
+{
+    const char *rest = copy_until(file, (const char *)bt_asset_page, "{{title}}");
+    bt_escape_markup(file, recorder->shown->title);
+    rest = copy_until(file, rest, "{{recording}}");
+    BT_TRY(bt_recorder_write(recorder, file, STEPS_MAX, INFINITY, error));
+    fputs(rest, file);
     return BT_OK;
 }
 
-bt_status bt_view_page(const bt_view *shown, FILE *file, uint64_t *cut_after, bt_error *error)
+bt_status bt_view_page(const bt_view *shown, FILE *file, bt_page_report *report, bt_error *error)
 {
-    recorder self = {.shown = shown, .file = file};
-    *cut_after = 0;
-    bt_status status = write_page(&self, cut_after, error);
-    bt_intern_table_close(&self.texts);
-    bt_intern_table_close(&self.styles);
-    bt_replay_close(&self.stack);
-    bt_stepper_close(&self.steps);
+    bool can_remember = shown->game || shown->problem->subproblem;
+    bt_status status = can_remember && !shown->remember ? measure(shown, error) : BT_OK;
+    *report = (bt_page_report){.remembers = status == BT_LIMIT_REACHED};
+    BT_TRY(report->remembers ? BT_OK : status);
+    bt_view chosen = *shown;
+    chosen.remember |= report->remembers;
+    bt_recorder recorder;
+    status = bt_recorder_open(&recorder, &chosen, error);
+    if (report->remembers)
+        recorder.notice = "The plain search is longer than a page holds, so this one remembers "
+                          "what it has met before.";
+    if (status == BT_OK)
+        status = write_page(&recorder, file, error);
+    if (status == BT_OK && !bt_recorder_is_complete(&recorder))
+        report->cut_after = recorder.recorded - 1;
+    bt_recorder_close(&recorder);
     return status;
 }

@@ -169,6 +169,14 @@ static void tell_end(bt_phrase *out, const bt_replay *stack, const bt_step *now)
             now->solutions);
         return;
     }
+    if (now->at_limit) {
+        say(out,
+            "the stack is empty. The search kept to %zu level%s, and found %.1000s solution%s ",
+            stack->shown->depth, stack->shown->depth == 1 ? "" : "s", now->total,
+            strcmp(now->total, "1") == 0 ? "" : "s");
+        say(out, "there; deeper ones may exist.");
+        return;
+    }
     bool prunes = stack->shown->problem->cost && stack->shown->problem->bound;
     say(out,
         "the stack is empty, so every possibility has been tried%s: ", prunes ? " or pruned" : "");
@@ -203,6 +211,14 @@ static void tell_search(bt_phrase *out, bt_replay *stack, const bt_step *before,
         tell_end(out, stack, now);
     else
         say(out, "the search starts with an empty stack.");
+    const bt_commentary *commentary = &stack->shown->commentary;
+    bool enters = now->kind == BT_STEP_START || (bt_step_is_try(now) && now->verdict.legal);
+    if (enters && commentary->outlook) {
+        char outlook[BT_TEXT_SIZE];
+        assert(stack->state.problem.start == stack->shown->problem->start);
+        commentary->outlook(stack->state.own, outlook);
+        say(out, " %s", outlook);
+    }
 }
 
 /* --- Games --- */
@@ -249,8 +265,10 @@ static void tell_value(bt_phrase *out, const bt_game *game, const bt_step *befor
                *other = bt_view_player_name(game, 3 - now->mover);
     bt_value value = now->outcome.value;
     bool leaf = before->kind != BT_STEP_POP;
-    if (now->recalled)
-        say(out, "this position was met before, so it is not searched again: it is %s%s.",
+    if (now->recalled || now->at_limit)
+        say(out, "%s: it is %s%s.",
+            now->recalled ? "this position was met before, so it is not searched again"
+                          : "this position is at the limit of depth, so the solver labels it",
             value == BT_DRAW  ? "a draw"
             : value == BT_WIN ? "good for "
                               : "bad for ",
@@ -306,6 +324,8 @@ const char *bt_narrate_role(const bt_view *shown, const bt_step *before, const b
 {
     if (now->recalled)
         return "recall";
+    if (now->kind == BT_STEP_VALUE && now->at_limit)
+        return "limit";
     if (now->kind == BT_STEP_VALUE && before->kind != BT_STEP_POP)
         return now->provisional ? "repeat" : "over";
     if (now->kind == BT_STEP_VALUE)

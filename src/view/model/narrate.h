@@ -25,8 +25,8 @@ bt_phrase bt_narrate_step(bt_replay *stack, const bt_step *before, const bt_step
 
 /* What a step does, to find its line of pseudocode: start, first (the first push), push, shift,
  * pop, solution, prune, recall, end or stopped (by the limit); in a game also cutoff (a pop after a
- * winning move), over, repeat, good, bad or draw. A problem's try then goes on to accept or reject,
- * and a shift that takes back a legal choice starts with unfill. */
+ * winning move), over, repeat, limit, good, bad or draw. A problem's try then goes on to accept or
+ * reject, and a shift that takes back a legal choice starts with unfill. */
 const char *bt_narrate_role(const bt_view *shown, const bt_step *before, const bt_step *now);
 
 /* win, loss or draw; and good, bad or draw. */

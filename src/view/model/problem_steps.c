@@ -31,7 +31,7 @@ typedef struct node {
 } node;
 
 /* A value in the memo is an outcome, less the cost so far, and then the limbs of a count. */
-enum { OUTCOME_WORDS = sizeof(outcome) / sizeof(unsigned long) };
+enum { OUTCOME_WORDS = sizeof(outcome) / sizeof(bt_limb) };
 
 struct bt_problem_steps {
     const bt_view *shown;
@@ -201,6 +201,7 @@ static bt_status finish(bt_problem_steps *self, bt_step *step, bt_error *error)
     bt_count_free(total);
     step->kind = BT_STEP_END;
     step->total = self->total;
+    step->at_limit = self->nodes[1].partial;
     return status;
 }
 

@@ -29,7 +29,8 @@ typedef struct bt_step {
     int32_t margin;            /* likewise */
     bool provisional;          /* as in bt_game_event */
     bool stopped;              /* end only: the limit on solutions came first */
-    bool recalled;             /* a game's value only: it was known from before */
+    bool at_limit; /* of depth: a game's value is the solver's; a problem's end has met it */
+    bool recalled; /* a game's value only: it was known from before */
 
     /* These are in the rules' terms, and NAN where there is none. */
     double cost;  /* of a state that is entered, or of a solution; of a recall, the best under it */

@@ -31,6 +31,8 @@ bt_status bt_stepper_open(bt_stepper *self, const bt_view *shown, bt_error *erro
     bt_recursion_limit_memory(self->recursion, self->progress.settings.memory / 2);
     if (shown->remember)
         BT_TRY(bt_recursion_remember(self->recursion, self->progress.settings.memory / 4, error));
+    if (shown->solves_leaves)
+        BT_TRY(bt_recursion_solve_leaves(self->recursion, shown->run, error));
     self->now.mover = bt_view_mover(shown->game, shown->position, 0);
     return BT_OK;
 }
@@ -55,6 +57,7 @@ static bt_status step_recursion(bt_stepper *self, bt_step *next, bt_error *error
                       .outcome = event->outcome,
                       .margin = event->margin,
                       .provisional = event->provisional,
+                      .at_limit = bt_recursion_has_solved(self->recursion),
                       .recalled = bt_recursion_has_recalled(self->recursion),
                       .cost = NAN,
                       .bound = NAN,
