@@ -462,12 +462,20 @@ def test_the_gil_is_released():
     ids=range(5),
 )
 def test_ctrl_c(line):
-    code = f"from backtrack import *\nimport threading\nthreading.Timer(0.3, print).start()\n{line}"
+    """A shell starts its background jobs with SIGINT ignored, so the handler is set here."""
+    code = (
+        "from backtrack import *\nimport signal, threading\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        f"threading.Timer(0.3, print).start()\n{line}"
+    )
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen([sys.executable, "-uc", code], env=ENVIRONMENT, **pipes) as process:
-        process.stdout.readline()
-        process.send_signal(signal.SIGINT)
-        assert process.communicate(timeout=PATIENCE)[1].endswith("KeyboardInterrupt\n")
+        try:
+            process.stdout.readline()
+            process.send_signal(signal.SIGINT)
+            assert process.communicate(timeout=PATIENCE)[1].endswith("KeyboardInterrupt\n")
+        finally:
+            process.kill()
 
 
 def test_a_process_ends_with_an_iterator_half_read():
