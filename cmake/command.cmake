@@ -42,3 +42,8 @@ if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
     COMMAND write-manual DEPENDS write-manual WORKING_DIRECTORY manual VERBATIM)
   add_custom_target(manual ALL DEPENDS manual/backtrack.1)
 endif()
+
+# scripts/playground compiles these. They are named here only so that the linter knows their flags.
+file(GLOB playground_sources CONFIGURE_DEPENDS src/playground/*.c)
+add_library(playground-sources OBJECT EXCLUDE_FROM_ALL ${playground_sources})
+target_link_libraries(playground-sources PRIVATE verbs)

@@ -26,6 +26,10 @@ foreach(part figure.css page.css pieces.svg)
   file(READ ${WEB}/${part} ${part})
   string(REPLACE "{{${part}}}" "${${part}}" page "${page}")
 endforeach()
+string(REPLACE "{{aside}}" "" page "${page}")
+string(REPLACE "{{policy}}"
+       "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:"
+       page "${page}")
 string(REPLACE "{{main.js}}" "${script}" page "${page}")
 
 file(WRITE ${OUTPUT} "#include \"view/export/assets.h\"\n")

@@ -16,15 +16,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
                               COMPILE_OPTIONS "${avx2_options};-mavx512f;-mavx512bw")
 endif()
 
-file(GLOB kernel_files CONFIGURE_DEPENDS src/queens/gpu/*.cl src/queens/gpu/layout.h)
-add_custom_command(OUTPUT join_source.c join.cl DEPENDS cmake/kernels.cmake ${kernel_files} VERBATIM
-  COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/src/queens/gpu -DJOINED=join.cl
-          -DOUTPUT=join_source.c -P ${PROJECT_SOURCE_DIR}/cmake/kernels.cmake)
-
-file(GLOB web_files CONFIGURE_DEPENDS web/*.js web/*.css web/*.html web/*.svg)
-add_custom_command(OUTPUT assets.c DEPENDS cmake/embed.cmake ${web_files} VERBATIM
-  COMMAND ${CMAKE_COMMAND} -DWEB=${PROJECT_SOURCE_DIR}/web -DOUTPUT=assets.c
-          -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/embedded.cmake)
 
 # OpenCL itself is loaded at run time, so the build needs only its headers.
 find_path(OpenCL_INCLUDE_DIR CL/cl.h PATHS ENV CUDA_PATH /usr/local/cuda /opt/rocm PATH_SUFFIXES include)

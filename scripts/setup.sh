@@ -74,9 +74,12 @@ prepare_tests() {
         python3-dev git dpkg-dev file mandoc zsh fish lua5.4 locales)
     [ "$(uname -m)" != x86_64 ] || packages+=(qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
     # Ubuntu has no Chromium but a snap, so there the page's tests are skipped.
-    grep -q '^ID=ubuntu' /etc/os-release || packages+=(chromium chromium-driver python3-selenium)
+    grep -q '^ID=ubuntu' /etc/os-release || packages+=(chromium chromium-driver firefox-esr python3-selenium)
     install_packages "${packages[@]}"
-    # Debian 12 has no scikit-build-core, and conda-forge has.
+    # Debian 12 has neither geckodriver nor scikit-build-core, and conda-forge has.
+    if ! has geckodriver && [ ! -e "$root/build/geckodriver/bin/geckodriver" ] && has micromamba; then
+        quietly micromamba create -y -p "$root/build/geckodriver" -c conda-forge geckodriver
+    fi
     if [ ! -e "$root/build/packaging/bin/python" ] && has micromamba; then
         quietly micromamba create -y -p "$root/build/packaging" -c conda-forge \
             python=3.12 pip python-build scikit-build-core numpy
@@ -94,11 +97,17 @@ prepare_sanitizers() {
     setarch -R true 2>/dev/null || fixed_addresses=(env)
 }
 
+prepare_npm() {
+    has npm || ! is_debian || install_packages nodejs npm
+    [ "$root/web/node_modules" -nt "$root/web/package-lock.json" ] ||
+        (cd "$root/web" && quietly npm ci --no-audit --no-fund)
+}
+
 prepare_linters() {
     if is_debian; then
         install_packages git clang clang-format clang-tidy mypy shellcheck lua-check
-        has npm || install_packages nodejs npm
     fi
+    prepare_npm
     # Debian 12 has no ruff, and conda-forge has.
     PATH=$PATH:$root/build/ruff/bin
     if ! has ruff && has micromamba; then

@@ -33,7 +33,7 @@ export function writeAddress(changes, often) {
   for (const [name, value] of Object.entries(changes))
     if (value) values.set(name, value);
     else values.delete(name);
-  if (often || held) pending ||= setTimeout(flushAddress, PAUSE);
+  if (often || held) pending ||= window.setTimeout(flushAddress, PAUSE);
   else flushAddress();
 }
 

@@ -23,7 +23,7 @@ function keyName(key) {
  */
 function isTaken({ target, key }) {
   if (document.querySelector("dialog[open]")) return key !== "?";
-  if (target instanceof Element && target.closest("aside, [data-own-keys]")) return true;
+  if (target instanceof Element && target.closest("aside")) return true;
   const moves = ["ArrowUp", "ArrowDown"].includes(key);
   if (target instanceof HTMLSelectElement) return moves;
   if (moves && pageScrolls()) return true;

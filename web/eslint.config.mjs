@@ -17,4 +17,14 @@ export default [
       ],
     },
   },
+  {
+    files: ["playground/*.js"],
+    languageOptions: {
+      globals: Object.fromEntries(
+        ["WORKER_SOURCE", "ENGINE_BYTES", "EXAMPLE_FILES", "LICENCES", "createEngine"].map(
+          (name) => [name, "readonly"],
+        ),
+      ),
+    },
+  },
 ];

@@ -69,7 +69,7 @@ bool bt_intern_table_find(const bt_intern_table *table, uint32_t group, const ch
 static bt_status enlarge(bt_intern_table *self, bt_error *error)
 {
     size_t count = bt_max(2 * self->slot_count, 16);
-    struct bt_intern_slot *slots = count >> 32 ? NULL : calloc(count, sizeof *slots);
+    struct bt_intern_slot *slots = (uint64_t)count >> 32 ? NULL : calloc(count, sizeof *slots);
     if (!slots)
         return bt_fail_memory(error);
     free(self->slots);

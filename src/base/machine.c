@@ -33,8 +33,8 @@ static size_t read_numbers(const char *folder, const char *name, size_t *second)
     fclose(file);
     if (!read)
         return SIZE_MAX;
-    size_t first = strtoull(text, &rest, 10);
-    *second = strtoull(rest, NULL, 10);
+    size_t first = strtoul(text, &rest, 10);
+    *second = strtoul(rest, NULL, 10);
     return first;
 }
 
@@ -111,6 +111,9 @@ static size_t affinity_cpus(void)
 
 unsigned bt_machine_cpus(void)
 {
+#ifdef __wasm__
+    return 1; /* a page that is opened from a file cannot share memory between threads */
+#endif
     size_t quota =
         bt_min(cgroup_limit((cgroup_setting){"", "cpu.max", NULL}),
                cgroup_limit((cgroup_setting){"cpu", "cpu.cfs_quota_us", "cpu.cfs_period_us"}));
@@ -122,11 +125,14 @@ size_t bt_machine_address_space(void)
     struct rlimit space = {.rlim_cur = RLIM_INFINITY}, data = space;
     getrlimit(RLIMIT_AS, &space);
     getrlimit(RLIMIT_DATA, &data);
-    return bt_min(space.rlim_cur, data.rlim_cur);
+    return bt_min(bt_min(space.rlim_cur, data.rlim_cur), SIZE_MAX);
 }
 
 size_t bt_machine_memory(void)
 {
+#ifdef __wasm__
+    return (size_t)512 << 20; /* what a tab may take on a phone */
+#endif
     long pages = sysconf(_SC_PHYS_PAGES), page_size = sysconf(_SC_PAGESIZE);
     size_t memory = pages > 0 ? (size_t)pages * (size_t)page_size : (size_t)1 << 30;
     memory = bt_min(memory, bt_machine_address_space());

@@ -160,7 +160,7 @@ static bool parse_depth(const char *text, command_options *into)
 {
     uint64_t depth;
     bool valid = options_number(text, &depth);
-    into->depth = depth;
+    into->depth = bt_min(depth, SIZE_MAX);
     return valid;
 }
 

@@ -52,7 +52,8 @@ static bool is_blocked(int descriptor)
 
 static void set_timer(long long microseconds)
 {
-    struct timeval delay = {microseconds / 1000000, microseconds % 1000000};
+    struct timeval delay = {(time_t)(microseconds / 1000000),
+                            (suseconds_t)(microseconds % 1000000)};
     struct timeval again = {.tv_usec = RETRY_MICROSECONDS};
     setitimer(ITIMER_REAL, &(struct itimerval){.it_value = delay, .it_interval = again}, NULL);
 }

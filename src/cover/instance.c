@@ -158,9 +158,11 @@ bool bt_cover_is_usable(const bt_cover *cover, size_t option)
 
 bool bt_cover_may_force(const bt_cover *cover)
 {
-    for (const bt_item *item = cover->items; item < cover->items + cover->item_count; item++)
+    for (size_t i = 0; i < cover->item_count; i++) {
+        const bt_item *item = &cover->items[i];
         if (!item->most || (item->least && item->options <= item->least))
             return true;
+    }
     return false;
 }
 

@@ -74,7 +74,7 @@ static bt_status sample(cover_sampler *self, uint64_t samples, bt_costed_visit *
     bt_sampler sampler = {.context = self,
                           .fill = fill,
                           .draw_bytes = draw_bytes,
-                          .memory = samples < quarter / each ? samples * each : quarter};
+                          .memory = samples < quarter / each ? (size_t)samples * each : quarter};
     query->memory -= sampler.memory;
     BT_TRY(bt_cover_query_divide(query, (bt_cover_division){0}, error));
     return bt_sampler_run(&sampler, samples, &query->settings, visit, context, error);

@@ -115,7 +115,7 @@ static bt_status list_rest(unranking *self, size_t solutions, bt_error *error)
 
 static bt_status finish_by_listing(unranking *self, const draw_group *group, bt_error *error)
 {
-    BT_TRY(list_rest(self, bt_count_clipped(group->total), error));
+    BT_TRY(list_rest(self, bt_min(bt_count_clipped(group->total), SIZE_MAX), error));
     select_ranks(self, 0, self->listed_count, group->draws, group->count);
     for (bt_draw *draw = group->draws; draw < group->draws + group->count; draw++) {
         uint32_t start = ((const uint32_t *)self->starts.items)[bt_count_clipped(&draw->rank)];

@@ -220,7 +220,7 @@ static bt_status run_search(void *context, uint64_t thread, const bt_worker *wor
                             bt_error *error)
 {
     turn *self = context;
-    size_t index = (self->prover == &self->mtd->full) + thread;
+    size_t index = (self->prover == &self->mtd->full) + (size_t)thread;
     for (bool goes_on = true; goes_on;) {
         bt_search_report report;
         bt_status status =

@@ -3,6 +3,7 @@
  * position after all of its children. */
 #include "game/retrograde_ranked.h"
 
+#include "base/array.h"
 #include "base/bits.h"
 #include "run/solution_sink.h"
 
@@ -107,8 +108,8 @@ static bt_status score_all(enumerator *self, bt_error *error)
 
 static bt_status enumerate(enumerator *self, uint64_t *count, bt_error *error)
 {
-    self->reached = calloc(self->span / 64 + 1, sizeof *self->reached);
-    self->scores = self->visit ? calloc(self->span, sizeof *self->scores) : NULL;
+    self->reached = calloc(bt_min(self->span / 64 + 1, SIZE_MAX), sizeof *self->reached);
+    self->scores = self->visit ? calloc(bt_min(self->span, SIZE_MAX), sizeof *self->scores) : NULL;
     self->position = calloc(self->game->words, sizeof *self->position);
     if (!self->reached || !self->position || (self->visit && !self->scores))
         return bt_fail_memory(error);

@@ -239,8 +239,8 @@ static bt_status give_analysis_a_turn(bt_solver *self, uint64_t work, bt_error *
     if (self->analysis_work < graph->edge_count + LEAST_TURN)
         return BT_END;
     size_t moves = 1 + (graph->edge_count + self->children.count) / (graph->expanded + 1);
-    bt_status status = by_retrograde(
-        self, graph->expanded + 1 + (self->analysis_work - graph->edge_count) / moves, error);
+    uint64_t more = 1 + (self->analysis_work - graph->edge_count) / moves;
+    bt_status status = by_retrograde(self, bt_min(graph->expanded + more, SIZE_MAX), error);
     BT_TRY(bt_game_fault(&self->game, error));
     self->analyses = status != BT_OUT_OF_MEMORY;
     return self->analyses ? status : BT_END;

@@ -181,7 +181,7 @@ static bt_status expand_slice(void *context, uint64_t slice, const bt_worker *wo
     bfs_round *now = context;
     bt_children children;
     BT_TRY(bt_children_new(now->graph->game, &children, error));
-    size_t first = now->first + slice * SLICE;
+    size_t first = now->first + (size_t)slice * SLICE;
     for (size_t number = first; number < bt_min(first + SLICE, now->end) && !now->needed; number++)
         expand(now, number, &children);
     free(children.positions);

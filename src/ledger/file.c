@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <sqlite3.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -246,4 +247,9 @@ bt_status ledger_file_run(const ledger_file *self, const char *statements, bt_er
 {
     return ledger_file_check(self, sqlite3_exec(self->database, statements, NULL, NULL, NULL),
                              error);
+}
+
+bool ledger_file_is_in_transaction(const ledger_file *self)
+{
+    return !sqlite3_get_autocommit(self->database);
 }

@@ -5,7 +5,6 @@
 #include <backtrack/status.h>
 
 #include <limits.h>
-#include <sqlite3.h>
 #include <stdbool.h>
 
 /* Both stand in SQLite's header. The first spells BTLG. */
@@ -20,7 +19,7 @@ enum { LEDGER_RETRY_MILLISECONDS = 10, LEDGER_USUAL_RETRIES = 3000 };
 typedef struct ledger_file {
     const char *name;
     int descriptor; /* holds the writer's lock */
-    sqlite3 *database;
+    struct sqlite3 *database;
     bool writing, created;
     bool held;    /* by a run, if this is only a reader */
     bool is_copy; /* the database is a reader's own copy of the file */
@@ -46,10 +45,7 @@ ledger_path ledger_file_beside(const char *name, const char *suffix);
 /* Whether this is a ledger, if only just begun, or a name that one keeps for a file beside it. */
 bool ledger_file_is_part(const char *name);
 
-static inline bool ledger_file_is_in_transaction(const ledger_file *self)
-{
-    return !sqlite3_get_autocommit(self->database);
-}
+bool ledger_file_is_in_transaction(const ledger_file *self);
 
 /* Turns one of SQLite's codes into a status. A row or the end of a statement is BT_OK. */
 bt_status ledger_file_check(const ledger_file *self, int code, bt_error *error);

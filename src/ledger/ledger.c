@@ -9,6 +9,7 @@
 
 #include <assert.h>
 #include <inttypes.h>
+#include <sqlite3.h>
 #include <stdlib.h>
 
 enum { ROWS_PER_READ = 50000 };

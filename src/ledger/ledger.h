@@ -43,7 +43,7 @@ typedef struct ledger {
     int format;
     bool of_script;       /* for a ledger of format 1, only as far as its subject shows */
     bool keeps_lua_order; /* some units were first counted into format 1: see script/rules.h */
-    sqlite3_stmt *insert;
+    struct sqlite3_stmt *insert;
 } ledger;
 
 /* As ledger_file_open and ledger_file_close. */

@@ -4,6 +4,8 @@
 
 #include "ledger/file.h"
 
+#include <sqlite3.h>
+
 /* Each column is text, and "" for none. */
 typedef bt_status query_visit(void *context, char *const *row, bt_error *error);
 

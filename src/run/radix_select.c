@@ -57,7 +57,7 @@ typedef struct selection {
     const bt_radix_source *source;
     uint64_t seed;
     bt_radix_pass first; /* which divides all the solutions, and serves every batch */
-    unsigned long total;
+    bt_limb total;
 } selection;
 
 static uint64_t first_bits(uint64_t hash, int bits)
@@ -281,8 +281,9 @@ static bt_status fill(void *context, bt_draw_batch *batch, bt_error *error)
     while (status == BT_OK && !can_keep(self, &cells))
         status = refine(self, batch, &cells, error);
     if (status == BT_OK) {
-        bt_radix_pass last = {
-            .cells = cells, .lock = PTHREAD_MUTEX_INITIALIZER, .wanted = solutions_in(&cells)};
+        bt_radix_pass last = {.cells = cells,
+                              .lock = PTHREAD_MUTEX_INITIALIZER,
+                              .wanted = (size_t)solutions_in(&cells)};
         status = pick_kept(self, &last, batch->draws, error);
         close_pass(&last);
     }

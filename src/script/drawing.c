@@ -111,13 +111,13 @@ static bool read_row(interpreter *self, bt_drawing *drawing, size_t row)
 static bool read_grid(interpreter *self, bt_drawing *drawing)
 {
     lua_State *lua = self->lua;
-    size_t rows = lua_rawlen(lua, HELD + 1), columns = 0;
+    size_t rows = (size_t)lua_rawlen(lua, HELD + 1), columns = 0;
     for (size_t row = 1; row <= rows; row++, lua_pop(lua, 1)) {
         int type = lua_rawgeti(lua, HELD + 1, (lua_Integer)row);
         if (type != LUA_TTABLE && type != LUA_TSTRING)
             return interpreter_expected(self, SHOW, "rows that are lists of cells, or strings");
-        columns =
-            bt_max(columns, type == LUA_TTABLE ? lua_rawlen(lua, -1) : split_letters(lua, NULL, 0));
+        columns = bt_max(columns, type == LUA_TTABLE ? (size_t)lua_rawlen(lua, -1)
+                                                     : split_letters(lua, NULL, 0));
     }
     bt_drawing_grid(drawing, columns ? rows : 0, columns);
     for (size_t row = 1; row <= bt_drawing_rows(drawing); row++)

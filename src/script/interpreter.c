@@ -36,8 +36,9 @@ const char *interpreter_describe_top(lua_State *lua)
 {
     int type = lua_type(lua, -1);
     if (type == LUA_TSTRING)
-        return lua_pushfstring(lua, "the string '%s'",
-                               bt_text_excerpt(lua_tostring(lua, -1), lua_rawlen(lua, -1)).text);
+        return lua_pushfstring(
+            lua, "the string '%s'",
+            bt_text_excerpt(lua_tostring(lua, -1), (size_t)lua_rawlen(lua, -1)).text);
     if (type == LUA_TNIL || type == LUA_TBOOLEAN || type == LUA_TNUMBER)
         return luaL_tolstring(lua, -1, NULL);
     return lua_pushfstring(lua, "a %s", lua_typename(lua, type));

@@ -97,7 +97,7 @@ bool values_read_list(interpreter *self, function source, int64_t first, bt_choi
     lua_State *lua = self->lua;
     if (lua_type(lua, HELD + 1) != LUA_TTABLE)
         return interpreter_expected(self, source, "a list of integers or strings, or {} for none");
-    size_t length = lua_rawlen(lua, HELD + 1), found = 0;
+    size_t length = (size_t)lua_rawlen(lua, HELD + 1), found = 0;
     if (has_hidden_items(lua, length))
         return interpreter_expected(self, source, "a plain list, with no items from a metatable");
     if (BT_RESERVE(list->items, list->capacity, list->length + length, NULL) != BT_OK)

@@ -190,7 +190,7 @@ bt_status bt_histogram_add_value(bt_histogram *histogram, double base, bt_memo_v
                                  bt_error *error)
 {
     assert(value.length >= HEADER && bt_cost_is_whole(base));
-    size_t width = value.words[WIDTH];
+    size_t width = (size_t)value.words[WIDTH];
     return add_rows(histogram, value.words + HEADER, (value.length - HEADER) / (1 + width), width,
                     (int64_t)base - (int64_t)value.words[BASE], error);
 }

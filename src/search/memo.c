@@ -229,7 +229,7 @@ static void insert(bt_memo *memo, shard *self, uint64_t hash, bt_key key, bt_mem
         return;
     assert(self->young.used + words <= self->young.capacity);
     word *entry = self->young.words + self->young.used;
-    *entry = key.length << 32 | value.length;
+    *entry = (word)key.length << 32 | value.length;
     memcpy(entry + 1, value.words, value.length * sizeof(word));
     memcpy(entry + 1 + value.length, key.bytes, key.length);
     add_slot(&self->young, hash, self->young.used);

@@ -3,9 +3,9 @@ import re
 import shutil
 
 import pytest
-from browser import launch
+from browser import launch, launch_firefox
 from page import Page
-from support import BUILD, SANITIZED
+from support import BUILD, ROOT, SANITIZED
 from terminal import Terminal
 
 # CI installs every tool, so there a test may be skipped only for its build or its machine.
@@ -71,3 +71,23 @@ def chromium():
 def page(chromium, tmp_path):
     yield Page(chromium, tmp_path)
     assert chromium.get_log("browser") == []
+
+
+@pytest.fixture(scope="module")
+def firefox(tmp_path_factory):
+    downloads = tmp_path_factory.mktemp("downloads")
+    driver = shutil.which("geckodriver") or shutil.which(ROOT / "build/geckodriver/bin/geckodriver")
+    browser = launch_firefox(driver and str(driver), str(downloads))
+    if not browser:
+        pytest.skip("needs Firefox and geckodriver")
+    browser.downloads = downloads
+    yield browser
+    browser.quit()
+
+
+@pytest.fixture(params=["chromium", "firefox"])
+def any_page(request, tmp_path):
+    """In each browser. Only Chromium's driver can read the console."""
+    if request.param == "chromium":
+        return request.getfixturevalue("page")
+    return Page(request.getfixturevalue("firefox"), tmp_path)

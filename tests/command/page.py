@@ -12,7 +12,8 @@ class Page:
         self.folder = folder
         self.file = folder / "page.html"
         resize(browser, 1366, 768)
-        self.prefer("light")
+        if browser.name != "firefox":
+            self.prefer("light")
 
     def open(self, *arguments, fragment=""):
         """Returns what the command remarked."""
@@ -69,9 +70,12 @@ class Page:
             time.sleep(0.02)
 
     def save(self):
-        behaviour = {"behavior": "allow", "downloadPath": str(self.folder)}
-        self.browser.execute_cdp_cmd("Browser.setDownloadBehavior", behaviour)
-        saved = self.folder / f"tree-step-{self.step}.svg"
+        folder = getattr(self.browser, "downloads", self.folder)
+        if self.browser.name != "firefox":
+            behaviour = {"behavior": "allow", "downloadPath": str(folder)}
+            self.browser.execute_cdp_cmd("Browser.setDownloadBehavior", behaviour)
+        saved = folder / f"tree-step-{self.step}.svg"
+        saved.unlink(missing_ok=True)
         self.press("s")
         self.wait(lambda: saved.exists() and saved.read_text().endswith("</svg>"))
         return saved.read_text()

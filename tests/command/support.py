@@ -47,7 +47,7 @@ HOSTILE = "</script><!--<img src=x onerror=alert(1)>&amp;\"'\\N%s]]>é♛"
 
 
 def run(*arguments, stdin="", status=0, **options):
-    """Checks the exit status, and returns the finished process."""
+    """Checks the exit status unless that is None, and returns the finished process."""
     done = subprocess.run(
         [COMMAND, *map(str, arguments)],
         input=stdin,
@@ -56,7 +56,7 @@ def run(*arguments, stdin="", status=0, **options):
         timeout=PATIENCE,
         **options,
     )
-    assert done.returncode == status, done.stderr
+    assert status in (None, done.returncode), done.stderr
     return done
 
 

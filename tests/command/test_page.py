@@ -1,4 +1,6 @@
-"""The page of `watch`, in headless Chromium. Any error in the console fails a test."""
+"""The page of `watch`, in headless Chromium and Firefox. An error in the console fails a test."""
+
+import json
 
 import pytest
 from browser import resize
@@ -53,7 +55,8 @@ def test_every_panel_agrees_with_the_trace_going_backwards(page, n, stride):
             assert shown["nodes"] == 1 + sum(e.get("legal", False) for e in events[:step])
 
 
-def test_keys_and_the_address(page):
+def test_keys_and_the_address(any_page):
+    page = any_page
     page.open("queens", 4, fragment="#step=3")
     assert "attacks it along a diagonal" in page.text("#sentence")
     assert (len(page.texts("#board .culprit")), len(page.texts("#board .attacked"))) == (1, 1)
@@ -78,7 +81,8 @@ def test_keys_and_the_address(page):
     assert page.find("#play").get_attribute("aria-pressed") == "false"
 
 
-def test_every_control_is_reached_by_tab_and_has_a_name(page):
+def test_every_control_is_reached_by_tab_and_has_a_name(any_page):
+    page = any_page
     page.open("queens", 4)
     controls = page.browser.find_elements(
         "css selector", ":is(button, input, select):not(dialog *)"
@@ -113,7 +117,7 @@ def places(figure):
     return [(x - min(xs)) / (max(xs) - min(xs)) for x in xs]
 
 
-@pytest.mark.parametrize("board", ["7", "8 --start 3", "5 --rejected"])
+@pytest.mark.parametrize("board", ["5", "8 --start 1,5", "4 --rejected"])
 def test_a_saved_tree_is_laid_out_as_the_command_does(page, board):
     page.open("queens", *board.split(), fragment="#step=99999")
     if page.find("#fold-finished").is_selected():
@@ -122,7 +126,8 @@ def test_a_saved_tree_is_laid_out_as_the_command_does(page, board):
     assert places(page.save()) == pytest.approx(places(drawn), abs=1e-3)
 
 
-def test_labels_rise_from_the_leaves(page):
+def test_labels_rise_from_the_leaves(any_page):
+    page = any_page
     game = ("tictactoe", "--position", "xo./.x./..o/x")
     page.open(*game)
     page.press("w")
@@ -142,7 +147,8 @@ def test_a_long_search_says_that_it_is_cut(page):
     assert "the search goes on" in page.text("#sentence")
 
 
-def test_a_name_stays_text(page):
+def test_a_name_stays_text(any_page):
+    page = any_page
     name = HOSTILE.replace("/", "") + "{{recording}}"
     (page.folder / name).write_text(". . . .\n" * 4)
     page.open("queens", name)
@@ -152,10 +158,11 @@ def test_a_name_stays_text(page):
 
 
 @pytest.mark.parametrize("size", [(320, 568), (390, 844), (844, 390), (1024, 768), (3840, 2160)])
-def test_it_fits_a_phone_and_a_projector(page, size):
+def test_it_fits_a_phone_and_a_projector(any_page, size):
+    page = any_page
     resize(page.browser, *size)
     page.open("queens", 8, fragment="#step=990")
-    assert page.script("return document.documentElement.scrollWidth") <= size[0]
+    assert page.script("return document.documentElement.scrollWidth <= innerWidth")
     for selector in ("#board", "#play", "#scrubber", "#sentence"):
         box = page.find(selector).rect
         assert box["width"] > 30 and box["y"] + box["height"] <= size[1]
@@ -183,3 +190,131 @@ def test_the_page_shows_costs_pruning_and_the_memo(page):
     assert {"new best", "solution, pruned", "remembered"} <= set(page.texts("#tree .caption"))
     assert "cost 1, bound 4" in page.texts("#tree .choice")
     assert page.text("#tally").endswith("best cost 3")
+
+
+@pytest.mark.parametrize("game", ["sugar 3", "tictactoe", "dodgem 3"])
+def test_a_game_that_would_be_cut_is_remembered(page, game):
+    assert "--remember" in page.open(*game.split())
+    assert "remembers" in page.text("#notice") and "first" not in page.text("#notice")
+    page.press("END")
+    events = trace(*game.split(), "--remember")
+    assert page.step == len(events)
+    assert {"win": " wins ", "loss": " wins ", "draw": "a draw"}[events[-1]["value"]] in page.text(
+        "#sentence"
+    )
+
+
+@pytest.mark.parametrize("game", [["tictactoe"], ["dodgem", 3], [EXAMPLES / "kalah.lua", 3, 2]])
+def test_a_limit_of_depth_gives_true_values(page, game):
+    labels = {"win": "good", "loss": "bad", "draw": "draw"}
+    tree = json.loads(answer("tree", *game, "--depth", 1, "--json"))
+    page.open(*game, "--depth", 1, "--each-move")
+    page.press("n")
+    assert "limit of depth" in page.text("#sentence") and "solver" in page.text("#code .current")
+    page.press("END", "w")
+    seen = [caption.split()[0] for caption in page.texts("#tree .caption")]
+    assert seen == [labels[node["value"]] for node in [tree, *tree["children"]]]
+
+
+def test_a_limit_of_depth_claims_no_more_than_it_saw(page):
+    page.open("queens", 6, "--depth", 2, fragment="#step=9999")
+    assert "deeper ones may exist" in page.text("#sentence")
+    page.open("queens", 3, "--depth", 3, fragment="#step=9999")
+    assert "no solution exists" in page.text("#sentence")
+
+
+@pytest.mark.parametrize("filler", [0, 50])
+def test_a_cover_says_why_it_branches_and_fails(page, filler):
+    others = " ".join(f"s{i}" for i in range(filler + 1))
+    (page.folder / "i.dlx").write_text(f"2|big a b | {others}\nbig a\nbig a b\nbig b\nbig\n a s0\n")
+    page.open("cover", "i.dlx", "--without", 4)
+    assert "branches on big" in page.text("#sentence")
+    assert "needs 2, and has 3 left" in page.text("#sentence")
+    assert "Blue" in page.text("#key") and "needs" in page.texts("#board .axis text")
+    page.open("cover", "i.dlx", "--without", 4, fragment="#step=" + str(dead_end(page.folder)))
+    assert "dead end: big needs 1 more, and has 0 left" in page.text("#sentence")
+    assert page.texts("#board .tint1")
+
+
+def dead_end(folder):
+    events = trace("cover", folder / "i.dlx", "--without", 4)
+    return next(step for step, event in enumerate(events, 1) if event.get("choice") == "2")
+
+
+def test_a_script_without_show_has_its_state_and_its_reasons(page, script):
+    rules = {
+        "start": "function() return { 7, left = 2, seen = { b = true, a = { {} } } } end",
+        "choices": "function(s) return s.left > 0 and { 3, 2 } or {} end",
+        "apply": "function(s, c) if c > s.left then return nil, '<b>big' end return {left = 0} end",
+        "solved": "function(s) return s.left == 0 end",
+    }
+    page.open(script(rules), fragment="#step=1")
+    assert page.texts("#board .line") == ["7", "left = 2", "seen = {a = {…}, b = true}"]
+    assert page.text("#rejection") == "✗ 3: <b>big"
+    page.press("RIGHT")
+    assert (page.texts("#board .line"), page.text("#rejection")) == (["left = 0"], "")
+
+
+def test_a_click_on_a_solution_shows_that_solution(any_page):
+    any_page.open("queens", 4, fragment="#step=78")
+    any_page.actions().move_to_element(any_page.find("#tree .solution .frame")).click().perform()
+    assert "solution 1" in any_page.text("#sentence")
+
+
+def test_the_address_is_up_to_date_and_keeps_the_settings(any_page):
+    page = any_page
+    page.open("queens", 6)
+    page.press(*["RIGHT"] * 60)
+    assert page.script("return location.hash") == "#step=60"
+    page.press("t", "r", "d", "]")
+    page.reload()
+    assert page.script("return document.documentElement.dataset.theme") == "dark"
+    assert page.find("#rejected").is_selected() and not page.find("#fold-finished").is_selected()
+    assert (page.step, page.find("#speed").get_property("value")) == (60, "5")
+
+
+def test_space_plays_after_a_speed_is_chosen(any_page):
+    any_page.open("queens", 8)
+    any_page.script("document.getElementById('speed').focus()")
+    any_page.press("DOWN", " ")
+    any_page.wait(lambda: any_page.step > 0)
+
+
+def test_a_saved_tree_marks_the_path(any_page):
+    any_page.open("queens", 4, fragment="#step=4")
+    saved = any_page.save()
+    assert (saved.count('class="edge active"'), saved.count('class="node current"')) == (2, 1)
+
+
+def test_a_game_is_readable_and_is_followed_at_any_zoom(page):
+    page.open("sugar", 2, fragment="#step=20")
+    scale = "return document.querySelector('#tree .current').getScreenCTM().a"
+    assert 13 * page.script(scale) >= 11
+    page.press("+", "+", "+")
+    zoomed = page.script(scale)
+    for _ in range(8):
+        page.press("n")
+        node, frame = page.find("#tree .current .frame").rect, page.find("#tree").rect
+        assert frame["x"] < node["x"] + node["width"] / 2 < frame["x"] + frame["width"]
+        assert frame["y"] < node["y"] + node["height"] / 2 < frame["y"] + frame["height"]
+    assert page.script(scale) == pytest.approx(zoomed)
+
+
+def test_a_phone_has_large_buttons_and_scrolls_past_the_tree(page):
+    resize(page.browser, 390, 844)
+    page.open("queens", 6, fragment="#step=100")
+    for button in page.browser.find_elements("css selector", "button:not(dialog *), select"):
+        assert min(button.rect["width"], button.rect["height"]) >= 44
+    page.script("document.getElementById('tree').scrollIntoView({block: 'center'})")
+    box = page.script("return document.getElementById('tree').getBoundingClientRect()")
+    for source in "touch", "mouse":
+        gesture = {"x": 200, "y": box["y"] + 60, "yDistance": 30, "gestureSourceType": source}
+        page.browser.execute_cdp_cmd("Input.synthesizeScrollGesture", gesture)
+    assert page.find("#follow").get_attribute("aria-pressed") == "true"
+
+
+def test_pseudocode_counts_columns_as_the_board_does(page):
+    page.open("queens", 4, "--base", 0)
+    assert "column 0" in page.text("#code") and "column 1" not in page.text("#code")
+    page.press("a")
+    assert "j ← 0 to n−1" in page.text("#code")

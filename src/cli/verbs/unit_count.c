@@ -17,8 +17,6 @@
 #include <string.h>
 #include <time.h>
 
-#define UNIT_OPTIONS (WITH(LEDGER) | WITH(SHARD) | WITH(UNITS))
-
 /* All that bears on what the units are. */
 static ledger_problem describe(const command_options *options, const bt_units *units)
 {
@@ -94,12 +92,6 @@ void unit_count_close(unit_count *self)
     if (self->has_ledger)
         ledger_close(&self->records);
     bt_units_free(self->units);
-}
-
-bool unit_count_is_wanted(const command_options *options)
-{
-    return options->given & UNIT_OPTIONS ||
-           (cluster_has_followers() && !(options->given & WHOLE_TREE_OPTIONS));
 }
 
 /* --- Counting --- */

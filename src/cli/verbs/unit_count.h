@@ -9,6 +9,8 @@
 /* Their answers are no sums over units. */
 #define WHOLE_TREE_OPTIONS (WITH(LIMIT) | WITH(OPTIMAL) | TABLE_OPTIONS)
 
+#define UNIT_OPTIONS (WITH(LEDGER) | WITH(SHARD) | WITH(UNITS))
+
 typedef struct unit_count {
     command_context *command;
     bt_units *units;
@@ -28,7 +30,12 @@ bt_status unit_count_open(unit_count *self, command_context *command, bool writi
 void unit_count_close(unit_count *self);
 
 /* Whether `count` is to go by units, and such a count. */
-bool unit_count_is_wanted(const command_options *options);
+static inline bool unit_count_is_wanted(const command_options *options)
+{
+    return options->given & UNIT_OPTIONS ||
+           (cluster_has_followers() && !(options->given & WHOLE_TREE_OPTIONS));
+}
+
 bt_status count_by_units(command_context *command, bt_error *error);
 
 #endif

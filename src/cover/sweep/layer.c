@@ -53,9 +53,9 @@ static bt_status make_slots(const bt_layer *layer, bt_layer_shard *shard, size_t
     BT_TRY(bt_metered_allocate(&shard->slots, (mask + 1) * sizeof(uint32_t), layer->memory, error));
     uint32_t *slots = memset(shard->slots.items, 0, (mask + 1) * sizeof(uint32_t));
     for (size_t i = 0; i < shard->count; i++) {
-        size_t at =
-            bt_layer_hash((const uint64_t *)shard->entries.items + i * stride, layer->words) >>
-            (64 - shard->slot_bits);
+        size_t at = (size_t)(bt_layer_hash((const uint64_t *)shard->entries.items + i * stride,
+                                           layer->words) >>
+                             (64 - shard->slot_bits));
         while (slots[at])
             at = (at + 1) & mask;
         slots[at] = (uint32_t)i + 1;

@@ -367,7 +367,7 @@ static bt_status expand_shard(const bt_sweep_step *step, size_t shard,
 static bt_status expand_on_worker(void *step, uint64_t shard, const bt_worker *worker,
                                   bt_error *error)
 {
-    return expand_shard(step, shard, NULL, worker, error);
+    return expand_shard(step, (size_t)shard, NULL, worker, error);
 }
 
 /* --- The whole step --- */

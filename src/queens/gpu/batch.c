@@ -223,9 +223,9 @@ static size_t lay_out(bt_gpu_batch *self, uint32_t join, size_t start, bt_join_r
         return start;
     }
     size_t top_cells =
-        (place_tiles(self, descriptor, BT_TOP) * sizeof(uint64_t) + BT_CELL_BYTES - 1) /
+        ((size_t)place_tiles(self, descriptor, BT_TOP) * sizeof(uint64_t) + BT_CELL_BYTES - 1) /
         BT_CELL_BYTES;
-    size_t chunks = place_tiles(self, descriptor, BT_BOTTOM) / BT_CHUNK,
+    size_t chunks = (size_t)place_tiles(self, descriptor, BT_BOTTOM) / BT_CHUNK,
            cells = top_cells + (chunks << descriptor->wide);
     result->too_long =
         bt_max(tops, bottoms) > INT32_MAX || chunks > CHUNKS_MAX || cells > self->limits.cells;

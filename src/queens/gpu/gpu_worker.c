@@ -24,7 +24,7 @@ struct bt_gpu_worker {
 bt_status bt_gpu_worker_limits_for(const bt_device *device, size_t memory,
                                    bt_gpu_batch_limits *limits, bt_error *error)
 {
-    size_t share = device->info.memory / 2 / BT_GPU_WORKERS_PER_DEVICE;
+    size_t share = bt_min(device->info.memory, SIZE_MAX) / 2 / BT_GPU_WORKERS_PER_DEVICE;
     if (share < BT_GPU_BATCH_LEAST_MEMORY || device->allocation < LEAST_ALLOCATION)
         return bt_device_fail(device, BT_SYSTEM_ERROR, "has too little memory: it needs 32M",
                               error);

@@ -60,7 +60,7 @@ static bt_status note_worth(void *context, uint64_t unit, const bt_count *result
 static bt_status weigh_sets(join_sampler *self, bt_error *error)
 {
     bt_join *join = self->join;
-    size_t bytes = (join->plan.sets + 1) * sizeof *self->worths;
+    size_t bytes = bt_min((join->plan.sets + 1) * sizeof *self->worths, SIZE_MAX / 2);
     size_t memory = bt_settings_memory(&self->settings);
     if (bytes > memory / 2)
         return bt_fail_budget(error, 2 * bytes);

@@ -183,7 +183,7 @@ static bt_status block_diagonals(const parser *self, const bt_queens_format *for
         return bt_text_fail(self->text, stated->line, self->error,
                             "numdiags is %" PRId64 ", but diags lists %zu; make them agree",
                             stated->number, list->length);
-    size_t wanted = format->some_diagonals ? format->diagonals : list->length;
+    size_t wanted = format->some_diagonals ? bt_min(format->diagonals, SIZE_MAX) : list->length;
     if (wanted > list->length)
         return bt_text_fail(self->text, list->line, self->error,
                             "the file lists %zu diagonals; ask for at most that with --diagonals",

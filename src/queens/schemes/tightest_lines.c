@@ -119,7 +119,7 @@ static bt_status count_units(bt_queens_counter *common, size_t engine, const bt_
     assert(self->subtrees);
     solver->frontier = (const bt_frontier *)self->subtrees;
     solver->dispatch = dispatch;
-    solver->seed = engine << 32;
+    solver->seed = (uint64_t)engine << 32;
     return engine && !solver->group
                ? bt_reference_count(solver->frontier, NULL, dispatch, settings, sum, error)
                : bt_csp_solve(solver, settings, sum, error);

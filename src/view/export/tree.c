@@ -82,7 +82,7 @@ static bt_status take_step(bt_tree *self, size_t *top, const bt_step *before, co
         return add_node(self, top, now, error);
     if (now->kind == BT_STEP_SOLUTION || now->kind == BT_STEP_PRUNE || now->kind == BT_STEP_RECALL)
         note_finding(&self->nodes[*top], now);
-    self->solutions = now->solutions;
+    self->solutions = (size_t)now->solutions;
     self->best = now->best;
     if (now->kind == BT_STEP_VALUE)
         note_value(&self->nodes[*top], before, now);

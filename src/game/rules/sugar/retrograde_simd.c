@@ -295,8 +295,8 @@ static bt_status do_unit(void *context, uint64_t unit, const bt_worker *worker, 
         return bt_fail_memory(error);
     memset(plan.his, 0, (of->cells + 1) * sizeof(cell));
     /* The unit whose scores this one overwrites must have no more need of them. */
-    wait_for(self, unit, 2 * rows, blocks, worker);
-    for (; done < blocks && wait_for(self, unit, 1, done + 1, worker);
+    wait_for(self, (size_t)unit, 2 * rows, blocks, worker);
+    for (; done < blocks && wait_for(self, (size_t)unit, 1, done + 1, worker);
          self->blocks_done[unit] = ++done) {
         do_block(self, &plan);
         step_back(of, BT_HORACE, 2, &plan.horace);
