@@ -66,7 +66,9 @@ export function drawBoard(picture, earlier, large) {
         grounds.set(look.ground, (grounds.get(look.ground) ?? "") + square);
       if (look.piece || look.text) {
         const changed = look.piece !== was.piece || look.text !== was.text;
-        if (changed && earlier.rows && !picture.lines && look.ink !== "refused") fresh += square;
+        const keepsTint = look.ground.startsWith("tint") && !look.piece && was.text;
+        if (changed && !keepsTint && earlier.rows && !picture.lines && look.ink !== "refused")
+          fresh += square;
         content.append(drawContent(look, x, y, cell, picture.lines));
         if (large && look.ground === "conflict")
           content.append(

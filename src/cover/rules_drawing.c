@@ -20,7 +20,7 @@ const char *bt_cover_key(const bt_cover *cover)
 {
     return is_small(cover)
                ? "A row is an option, and a column is an item. Green: chosen. Grey: ruled out. "
-                 "Blue: the item to branch on. Red: it needs more than is left."
+                 "Blue: the item to branch on. Red: it needs more than is left. Yellow: new."
                : "These items have the fewest options to spare. Blue: the item to branch on. "
                  "Red: it needs more than is left.";
 }

@@ -61,9 +61,10 @@ static bt_status let_solver_move(bt_error *error)
     BT_TRY(status == BT_OUT_OF_TIME || status == BT_OUT_OF_MEMORY ? bt_game_fault(game, error)
                                                                   : status);
     game_value value = value_of_answer(game, &solved.question, &solved.answer);
+    value.outcome.plies = -1;
     snprintf(match.news.text, sizeof match.news.text, "%.200s played %.200s%s%.400s.",
              player_text(game, mover()).text, move_name(game, now(), solved.answer.best).text,
-             status == BT_OK ? ". With best play, it was this: " : ", the best found in time",
+             status == BT_OK ? ". The result with best play: " : ", the best found in time",
              status == BT_OK ? outcome_in_words(game, mover(), value).text : "");
     return make_move(solved.answer.best, error);
 }

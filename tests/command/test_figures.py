@@ -13,12 +13,12 @@ from support import EXAMPLES, HOSTILE, answer, run, svg_nodes, svg_text
         (["queens", 8], "queens 8"),
         (["cover", EXAMPLES / "rota.dlx"], "mon bob"),
         (["tictactoe", "--position", "xx./oo./.../x"], "A best move is"),
-        ([EXAMPLES / "knapsack.lua", 10, "5:10", "4:40", "6:30"], "cost 70"),
+        ([EXAMPLES / "knapsack.lua", 10, "5:10", "4:40", "6:30"], ": - 2 3; cost 70"),
     ],
 )
 def test_solve_draws_its_answer(tmp_path, words, expected):
     run("solve", *words, "--output", tmp_path / "a.svg")
-    assert expected in svg_text((tmp_path / "a.svg").read_text())
+    assert expected in " ".join(svg_text((tmp_path / "a.svg").read_text()))
 
 
 def test_the_queens_of_a_figure_are_the_solution():
@@ -34,7 +34,7 @@ def test_a_figure_says_that_there_is_no_solution():
 def test_a_name_stays_text(tmp_path):
     name = "".join(letter for letter in HOSTILE if letter not in " |:")
     (tmp_path / "i.dlx").write_text(f"{name}\n{name}\n")
-    assert name in svg_text(answer("solve", "cover", tmp_path / "i.dlx", "--format", "svg"))
+    assert f"1: {name}" in svg_text(answer("solve", "cover", tmp_path / "i.dlx", "--format", "svg"))
 
 
 def count_nodes(node):

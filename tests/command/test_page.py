@@ -212,7 +212,8 @@ def test_a_limit_of_depth_gives_true_values(page, game):
     page.press("n")
     assert "limit of depth" in page.text("#sentence") and "solver" in page.text("#code .current")
     page.press("END", "w")
-    seen = [caption.split()[0] for caption in page.texts("#tree .caption")]
+    born = page.script("return [...tree.querySelectorAll('.node')].map(n => +n.dataset.step)")
+    seen = [caption.split()[0] for _, caption in sorted(zip(born, page.texts("#tree .caption")))]
     assert seen == [labels[node["value"]] for node in [tree, *tree["children"]]]
 
 

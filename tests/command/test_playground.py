@@ -46,11 +46,11 @@ class Playground:
         command, *lines = self.page.texts("#output div")
         return shlex.split(command)[2:], lines
 
-    def agrees(self, verb, folder):
+    def assert_agrees(self, verb, folder):
         words, lines = self.ask(verb)
         done = run(*words, "--threads", 1, cwd=folder, status=None)
         assert sorted(lines) == sorted((done.stdout + done.stderr).splitlines()), words
-        return done.returncode
+        assert done.returncode == 0, done.stderr
 
     def type(self, *keys):
         self.page.script("document.querySelector('.cm-content').focus()")
@@ -82,13 +82,13 @@ def test_every_subject_is_watched_and_answered_as_the_command_does(playground):
     for example in EXAMPLES.glob("*.*"):
         (page.folder / example.name).symlink_to(example)
     for subject in subjects:
-        extra = {"args": "5 4"} if subject == "connect4" else {}
+        extra = {"args": "5x4"} if subject == "connect4" else {}
         playground.open(subject=subject, step=5, **extra)
         playground.wait_for_search()
         assert (page.step, page.text("#output")) == (5, ""), subject
-        assert playground.agrees("solve", page.folder) == 0
+        playground.assert_agrees("solve", page.folder)
         if subject not in ("slide", "chain", "connect4"):
-            assert playground.agrees("count", page.folder) == 0
+            playground.assert_agrees("count", page.folder)
 
 
 def dominoes(rows, columns):
@@ -127,7 +127,7 @@ WIDE = [
     ("lcs", "lcs.lua", None, "ab" * 30 + " " + "ba" * 30 + " --by-cost"),
     ("tictactoe", None, None, "--by-depth"),
     ("sugar", None, None, "4"),
-    ("connect4", None, None, "4 4"),
+    ("connect4", None, None, "4x4"),
 ]
 
 
@@ -138,7 +138,7 @@ def test_large_counts_equal_the_command_s(playground):
             (playground.page.folder / file).write_text(rules["rules"])
         playground.open(subject=subject, args=args, **rules)
         playground.page.wait(lambda: playground.page.text("#output") or playground.page.text("h1"))
-        assert playground.agrees("count", playground.page.folder) == 0
+        playground.assert_agrees("count", playground.page.folder)
 
 
 def test_an_estimate_equals_the_command_s(playground):
@@ -254,7 +254,8 @@ def test_a_script_reaches_no_file_or_program_and_its_text_stays_text(any_playgro
     pcall(os.execute, "touch {page.folder}/made")
     local text = [==[{HOSTILE}]==]
     print(text)
-    return {{ start = function() return text end, moves = function(p) return #p > 1 and {{text}} or {{}} end,
+    return {{ start = function() return text end,
+      moves = function(p) return #p > 1 and {{text}} or {{}} end,
       apply = function() return "x" end, show = function(p) return p end }}"""
     any_playground.open(subject="nim", rules=rules, step=1)
     any_playground.wait_for_search()
@@ -289,7 +290,9 @@ def test_it_fits_a_phone_and_a_desktop(any_playground, size):
     any_playground.open(subject="regions", step=3)
     any_playground.wait_for_search()
     assert page.script("return document.documentElement.scrollWidth <= innerWidth")
-    assert size[0] < 500 or page.script("return document.documentElement.scrollHeight <= innerHeight")
+    assert size[0] < 500 or page.script(
+        "return document.documentElement.scrollHeight <= innerHeight"
+    )
     for selector in "#editor", "#board", "#tree":
         assert min(page.find(selector).rect[side] for side in ("width", "height")) > 90
     assert size[0] > 500 or page.find("#verb-count").rect["height"] >= 44

@@ -26,9 +26,12 @@ esac
 "{}" "$@" || [ $? = 3 ]
 """
 
-# What builds, installs or submits has tests of its own: test_install.py, test_devices.py and
-# tests/slurm/. A benchmark takes too long, so it is stopped once it has parsed its options.
-ELSEWHERE = re.compile(r"(sudo |cmake|cpack|sbatch|cc program|scripts/(test|check)|\S*/gpu\.sh|$)")
+# What builds, installs or submits has tests of its own: test_*install.py, test_devices.py,
+# test_playground.py and tests/slurm/. A benchmark takes too long, so it is stopped once it has
+# parsed its options.
+ELSEWHERE = re.compile(
+    r"(sudo |cmake|cpack|sbatch|cc program|pip |scripts/(test|check|playground)|\S*/gpu\.sh|$)"
+)
 
 ONLY_PARSE = """
 import argparse, runpy, sys
@@ -80,7 +83,8 @@ def test_the_recipes_of_a_page(page, tmp_path):
     settings = {**settings, **MPI_ENVIRONMENT, "PATH": f"{tmp_path}/build:{os.environ['PATH']}"}
     for line in filter(can_run, lines_of(page)):
         if line.startswith("bench/"):
-            tool(sys.executable, "-c", ONLY_PARSE, *shlex.split(line), cwd=ROOT)
+            with_package = {**os.environ, "PYTHONPATH": str(BUILD / "python")}
+            tool(sys.executable, "-c", ONLY_PARSE, *shlex.split(line), cwd=ROOT, env=with_package)
             continue
         done = subprocess.run(
             ["bash", "-o", "pipefail", "-c", "scripts/run info" if line == "scripts/run" else line],

@@ -32,6 +32,7 @@ export class Editor {
     this.extensions = [
       lineNumbers(),
       lintGutter(),
+      EditorView.lineWrapping,
       history(),
       keymap.of([submit, ...defaultKeymap, ...historyKeymap]),
       syntaxHighlighting(COLOURS),

@@ -121,7 +121,7 @@ function openDraft() {
 async function run(verb) {
   if (settling) restart();
   clearAnswer();
-  const draws = !subject().file?.endsWith(".lua") || /\bshow\s*[=(]/.test(draft.text);
+  const draws = !subject().file?.endsWith(".lua");
   const options = { solve: draws ? ["--show"] : [], play: ["--think", SECONDS_TO_THINK] }[verb];
   const { job, started, command } = launch("other", verb, ...(options ?? []));
   const began = performance.now();

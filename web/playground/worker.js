@@ -16,25 +16,45 @@
  * @property {(name: string, how: { encoding: "utf8" }) => string} FS.readFile
  */
 
+const NEWLINE = 10;
 const REPLY = "/reply";
 /** A script may print without end. */
 const MOST_LINES = 1000;
+const LAST_LINES = 5;
 const MOST_LETTERS = 20000;
 
 /** @type {Engine} */
 let engine;
 let lines = 0;
+/** @type {string[]} the answer or the error comes last */
+let lastLines = [];
 
 /** @param {Message} report */
 function send(report) {
+  if ("ended" in report) for (const line of lastLines.splice(0)) postMessage({ line });
   postMessage(report);
 }
 
 /** @param {string} line */
 function print(line) {
   const cut = line.length > MOST_LETTERS ? `${line.slice(0, MOST_LETTERS)}… (cut short)` : line;
-  if (++lines <= MOST_LINES || line.startsWith("backtrack:")) send({ line: cut });
-  else if (lines === MOST_LINES + 1) send({ line: "… (further lines are left out)" });
+  if (++lines <= MOST_LINES) send({ line: cut });
+  else if (lines === MOST_LINES + 1) send({ line: "… (only the last of further lines are shown)" });
+  if (lines > MOST_LINES) lastLines = [...lastLines.slice(-LAST_LINES), cut];
+}
+
+/** @type {number[]} */
+let bytes = [];
+
+function endLine() {
+  print(new TextDecoder().decode(Uint8Array.from(bytes)));
+  bytes = [];
+}
+
+/** @param {number} byte */
+function collect(byte) {
+  if (byte === NEWLINE) endLine();
+  else if (bytes.length <= 4 * MOST_LETTERS) bytes.push(byte);
 }
 
 /** @param {Extract<Order, { words: string[] }>} order */
@@ -42,13 +62,13 @@ async function start({ module, files, words }) {
   /** @type {number | undefined} */
   let status;
   engine = await createEngine({
-    print,
-    printErr: print,
+    stdout: collect,
+    stderr: collect,
     stdin: () => null,
     /** @type {(code: number, reason: unknown) => void} */
     quit(code, reason) {
-      if (!(reason instanceof Object && "status" in reason)) throw reason;
       status = code;
+      throw reason;
     },
     /** @type {(imports: WebAssembly.Imports, done: (made: WebAssembly.Instance) => void) => {}} */
     instantiateWasm: (imports, done) => WebAssembly.instantiate(module, imports).then(done),
@@ -57,6 +77,7 @@ async function start({ module, files, words }) {
   engine.FS.chdir("/work");
   for (const [name, text] of Object.entries(files)) engine.FS.writeFile(name, text);
   engine.callMain(words);
+  if (bytes.length) endLine();
   send({ ended: status !== undefined, failed: (status ?? 0) > 1 });
 }
 

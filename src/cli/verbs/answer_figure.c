@@ -7,6 +7,9 @@
 #include "view/export/figure.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_LIST = 120 };
 
 static bt_status write_lines(FILE *file, const char *lines, const char *caption, bt_error *error)
 {
@@ -21,12 +24,12 @@ static bt_status write_lines(FILE *file, const char *lines, const char *caption,
     return status;
 }
 
-static bt_status write_as_text(command_context *self, const bt_solution *best, const char *caption,
-                               bt_error *error)
+/* The caller frees `lines`, even on failure. */
+static bt_status spell(command_context *self, const bt_solution *best, char **lines,
+                       bt_error *error)
 {
-    char *lines = NULL;
     size_t length;
-    output text = {.file = open_memstream(&lines, &length), .format = OUTPUT_TEXT};
+    output text = {.file = open_memstream(lines, &length), .format = OUTPUT_TEXT};
     bt_status status = BT_OK;
     if (!text.file)
         return bt_fail_memory(error);
@@ -34,27 +37,35 @@ static bt_status write_as_text(command_context *self, const bt_solution *best, c
         status = self->subject->draw(self->instance, &text, best->choices, best->length, error);
     else
         self->subject->write(self->instance, &text, best->choices, best->length);
-    if (fclose(text.file) != 0 || text.failure)
-        status = bt_fail_memory(error);
-    if (status == BT_OK)
-        status = write_lines(self->out.file, lines, caption, error);
-    free(lines);
-    return status;
+    return fclose(text.file) != 0 || text.failure ? bt_fail_memory(error) : status;
+}
+
+/* A user's drawing may not show the choices that led to it, so the caption has a short list. */
+static bt_status write_solution(command_context *self, const bt_solution *best, const char *text,
+                                bt_error *error)
+{
+    bt_problem drawn = view_drawable(&self->opened);
+    bool as_text = self->subject->spell || !drawn.text.draw;
+    bool lists = !as_text && self->subject->is_own && *text && strlen(text) <= LONGEST_LIST;
+    bt_phrase caption;
+    snprintf(caption.text, sizeof caption.text, "%.200s%s%s%s%s", view_title(self->options).text,
+             lists ? ": " : "", lists ? text : "", drawn.cost ? "; cost " : "",
+             drawn.cost ? bt_cost_format(best->cost).text : "");
+    return as_text ? write_lines(self->out.file, text, caption.text, error)
+                   : bt_view_solution(&drawn, best->choices, best->length, caption.text,
+                                      self->out.file, error);
 }
 
 bt_status figure_of_solution(command_context *self, const bt_solution *best, bt_error *error)
 {
-    bt_problem drawn = view_drawable(&self->opened);
-    bt_phrase title = view_title(self->options), caption;
-    bool costed = best->found && drawn.cost;
-    snprintf(caption.text, sizeof caption.text, "%.200s%s%s", title.text, costed ? ": cost " : "",
-             costed ? bt_cost_format(best->cost).text : "");
     if (!best->found)
-        return write_lines(self->out.file, "no solution", caption.text, error);
-    if (self->subject->spell || !drawn.text.draw)
-        return write_as_text(self, best, caption.text, error);
-    return bt_view_solution(&drawn, best->choices, best->length, caption.text, self->out.file,
-                            error);
+        return write_lines(self->out.file, "no solution", view_title(self->options).text, error);
+    char *text = NULL;
+    bt_status status = spell(self, best, &text, error);
+    if (status == BT_OK)
+        status = write_solution(self, best, text ? text : "", error);
+    free(text);
+    return status;
 }
 
 bt_status figure_of_position(command_context *self, const solved_position *solved, bt_error *error)

@@ -48,8 +48,9 @@ bool bt_cell_style_is_fresh(const bt_drawing *drawing, const bt_drawing *earlier
 {
     bt_cell now = bt_drawing_cell(drawing, row, column),
             was = bt_drawing_cell(earlier, row, column);
-    return bt_drawing_rows(earlier) && !bt_drawing_is_lines(drawing) && (now.piece || *now.text) &&
-           (now.piece != was.piece || strcmp(now.text, was.text) != 0);
+    bool keeps_tint = now.tint && !now.piece && *was.text; /* its colour says more than that */
+    return !keeps_tint && bt_drawing_rows(earlier) && !bt_drawing_is_lines(drawing) &&
+           (now.piece || *now.text) && (now.piece != was.piece || strcmp(now.text, was.text) != 0);
 }
 
 size_t bt_cell_style_cell_width(const bt_drawing *drawing)
