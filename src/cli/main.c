@@ -17,6 +17,8 @@
 #include <malloc.h>
 #endif
 
+enum { COMPILING_SECONDS = 10 };
+
 static bt_status open_run(command_context *self, bool shared, bt_error *error)
 {
     self->run = bt_run_new();
@@ -91,6 +93,10 @@ static bt_status open_subject(command_context *self, const verb *action, bool sh
                        "only rank 0 has standard input; put it in a file that every rank can read");
     if (!self->subject || (action->needs == NEEDS_SUBJECT && self->subject->check))
         return BT_OK;
+    /* For `check`, the time limit is how long to look, and a first compilation is no part of that.
+     */
+    if (action->needs == NEEDS_SUBJECT && self->subject == &C_RULES && options->time_limit > 0)
+        context_start_clock(self, options->time_limit + COMPILING_SECONDS);
     BT_TRY(self->subject->open(options, self->run, &self->instance, error));
     if (self->subject->kind == EITHER) { /* so far, the options of both kinds were accepted */
         self->subject = self->subject->resolve(self->instance);

@@ -1,7 +1,7 @@
 /* Exact cover as a bt_problem, for the views, the probes and the cutting into units. A choice is an
  * option's number. It excludes the earlier options of the same item, so no solution is found
  * twice. */
-#include "cover/rules.h"
+#include "cover/path.h"
 
 #include "base/array.h"
 #include "cover/rules_drawing.h"

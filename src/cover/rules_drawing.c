@@ -3,7 +3,7 @@
 #include "cover/rules_drawing.h"
 
 #include "base/array.h"
-#include "cover/rules.h"
+#include "cover/path.h"
 
 #include <assert.h>
 #include <stdio.h>

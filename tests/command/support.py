@@ -156,4 +156,5 @@ def svg_nodes(figure):
     return [
         (*map(float, re.findall(r"[-\d.]+", group.get("transform"))), group)
         for group in ElementTree.fromstring(figure).findall("{*}g")
+        if "repeated" not in group.get("class")
     ]

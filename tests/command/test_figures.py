@@ -49,7 +49,7 @@ def test_a_wide_tree_has_the_shape_of_a_slide(words):
     figure = answer("tree", *words.split(), "--format", "svg")
     width, height = (float(ElementTree.fromstring(figure).get(key)) for key in ("width", "height"))
     placed = svg_nodes(figure)
-    assert sum(group.get("class").startswith("node") for _, _, group in placed) == nodes
+    assert len(placed) == nodes
     assert len({(x, y) for x, y, _ in placed}) == len(placed)
     assert all(0 < x < width and 0 < y < height for x, y, _ in placed)
     assert 0.8 < width / height < 4

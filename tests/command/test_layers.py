@@ -36,7 +36,9 @@ EXPORTED = re.compile(
 
 
 def sources():
-    return {path: path.read_text() for path in sorted(SOURCE.rglob("*.[ch]"))}
+    """The playground's files take the place of some of the command's, so they are left out."""
+    paths = sorted(set(SOURCE.rglob("*.[ch]")) - set(SOURCE.glob("playground/*")))
+    return {path: path.read_text() for path in paths}
 
 
 def module_of(path):
@@ -68,7 +70,7 @@ def dependencies():
 
 
 def test_every_folder_has_its_layer():
-    assert {path.name for path in SOURCE.iterdir()} == HEIGHTS.keys()
+    assert {path.name for path in SOURCE.iterdir()} == {*HEIGHTS, "playground"}
 
 
 def test_no_folder_imports_from_beside_or_above_it():

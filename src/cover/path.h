@@ -1,6 +1,6 @@
 /* A state of exact cover as a bt_problem. */
-#ifndef BT_COVER_RULES_H
-#define BT_COVER_RULES_H
+#ifndef BT_COVER_PATH_H
+#define BT_COVER_PATH_H
 
 #include "cover/state.h"
 
