@@ -60,7 +60,7 @@ export const GROUPS = {
     script("subset_sum", "Subset sum", "15 8 6 7 5 3"),
     script("toroidal", "Queens on a torus", "5"),
     script("regions", "Queens in regions"),
-    script("segment", "Splitting text into words", "nowhereman words.txt"),
+    script("segment", "Splitting text into words"),
     script("knapsack", "Knapsack", "10 5:10 4:40 6:30 3:50"),
     script("increasing", "Longest increasing subsequence", "3 1 4 1 5 9 2 6"),
     script("lcs", "Longest common subsequence", "stack track", true),
