@@ -53,7 +53,7 @@ export function bindControls(actions) {
   });
   // After a click, Space should play, and not press that button again.
   document.addEventListener("click", ({ detail, target }) => {
-    if (target instanceof Element && target.closest("aside")) return;
+    if (target instanceof Element && target.closest("aside") && !target.closest(".verbs")) return;
     const control =
       target instanceof Element &&
       target.closest("button, label")?.parentElement?.querySelector(":focus");

@@ -31,7 +31,7 @@ let camera;
 let tree;
 /** @type {Player} */
 let player;
-let [recursive, scrubbing, isLive] = [false, false, false];
+let [recursive, scrubbing, isLive, suspended] = [false, false, false, true];
 
 function isLarge() {
   return !recording.complete || recording.steps[player.last].accepted > SMALL_TREE;
@@ -108,7 +108,7 @@ export function followAddress(address) {
 /** @param {() => void} change */
 function onTree(change) {
   return () => {
-    if (!player) return;
+    if (suspended) return;
     change();
     renderTree();
     notify("");
@@ -259,7 +259,7 @@ const ON_A_RECORDING = [
 bindControls([
   ...ON_A_RECORDING.map((action) => ({
     ...action,
-    act: (/** @type {string} */ key) => player && action.act(key),
+    act: (/** @type {string} */ key) => !suspended && action.act(key),
   })),
   { keys: ["t"], button: "theme", summary: "Light or dark", act: toggleTheme },
   { keys: ["?"], button: "show-help", summary: "These keys", act: toggleHelp },
@@ -309,6 +309,7 @@ export function showRecording(shown, next) {
     return stretch !== undefined;
   };
   player?.close();
+  setSuspended(false);
   [recording, isLive] = [shown, next !== undefined];
   player = new Player(recording, render, next && supply);
   outline = new Outline(recording, isLarge());
@@ -325,6 +326,21 @@ export function showRecording(shown, next) {
   followAddress(readAddress());
 }
 
-export function pause() {
-  player?.go(player.step);
+/** @param {boolean} wanted */
+function setSuspended(wanted) {
+  suspended = wanted;
+  document.body.classList.toggle("outdated", wanted);
+  for (const panel of document.querySelectorAll("main, footer"))
+    panel.toggleAttribute("inert", wanted);
+}
+
+/**
+ * Until the next recording, the viewer takes no input and leaves the address alone.
+ * @param {string} title of what is to come
+ */
+export function suspend(title) {
+  player?.close();
+  setSuspended(true);
+  part("title").textContent = title;
+  for (const id of ["tally", "notice"]) part(id).replaceChildren();
 }

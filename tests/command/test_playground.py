@@ -34,7 +34,7 @@ class Playground:
         self.page.browser.get(f"{FILE.as_uri()}#{urlencode(fields)}")
 
     def wait_for_search(self):
-        self.page.wait(lambda: self.page.text("#title") and not self.page.texts(".outdated"))
+        self.page.wait(lambda: self.page.text("#position") and not self.page.texts(".outdated"))
 
     def press(self, name):
         self.page.find(f"#{name}").click()
@@ -76,7 +76,7 @@ def test_it_is_one_small_file_with_its_licences(playground):
 
 def test_every_subject_is_watched_and_answered_as_the_command_does(playground):
     page = playground.page
-    subjects = page.script("return [...subject.querySelectorAll('optgroup *')].map(o => o.value)")
+    subjects = page.script("return [...subject.querySelectorAll('option')].map(o => o.value)")
     assert len(subjects) >= 20
     (page.folder / "board.txt").write_text(". . . . . .\n" * 6)
     for example in EXAMPLES.glob("*.*"):
@@ -137,7 +137,7 @@ def test_large_counts_equal_the_command_s(playground):
         if file:
             (playground.page.folder / file).write_text(rules["rules"])
         playground.open(subject=subject, args=args, **rules)
-        playground.page.wait(lambda: playground.page.text("#output") or playground.page.text("h1"))
+        playground.page.wait(lambda: playground.page.text("h1"))
         playground.assert_agrees("count", playground.page.folder)
 
 
@@ -154,7 +154,7 @@ def test_a_search_goes_past_the_length_of_a_page(any_playground):
     page = any_playground.page
     step = 120_000
     any_playground.open(subject="queens", rules=("." * 11 + "\n") * 11, step=step)
-    page.wait(lambda: page.text("#title") and page.step == step)
+    page.wait(lambda: page.text("#position") and page.step == step)
     assert page.text("#notice") == "" and page.text("#position").endswith("+")
     stack = []
     for event in trace("queens", 11, "--limit", 400)[:step]:
@@ -195,7 +195,7 @@ def test_an_error_points_at_its_line_and_the_steps_before_it_remain(any_playgrou
     assert "nim.lua:5:" in page.text("#output") and page.texts(".cm-lint-marker-error")
     page.find("#output button").click()
     assert "solved" in page.script("return getSelection().anchorNode.parentElement.innerText")
-    page.wait(lambda: page.text("#title"))
+    page.wait(lambda: page.text("#position"))
 
 
 @pytest.mark.parametrize("verb", ["watch", "count"])
@@ -242,7 +242,7 @@ def test_a_link_holds_the_rules_and_the_step_and_replaces_no_edit(any_playground
     page.browser.get("about:blank")
     page.browser.get(link)
     page.wait(lambda: page.text("#sentence") == sentence)
-    assert "solution 1" in sentence and page.find("#subject").get_property("value") == "link"
+    assert "solution 1" in sentence and page.find("#subject").get_property("value") == "link 1"
     page.script("subject.value = 'nim'; subject.dispatchEvent(new Event('change'))")
     assert page.texts(".cm-line")[0].startswith("-- mine")
 
@@ -296,3 +296,68 @@ def test_it_fits_a_phone_and_a_desktop(any_playground, size):
     for selector in "#editor", "#board", "#tree":
         assert min(page.find(selector).rect[side] for side in ("width", "height")) > 90
     assert size[0] > 500 or page.find("#verb-count").rect["height"] >= 44
+
+
+def choose(page, place):
+    page.script("subject.value = arguments[0]; subject.dispatchEvent(new Event('change'))", place)
+
+
+def test_opening_a_link_again_keeps_the_edits_to_it(playground):
+    for typed in "-- mine ", "":
+        playground.open(subject="nim", args="2 2")
+        playground.wait_for_search()
+        playground.type(*typed)
+    assert not playground.page.texts(".cm-line")[0].startswith("-- mine")
+    choose(playground.page, "link 1")
+    assert playground.page.texts(".cm-line")[0].startswith("-- mine")
+
+
+def test_an_edit_reaches_another_tab(playground):
+    page = playground.page
+    playground.open(subject="nim")
+    first = page.browser.current_window_handle
+    page.browser.switch_to.new_window("tab")
+    playground.open(subject="nim")
+    playground.wait_for_search()
+    playground.type(*"-- other ")
+    page.browser.close()
+    page.browser.switch_to.window(first)
+    page.wait(lambda: page.texts(".cm-line")[0].startswith("-- other"))
+
+
+def test_a_reset_can_be_undone_after_another_subject(playground):
+    from selenium.webdriver import Keys
+
+    page = playground.page
+    playground.open(subject="chain")
+    playground.type(*"-- mine ")
+    playground.press("reset")
+    choose(page, "hex")
+    choose(page, "chain")
+    playground.type()
+    page.actions().key_down(Keys.CONTROL).send_keys("z").key_up(Keys.CONTROL).perform()
+    assert page.texts(".cm-line")[0].startswith("-- mine")
+
+
+def test_the_viewer_waits_for_a_search_and_then_has_the_keys(playground):
+    page = playground.page
+    playground.open(subject="nim", rules="return {")
+    page.wait(lambda: page.texts("#output .error"))
+    page.press("n", " ", "+")
+    assert page.find("main").get_property("inert") and page.find("#verb-play").is_displayed()
+    choose(page, "slide")
+    playground.press("verb-watch")
+    playground.wait_for_search()
+    page.press("n")
+    assert "solution 1" in page.text("#sentence")
+
+
+def test_a_link_that_is_pasted_during_play_opens_at_its_step(playground):
+    page = playground.page
+    playground.open(subject="queens", speed=20)
+    playground.wait_for_search()
+    page.press(" ")
+    link = urlencode({"subject": "nim", "rules": "for i = 1, 3e7 do end " + SUMS, "step": 7})
+    page.script("location.hash = arguments[0]", link)
+    page.wait(lambda: page.text("#title").startswith("nim.lua"))
+    assert page.step == 7

@@ -1,5 +1,5 @@
 // What the person has typed, kept in the browser's storage for each subject. What comes in a link
-// is kept apart from that, so that it replaces nothing.
+// gets a place of its own, so that it replaces nothing.
 import { writeAddress } from "../address.js";
 import { SUBJECTS } from "./subjects.js";
 
@@ -11,8 +11,7 @@ import { SUBJECTS } from "./subjects.js";
  * @property {boolean} remembers
  */
 
-/** The place of a draft that came in a link. Any other has its subject's name. */
-export const FROM_A_LINK = "link";
+// A draft's place is its subject's name, or "link N".
 const PREFIX = "backtrack-playground:";
 const LONGEST_IN_A_LINK = 100000;
 
@@ -119,6 +118,21 @@ export function choose(address) {
     const kept = load(last);
     return kept ? { place: last, draft: kept } : { place: "queens", draft: original("queens") };
   }
-  const isOwn = JSON.stringify(load(draft.subject)) === JSON.stringify(draft);
-  return { place: isOwn ? draft.subject : FROM_A_LINK, draft };
+  const isSame = (/** @type {string} */ place) =>
+    JSON.stringify(load(place)) === JSON.stringify(draft);
+  const known = [last, draft.subject, ...linkPlaces()].find(isSame);
+  return { place: known ?? `link ${linkPlaces().length + 1}`, draft };
+}
+
+export function linkPlaces() {
+  const places = [];
+  while (load(`link ${places.length + 1}`)) places.push(`link ${places.length + 1}`);
+  return places;
+}
+
+/** @param {(place: string) => void} changed by this page in another tab */
+export function watchOtherTabs(changed) {
+  addEventListener("storage", ({ key }) => {
+    if (key?.startsWith(PREFIX)) changed(key.slice(PREFIX.length));
+  });
 }

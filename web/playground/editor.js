@@ -1,5 +1,5 @@
 // The editor. Tab is left to the browser, so that the keyboard can leave it.
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import {
   HighlightStyle,
   StreamLanguage,
@@ -21,6 +21,10 @@ const COLOURS = HighlightStyle.define([
 ]);
 
 export class Editor {
+  /** @type {Map<string, EditorState>} of the texts that are not open, with their histories */
+  #states = new Map();
+  #place = "";
+
   /**
    * @param {HTMLElement} parent
    * @param {() => void} edited
@@ -47,16 +51,23 @@ export class Editor {
 
   /** This is an edit, which can be undone. */
   set text(insert) {
-    this.view.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert } });
+    const changes = { from: 0, to: this.view.state.doc.length, insert };
+    this.view.dispatch({ changes, annotations: isolateHistory.of("full") });
   }
 
   /**
+   * @param {string} place
    * @param {string} doc
    * @param {boolean} isLua
    */
-  open(doc, isLua) {
+  open(place, doc, isLua) {
     const language = isLua ? [StreamLanguage.define(lua), bracketMatching(), indentOnInput()] : [];
-    this.view.setState(EditorState.create({ doc, extensions: [this.extensions, language] }));
+    const kept = this.#states.set(this.#place, this.view.state).get(place);
+    const extensions = [this.extensions, language];
+    this.view.setState(
+      kept?.doc.toString() === doc ? kept : EditorState.create({ doc, extensions }),
+    );
+    this.#place = place;
   }
 
   /** @param {number} number */

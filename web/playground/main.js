@@ -3,13 +3,13 @@
 import { flushAddress, readAddress, writeAddress } from "../address.js";
 import { field, html, part } from "../dom.js";
 import { Recording } from "../recording.js";
-import { pause, showRecording } from "../viewer.js";
+import { showRecording, suspend } from "../viewer.js";
 import * as drafts from "./drafts.js";
 import { Editor } from "./editor.js";
 import { Job } from "./job.js";
 import { Match } from "./match.js";
 import { Squares } from "./squares.js";
-import { GROUPS, SUBJECTS, splitArguments } from "./subjects.js";
+import { GROUPS, SUBJECTS, isGame, splitArguments } from "./subjects.js";
 
 /** @import { Subject } from "./subjects.js" */
 
@@ -31,6 +31,7 @@ function subject() {
 
 function showActivity() {
   part("stop").setAttribute("aria-disabled", String(!jobs.watch?.busy && !jobs.other?.busy));
+  document.body.classList.toggle("recording", jobs.watch?.busy ?? false);
 }
 
 /** @param {string} line */
@@ -74,20 +75,23 @@ async function watch() {
   clearAnswer();
   editor.clearError();
   drafts.putInAddress(draft);
-  document.body.classList.add("outdated");
-  const { job, started } = launch("watch", "watch", ...(draft.remembers ? ["--remember"] : []));
+  suspend(subject().label);
+  const { depth } = subject();
+  const options = [
+    ...(draft.remembers ? ["--remember"] : []),
+    ...(depth && !draft.args.includes("--depth") ? ["--depth", String(depth)] : []),
+  ];
+  const { job, started } = launch("watch", "watch", ...options);
   const next = async (/** @type {number} */ count) => {
     const { reply } = await job.ask("record", count);
     return reply === undefined ? undefined : JSON.parse(reply);
   };
   const first = (await started).ended ? undefined : await next(FIRST_STEPS);
   if (!first?.steps.length) return;
-  document.body.classList.remove("outdated");
   showRecording(new Recording(first), next);
 }
 
 function restart() {
-  pause();
   writeAddress({ step: "0" });
   watch();
 }
@@ -96,21 +100,36 @@ function edited() {
   const remembers = field("remember").checked;
   draft = { ...draft, text: editor.text, args: field("args").value, remembers };
   drafts.save(place, draft);
-  drafts.putInAddress();
   if (draft.subject === "queens") squares.show();
   part("unsaved").hidden = drafts.isSaved(place);
+  restartSoon();
+}
+
+function restartSoon() {
+  drafts.putInAddress();
   clearTimeout(settling);
   settling = window.setTimeout(restart, SETTLING);
 }
 
 function openDraft() {
-  const { file } = subject();
   drafts.save(place, draft);
-  part("from-a-link").hidden = !drafts.load(drafts.FROM_A_LINK);
+  showDraft();
+}
+
+function showDraft() {
+  const { file } = subject();
+  const links = drafts.linkPlaces().map((value, at) => {
+    const label = SUBJECTS.get(drafts.load(value)?.subject ?? "")?.label;
+    return html("option", { value }, `Link ${at + 1}: ${label}`);
+  });
+  part("links").replaceChildren(...links);
+  part("links").hidden = !links.length;
+  document.body.classList.toggle("game", isGame(draft.subject));
+  field("remember").disabled = ["queens", "cover"].includes(draft.subject) && !draft.remembers;
   field("subject").value = place;
   field("args").value = draft.args;
   field("remember").checked = draft.remembers;
-  editor.open(draft.text, file?.endsWith(".lua") ?? false);
+  editor.open(place, draft.text, file?.endsWith(".lua") ?? false);
   part("editor").hidden = !file;
   part("verb-check").hidden = !file?.endsWith(".lua");
   part("queens").hidden = draft.subject !== "queens";
@@ -138,7 +157,7 @@ function stop() {
   const busy = Object.values(jobs).filter((job) => job?.busy);
   if (!busy.length) return;
   for (const job of busy) job.stop();
-  part("match").hidden ||= jobs.other?.ended ?? true;
+  if (jobs.other?.ended) part("turn").textContent = "This game was stopped. Play starts another.";
   part("status").textContent = "Stopped before the end.";
 }
 
@@ -155,7 +174,7 @@ async function copyLink() {
 
 for (const [label, members] of Object.entries(GROUPS)) {
   const options = members.map(([value, member]) => html("option", { value }, member.label));
-  part("subject").append(html("optgroup", { label }, ...options));
+  part("links").before(html("optgroup", { label }, ...options));
 }
 part("subject").addEventListener("change", () => {
   place = field("subject").value;
@@ -177,6 +196,12 @@ part("verb-watch").addEventListener("click", restart);
 part("stop").addEventListener("click", stop);
 part("copy-link").addEventListener("click", copyLink);
 part("licence-text").textContent = LICENCES;
+drafts.watchOtherTabs((changed) => {
+  if (changed !== place) return;
+  draft = drafts.load(place) ?? draft;
+  showDraft();
+  restartSoon();
+});
 addEventListener("hashchange", () => {
   ({ place, draft } = drafts.choose(readAddress()));
   openDraft();

@@ -83,6 +83,7 @@ export class Squares {
       this.#chosen = 0;
     }
     board.style.setProperty("--size", String(size));
+    field("size").disabled = !size && this.editor.text.trim() !== "";
     field("size").value = size ? String(size) : "";
     for (const [at, mark] of marks.entries()) {
       const [square, row, column] = [board.children[at], Math.floor(at / size), at % size];

@@ -8,6 +8,7 @@
  * @property {string} [file]
  * @property {string} [text] at first
  * @property {boolean} [remembers] at first
+ * @property {number} [depth] to which an endless tree is watched
  */
 
 /** @param {number} size */
@@ -66,7 +67,7 @@ export const GROUPS = {
     script("lcs", "Longest common subsequence", "stack track", true),
     script("chain", "Addition chains", "15"),
     script("jugs", "Water jugs", "4 3 5"),
-    script("slide", "Sliding tiles", "123405786"),
+    ["slide", { ...script("slide", "Sliding tiles", "123405786")[1], depth: 6 }],
   ],
   "Games in Lua": [
     script("nim", "Nim", "1 2 3"),
@@ -86,4 +87,9 @@ export function splitArguments(text) {
   return [...text.matchAll(/"([^"]*)"|'([^']*)'|\S+/g)].map(
     (word) => word[1] ?? word[2] ?? word[0],
   );
+}
+
+/** @param {string} name */
+export function isGame(name) {
+  return [...GROUPS.Games, ...GROUPS["Games in Lua"]].some(([own]) => own === name);
 }
