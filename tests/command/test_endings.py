@@ -46,10 +46,14 @@ def test_memory_stays_within_the_budget(line):
 
 
 @pytest.mark.plain_build
-def test_the_default_budget_is_half_of_what_the_process_may_use():
+def test_the_default_budget_is_half_of_what_the_process_may_use(tmp_path):
+    """OpenCL gets no driver, since PoCL aborts if the cap leaves no room for its threads."""
     cap = 1 << 28
     printed = answer(
-        "info", "--json", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+        "info",
+        "--json",
+        env={**os.environ, "OCL_ICD_VENDORS": str(tmp_path)},
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (cap, cap)),
     )
     assert json.loads(printed)["memory"] == cap // 2
 
