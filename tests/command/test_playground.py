@@ -6,12 +6,12 @@ from urllib.parse import urlencode
 
 import pytest
 from browser import resize
-from support import BUILD, EXAMPLES, HOSTILE, run, trace
+from support import BUILD, EXAMPLES, HOSTILE, SANITIZED, run, trace
 
 FILE = BUILD / "playground.html"
 pytestmark = [
     pytest.mark.plain_build,
-    pytest.mark.skipif(not FILE.exists(), reason="needs scripts/playground"),
+    pytest.mark.skipif(not SANITIZED and not FILE.exists(), reason="needs scripts/playground"),
 ]
 
 SUMS = """return {
