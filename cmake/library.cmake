@@ -4,7 +4,7 @@ pkg_check_modules(GMP REQUIRED IMPORTED_TARGET gmp)
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS
      src/base/*.c src/graph/*.c src/search/*.c src/run/*.c src/estimate/*.c src/parallel/*.c src/problem/*.c
      src/queens/*.c src/cover/*.c src/game/*.c src/check/*.c src/subject/*.c src/view/*.c)
-add_library(core OBJECT ${library_sources} src/device/device.c join_source.c assets.c)
+add_library(core OBJECT ${library_sources} src/device/device.c kernel_sources.c assets.c)
 target_include_directories(core PUBLIC include src)
 target_link_libraries(core PUBLIC Threads::Threads PkgConfig::GMP ${CMAKE_DL_LIBS})
 

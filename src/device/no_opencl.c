@@ -28,6 +28,12 @@ void bt_program_free(bt_program *program)
     (void)program;
 }
 
+size_t bt_program_most_items(const bt_program *program)
+{
+    (void)program;
+    return 0;
+}
+
 bt_status bt_queue_new(const bt_program *program, bt_queue **queue, bt_error *error)
 {
     (void)program, (void)queue;
@@ -64,10 +70,9 @@ bt_status bt_queue_read(bt_queue *queue, int buffer, void *into, size_t bytes, b
     return refuse(error);
 }
 
-bt_status bt_queue_launch(bt_queue *queue, int kernel, size_t groups, const uint32_t numbers[2],
-                          bt_error *error)
+bt_status bt_queue_launch(bt_queue *queue, bt_launch launch, size_t groups, bt_error *error)
 {
-    (void)queue, (void)kernel, (void)groups, (void)numbers;
+    (void)queue, (void)launch, (void)groups;
     return refuse(error);
 }
 

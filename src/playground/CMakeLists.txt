@@ -29,7 +29,7 @@ list(FILTER sources EXCLUDE REGEX
 list(FILTER sources EXCLUDE REGEX
      "/src/(script/plugin|cli/crash|cli/verbs/(play|merge|recheck|status|unit_count|verify))\\.c$")
 include(${root}/cmake/embedded.cmake)
-add_executable(engine ${sources} assets.c join_source.c)
+add_executable(engine ${sources} assets.c kernel_sources.c)
 target_include_directories(engine PRIVATE ${root}/include ${root}/src .)
 target_link_libraries(engine PRIVATE borrowed)
 # size_t has 32 bits here, so a conversion that is safe elsewhere may not be.

@@ -17,7 +17,8 @@ typedef struct pool {
     bt_stop stop; /* first, so that its poll can find the rest */
     const bt_pool_work *work;
     bt_progress_tracker *progress;
-    bt_worker worker;
+    size_t memory; /* of each worker */
+    atomic_uint begun;
 
     pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t idle;
@@ -53,9 +54,10 @@ static void *run_worker(void *argument)
 {
     pool *self = argument;
     bt_error error = {"the run was stopped"};
+    bt_worker worker = {.stop = &self->stop, .memory = self->memory, .number = self->begun++};
     bt_signal_stack for_crashes;
     bt_signal_stack_open(&for_crashes);
-    stop_on_failure(self, self->work->main(self->work->context, &self->worker, &error), &error);
+    stop_on_failure(self, self->work->main(self->work->context, &worker, &error), &error);
     bt_signal_stack_close(&for_crashes);
     pthread_mutex_lock(&self->lock);
     assert(self->running > 0);
@@ -127,11 +129,10 @@ bt_status bt_pool_run(const bt_pool_work *work, bt_progress_tracker *progress, b
     pool self = {
         .work = work,
         .progress = progress,
-        .worker = {.stop = &self.stop,
-                   .memory = (progress->settings.memory - work->held_memory) / workers},
+        .memory = (progress->settings.memory - work->held_memory) / workers,
         .lock = PTHREAD_MUTEX_INITIALIZER,
     };
-    assert(self.worker.memory >= work->least_memory);
+    assert(self.memory >= work->least_memory);
     bt_condition_init(&self.idle);
 
     unsigned started = start_threads(&self, threads, progress->settings.on_caller ? 0 : workers);

@@ -8,6 +8,7 @@
 struct bt_worker {
     bt_stop *stop;
     size_t memory;
+    unsigned number; /* from 0, without gaps */
 };
 
 typedef struct bt_pool_work {

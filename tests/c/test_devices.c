@@ -8,7 +8,7 @@
 #include "base/array.h"
 #include "queens/analysis.h"
 #include "queens/gpu/devices.h"
-#include "queens/gpu/gpu_worker.h"
+#include "queens/gpu/join/gpu_worker.h"
 #include "queens/join/job.h"
 
 enum { SKIPPED = 77, MEMORY = 256 << 20 };

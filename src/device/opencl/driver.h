@@ -33,6 +33,7 @@ struct bt_program {
     bt_program_spec spec;
     cl_context context;
     cl_program code;
+    size_t most_items;
 };
 
 /* The library stays loaded for good, since drivers leave threads running. */

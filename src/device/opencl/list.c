@@ -2,11 +2,12 @@
 #include "device/opencl/driver.h"
 
 #include "base/array.h"
+#include "base/digest.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { PLATFORMS_MAX = 32, TEXT_MAX = 1024, NO_PLATFORM = -1001 };
+enum { PLATFORMS_MAX = 32, TEXT_MAX = 1024, EXTENSIONS_MAX = 16384, NO_PLATFORM = -1001 };
 
 /* Some drivers pad their names. */
 static void keep_name(char *name, const char *text)
@@ -24,9 +25,37 @@ static bool is_before_1_2(const char *version)
     return strncmp(version, "OpenCL 1.0", 10) == 0 || strncmp(version, "OpenCL 1.1", 10) == 0;
 }
 
+static bool has_word(const char *words, const char *word)
+{
+    size_t length = strlen(word);
+    for (const char *at = words; (at = strstr(at, word)); at += length)
+        if ((at == words || at[-1] == ' ') && (!at[length] || at[length] == ' '))
+            return true;
+    return false;
+}
+
+/* Khronos's sub-groups need OpenCL C 2.0 or later, and Intel's work under 1.2. */
+static void find_sub_groups(bt_device *device, const char *version)
+{
+    char extensions[EXTENSIONS_MAX] = "";
+    if (device->driver->clGetDeviceInfo(device->id, CL_DEVICE_EXTENSIONS, EXTENSIONS_MAX - 1,
+                                        extensions, NULL) != CL_SUCCESS)
+        return;
+    bool first = strncmp(version, "OpenCL 1.", 9) == 0,
+         second = strncmp(version, "OpenCL 2.", 9) == 0;
+    device->sub_group_language = first ? "CL1.2" : second ? "CL2.0" : "CL3.0";
+    if (has_word(extensions, "cl_intel_subgroups") ||
+        (!first && has_word(extensions, "cl_khr_subgroups")))
+        device->sub_groups =
+            BT_SUB_GROUP_SCAN |
+            (has_word(extensions, "cl_khr_subgroup_ballot") ? BT_SUB_GROUP_BALLOT : 0);
+    if (has_word(extensions, "cl_nv_device_attribute_query"))
+        device->sub_groups |= BT_SUB_GROUP_PTX;
+}
+
 static void describe(bt_device *device)
 {
-    char name[TEXT_MAX] = "", version[TEXT_MAX] = "";
+    char name[TEXT_MAX] = "", version[TEXT_MAX] = "", driver[TEXT_MAX] = "";
     cl_device_type type = 0;
     cl_bool available = 0, compiles = 0, little_endian = 0;
     cl_ulong allocation = 0, local_memory = 0;
@@ -38,6 +67,7 @@ static void describe(bt_device *device)
     } questions[] = {
         {CL_DEVICE_NAME, TEXT_MAX - 1, name},
         {CL_DEVICE_VERSION, TEXT_MAX - 1, version},
+        {CL_DRIVER_VERSION, TEXT_MAX - 1, driver},
         {CL_DEVICE_TYPE, sizeof type, &type},
         {CL_DEVICE_AVAILABLE, sizeof available, &available},
         {CL_DEVICE_COMPILER_AVAILABLE, sizeof compiles, &compiles},
@@ -54,6 +84,11 @@ static void describe(bt_device *device)
         answers &= device->driver->clGetDeviceInfo(device->id, questions[i].what, questions[i].size,
                                                    questions[i].value, NULL) == CL_SUCCESS;
     keep_name(device->name, name);
+    find_sub_groups(device, version);
+    bt_digest_text(&device->model, device->platform);
+    bt_digest_text(&device->model, name);
+    bt_digest_text(&device->model, driver);
+    bt_digest_word(&device->model, device->info.compute_units);
     device->allocation = allocation;
     device->local_memory = local_memory;
     device->group = bt_min(group, widths[0]);

@@ -1,6 +1,7 @@
 /* Compiles a program for one device, and checks that its kernels fit there. */
 #include "device/opencl/driver.h"
 
+#include "base/array.h"
 #include "base/fail.h"
 
 #include <assert.h>
@@ -30,8 +31,11 @@ static bt_status compile(bt_program *self, bt_error *error)
     cl_device_id id = device->id;
     cl_context_properties platform[] = {CL_CONTEXT_PLATFORM,
                                         (cl_context_properties)device->platform_id, 0};
-    cl_int code;
-    self->context = device->driver->clCreateContext(platform, 1, &id, NULL, NULL, &code);
+    cl_int code = CL_SUCCESS;
+    assert(!self->spec.beside || self->spec.beside->device->id == id);
+    self->context = self->spec.beside
+                        ? self->spec.beside->context
+                        : device->driver->clCreateContext(platform, 1, &id, NULL, NULL, &code);
     BT_TRY(bt_driver_check(device, "clCreateContext", code, error));
     self->code = device->driver->clCreateProgramWithSource(self->context, 1, &self->spec.source,
                                                            NULL, &code);
@@ -42,20 +46,22 @@ static bt_status compile(bt_program *self, bt_error *error)
                : bt_driver_check(device, "clBuildProgram", code, error);
 }
 
-static bt_status check_fit(const bt_device *device, cl_kernel kernel, size_t group, bool *fits,
+static bt_status check_fit(bt_program *self, cl_kernel kernel, size_t group, bool *fits,
                            bt_error *error)
 {
+    const bt_device *device = self->device;
     size_t most;
     cl_ulong local_memory;
     BT_TRY(BT_DRIVE(device, error, clGetKernelWorkGroupInfo, kernel, device->id,
                     CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most, NULL));
     BT_TRY(BT_DRIVE(device, error, clGetKernelWorkGroupInfo, kernel, device->id,
                     CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_memory, &local_memory, NULL));
+    self->most_items = bt_min(self->most_items, most);
     *fits = group <= most && local_memory <= device->local_memory;
     return BT_OK;
 }
 
-static bt_status check_kernels(const bt_program *self, bool *too_large, bt_error *error)
+static bt_status check_kernels(bt_program *self, bool *too_large, bt_error *error)
 {
     const bt_device *device = self->device;
     for (int i = 0; self->spec.kernels[i].name; i++) {
@@ -64,7 +70,7 @@ static bt_status check_kernels(const bt_program *self, bool *too_large, bt_error
             device->driver->clCreateKernel(self->code, self->spec.kernels[i].name, &code);
         BT_TRY(bt_driver_check(device, "clCreateKernel", code, error));
         bool fits = false;
-        bt_status status = check_fit(device, kernel, self->spec.kernels[i].group, &fits, error);
+        bt_status status = check_fit(self, kernel, self->spec.kernels[i].group, &fits, error);
         BT_TRY(BT_DRIVE(device, error, clReleaseKernel, kernel));
         BT_TRY(status);
         *too_large = !fits;
@@ -78,12 +84,12 @@ static bt_status check_kernels(const bt_program *self, bool *too_large, bt_error
 bt_status bt_program_new(const bt_device *device, const bt_program_spec *spec, bt_program **program,
                          bool *too_large, bt_error *error)
 {
-    assert(!spec->kernels[BT_PROGRAM_KERNELS_MAX - 1].name);
+    assert(!spec->kernels[BT_PROGRAM_KERNELS_MAX - 1].name && spec->buffers <= BT_QUEUE_BUFFERS);
     *too_large = false;
     bt_program *self = malloc(sizeof *self);
     if (!self)
         return bt_fail_memory(error);
-    *self = (bt_program){.device = device, .spec = *spec};
+    *self = (bt_program){.device = device, .spec = *spec, .most_items = device->group};
     bt_status status = compile(self, error);
     if (status == BT_OK)
         status = check_kernels(self, too_large, error);
@@ -99,7 +105,12 @@ void bt_program_free(bt_program *program)
 {
     if (program && program->code)
         program->device->driver->clReleaseProgram(program->code);
-    if (program && program->context)
+    if (program && program->context && !program->spec.beside)
         program->device->driver->clReleaseContext(program->context);
     free(program);
+}
+
+size_t bt_program_most_items(const bt_program *program)
+{
+    return program->most_items;
 }

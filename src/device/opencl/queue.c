@@ -34,7 +34,7 @@ static bt_status open_queue(bt_queue *self, bt_error *error)
             driver->clCreateKernel(program->code, program->spec.kernels[i].name, &code);
         BT_TRY(bt_driver_check(self->device, "clCreateKernel", code, error));
     }
-    for (int buffer = 0; buffer < BT_QUEUE_BUFFERS; buffer++)
+    for (int buffer = 0; buffer < program->spec.buffers; buffer++)
         BT_TRY(bt_queue_reserve(self, buffer, LEAST_BYTES, LEAST_BYTES, error));
     return BT_OK;
 }
@@ -132,7 +132,7 @@ bt_status bt_queue_read(bt_queue *queue, int buffer, void *into, size_t bytes, b
 /* Drivers find the memory only at its first use, so a new buffer is cleared at once. */
 bt_status bt_queue_reserve(bt_queue *queue, int buffer, size_t bytes, size_t limit, bt_error *error)
 {
-    assert(buffer >= 0 && buffer < BT_QUEUE_BUFFERS && bytes <= limit);
+    assert(buffer >= 0 && buffer < queue->program->spec.buffers && bytes <= limit);
     const bt_device *device = queue->device;
     if (bytes <= queue->sizes[buffer])
         return BT_OK;
@@ -154,25 +154,29 @@ bt_status bt_queue_reserve(bt_queue *queue, int buffer, size_t bytes, size_t lim
     return bt_queue_clear(queue, buffer, size, error);
 }
 
-static bt_status launch(bt_queue *queue, int kernel, size_t groups, const uint32_t numbers[2],
-                        bt_error *error)
+static bt_status enqueue_kernel(bt_queue *queue, bt_launch launch, size_t groups, bt_error *error)
 {
-    assert(groups > 0 && queue->kernels[kernel]);
-    size_t group = queue->program->spec.kernels[kernel].group, items = groups * group;
-    for (cl_uint i = 0; i < 2; i++)
-        BT_TRY(BT_DRIVE(queue->device, error, clSetKernelArg, queue->kernels[kernel],
-                        BT_QUEUE_BUFFERS + i, sizeof numbers[i], &numbers[i]));
-    return ENQUEUE(queue, error, clEnqueueNDRangeKernel, queue->kernels[kernel], 1, NULL, &items,
-                   &group);
+    const bt_program_spec *spec = &queue->program->spec;
+    cl_kernel kernel = queue->kernels[launch.kernel];
+    size_t group = launch.items ? launch.items : spec->kernels[launch.kernel].group,
+           items = groups * group;
+    cl_uint place = (cl_uint)spec->buffers;
+    assert(groups > 0 && kernel && launch.items <= queue->program->most_items);
+    for (size_t i = 0; i < BT_LENGTH(launch.numbers); i++)
+        BT_TRY(BT_DRIVE(queue->device, error, clSetKernelArg, kernel, place++,
+                        sizeof *launch.numbers, &launch.numbers[i]));
+    if (launch.local_bytes)
+        BT_TRY(BT_DRIVE(queue->device, error, clSetKernelArg, kernel, place, launch.local_bytes,
+                        NULL));
+    return ENQUEUE(queue, error, clEnqueueNDRangeKernel, kernel, 1, NULL, &items, &group);
 }
 
-bt_status bt_queue_launch(bt_queue *queue, int kernel, size_t groups, const uint32_t numbers[2],
-                          bt_error *error)
+bt_status bt_queue_launch(bt_queue *queue, bt_launch launch, size_t groups, bt_error *error)
 {
     if (!queue->device->one_launch)
-        return launch(queue, kernel, groups, numbers, error);
+        return enqueue_kernel(queue, launch, groups, error);
     pthread_mutex_lock(&queue->device->driver->launching);
-    bt_status status = launch(queue, kernel, groups, numbers, error);
+    bt_status status = enqueue_kernel(queue, launch, groups, error);
     if (status == BT_OK)
         status = bt_queue_wait(queue, error);
     pthread_mutex_unlock(&queue->device->driver->launching);

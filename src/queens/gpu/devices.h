@@ -2,7 +2,7 @@
 #ifndef BT_QUEENS_GPU_DEVICES_H
 #define BT_QUEENS_GPU_DEVICES_H
 
-#include "queens/gpu/program.h"
+#include "queens/gpu/join/program.h"
 
 struct bt_devices {
     bt_device_list list;

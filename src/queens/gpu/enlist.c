@@ -2,7 +2,7 @@
  * passed the self-test. */
 #include "base/fail.h"
 #include "queens/gpu/devices.h"
-#include "queens/gpu/self_test.h"
+#include "queens/gpu/join/self_test.h"
 
 #include <assert.h>
 

@@ -8,7 +8,7 @@
 #include "base/random.h"
 #include "base/stride.h"
 #include "queens/gpu/devices.h"
-#include "queens/gpu/gpu_worker.h"
+#include "queens/gpu/join/gpu_worker.h"
 #include "run/thread_pool.h"
 
 #include <assert.h>
@@ -123,12 +123,11 @@ static bt_status open_cpu_worker(worker *self, const bt_worker *place, bt_error 
                              error);
 }
 
-static bt_status open_gpu_worker(worker *self, unsigned number, const bt_worker *place,
-                                 bt_error *error)
+static bt_status open_gpu_worker(worker *self, const bt_worker *place, bt_error *error)
 {
     const bt_join *join = self->join;
     const bt_join_program *program =
-        &join->devices->enlisted[number % join->devices->enlisted_count];
+        &join->devices->enlisted[place->number % join->devices->enlisted_count];
     bt_gpu_batch_limits limits;
     BT_TRY(bt_gpu_worker_limits_for(program->device, place->memory, &limits, error));
     limits.tuning.narrow_bits = join->checking ? 0 : limits.tuning.narrow_bits;
@@ -144,9 +143,8 @@ static bt_status open_worker(void *context, const bt_worker *place, void **scrat
     if (!self)
         return bt_fail_memory(error);
     *self = (worker){.join = join};
-    unsigned number = atomic_fetch_add(&join->opened, 1);
-    bt_status status = number < bt_join_gpu_workers(join)
-                           ? open_gpu_worker(self, number, place, error)
+    bt_status status = place->number < bt_join_gpu_workers(join)
+                           ? open_gpu_worker(self, place, error)
                            : open_cpu_worker(self, place, error);
     if (status != BT_OK)
         free(self);
@@ -195,7 +193,6 @@ bt_job bt_join_job(bt_join *join)
     _Static_assert((int)BT_GPU_BATCH_LEAST_MEMORY <= BT_CPU_WORKER_LEAST_MEMORY,
                    "a worker may be either");
     assert(join->batch > 0); /* it has been cut */
-    atomic_store(&join->opened, 0);
     return (bt_job){.context = join,
                     .units = join->units,
                     .least_memory = BT_CPU_WORKER_LEAST_MEMORY,

@@ -12,7 +12,6 @@ typedef struct bt_join {
     const bt_kernel *kernel;
     bool checking;             /* cut the lists in other places than a count does */
     const bt_devices *devices; /* NULL if it has none */
-    atomic_uint opened;        /* workers so far; the first ones feed the devices */
     bt_plan plan;
     double length; /* of a list of halves: a mean, from seeded probes */
 
@@ -36,7 +35,7 @@ bool bt_join_shares_tables(const bt_join *join);
 /* How many workers its devices want. */
 unsigned bt_join_gpu_workers(const bt_join *join);
 
-/* `join` must outlive the job, which is for one run. */
+/* `join` must outlive the job. */
 bt_job bt_join_job(bt_join *join);
 
 #endif

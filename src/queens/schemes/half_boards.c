@@ -186,7 +186,6 @@ static bt_status count_units(bt_queens_counter *common, size_t engine, const bt_
     if (self->join) {
         self->join->checking = engine > 0;
         self->join->kernel = self->kernels[engine];
-        atomic_store(&self->join->opened, 0);
     }
     bt_job job = bt_job_sequence_job(&self->burnside.sequence);
     BT_TRY(check_memory(self, settings, error));

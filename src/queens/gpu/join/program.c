@@ -1,5 +1,5 @@
 /* Compiles the join's kernels for a device, with the largest work-groups and blocks that fit it. */
-#include "queens/gpu/program.h"
+#include "queens/gpu/join/program.h"
 
 #include "base/array.h"
 
@@ -17,6 +17,7 @@ static bt_status build(bt_join_program *self, bool *too_large, bt_error *error)
 {
     size_t group = self->group, makers = bt_min(group, MAKERS_MAX);
     bt_program_spec spec = {.source = (const char *)bt_join_source,
+                            .buffers = BT_JOIN_BUFFERS,
                             .kernels = {[BT_COUNT_HALVES] = {"count_halves", makers},
                                         [BT_ADD_TILES] = {"add_tiles", group},
                                         [BT_PLACE_BUCKETS] = {"place_buckets", group},

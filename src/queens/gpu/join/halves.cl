@@ -152,7 +152,7 @@ KERNEL(MAKERS) count_halves(PARAMETERS)
     ulong made = make_halves(&descriptors[at.join], at.group, row_sets, buckets, 0, buffers);
     add_for_group(reports[at.join].halves[half_of(&descriptors[at.join], at.group)], made,
                   subtotal);
-    report_group_done(&reports[at.join]);
+    report_group_done(&reports[at.join].groups);
 }
 
 KERNEL(MAKERS) store_halves(PARAMETERS)
@@ -160,5 +160,5 @@ KERNEL(MAKERS) store_halves(PARAMETERS)
     local word_buffer buffers[2];
     assignment at = find_assignment(descriptors, joins, BT_STAGE_HALVES, first_group);
     make_halves(&descriptors[at.join], at.group, row_sets, buckets, cells, buffers);
-    report_group_done(&reports[at.join]);
+    report_group_done(&reports[at.join].groups);
 }

@@ -1,10 +1,10 @@
 /* Tests a device on known boards. A device is trusted only once it has counted eight queens, and
  * has agreed with the CPU on one set of a board that fills many blocks. It does the first with
  * wide words, and cuts up the second as only huge boards otherwise are. */
-#include "queens/gpu/self_test.h"
+#include "queens/gpu/join/self_test.h"
 
 #include "base/fail.h"
-#include "queens/gpu/gpu_worker.h"
+#include "queens/gpu/join/gpu_worker.h"
 #include "queens/join/job.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 /* Describes a join to the kernels, and chooses the key that sorts its halves into buckets: the
  * diagonals that rule out the most pairs. Those differ from set to set, so each join has its own
  * order of bits, judged by the open squares that its columns have on each diagonal. */
-#include "queens/gpu/descriptor.h"
+#include "queens/gpu/join/descriptor.h"
 
 #include "base/bits.h"
 

@@ -2,7 +2,7 @@
  * batches from its front. One whose lists are too long is cut in two, and both go to the front.
  * Each cut rules out a diagonal, and lists with none in common need no room, so the cutting
  * ends. */
-#include "queens/gpu/gpu_worker.h"
+#include "queens/gpu/join/gpu_worker.h"
 
 #include "base/array.h"
 

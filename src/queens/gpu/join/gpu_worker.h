@@ -1,10 +1,10 @@
 /* A GPU worker counts the sets of a join's plan through one queue of a device. Its results are
  * those of a CPU worker. */
-#ifndef BT_QUEENS_GPU_GPU_WORKER_H
-#define BT_QUEENS_GPU_GPU_WORKER_H
+#ifndef BT_QUEENS_GPU_JOIN_GPU_WORKER_H
+#define BT_QUEENS_GPU_JOIN_GPU_WORKER_H
 
 #include "base/stop.h"
-#include "queens/gpu/batch.h"
+#include "queens/gpu/join/batch.h"
 
 /* While the device runs one GPU worker's kernels, the others prepare and transfer. */
 enum { BT_GPU_WORKERS_PER_DEVICE = 4 };

@@ -1,7 +1,7 @@
 /* Counts a batch of joins on a device. First the halves of all the joins are counted. Knowing
  * the lengths, the host then lays the lists out in rounds that fit the memory, and each round's
  * halves are stored and matched. */
-#include "queens/gpu/batch.h"
+#include "queens/gpu/join/batch.h"
 
 #include "base/array.h"
 #include "base/bits.h"
@@ -70,8 +70,10 @@ bt_status bt_gpu_batch_new(const bt_join_program *program, const bt_plan *plan, 
     self->plan = plan;
     self->length = length;
     self->limits = limits;
-    self->launcher =
-        (bt_launcher){.device = program->device, .stop = stop, .reports = self->reports};
+    self->launcher = (bt_launcher){.device = program->device,
+                                   .stop = stop,
+                                   .report_buffer = BT_REPORTS,
+                                   .report = self->reports};
     bt_status status = bt_queue_new(program->program, &self->launcher.queue, error);
     if (status == BT_OK)
         *batch = self;
@@ -145,17 +147,14 @@ static bt_group_range range_of(const bt_gpu_batch *self, int stage, uint32_t fir
     return range;
 }
 
-static bt_status send(bt_gpu_batch *self, int buffer, const void *from, size_t bytes,
-                      bt_error *error)
+static bt_status run(bt_gpu_batch *self, int kernel, bt_group_range range, bt_error *error)
 {
-    BT_TRY(bt_queue_reserve(self->launcher.queue, buffer, bytes, bytes, error));
-    return bt_queue_write(self->launcher.queue, buffer, from, bytes, error);
-}
-
-static bt_status clear(bt_gpu_batch *self, int buffer, size_t bytes, size_t limit, bt_error *error)
-{
-    BT_TRY(bt_queue_reserve(self->launcher.queue, buffer, bytes, limit, error));
-    return bt_queue_clear(self->launcher.queue, buffer, bytes, error);
+    bt_launch launch = {.kernel = kernel, .numbers = {self->joins}};
+    BT_TRY(bt_launcher_run(&self->launcher, launch, range, error));
+    uint64_t ended = 0;
+    for (uint32_t i = 0; i < self->joins; i++)
+        ended += self->reports[i].groups;
+    return bt_launcher_check(&self->launcher, ended, error);
 }
 
 static size_t tile_bytes(const bt_gpu_batch *self)
@@ -167,30 +166,24 @@ static bt_status count_halves(bt_gpu_batch *self, double guess, bt_error *error)
 {
     assert(tile_bytes(self) <= sizeof self->tiles);
     bt_launcher *launcher = &self->launcher;
-    launcher->joins = self->joins;
-    launcher->groups = 0;
-    BT_TRY(send(self, BT_DESCRIPTORS, self->descriptors, self->joins * sizeof(bt_join_descriptor),
-                error));
-    BT_TRY(send(self, BT_ROW_SETS, self->row_sets, self->row_set_count * sizeof(uint32_t), error));
-    BT_TRY(clear(self, BT_REPORTS, self->joins * sizeof(bt_report), sizeof self->reports, error));
-    BT_TRY(clear(self, BT_BUCKETS, (size_t)self->bucket_count * BUCKET_BYTES,
-                 (size_t)4 * BUCKET_BYTES << self->limits.tuning.most_key_bits, error));
+    BT_TRY(bt_launcher_send(launcher, BT_DESCRIPTORS, self->descriptors,
+                            self->joins * sizeof(bt_join_descriptor), error));
+    BT_TRY(bt_launcher_send(launcher, BT_ROW_SETS, self->row_sets,
+                            self->row_set_count * sizeof(uint32_t), error));
+    BT_TRY(
+        bt_launcher_begin(launcher, self->joins * sizeof(bt_report), sizeof self->reports, error));
+    BT_TRY(bt_launcher_clear(launcher, BT_BUCKETS, (size_t)self->bucket_count * BUCKET_BYTES,
+                             (size_t)4 * BUCKET_BYTES << self->limits.tuning.most_key_bits, error));
     BT_TRY(
         bt_queue_reserve(launcher->queue, BT_TILES, tile_bytes(self), sizeof self->tiles, error));
-    BT_TRY(bt_launcher_run(launcher, BT_COUNT_HALVES,
-                           range_of(self, BT_STAGE_HALVES, 0, self->joins, guess), error));
-    BT_TRY(bt_launcher_run(launcher, BT_ADD_TILES,
-                           range_of(self, BT_STAGE_TILES, 0, self->joins, 0), error));
+    BT_TRY(
+        run(self, BT_COUNT_HALVES, range_of(self, BT_STAGE_HALVES, 0, self->joins, guess), error));
+    BT_TRY(run(self, BT_ADD_TILES, range_of(self, BT_STAGE_TILES, 0, self->joins, 0), error));
     BT_TRY(bt_queue_read(launcher->queue, BT_TILES, self->tiles, tile_bytes(self), error));
     return bt_queue_wait(launcher->queue, error);
 }
 
 /* --- Laying out the lists --- */
-
-static uint64_t sum_of(const uint32_t words[2])
-{
-    return (uint64_t)words[1] << 32 | words[0];
-}
 
 /* Turns the sums of a list's tiles into their places. Returns the room that the list takes. */
 static uint64_t place_tiles(bt_gpu_batch *self, const bt_join_descriptor *descriptor, uint32_t half)
@@ -213,8 +206,8 @@ static size_t lay_out(bt_gpu_batch *self, uint32_t join, size_t start, bt_join_r
 {
     assert(start <= self->limits.cells);
     bt_join_descriptor *descriptor = &self->descriptors[join];
-    uint64_t tops = sum_of(self->reports[join].halves[BT_TOP]);
-    uint64_t bottoms = sum_of(self->reports[join].halves[BT_BOTTOM]);
+    uint64_t tops = BT_WIDE_VALUE(self->reports[join].halves[BT_TOP]);
+    uint64_t bottoms = BT_WIDE_VALUE(self->reports[join].halves[BT_BOTTOM]);
     *result = (bt_join_result){.longer = tops < bottoms ? BT_BOTTOM : BT_TOP};
     if (!tops || !bottoms)
         return start;
@@ -258,9 +251,9 @@ static bt_status lay_out_all(bt_gpu_batch *self, bt_join_result *results, bt_err
     }
     BT_TRY(bt_queue_reserve(self->launcher.queue, BT_CELLS, most * BT_CELL_BYTES,
                             self->limits.cells * BT_CELL_BYTES, error));
-    BT_TRY(send(self, BT_DESCRIPTORS, self->descriptors, self->joins * sizeof(bt_join_descriptor),
-                error));
-    return send(self, BT_TILES, self->tiles, tile_bytes(self), error);
+    BT_TRY(bt_launcher_send(&self->launcher, BT_DESCRIPTORS, self->descriptors,
+                            self->joins * sizeof(bt_join_descriptor), error));
+    return bt_launcher_send(&self->launcher, BT_TILES, self->tiles, tile_bytes(self), error);
 }
 
 /* --- Matching --- */
@@ -269,7 +262,6 @@ static bt_status match_round(bt_gpu_batch *self, uint32_t first, uint32_t end, b
 {
     assert(self->descriptors[first].parts &&
            self->descriptors[first].halves[BT_TOP].first_cell == 0);
-    bt_launcher *launcher = &self->launcher;
     double halves = 0, meetings = 0;
     for (const bt_join_descriptor *descriptor = self->descriptors + first;
          descriptor < self->descriptors + end; descriptor++) {
@@ -278,12 +270,9 @@ static bt_status match_round(bt_gpu_batch *self, uint32_t first, uint32_t end, b
         halves += tops + bottoms;
         meetings += (tops / (double)self->program->block + 1) * bottoms;
     }
-    BT_TRY(bt_launcher_run(launcher, BT_PLACE_BUCKETS,
-                           range_of(self, BT_STAGE_TILES, first, end, 0), error));
-    BT_TRY(bt_launcher_run(launcher, BT_STORE_HALVES,
-                           range_of(self, BT_STAGE_HALVES, first, end, halves), error));
-    return bt_launcher_run(launcher, BT_MATCH_BLOCKS,
-                           range_of(self, BT_STAGE_BLOCKS, first, end, meetings), error);
+    BT_TRY(run(self, BT_PLACE_BUCKETS, range_of(self, BT_STAGE_TILES, first, end, 0), error));
+    BT_TRY(run(self, BT_STORE_HALVES, range_of(self, BT_STAGE_HALVES, first, end, halves), error));
+    return run(self, BT_MATCH_BLOCKS, range_of(self, BT_STAGE_BLOCKS, first, end, meetings), error);
 }
 
 /* A round is a run of joins whose lists follow each other. */
@@ -298,7 +287,7 @@ static bt_status match_all(bt_gpu_batch *self, bt_join_result *results, bt_error
             end++;
         BT_TRY(match_round(self, first, end, error));
         for (uint32_t join = first; join < end; join++)
-            results[join].pairs += sum_of(self->reports[join].pairs);
+            results[join].pairs += BT_WIDE_VALUE(self->reports[join].pairs);
     }
     return bt_queue_wait(self->launcher.queue, error);
 }

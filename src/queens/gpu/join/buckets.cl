@@ -55,7 +55,7 @@ KERNEL(GROUP) add_tiles(PARAMETERS)
     uint room = room_so_far(&own, sums);
     if (get_local_id(0) == GROUP - 1)
         tiles[first_group + get_group_id(0)] = room;
-    report_group_done(&reports[at.join]);
+    report_group_done(&reports[at.join].groups);
 }
 
 KERNEL(GROUP) place_buckets(PARAMETERS)
@@ -69,5 +69,5 @@ KERNEL(GROUP) place_buckets(PARAMETERS)
         end -= room_for(&own, each->end);
         each->start = each->end = end;
     }
-    report_group_done(&reports[at.join]);
+    report_group_done(&reports[at.join].groups);
 }

@@ -211,5 +211,5 @@ KERNEL(GROUP) match_blocks(PARAMETERS)
         barrier(CLK_LOCAL_MEM_FENCE);
     }
     add_for_group(reports[at.join].pairs, pairs, subtotal);
-    report_group_done(&reports[at.join]);
+    report_group_done(&reports[at.join].groups);
 }

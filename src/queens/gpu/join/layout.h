@@ -7,16 +7,11 @@
  *
  * Each list of halves is sorted into buckets by key. The top halves are then cut into blocks, and a
  * block meets only the buckets of bottom halves whose keys one of its words fits. */
-#ifndef BT_QUEENS_GPU_LAYOUT_H
-#define BT_QUEENS_GPU_LAYOUT_H
+#ifndef BT_QUEENS_GPU_JOIN_LAYOUT_H
+#define BT_QUEENS_GPU_JOIN_LAYOUT_H
 
-#if defined(__OPENCL_VERSION__) || defined(__OPENCL_C_VERSION__)
-typedef uint bt_u32;
-typedef ulong bt_u64;
-#else
-#include <stdint.h>
-typedef uint32_t bt_u32;
-typedef uint64_t bt_u64;
+#ifndef BT_QUEENS_GPU_WORDS_H
+#include "queens/gpu/words.h"
 #endif
 
 enum {
@@ -58,7 +53,7 @@ typedef struct bt_join_descriptor {
     bt_u32 parts; /* the groups that share one block; 0 if its lists are not stored */
 } bt_join_descriptor;
 
-/* A join's answers. Sums are a low and a high word, since 64-bit atomics are optional. */
+/* A join's answers. Its sums have two words each. */
 typedef struct bt_report {
     bt_u32 halves[2][2], pairs[2];
     bt_u32 groups; /* that came to their end, in any kernel */

@@ -1,10 +1,10 @@
 /* A batch is a group of joins that a device counts together, through one queue. */
-#ifndef BT_QUEENS_GPU_BATCH_H
-#define BT_QUEENS_GPU_BATCH_H
+#ifndef BT_QUEENS_GPU_JOIN_BATCH_H
+#define BT_QUEENS_GPU_JOIN_BATCH_H
 
 #include "base/stop.h"
-#include "queens/gpu/descriptor.h"
-#include "queens/gpu/program.h"
+#include "queens/gpu/join/descriptor.h"
+#include "queens/gpu/join/program.h"
 
 enum { BT_GPU_BATCH_JOINS = 256, BT_GPU_BATCH_LEAST_MEMORY = 4 << 20 };
 

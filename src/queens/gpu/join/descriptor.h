@@ -1,8 +1,8 @@
 /* Describes a join to the kernels. */
-#ifndef BT_QUEENS_GPU_DESCRIPTOR_H
-#define BT_QUEENS_GPU_DESCRIPTOR_H
+#ifndef BT_QUEENS_GPU_JOIN_DESCRIPTOR_H
+#define BT_QUEENS_GPU_JOIN_DESCRIPTOR_H
 
-#include "queens/gpu/layout.h"
+#include "queens/gpu/join/layout.h"
 #include "queens/join/plan.h"
 #include "queens/join/slice.h"
 
