@@ -65,6 +65,10 @@ target_link_libraries(queens-plugin PRIVATE command)
 target_include_directories(queens-plugin PRIVATE include)
 add_executable(queens-recursion bench/queens_recursion.c)
 
+add_executable(gpu-simulation bench/gpu_simulation.c)
+target_include_directories(gpu-simulation PRIVATE src)
+target_link_libraries(gpu-simulation PRIVATE backtrack::static m)
+
 if(BACKTRACK_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -14,3 +14,4 @@ endfunction()
 
 file(WRITE ${OUTPUT} "")
 append_program(join layout.h assignment.cl quadrant.cl halves.cl buckets.cl match.cl)
+append_program(colours layout.h team.cl roots.cl counters.cl search.cl tables.cl)

@@ -25,7 +25,7 @@ foreach(source IN LISTS suites)
   target_link_libraries(${suite} PRIVATE test_boards PkgConfig::CMOCKA)
   add_test(NAME ${suite} COMMAND ${suite})
 endforeach()
-set_tests_properties(test_devices PROPERTIES COST 100 SKIP_RETURN_CODE 77 ENVIRONMENT
+set_tests_properties(test_device_join test_device_colours PROPERTIES COST 100 SKIP_RETURN_CODE 77 ENVIRONMENT
   "POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl;LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/drivers.supp")
 
 # Found in place of the real library by the tests that name its folder.
@@ -44,8 +44,8 @@ foreach(kernel portable avx2 avx512 neon)
   set_tests_properties(kernel_${kernel} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 if(BACKTRACK_SANITIZE MATCHES thread) # these start no thread, or none that the command's tests do not
-  set_tests_properties(kernel_portable kernel_avx2 kernel_avx512 test_no_threads test_read test_devices
-                       PROPERTIES DISABLED ON)
+  set_tests_properties(kernel_portable kernel_avx2 kernel_avx512 test_no_threads test_read
+                       test_device_join test_device_colours PROPERTIES DISABLED ON)
 endif()
 
 if(NOT APPLE)

@@ -26,7 +26,10 @@ typedef struct bt_estimate {
     bool at_most;       /* the count remembers subtrees, and may take far less */
     bool extrapolated;  /* the time comes from a smaller input, and its error is a guess */
     uint64_t probes, hits;
-    bt_reserved reserved[6];
+    union {
+        bt_reserved reserved[6];
+        size_t devices; /* on which the time was measured */
+    };
 } bt_estimate;
 
 enum { BT_PROBING_SECONDS = 2 };

@@ -99,8 +99,7 @@ typedef struct bt_queens_options {
     union {
         bt_reserved reserved[6];
         /* "colours" or "half-boards". With NULL, or one that does not suit the board, a count takes
-         * the fastest scheme, and units are cut as in release 1.0.0. Devices count only
-         * half-boards, and are idle otherwise. */
+         * the fastest scheme, and units are cut as in release 1.0.0. */
         const char *scheme;
     };
 } bt_queens_options;
@@ -117,8 +116,8 @@ bt_status bt_queens_sample(const bt_queens *board, const bt_queens_options *opti
                            uint64_t samples, uint64_t seed, bt_run *run, bt_costed_visit *visit,
                            void *context, bt_error *error);
 
-/* Whether the count is one that kernels do, by joining half-boards or by the colour split. Without
- * a `scheme`, devices can do it too. Sparse boards are searched instead, as are those above 32 and
+/* Whether the count is one that kernels do, by joining half-boards or by the colour split. Devices
+ * can do it too. Sparse boards are searched instead, as are those above 32 and
  * most counts with a limit; later versions may draw the line elsewhere. */
 bt_status bt_queens_is_joined(const bt_queens *board, const bt_queens_options *options, bt_run *run,
                               bool *joined, bt_error *error);
@@ -134,7 +133,7 @@ bt_status bt_queens_solve(const bt_queens *board, const bt_queens_options *optio
                           bt_choice *columns, bt_error *error);
 
 /* As bt_problem_estimate. The nodes are those of the plain rules, and the time is that of
- * bt_queens_count. Of the options, only the kernel and the scheme count. */
+ * bt_queens_count. It ignores `unique`. With devices, the time is theirs. */
 bt_status bt_queens_estimate(const bt_queens *board, const bt_queens_options *options,
                              const bt_probing *probing, bt_run *run, bt_estimate *estimate,
                              bt_error *error);

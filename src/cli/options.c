@@ -301,6 +301,9 @@ const option OPTIONS[OPTION_COUNT] = {
                        .expected =
                            "different numbers that 'backtrack info' gives, such as 0 or 0,2",
                        .parse = parse_devices},
+    [OPTION_TUNE] = {.name = "tune",
+                     .summary =
+                         "find and remember the fastest kernels of every GPU, or of each --device"},
     [OPTION_LEDGER] = {.name = "ledger",
                        .value = "FILE",
                        .summary = "the record of finished units; the same count resumes from it",

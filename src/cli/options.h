@@ -32,6 +32,7 @@ typedef enum option_id {
     OPTION_KERNEL,
     OPTION_GPU,
     OPTION_DEVICE,
+    OPTION_TUNE,
     OPTION_LEDGER,
     OPTION_SHARD,
     OPTION_UNITS,

@@ -87,7 +87,8 @@ const verb VERBS[] = {
      .formats = AS(TEXT) | AS(JSON),
      .on = {{.summary = "the solutions, the nodes and the time to count them, from random probes",
              .example = "estimate queens 27 --time-limit 0.5",
-             .options = SEARCH | WITH(SEED) | WITH(PROBES) | WITH(SCHEME) | WITH(KERNEL),
+             .options =
+                 SEARCH | WITH(SEED) | WITH(PROBES) | WITH(SCHEME) | WITH(KERNEL) | DEVICE_OPTIONS,
              .perform = problem_estimate}}},
     {.name = "verify",
      .needs = NEEDS_INSTANCE,
@@ -159,7 +160,7 @@ const verb VERBS[] = {
      .formats = TABLES,
      .on = {{.summary = "the kernels, the OpenCL devices, and the default threads and memory",
              .example = "info",
-             .options = ANSWER,
+             .options = ANSWER | WITH(TUNE) | DEVICE_OPTIONS,
              .perform = info}}},
     {0},
 };
@@ -183,6 +184,8 @@ static option_set options_of(const verb_variant *use, const command_subject *on)
 
 option_set verb_options(const verb *action, const command_subject *on)
 {
+    if (action->needs == NEEDS_NOTHING)
+        return action->on[0].options;
     subject_kind kind = on ? on->kind : PROBLEM;
     option_set unfit = action->needs == NEEDS_SUBJECT && on && on->check ? TESTING : 0;
     return ~unfit & (options_of(&action->on[kind == GAME], on) |

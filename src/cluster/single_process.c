@@ -2,6 +2,7 @@
 #include "cluster/cluster.h"
 
 #include "base/fail.h"
+#include "run/units.h"
 
 #include <stdio.h>
 
@@ -39,6 +40,7 @@ bt_status cluster_cut(const bt_subject *subject, const char *scheme, uint64_t wa
 
 bt_status cluster_count(const cluster_work *work, bt_error *error)
 {
+    work->units->expected = work->count;
     return bt_units_count(work->units, work->engine, &work->dispatch, work->run, NULL, error);
 }
 

@@ -27,7 +27,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/src/*.c)
 list(FILTER sources EXCLUDE REGEX
      "/src/(ledger|cluster/mpi|device/opencl|script/c|cli/terminal|cli/manual)/")
 list(FILTER sources EXCLUDE REGEX
-     "/src/(script/plugin|cli/crash|cli/verbs/(play|merge|recheck|status|unit_count|verify))\\.c$")
+     "/src/(script/plugin|cli/crash|cli/subjects/variant_cache|cli/verbs/(play|merge|recheck|status|unit_count|verify))\\.c$")
 include(${root}/cmake/embedded.cmake)
 add_executable(engine ${sources} assets.c kernel_sources.c)
 target_include_directories(engine PRIVATE ${root}/include ${root}/src .)

@@ -1,5 +1,6 @@
 /* The parts of the command that a browser cannot have say so. */
 #include "cli/crash.h"
+#include "cli/subjects/variant_cache.h"
 #include "cli/verbs/merge.h"
 #include "cli/verbs/status.h"
 #include "cli/verbs/unit_count.h"
@@ -64,6 +65,17 @@ bt_status c_rules_open(int argc, char **argv, rules_setting setting, bt_run *run
                        bt_user_rules **rules, bt_error *error)
 {
     return plugin_open(argc, argv, setting, run, rules, error);
+}
+
+bool variant_cache_get(const bt_device *device, bt_variant *variant)
+{
+    (void)device, (void)variant;
+    return false;
+}
+
+bool variant_cache_put(const bt_device *device, bt_variant variant)
+{
+    return variant_cache_get(device, &variant);
 }
 
 /* Only rules in C can crash. */

@@ -92,6 +92,7 @@ static bt_status count_units(bt_units *units, size_t engine, const bt_dispatch *
                              const bt_settings *settings, bt_count *sum, bt_error *error)
 {
     bt_queens_counter *counter = ((board_units *)units)->counter;
+    counter->share = units->expected ? (double)units->expected / (double)units->number : 1;
     return counter->scheme->count_units(counter, engine, dispatch, settings, sum, error);
 }
 

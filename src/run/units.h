@@ -24,9 +24,10 @@ struct bt_units {
                              bt_error *error);
     const char *faster_scheme; /* optional: one that a whole count would take instead */
     unsigned check_slowdown;   /* optional: how many times as long the checking engines take */
-    unsigned own_workers;      /* that they have beside the run's threads */
-    bool without_threads;      /* or instead of those */
-    size_t bytes;              /* that they hold, out of a count's memory */
+    uint64_t expected;    /* optional, from the caller: about how many this process will be given */
+    unsigned own_workers; /* that they have beside the run's threads */
+    bool without_threads; /* or instead of those */
+    size_t bytes;         /* that they hold, out of a count's memory */
 };
 
 /* For any count that has been put together from units. */

@@ -3,8 +3,10 @@
  *
  *   FAIL_CALL, FAIL_AT, FAIL_CODE   that call gives that code, once it has been made so many times
  *   DROP_AT                         likewise, a launch does nothing and reports success
+ *   SPOIL_AT, SPOIL_WITH            likewise, the next large buffer to be cleared gets that word
  *   PRELUDE                         text that is compiled before the kernels
  *   AS_GPU, AS_OLD                  devices say that they are GPUs, or of OpenCL 1.1
+ *   EXTENSIONS                      devices say that they have these
  *   MOST_MEMORY, MOST_ALLOCATION, MOST_LOCAL, MOST_GROUP, MOST_KERNEL_GROUP
  *                                   limits, which are reported, and enforced by abort() */
 #define CL_TARGET_OPENCL_VERSION 120
@@ -67,7 +69,6 @@ PLAIN(clBuildProgram, (cl_program a, cl_uint b, const cl_device_id *c, const cha
 PLAIN(clFinish, (cl_command_queue a), a)
 PLAIN(clWaitForEvents, (cl_uint a, const cl_event *b), a, b)
 PLAIN(clGetEventInfo, (cl_event a, cl_event_info b, size_t c, void *d, size_t *e), a, b, c, d, e)
-PLAIN(clEnqueueFillBuffer, (cl_command_queue a, cl_mem b, const void *c, size_t d, size_t e, size_t f, EVENTS), a, b, c, d, e, f, n, after, event)
 PLAIN(clEnqueueWriteBuffer, (cl_command_queue a, cl_mem b, cl_bool c, size_t d, size_t e, const void *f, EVENTS), a, b, c, d, e, f, n, after, event)
 PLAIN(clEnqueueReadBuffer, (cl_command_queue a, cl_mem b, cl_bool c, size_t d, size_t e, void *f, EVENTS), a, b, c, d, e, f, n, after, event)
 PLAIN(clReleaseContext, (cl_context a), a)
@@ -96,6 +97,8 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t size, vo
         *(cl_device_type *)value = getenv("AS_GPU") ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU;
     if (what == CL_DEVICE_VERSION && getenv("AS_OLD"))
         snprintf(value, size, "OpenCL 1.1");
+    if (what == CL_DEVICE_EXTENSIONS && getenv("EXTENSIONS"))
+        snprintf(value, size, "%s", getenv("EXTENSIONS"));
     return code;
 }
 
@@ -136,11 +139,26 @@ cl_int clReleaseMemObject(cl_mem buffer)
     return PASS(clReleaseMemObject, buffer);
 }
 
+static atomic_long launches;
+
+cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pattern, size_t width,
+                           size_t offset, size_t size, EVENTS)
+{
+    static atomic_bool spoilt;
+    cl_uint word = (cl_uint)setting("SPOIL_WITH", 0);
+    size_t whole = 0;
+    cl_int code;
+    REAL(clGetMemObjectInfo)(buffer, CL_MEM_SIZE, sizeof whole, &whole, NULL);
+    if (word && launches >= setting("SPOIL_AT", 0) && size > 1024 && size < whole &&
+        !atomic_exchange(&spoilt, true))
+        pattern = &word;
+    return PASS(clEnqueueFillBuffer, queue, buffer, pattern, width, offset, size, n, after, event);
+}
+
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                               const size_t *offset, const size_t *items, const size_t *group,
                               EVENTS)
 {
-    static atomic_long made;
     cl_ulong local = 0;
     cl_int code;
     REAL(clGetKernelWorkGroupInfo)
@@ -148,7 +166,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     enforce("MOST_LOCAL", local);
     enforce("MOST_GROUP", *group);
     enforce("MOST_KERNEL_GROUP", *group);
-    if (made++ == setting("DROP_AT", -1))
+    if (launches++ == setting("DROP_AT", -1))
         return REAL(clEnqueueMarkerWithWaitList)(queue, n, after, event);
     return PASS(clEnqueueNDRangeKernel, queue, kernel, dimensions, offset, items, group, n, after,
                 event);

@@ -1,4 +1,4 @@
-"""Counts on OpenCL devices, which here are PoCL's. tests/c/test_devices.c tests the kernels."""
+"""Counts on OpenCL devices, which here are PoCL's. tests/c/test_device_*.c test the kernels."""
 
 import json
 import re
@@ -7,7 +7,16 @@ import signal
 import subprocess
 
 import pytest
-from opencl import DEVICES, ON_DEVICE, faulty, needs_pocl, with_settings
+from opencl import (
+    DEVICES,
+    ON_DEVICE,
+    engines,
+    faulty,
+    in_both_schemes,
+    needs_pocl,
+    results,
+    with_settings,
+)
 from support import (
     BUILD,
     COMMAND,
@@ -27,14 +36,6 @@ from support import (
 )
 
 CL_MEM_OBJECT_ALLOCATION_FAILURE = -4
-
-
-def results(ledger):
-    return sql(ledger, "SELECT unit, count FROM results ORDER BY unit")
-
-
-def engines(ledger):
-    return [row[0].split() for row in sql(ledger, "SELECT engines FROM runs ORDER BY started")]
 
 
 # --- Asking for devices ---
@@ -119,6 +120,12 @@ def test_gpu_takes_every_gpu(tmp_path):
         "queens 20 --shard 5/3000 --memory 16M",
         "queens 24 --units 1000000 --shard 77/1000000 --memory 32M",
         "queens 15 --limit 2000000 --start 1",
+        "queens 13 --scheme colours --memory 16M",
+        "queens 14 --scheme colours --unique",
+        "queens 14 --scheme colours --start .,5,.,.,1",
+        "queens 15 --scheme colours --threads 2 --kernel portable",
+        "queens 15 --scheme colours --limit 2000000",
+        "queens 21 --scheme colours --shard 5/300",
     ],
 )
 @pytest.mark.not_for_tsan
@@ -138,30 +145,15 @@ def test_a_count_that_is_no_join_says_so(line):
 
 @needs_pocl
 @pytest.mark.parametrize("first_on_device", [False, True])
-def test_a_ledger_passes_between_cpus_and_devices(first_on_device, tmp_path):
+@in_both_schemes
+def test_a_ledger_passes_between_cpus_and_devices(scheme, first_on_device, tmp_path):
     mixed, plain = tmp_path / "mixed.db", tmp_path / "plain.db"
-    count = ["count", "queens", 13, "--units", 300, "--ledger"]
+    count = ["count", "queens", 13, "--scheme", scheme, "--units", 300, "--ledger"]
     run(*count, mixed, "--shard", "1/3", *ON_DEVICE * first_on_device)
     assert answer(*count, mixed, *ON_DEVICE * (not first_on_device)) == "73712\n"
     run(*count, plain)
     assert results(mixed) == results(plain)
     assert engines(mixed)[not first_on_device] == ["opencl"]
-
-
-@needs_pocl
-@pytest.mark.not_for_tsan
-def test_devices_take_half_boards_and_leave_colours_to_the_cpus(tmp_path):
-    colours = ["count", "queens", 12, "--ledger", tmp_path / "12.db"]
-    for line in [*colours, "--scheme", "colours", "--shard", "0/2"], colours:
-        done = run(*line, *ON_DEVICE)
-        assert done.stderr.count("runs on CPUs") == 1
-    assert done.stdout == "14200\n"
-    large = ["count", "queens", 22, "--ledger", tmp_path / "22.db", *ON_DEVICE]
-    process = start(*large)
-    wait_until(lambda: (tmp_path / "22.db").exists() and (tmp_path / "22.db").stat().st_size)
-    assert standing(tmp_path / "22.db")["scheme"] == "half-boards 1"
-    process.terminate()
-    process.communicate(timeout=PATIENCE)
 
 
 @needs_pocl
@@ -182,18 +174,21 @@ def test_devices_and_cpus_verify_each_other(tmp_path):
 
 @needs_pocl
 @pytest.mark.skipif(not HAS_MPI, reason="needs MPI, and a build without sanitizers")
-def test_ranks_count_on_devices(tmp_path):
+@in_both_schemes
+def test_ranks_count_on_devices(scheme, tmp_path):
     ledger = tmp_path / "a.db"
-    ranks = start_ranks(2, "count", "queens", 13, "--units", 200, "--ledger", ledger, *ON_DEVICE)
-    assert ranks.communicate(timeout=PATIENCE)[0] == "73712\n"
+    subject = ["queens", 13, "--scheme", scheme, "--units", 200, "--ledger", ledger, *ON_DEVICE]
+    assert start_ranks(2, "count", *subject).communicate(timeout=PATIENCE)[0] == "73712\n"
+    assert "none differs" in start_ranks(2, "verify", *subject).communicate(timeout=PATIENCE)[0]
     assert sql(ledger, "SELECT threads, engines FROM runs") == [(8, "opencl ")]
 
 
 @needs_pocl
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_saves_the_ledger(number, tmp_path):
+@in_both_schemes
+def test_a_signal_saves_the_ledger(scheme, number, tmp_path):
     ledger = tmp_path / "a.db"
-    counting = start("count", "queens", 21, "--ledger", ledger, *ON_DEVICE)
+    counting = start("count", "queens", 21, "--scheme", scheme, "--ledger", ledger, *ON_DEVICE)
     wait_until(lambda: has_results(ledger), pause=0.1)
     counting.send_signal(number)
     output, remarks = counting.communicate(timeout=PATIENCE)
@@ -203,18 +198,20 @@ def test_a_signal_saves_the_ledger(number, tmp_path):
 
 
 @needs_pocl
-def test_a_time_limit_ends_a_long_unit():
-    assert answer("count", "queens", 28, "--time-limit", 2, *ON_DEVICE, status=3) == ""
+@in_both_schemes
+def test_a_time_limit_ends_a_long_unit(scheme):
+    count = ["count", "queens", 28, "--scheme", scheme, "--time-limit", 2]
+    assert answer(*count, *ON_DEVICE, status=3) == ""
 
 
 # --- Small and failing devices ---
 
 
 @needs_pocl
-def test_no_device_is_left_idle_for_want_of_memory():
-    assert (
-        "needs 16384K" in run("count", "queens", 12, "--memory", "8M", *ON_DEVICE, status=3).stderr
-    )
+@in_both_schemes
+def test_no_device_is_left_idle_for_want_of_memory(scheme):
+    count = ["count", "queens", 12, "--scheme", scheme, "--memory", "8M"]
+    assert "needs 16384K" in run(*count, *ON_DEVICE, status=3).stderr
 
 
 @needs_pocl
@@ -227,8 +224,9 @@ def test_no_device_is_left_idle_for_want_of_memory():
     ],
 )
 @pytest.mark.not_for_tsan
-def test_limits_are_respected(limits):
-    count = ["count", "queens", 22, "--shard", "7/9000"]
+@in_both_schemes
+def test_limits_are_respected(scheme, limits):
+    count = ["count", "queens", 22, "--scheme", scheme, "--shard", "7/9000"]
     assert answer(*count, *ON_DEVICE, **faulty(**limits)) == answer(*count)
 
 
@@ -256,19 +254,19 @@ SETTING_UP = [
     "clGetKernelWorkGroupInfo",
     "clReleaseKernel",
 ]
-# With how many of them the trial makes, at most.
+# With more of them than the self-tests make.
 COUNTING = {
-    "clCreateCommandQueue": 2,
-    "clCreateKernel": 15,
-    "clCreateBuffer": 24,
-    "clSetKernelArg": 400,
-    "clEnqueueFillBuffer": 40,
-    "clEnqueueWriteBuffer": 20,
-    "clEnqueueReadBuffer": 100,
-    "clEnqueueNDRangeKernel": 200,
-    "clWaitForEvents": 300,
-    "clGetEventInfo": 400,
-    "clReleaseEvent": 400,
+    "clCreateCommandQueue": 5,
+    "clCreateKernel": 25,
+    "clCreateBuffer": 55,
+    "clSetKernelArg": 1200,
+    "clEnqueueFillBuffer": 200,
+    "clEnqueueWriteBuffer": 100,
+    "clEnqueueReadBuffer": 300,
+    "clEnqueueNDRangeKernel": 400,
+    "clWaitForEvents": 700,
+    "clGetEventInfo": 1200,
+    "clReleaseEvent": 1200,
 }
 
 
@@ -286,7 +284,7 @@ def test_a_call_that_fails_is_named(call, made):
 @needs_pocl
 def test_a_full_device_is_a_budget_that_ran_out():
     full = faulty(
-        FAIL_CALL="clEnqueueFillBuffer", FAIL_AT=40, FAIL_CODE=CL_MEM_OBJECT_ALLOCATION_FAILURE
+        FAIL_CALL="clEnqueueFillBuffer", FAIL_AT=200, FAIL_CODE=CL_MEM_OBJECT_ALLOCATION_FAILURE
     )
     done = run("count", "queens", 13, *ON_DEVICE, status=3, **full)
     assert done.stdout == "" and re.search("is out of memory.*--memory", done.stderr)
@@ -307,10 +305,11 @@ def test_a_launch_that_is_lost_spoils_no_unit(launch, tmp_path):
 
 @pytest.mark.plain_build
 @pytest.mark.skipif(not DEVICES or not shutil.which("oclgrind"), reason="needs Oclgrind")
-def test_oclgrind_finds_no_race_or_stray_access(tmp_path):
+@pytest.mark.parametrize("suite", ["test_device_join", "test_device_colours"])
+def test_oclgrind_finds_no_race_or_stray_access(suite, tmp_path):
     log = tmp_path / "log"
     checks = ["--check-api", "--data-races", "--uniform-writes", "--local-mem-size", 48 << 10]
-    output = tool("oclgrind", *checks, "--log", log, BUILD / "tests/test_devices", "light")
+    output = tool("oclgrind", *checks, "--log", log, BUILD / "tests" / suite, "light")
     assert "Oclgrind" in output and log.read_text() == ""
 
 
@@ -324,13 +323,17 @@ def test_the_packed_benchmark_needs_no_checkout_or_network(tmp_path):
     offline = ["unshare", "--map-root-user", "--net"]
     if not shutil.which("unshare") or subprocess.run([*offline, "true"]).returncode:
         offline = []
-    sizes = ["--whole", "12 13", "--sampled", 21, "--seconds", 4, "--recounts", 1]
-    report = tool(*offline, node / "gpu.sh", *ON_DEVICE, *sizes, cwd="/")
-    assert (node / "test_devices").exists()
-    assert "n = 13: 73712, as published" in report and "the CPUs agree on 1" in report
+    sizes = ["--whole", "12 13", "--sampled", 22, "--seconds", 4, "--recounts", 1]
+    apart = with_settings(XDG_CACHE_HOME=tmp_path)
+    report = tool(*offline, node / "gpu.sh", *ON_DEVICE, *sizes, cwd="/", **apart)
+    assert (node / "test_device_colours").exists() and ", chosen" in report
+    assert report.count("n = 13: 73712, as published") == report.count("the CPUs agree on 1") == 2
+    assert re.search(r"Q\(22\) is about 2\.\d+e\+12, .* hours; .* as fast as pnqueens", report)
 
 
-@pytest.mark.parametrize("options", ["--whole abc", "--seconds x", "--recounts 0", "--fast"])
+@pytest.mark.parametrize(
+    "options", ["--whole abc", "--seconds x", "--recounts 0", "--schemes all", "--fast"]
+)
 def test_the_benchmark_tells_bad_usage_from_a_wrong_count(options):
     done = subprocess.run([ROOT / "bench/gpu.sh", *options.split()], capture_output=True, text=True)
     assert done.returncode == 2 and "The usage" in done.stderr

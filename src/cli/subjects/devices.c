@@ -3,8 +3,12 @@
 #include "cli/subjects/devices.h"
 
 #include "base/fail.h"
+#include "base/text.h"
 #include "cli/output.h"
+#include "cli/subjects/variant_cache.h"
+#include "queens/gpu/enlist.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static bt_status check_options(const command_options *options, bt_error *error)
@@ -54,6 +58,30 @@ static bt_status choose(const command_options *options, const bt_devices *device
     return BT_OK;
 }
 
+static void remember_variant(const bt_device *device, bt_variant chosen)
+{
+    bool kept = variant_cache_put(device, chosen);
+    output_remark("device %zu (%s) has tuned itself, and takes the variant %s%s", device->number,
+                  device->name, bt_variant_name_of(chosen).text,
+                  kept ? "" : "; there is no cache folder in which to remember that");
+}
+
+static bt_status enlist(const command_options *options, bt_devices *devices, size_t device,
+                        bt_error *error)
+{
+    const char *named = getenv("BACKTRACK_VARIANT");
+    bt_variant variant;
+    bool known = named && *named;
+    if (known && !bt_variant_find(named, &variant))
+        return bt_fail(error, BT_BAD_INPUT,
+                       "BACKTRACK_VARIANT is '%s', which is no variant; give one such as "
+                       "item-loop-128, or unset it",
+                       bt_text_quote(named).text);
+    if (!known && !(options->given & WITH(TUNE)))
+        known = variant_cache_get(&devices->list.devices[device], &variant);
+    return bt_devices_enlist_as(devices, device, known ? &variant : NULL, remember_variant, error);
+}
+
 bt_status devices_open(const command_options *options, bool needed, const bt_run *run,
                        bt_devices **devices, bt_error *error)
 {
@@ -63,6 +91,6 @@ bt_status devices_open(const command_options *options, bool needed, const bt_run
     BT_TRY(choose(options, *devices, &chosen, error));
     for (size_t i = 0; i < bt_devices_number(*devices) && bt_run_poll(run, NULL) == BT_OK; i++)
         if (needed && chosen >> i & 1)
-            BT_TRY(bt_devices_enlist(*devices, i, error));
+            BT_TRY(enlist(options, *devices, i, error));
     return BT_OK;
 }

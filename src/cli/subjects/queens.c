@@ -6,7 +6,6 @@
 #include "cli/subjects/devices.h"
 #include "cli/subjects/queens_grid.h"
 #include "cli/subjects/queens_input.h"
-#include "queens/schemes/selection.h"
 #include "subject/queens.h"
 
 #include <assert.h>
@@ -45,9 +44,6 @@ static bt_status open_engines(queens *self, bt_run *run, bt_error *error)
     if (!joined)
         output_remark("this count is a search, so schemes, kernels and devices have no part in it; "
                       "it runs on CPUs");
-    else if (self->devices && options->values[OPTION_SCHEME] &&
-             !bt_queens_scheme_has_devices(options->values[OPTION_SCHEME]))
-        output_remark("devices count only half-boards, so this count runs on CPUs");
     return BT_OK;
 }
 

@@ -41,6 +41,8 @@ static void write_json(output *out, const bt_estimate *made, uint64_t seed)
     write_members(out, "solutions", made->solutions, made->hits || made->counted);
     write_members(out, "nodes", made->nodes, true);
     write_members(out, "seconds", made->seconds, true);
+    if (made->devices)
+        output_print(out, "\"devices\": %zu, ", made->devices);
     output_print(out, "%s\"probes\": %" PRIu64 ", \"hits\": %" PRIu64 ", \"seed\": %" PRIu64 "}\n",
                  made->at_most        ? "\"seconds_at_most\": true, "
                  : made->extrapolated ? "\"seconds_extrapolated\": true, "
@@ -57,11 +59,20 @@ static void write_row(output *out, const char *name, bt_guess guess, int digits)
         output_print(out, " (a few probes outweigh the rest, so it may be far too low)");
 }
 
+static void write_workers(const command_context *self, output *out, size_t devices)
+{
+    unsigned threads = bt_run_threads(self->run);
+    output_print(out, " to count on");
+    if (devices)
+        output_print(out, " %zu device%s", devices, devices > 1 ? "s" : "");
+    if (!devices || self->options->given & WITH(THREADS))
+        output_print(out, "%s %u thread%s", devices ? " and" : "", threads, threads > 1 ? "s" : "");
+}
+
 static void write_text(const command_context *self, output *out, const bt_estimate *made,
                        uint64_t seed)
 {
     bt_magnitude seconds = made->seconds.mean;
-    unsigned threads = bt_run_threads(self->run);
     if (made->hits || made->counted)
         write_row(out, "solutions", made->solutions, 4);
     else
@@ -77,7 +88,8 @@ static void write_text(const command_context *self, output *out, const bt_estima
     write_row(out, "seconds", made->seconds, 2);
     if (!seconds.exponent && seconds.value >= 100)
         output_print(out, " (%s)", progress_describe(seconds.value).text);
-    output_print(out, " to count on %u thread%s%s\n", threads, threads > 1 ? "s" : "",
+    write_workers(self, out, made->devices);
+    output_print(out, "%s\n",
                  made->at_most ? "; remembered subproblems may make it far less"
                  : made->extrapolated
                      ? ", scaled up from a smaller task; a longer --time-limit may do better"

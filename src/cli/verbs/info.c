@@ -1,7 +1,11 @@
-/* The verb `info`: what this build would do on this machine. */
+/* The verb `info`: what this build would do on this machine. With --tune, it tunes devices instead.
+ */
 #include "cli/verbs/info.h"
 
 #include "base/fail.h"
+#include "cli/subjects/devices.h"
+#include "queens/gpu/colours/tuning.h"
+#include "queens/gpu/devices.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -73,8 +77,46 @@ static void write_text(command_context *self, const bt_devices *devices)
     write_devices(out, devices);
 }
 
+/* --- Tuning --- */
+
+static void write_times(output *out, const bt_device *device, const bt_variant_times *times)
+{
+    if (out->format != OUTPUT_JSON)
+        output_print(out, "device %zu (%s):\n", device->number, device->name);
+    for (size_t i = 0; i < times->count; i++) {
+        bt_variant_name name = bt_variant_name_of(times->each[i].variant);
+        double seconds = times->each[i].seconds;
+        bool chosen = i == times->fastest;
+        if (out->format != OUTPUT_JSON)
+            output_print(out, "  %-20s %.4f s%s\n", name.text, seconds, chosen ? ", chosen" : "");
+        else
+            output_json(out, json_pack("{s:i, s:s, s:f, s:b}", "device", (int)device->number,
+                                       "variant", name.text, "seconds", seconds, "chosen", chosen));
+    }
+}
+
+static bt_status tune(command_context *self, bt_error *error)
+{
+    bt_devices *devices = NULL;
+    bt_settings settings = bt_run_settings(self->run);
+    bt_status status = devices_open(self->options, true, self->run, &devices, error);
+    for (size_t i = 0; status == BT_OK && i < devices->enlisted.count; i++) {
+        bt_gpu *gpu = &devices->enlisted.each[i];
+        bt_variant_times times;
+        if ((status = bt_gpu_tune(gpu, &settings, &times, error)) == BT_OK)
+            write_times(&self->out, gpu->device, &times);
+    }
+    bt_devices_free(devices);
+    return status == BT_OK ? bt_run_poll(self->run, error) : status;
+}
+
 bt_status info(command_context *self, bt_error *error)
 {
+    if (self->options->given & WITH(TUNE))
+        return tune(self, error);
+    if (self->options->given & DEVICE_OPTIONS)
+        return bt_fail(error, BT_BAD_INPUT,
+                       "info lists every device; --gpu and --device choose those to --tune");
     bt_devices *devices;
     BT_TRY(bt_devices_find(&devices, error));
     (self->out.format == OUTPUT_JSON ? write_json : write_text)(self, devices);

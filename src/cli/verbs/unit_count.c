@@ -79,10 +79,6 @@ bt_status unit_count_open(unit_count *self, command_context *command, bool writi
     const char *scheme = name && !self->records.blank ? self->records.problem.scheme : "";
     BT_TRY(cluster_cut(&command->opened, scheme, command->options->units, command->run,
                        &self->units, &self->team, error));
-    if (*scheme && command->options->given & DEVICE_OPTIONS &&
-        !(command->options->given & WITH(SCHEME)) && !self->units->own_workers)
-        output_remark("devices count only half-boards, and %s has the scheme '%s'; it runs on CPUs",
-                      name, scheme);
     self->problem = describe(command->options, self->units);
     return name ? claim_ledger(self, error) : BT_OK;
 }

@@ -17,8 +17,8 @@ enum { USUAL_SECONDS = 60, FEWEST_UNITS = 16 };
 typedef struct audit {
     ledger_sample sample;
     unit_count whole;
-    bool used[8];    /* by engine: whether a run counted with it */
-    bool on_devices; /* whether one did on those */
+    bool used[8];             /* by engine: whether a run counted with it */
+    bool on_devices, on_cpus; /* whether one did on those */
     size_t engine, checked;
     json_t *faults;
 } audit;
@@ -48,15 +48,19 @@ static bt_status note_run(void *context, const ledger_run *run, bt_error *error)
          i++)
         self->used[i] |= strstr(run->engines, name) != NULL;
     self->on_devices |= strstr(run->engines, "opencl") != NULL;
+    self->on_cpus |= strcmp(run->engines, "opencl ") != 0;
     return BT_OK;
 }
 
-/* One that no run has used, if there is one: the namesake of the counting engine, or the first. */
+/* One that no run has used, if there is one: the namesake of the counting engine, or the first. If
+ * devices did all the counting, then even the CPUs' counting engine is a check. */
 static bt_status choose_engine(audit *self, bt_error *error)
 {
     const bt_units *units = self->whole.units;
     const char *name;
     BT_TRY(ledger_each_run(&self->whole.records, note_run, self, error));
+    if (self->on_devices && !self->on_cpus && !units->own_workers)
+        return BT_OK;
     for (size_t i = 1; i < BT_LENGTH(self->used) && (name = bt_units_engine(units, i)); i++)
         if (!self->used[i] && (!self->engine || strcmp(name, bt_units_engine(units, 0)) == 0))
             self->engine = i;
@@ -136,7 +140,7 @@ static bt_status recount(audit *self, bt_error *error)
     BT_TRY(choose_units(self, error));
     if (!(self->faults = json_array()))
         return bt_fail_memory(error);
-    assert(self->engine > 0);
+    assert(self->engine > 0 || !self->on_cpus);
     cluster_work work = {.units = self->whole.units,
                          .engine = self->engine,
                          .dispatch = {.context = self, .next = ledger_sample_next, .done = compare},

@@ -6,6 +6,7 @@
 #include "base/array.h"
 #include "base/machine.h"
 #include "run/thread.h"
+#include "run/units.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -189,7 +190,9 @@ static bt_status follow(bt_units *units, bt_inputs *inputs, bt_run *run, bt_erro
                        .lock = PTHREAD_MUTEX_INITIALIZER};
     bt_condition_init(&self.needed);
     bt_condition_init(&self.stocked);
-    bt_status status = count(&self, units, find_engine(units, reply.content), error);
+    char *engine;
+    units->expected = strtoull(reply.content, &engine, 10);
+    bt_status status = count(&self, units, find_engine(units, engine + strspn(engine, " ")), error);
     assert(!self.waiting);
     free(self.report);
     pthread_cond_destroy(&self.stocked);

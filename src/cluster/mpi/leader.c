@@ -6,8 +6,10 @@
 #include "base/array.h"
 #include "run/progress.h"
 #include "run/thread.h"
+#include "run/units.h"
 
 #include <assert.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -295,7 +297,11 @@ bt_status cluster_count(const cluster_work *work, bt_error *error)
     pthread_t server;
     if (!self.result)
         return bt_fail_memory(error);
-    answer_waiting(WELCOME, work->engine ? bt_units_engine(work->units, work->engine) : "");
+    char welcome[24 + ENGINE_NAME_SIZE];
+    work->units->expected = work->count / (uint64_t)messages_ranks() + 1;
+    snprintf(welcome, sizeof welcome, "%" PRIu64 " %s", work->units->expected,
+             work->engine ? bt_units_engine(work->units, work->engine) : "");
+    answer_waiting(WELCOME, welcome);
     bt_status status = bt_thread_start(&server, serve, &self, error);
     if (status == BT_OK) {
         count_and_wait(&self);

@@ -18,7 +18,7 @@ typedef enum message_kind {
     GOODBYE, /* a `goodbye`; the last message of every follower, which has no reply */
     /* From the leader. */
     SCHEME,  /* text: the scheme to cut under, or none to choose one */
-    WELCOME, /* text: the checking engine to use, or none to count */
+    WELCOME, /* text: a rank's share of the units, a space, and any checking engine to use */
     GRANT,   /* units; none, where some were wanted, means that there are no more */
     STOP,
 } message_kind;

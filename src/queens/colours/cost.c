@@ -74,6 +74,21 @@ static double probe_tables(const bt_colour_plan *plan, uint32_t first_rows, uint
     return cost + prefixes * LAST * path.ways;
 }
 
+double bt_colour_probe_nodes(const bt_colour_plan *plan, int colour, const bt_line_set rows[2],
+                             bt_line_set odd_columns, bt_random *random)
+{
+    probe path = {.squares = &plan->squares, .random = random, .ways = 1};
+    uint32_t first = spread(rows[colour], colour), second = spread(rows[!colour], !colour);
+    uint32_t columns[] = {spread(plan->columns[BT_EVEN], BT_EVEN), spread(odd_columns, BT_ODD)};
+    double nodes = 0;
+    for (; path.ways > 0 && (first || second & (second - 1)); nodes += path.ways) {
+        int parity = first ? BT_ODD : BT_EVEN;
+        place_at_random(&path, take_row(first ? &first : &second, plan->squares.size),
+                        columns[parity]);
+    }
+    return nodes;
+}
+
 /* For each pair of row sets in a block. */
 static double probe_block(const bt_colour_plan *plan, const bt_colour_block *block,
                           bt_random *random)

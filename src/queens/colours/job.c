@@ -12,6 +12,7 @@
 #include "base/fail.h"
 #include "base/stride.h"
 #include "queens/colours/worker.h"
+#include "queens/gpu/colours/worker.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -21,7 +22,8 @@ enum { USUAL_UNITS = 1 << 22 };
 typedef struct worker {
     const bt_colour_job *job;
     bt_stop *stop;
-    bt_colour_worker *fast; /* one of the two */
+    bt_gpu_colour_worker *on_gpu; /* one of the three */
+    bt_colour_worker *fast;
     uint64_t *tallies;
     bt_colour_block block;
 } worker;
@@ -37,6 +39,29 @@ bt_colour_job bt_colour_job_cut(const bt_colour_plan *plan, const bt_colour_kern
                            .stride = bt_golden_stride(plan->blocks)};
 }
 
+static bt_status open_on_gpu(worker *self, bt_gpu *gpu, size_t memory, bt_error *error)
+{
+    const bt_colour_job *job = self->job;
+    bt_gpu_colour_limits limits;
+    BT_TRY(bt_gpu_colour_limits_for(gpu->device, memory, &limits, error));
+    return bt_gpu_colour_worker_new(bt_gpu_colours(gpu), job->plan,
+                                    job->checking ? bt_gpu_colour_limits_to_check(limits, job->plan)
+                                                  : limits,
+                                    self->stop, &self->on_gpu, error);
+}
+
+static bt_status open_on_cpu(worker *self, size_t memory, bt_error *error)
+{
+    const bt_colour_job *job = self->job;
+    if (job->checking)
+        self->tallies =
+            malloc(2 * ((size_t)job->plan->columns[BT_EVEN] + 1) * sizeof *self->tallies);
+    else
+        self->fast = bt_colour_worker_new(job->plan, job->kernel,
+                                          bt_colour_limits_for(job->plan, memory), self->stop);
+    return self->fast || self->tallies ? BT_OK : bt_fail_memory(error);
+}
+
 static bt_status open_worker(void *context, const bt_worker *place, void **scratch, bt_error *error)
 {
     const bt_colour_job *job = context;
@@ -44,21 +69,18 @@ static bt_status open_worker(void *context, const bt_worker *place, void **scrat
     if (!self)
         return bt_fail_memory(error);
     *self = (worker){.job = job, .stop = place->stop};
-    if (job->kernel)
-        self->fast = bt_colour_worker_new(
-            job->plan, job->kernel, bt_colour_limits_for(job->plan, place->memory), place->stop);
-    else
-        self->tallies =
-            malloc(2 * ((size_t)job->plan->columns[BT_EVEN] + 1) * sizeof *self->tallies);
-    if (self->fast || self->tallies)
-        return BT_OK;
-    free(self);
-    return bt_fail_memory(error);
+    bt_gpu *gpu = bt_gpus_for_worker(job->gpus, place->number);
+    bt_status status = gpu ? open_on_gpu(self, gpu, place->memory, error)
+                           : open_on_cpu(self, place->memory, error);
+    if (status != BT_OK)
+        free(self);
+    return status;
 }
 
 static void close_worker(void *scratch)
 {
     worker *self = scratch;
+    bt_gpu_colour_worker_free(self->on_gpu);
     bt_colour_worker_free(self->fast);
     free(self->tallies);
     free(self);
@@ -81,7 +103,9 @@ static bt_status count_unit(void *scratch, uint64_t unit, bt_count *result, bt_e
          visit++) {
         bt_block_sum sum;
         bt_colour_plan_block(job->plan, bt_stride_place(visit, job->stride, blocks), &self->block);
-        if (self->fast)
+        if (self->on_gpu)
+            BT_TRY(bt_gpu_colour_worker_sum(self->on_gpu, &self->block, &sum, error));
+        else if (self->fast)
             BT_TRY(bt_colour_worker_sum(self->fast, &self->block, &sum, error));
         else if (!bt_colour_block_plainly(job->plan, &self->block, self->tallies, self->stop, &sum))
             return BT_CANCELLED;
@@ -94,7 +118,8 @@ bt_job bt_colour_job_job(bt_colour_job *job)
 {
     return (bt_job){.context = job,
                     .units = job->units,
-                    .least_memory = bt_colour_worker_least_memory(job->plan),
+                    .least_memory = bt_max(bt_colour_worker_least_memory(job->plan),
+                                           job->gpus.count ? BT_GPU_WORKER_LEAST_MEMORY : 0),
                     .open = open_worker,
                     .close = close_worker,
                     .count = count_unit};
@@ -105,7 +130,9 @@ static bt_status time_pair(void *scratch, uint64_t pair, double *seconds, bt_err
 {
     worker *self = scratch;
     bt_colour_plan_block_of_pair(self->job->plan, pair, &self->block);
-    BT_TRY(bt_colour_worker_time(self->fast, &self->block, pair, seconds, error));
+    BT_TRY(self->on_gpu
+               ? bt_gpu_colour_worker_time(self->on_gpu, &self->block, pair, seconds, error)
+               : bt_colour_worker_time(self->fast, &self->block, pair, seconds, error));
     *seconds /= (double)(self->block.counts[BT_EVEN] * self->block.counts[BT_ODD]);
     return BT_OK;
 }
@@ -113,7 +140,7 @@ static bt_status time_pair(void *scratch, uint64_t pair, double *seconds, bt_err
 bt_status bt_colour_job_time(bt_colour_job *job, uint64_t seed, uint64_t samples,
                              const bt_settings *settings, bt_guess *seconds, bt_error *error)
 {
-    assert(job->kernel);
+    assert(!job->checking);
     bt_job pairs = bt_colour_job_job(job);
     pairs.units = job->plan->pairs;
     return bt_job_time(&pairs, (bt_sampling){.seed = seed, .samples = samples, .time = time_pair},

@@ -7,10 +7,13 @@
 
 #include "estimate/unit_timing.h"
 #include "queens/colours/plan.h"
+#include "queens/gpu/gpu.h"
 
 typedef struct bt_colour_job {
     const bt_colour_plan *plan;
-    const bt_colour_kernel *kernel; /* NULL for the plain code */
+    const bt_colour_kernel *kernel;
+    bt_gpus gpus;
+    bool checking; /* CPUs use the plain code, and devices divide their searches in other ways */
     uint64_t units, stride;
 } bt_colour_job;
 

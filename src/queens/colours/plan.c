@@ -23,16 +23,22 @@ bt_line_set bt_line_set_reversed(bt_line_set set, int lines)
     return ((set & 0xff) << 8 | set >> 8) >> (16 - lines);
 }
 
+bt_class_row bt_colour_row(const bt_colour_plan *plan, int row, int parity)
+{
+    int size = plan->squares.size;
+    bt_class_row made = {.rising = (row + parity) / 2,
+                         .falling = 32 + (size - 1 - row + parity) / 2};
+    for (int column = parity; column < size; column += 2)
+        made.open |= (plan->squares.open[row] >> column & 1) << column / 2;
+    made.open |= (bt_line_set)(plan->mirrored && parity == BT_EVEN) << size / 2;
+    return made;
+}
+
 /* --- Ranks --- */
 
-/* Some lines, from the centre of the board outwards. */
-typedef struct line_order {
-    int count, index[BT_COLOUR_LINES_MAX];
-} line_order;
-
-static line_order order_of(bt_line_set lines, int parity, int size)
+bt_line_order bt_line_order_of(bt_line_set lines, int parity, int size)
 {
-    line_order order = {0};
+    bt_line_order order = {0};
     for (int distance = 0; distance < size; distance++)
         for (int line = parity; line < size; line += 2)
             if (abs(2 * line - size + 1) == distance && lines >> line / 2 & 1)
@@ -42,7 +48,7 @@ static line_order order_of(bt_line_set lines, int parity, int size)
 }
 
 /* A set as a number whose highest bit is the most central line. */
-static uint32_t key_of(const line_order *order, bt_line_set set)
+static uint32_t key_of(const bt_line_order *order, bt_line_set set)
 {
     uint32_t key = 0;
     for (int i = 0; i < order->count; i++)
@@ -50,7 +56,7 @@ static uint32_t key_of(const line_order *order, bt_line_set set)
     return key;
 }
 
-static bt_line_set set_of(const line_order *order, uint32_t key)
+static bt_line_set set_of(const bt_line_order *order, uint32_t key)
 {
     bt_line_set set = 0;
     for (int i = order->count; i--; key >>= 1)
@@ -69,7 +75,7 @@ static bool is_half(const bt_colour_plan *plan, bt_line_set set)
 static bt_status find_ranks(bt_colour_plan *plan, bt_error *error)
 {
     bt_line_set all = plan->rows[BT_ODD];
-    line_order order = order_of(all, BT_ODD, plan->squares.size);
+    bt_line_order order = bt_line_order_of(all, BT_ODD, plan->squares.size);
     if (!(plan->ranks = malloc(((size_t)all + 1) * sizeof *plan->ranks)))
         return bt_fail_memory(error);
     for (bt_line_set set = 0; set <= all; set++) {
@@ -113,6 +119,16 @@ unsigned bt_colour_weight(const bt_colour_plan *plan, const bt_line_set rows[2],
     return odd > top ? 0 : 1U << doublings;
 }
 
+unsigned bt_colour_row_kind(const bt_colour_plan *plan, int parity, bt_line_set rows,
+                            bt_line_set odd_columns)
+{
+    unsigned rank = bt_colour_rank(plan, parity, rows),
+             top = bt_colour_rank(plan, BT_ODD, odd_columns);
+    bool reversible =
+        parity == BT_ODD && bt_line_set_reversed(rows, plan->squares.size / 2) == rows;
+    return rank > top ? 0 : 1U + (rank == top) + 2U * reversible;
+}
+
 /* --- Classes --- */
 
 static int compare_words(const void *a, const void *b)
@@ -126,7 +142,7 @@ static int compare_words(const void *a, const void *b)
 static bt_status list_sets(const bt_colour_plan *plan, int parity, bt_line_set lines, int size,
                            bool one_a_rank, bt_line_set **sets, size_t *count, bt_error *error)
 {
-    line_order order = order_of(lines, parity, plan->squares.size);
+    bt_line_order order = bt_line_order_of(lines, parity, plan->squares.size);
     size_t capacity = 0;
     *count = 0;
     for (uint32_t key = 0; !(key >> order.count); key++) {
@@ -159,7 +175,7 @@ static bt_status list_rows(const bt_colour_plan *plan, bt_colour_class *of, int 
                            size_t *count, bt_error *error)
 {
     struct bt_row_sets *rows = &of->rows[parity];
-    line_order order = order_of(plan->rows[parity], parity, plan->squares.size);
+    bt_line_order order = bt_line_order_of(plan->rows[parity], parity, plan->squares.size);
     rows->inner = set_of(&order, UINT32_MAX << outer_rows(plan, of, parity));
     BT_TRY(list_sets(plan, parity, plan->rows[parity], of->queens[parity],
                      parity == BT_ODD && !plan->mirrored, &rows->sets, count, error));

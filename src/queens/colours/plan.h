@@ -16,6 +16,8 @@
 #include "queens/kernels/colour_kernel.h"
 
 enum { BT_EVEN, BT_ODD };
+/* A colour is named by the parity of the rows that go with its odd columns. */
+enum { BT_BLACK = BT_EVEN, BT_WHITE = BT_ODD };
 
 /* Lines of one parity. Bit i stands for line 2i + parity. */
 typedef uint32_t bt_line_set;
@@ -85,6 +87,16 @@ static inline unsigned bt_colour_rank(const bt_colour_plan *plan, int parity, bt
     return plan->mirrored || (plan->symmetric && parity == BT_ODD) ? plan->ranks[set] : 0;
 }
 
+/* Some lines, from the centre of the board outwards. */
+typedef struct bt_line_order {
+    int count, index[BT_COLOUR_LINES_MAX];
+} bt_line_order;
+
+bt_line_order bt_line_order_of(bt_line_set lines, int parity, int size);
+
+/* A row of the board, as the columns of one parity see it. */
+bt_class_row bt_colour_row(const bt_colour_plan *plan, int row, int parity);
+
 /* The mirror image of a set, among the first `lines` lines of its parity. */
 bt_line_set bt_line_set_reversed(bt_line_set set, int lines);
 
@@ -92,5 +104,11 @@ bt_line_set bt_line_set_reversed(bt_line_set set, int lines);
  * the reverse of the given ones. */
 unsigned bt_colour_weight(const bt_colour_plan *plan, const bt_line_set rows[2],
                           unsigned even_columns_rank, bt_line_set odd_columns, bool mirror);
+
+/* Beside these odd columns, a weight depends on a set of rows only through its kind. That is below
+ * BT_COLOUR_ROW_KINDS, and is 0 for a set whose terms all have the weight 0. */
+enum { BT_COLOUR_ROW_KINDS = 5 };
+unsigned bt_colour_row_kind(const bt_colour_plan *plan, int parity, bt_line_set rows,
+                            bt_line_set odd_columns);
 
 #endif

@@ -89,17 +89,6 @@ void bt_column_sets_finish(bt_column_sets *sets)
             sets->subsets[next[bt_bits_count(set)]++] = set;
 }
 
-static bt_class_row row_of(const bt_colour_plan *plan, int row, int parity)
-{
-    int size = plan->squares.size;
-    bt_class_row made = {.rising = (row + parity) / 2,
-                         .falling = 32 + (size - 1 - row + parity) / 2};
-    for (int column = parity; column < size; column += 2)
-        made.open |= (plan->squares.open[row] >> column & 1) << column / 2;
-    made.open |= (bt_line_set)(plan->mirrored && parity == BT_EVEN) << size / 2;
-    return made;
-}
-
 static uint64_t queen_at(bt_class_row row, int column)
 {
     assert(row.rising + column < 32 && row.falling + column < 64);
@@ -152,7 +141,7 @@ bt_table_builder *bt_table_builder_new(const bt_colour_plan *plan, const bt_colo
     self->lists = (const bt_lane_lists **)pages;
     for (int row = 0; row < self->size; row++)
         for (int parity = 0; parity < 2; parity++)
-            self->rows[parity][row] = row_of(plan, row, parity);
+            self->rows[parity][row] = bt_colour_row(plan, row, parity);
     return self;
 }
 

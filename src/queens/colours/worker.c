@@ -17,13 +17,12 @@
 #include "base/pages.h"
 #include "base/random.h"
 #include "queens/colours/tables.h"
+#include "queens/colours/tile.h"
 
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* A colour is named by the parity of the rows that go with its odd columns. */
-enum { BLACK = BT_EVEN, WHITE = BT_ODD };
 enum { MOST_LIST_BYTES = 192 << 20 };
 
 /* The terms of a run have the same weights: their even columns all rank below every lane, or all
@@ -33,12 +32,6 @@ typedef struct term_run {
     unsigned rank;
     bool mirror;
 } term_run;
-
-/* A part of a block: some of its sets of rows of each parity. */
-typedef struct tile {
-    const bt_line_set *rows[2];
-    size_t counts[2];
-} tile;
 
 struct bt_colour_worker {
     const bt_colour_plan *plan;
@@ -155,7 +148,7 @@ static int run_of(const bt_colour_worker *self, bt_line_set set)
 static size_t list_runs(bt_colour_worker *self)
 {
     bt_line_set all = board_columns(self, false), set = 0,
-                *found = self->even_columns[WHITE].subsets;
+                *found = self->even_columns[BT_WHITE].subsets;
     size_t count = 0, next[BT_LANES + 1] = {0};
     do {
         int run = bt_bits_count(set) == self->group->of->queens[BT_EVEN] ? run_of(self, set) : -1;
@@ -190,7 +183,7 @@ static void number_entries(bt_column_sets *sets)
 static void list_terms(bt_colour_worker *self)
 {
     size_t count = list_runs(self), all = count << self->plan->mirrored;
-    bt_column_sets *white = &self->even_columns[WHITE], *black = &self->even_columns[BLACK];
+    bt_column_sets *white = &self->even_columns[BT_WHITE], *black = &self->even_columns[BT_BLACK];
     assert(all <= bt_column_set_limit(self->plan));
     for (size_t i = count; i < all; i++)
         self->term_columns[i] = self->term_columns[i - count] << 1;
@@ -208,7 +201,7 @@ static void list_terms(bt_colour_worker *self)
         memset(sets->entries, 0xff, ((size_t)sets->all + 1) * sizeof *sets->entries);
         for (size_t i = 0; i < all; i++)
             sets->entries[self->term_columns[i] ^
-                          (colour == BLACK ? board_columns(self, i >= count) : 0)] = 0;
+                          (colour == BT_BLACK ? board_columns(self, i >= count) : 0)] = 0;
         number_entries(sets);
     }
     for (size_t i = 0; i < all; i++)
@@ -232,12 +225,12 @@ static bt_block_sum multiply_exactly(const bt_colour_worker *self,
         bt_line_set columns[] = {self->term_columns[i], self->group->odd_columns[lane]};
         bt_line_set others[] = {board_columns(self, run->mirror) ^ columns[BT_EVEN],
                                 plan->columns[BT_ODD] ^ columns[BT_ODD]};
-        uint64_t white = tables[WHITE][self->terms[i].white].lanes[lane],
-                 black = tables[BLACK][self->terms[i].black].lanes[lane];
+        uint64_t white = tables[BT_WHITE][self->terms[i].white].lanes[lane],
+                 black = tables[BT_BLACK][self->terms[i].black].lanes[lane];
         if (white >= self->limits.exact_below)
-            white = bt_colour_placements(plan, WHITE, rows, columns);
+            white = bt_colour_placements(plan, BT_WHITE, rows, columns);
         if (black >= self->limits.exact_below)
-            black = bt_colour_placements(plan, BLACK, other_rows, others);
+            black = bt_colour_placements(plan, BT_BLACK, other_rows, others);
         sum += (bt_block_sum)white * black;
     }
     return sum;
@@ -256,8 +249,9 @@ static bt_block_sum multiply(const bt_colour_worker *self, const bt_lane_counts 
     bt_block_sum sum = 0;
     for (const term_run *run = self->runs; run < self->runs + self->run_count; run++) {
         uint64_t sums[BT_LANES];
-        bool exact = self->kernel->multiply(tables[WHITE], tables[BLACK], self->terms + run->first,
-                                            run->count, sums) < self->limits.exact_below;
+        bool exact =
+            self->kernel->multiply(tables[BT_WHITE], tables[BT_BLACK], self->terms + run->first,
+                                   run->count, sums) < self->limits.exact_below;
         for (int lane = self->group->lanes;
              lane-- && bt_colour_rank(plan, BT_ODD, odd_columns[lane]) >= run->rank;) {
             unsigned weight =
@@ -274,19 +268,19 @@ static bt_block_sum multiply(const bt_colour_worker *self, const bt_lane_counts 
 /* --- Tiles --- */
 
 /* Black's tables come first, and then one family of white's. */
-static size_t bytes_of(const bt_colour_worker *self, tile part)
+static size_t bytes_of(const bt_colour_worker *self, bt_colour_tile part)
 {
-    size_t entries =
-        part.counts[BT_ODD] * self->even_columns[BLACK].count + self->even_columns[WHITE].count;
+    size_t entries = part.counts[BT_ODD] * self->even_columns[BT_BLACK].count +
+                     self->even_columns[BT_WHITE].count;
     return part.counts[BT_EVEN] * entries * sizeof(bt_lane_counts);
 }
 
-static bt_lane_counts *black_tables(const bt_colour_worker *self, tile part, size_t even)
+static bt_lane_counts *black_tables(const bt_colour_worker *self, bt_colour_tile part, size_t even)
 {
-    return self->tables + even * part.counts[BT_ODD] * self->even_columns[BLACK].count;
+    return self->tables + even * part.counts[BT_ODD] * self->even_columns[BT_BLACK].count;
 }
 
-static bt_lane_counts *white_tables(const bt_colour_worker *self, tile part)
+static bt_lane_counts *white_tables(const bt_colour_worker *self, bt_colour_tile part)
 {
     return black_tables(self, part, part.counts[BT_EVEN]);
 }
@@ -303,7 +297,7 @@ static bt_status reserve_tables(bt_colour_worker *self, size_t bytes, bt_error *
     return self->tables ? BT_OK : bt_fail_memory(error);
 }
 
-static bt_status open_tile(bt_colour_worker *self, tile part, bt_error *error)
+static bt_status open_tile(bt_colour_worker *self, bt_colour_tile part, bt_error *error)
 {
     const bt_colour_plan *plan = self->plan;
     for (size_t i = 0; i < part.counts[BT_ODD]; i++)
@@ -315,12 +309,12 @@ static bt_status open_tile(bt_colour_worker *self, tile part, bt_error *error)
             (bt_table_request){.parity = colour,
                                .lanes = self->group->lanes,
                                .even_columns = columns,
-                               .family = colour == WHITE ? part.rows[BT_EVEN] : self->other_rows,
+                               .family = colour == BT_WHITE ? part.rows[BT_EVEN] : self->other_rows,
                                .family_size = part.counts[!colour],
                                .tree = &self->trees[colour]};
         for (int lane = 0; lane < request->lanes; lane++)
             request->odd_columns[lane] =
-                self->group->odd_columns[lane] ^ (colour == BLACK ? plan->columns[BT_ODD] : 0);
+                self->group->odd_columns[lane] ^ (colour == BT_BLACK ? plan->columns[BT_ODD] : 0);
         if (columns->queens >= 2)
             bt_row_tree_build(&self->trees[colour], request->family, request->family_size,
                               plan->squares.size - 1 - 2 * !colour, (uint32_t)columns->count);
@@ -329,61 +323,50 @@ static bt_status open_tile(bt_colour_worker *self, tile part, bt_error *error)
 }
 
 /* Builds the colour's tables for one set of the rows that go with its odd columns. */
-static bt_status build(bt_colour_worker *self, tile part, int colour, size_t index)
+static bt_status build(bt_colour_worker *self, bt_colour_tile part, int colour, size_t index)
 {
     bt_table_request *request = &self->requests[colour];
     request->first_rows =
-        part.rows[colour][index] ^ (colour == BLACK ? self->plan->rows[BT_EVEN] : 0);
+        part.rows[colour][index] ^ (colour == BT_BLACK ? self->plan->rows[BT_EVEN] : 0);
     bt_lane_counts *tables =
-        colour == BLACK ? black_tables(self, part, index) : white_tables(self, part);
+        colour == BT_BLACK ? black_tables(self, part, index) : white_tables(self, part);
     return bt_tables_build(self->builder, request, tables) ? BT_OK : BT_CANCELLED;
 }
 
 /* For white's tables as they have just been built. */
-static bt_block_sum multiply_pair(const bt_colour_worker *self, tile part, size_t even, size_t odd)
+static bt_block_sum multiply_pair(const bt_colour_worker *self, bt_colour_tile part, size_t even,
+                                  size_t odd)
 {
     const bt_lane_counts *tables[] = {
-        [BLACK] = black_tables(self, part, even) + odd * self->even_columns[BLACK].count,
-        [WHITE] = white_tables(self, part) + even * self->even_columns[WHITE].count};
+        [BT_BLACK] = black_tables(self, part, even) + odd * self->even_columns[BT_BLACK].count,
+        [BT_WHITE] = white_tables(self, part) + even * self->even_columns[BT_WHITE].count};
     return multiply(self, tables,
                     (bt_line_set[]){part.rows[BT_EVEN][even], part.rows[BT_ODD][odd]});
 }
 
-/* Leaves the first half in `part`, and returns the second. */
-static tile halve(tile *part)
-{
-    int parity = part->counts[BT_ODD] >= part->counts[BT_EVEN];
-    tile second = *part;
-    assert(part->counts[parity] > 1);
-    part->counts[parity] /= 2;
-    second.rows[parity] += part->counts[parity];
-    second.counts[parity] -= part->counts[parity];
-    return second;
-}
-
-static bt_status sum_tile(bt_colour_worker *self, tile part, bt_block_sum *sum, bt_error *error)
+static bt_status sum_tile(bt_colour_worker *self, bt_colour_tile part, bt_block_sum *sum,
+                          bt_error *error)
 {
     while (bytes_of(self, part) > self->limits.tables)
-        BT_TRY(sum_tile(self, halve(&part), sum, error));
+        BT_TRY(sum_tile(self, bt_colour_tile_halve(&part), sum, error));
     BT_TRY(open_tile(self, part, error));
     for (size_t even = 0; even < part.counts[BT_EVEN]; even++)
-        BT_TRY(build(self, part, BLACK, even));
+        BT_TRY(build(self, part, BT_BLACK, even));
     for (size_t odd = 0; odd < part.counts[BT_ODD]; odd++) {
-        BT_TRY(build(self, part, WHITE, odd));
+        BT_TRY(build(self, part, BT_WHITE, odd));
         for (size_t even = 0; even < part.counts[BT_EVEN]; even++)
             *sum += multiply_pair(self, part, even, odd);
     }
     return BT_OK;
 }
 
-static tile open_block(bt_colour_worker *self, const bt_colour_block *block)
+static bt_colour_tile open_block(bt_colour_worker *self, const bt_colour_block *block)
 {
     if (self->group != block->group) {
         self->group = block->group;
         list_terms(self);
     }
-    return (tile){{block->rows[BT_EVEN], block->rows[BT_ODD]},
-                  {block->counts[BT_EVEN], block->counts[BT_ODD]}};
+    return bt_colour_tile_of(block);
 }
 
 bt_status bt_colour_worker_sum(bt_colour_worker *worker, const bt_colour_block *block,
@@ -396,14 +379,14 @@ bt_status bt_colour_worker_sum(bt_colour_worker *worker, const bt_colour_block *
 /* --- Timing --- */
 
 /* Adds the seconds for all of a colour's tables, from a slice of one family's. */
-static bt_status time_colour(bt_colour_worker *self, tile part, int colour, size_t index,
+static bt_status time_colour(bt_colour_worker *self, bt_colour_tile part, int colour, size_t index,
                              double *seconds)
 {
     const bt_table_request *request = &self->requests[colour];
     bt_table_timing timing = {0};
     self->requests[colour].timing = &timing;
     /* A real count has had its pages from the system long before. */
-    memset(colour == BLACK ? black_tables(self, part, index) : white_tables(self, part), 0,
+    memset(colour == BT_BLACK ? black_tables(self, part, index) : white_tables(self, part), 0,
            request->family_size * request->even_columns->count * sizeof(bt_lane_counts));
     double started = bt_machine_seconds();
     bt_status status = build(self, part, colour, index);
@@ -419,17 +402,17 @@ bt_status bt_colour_worker_time(bt_colour_worker *worker, const bt_colour_block 
     bt_random random = {seed};
     bt_table_builder_touch(worker->builder);
     double started = bt_machine_seconds();
-    tile part = open_block(worker, block);
+    bt_colour_tile part = open_block(worker, block);
     while (bytes_of(worker, part) > worker->limits.tables) {
-        tile second = halve(&part);
+        bt_colour_tile second = bt_colour_tile_halve(&part);
         part = bt_random_below(&random, 2) ? second : part;
     }
     BT_TRY(open_tile(worker, part, error));
     *seconds = bt_machine_seconds() - started;
     size_t even = (size_t)bt_random_below(&random, (int)part.counts[BT_EVEN]);
     size_t odd = (size_t)bt_random_below(&random, (int)part.counts[BT_ODD]);
-    BT_TRY(time_colour(worker, part, BLACK, even, seconds));
-    BT_TRY(time_colour(worker, part, WHITE, odd, seconds));
+    BT_TRY(time_colour(worker, part, BT_BLACK, even, seconds));
+    BT_TRY(time_colour(worker, part, BT_WHITE, odd, seconds));
     double pairs = (double)(part.counts[BT_EVEN] * part.counts[BT_ODD]);
     started = bt_machine_seconds();
     multiply_pair(worker, part, even, odd);

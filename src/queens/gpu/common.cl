@@ -1,6 +1,9 @@
 /* What the kernels of both schemes share. A scheme's files are compiled as one, in the order of
  * cmake/kernels.cmake. */
 
+/* A struct that a call can reach would live in memory, and not in registers. */
+#define INLINE static inline __attribute__((always_inline))
+
 uint lowest_bit(uint set)
 {
     return set & (0 - set);

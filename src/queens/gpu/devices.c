@@ -12,6 +12,8 @@ bt_status bt_devices_find(bt_devices **devices, bt_error *error)
     if (!self)
         return bt_fail_memory(error);
     bt_status status = bt_device_list_fill(&self->list, error);
+    if (status == BT_OK && !(self->enlisted.each = calloc(self->list.count + 1, sizeof(bt_gpu))))
+        status = bt_fail_memory(error);
     if (status == BT_OK)
         *devices = self;
     else
@@ -19,12 +21,20 @@ bt_status bt_devices_find(bt_devices **devices, bt_error *error)
     return status;
 }
 
+void bt_gpu_close(bt_gpu *gpu)
+{
+    bt_colour_programs_close(&gpu->programs);
+    bt_program_free(gpu->join.program);
+    pthread_mutex_destroy(&gpu->lock);
+}
+
 void bt_devices_free(bt_devices *devices)
 {
     if (!devices)
         return;
-    for (size_t i = 0; i < devices->enlisted_count; i++)
-        bt_program_free(devices->enlisted[i].program);
+    for (size_t i = 0; i < devices->enlisted.count; i++)
+        bt_gpu_close(&devices->enlisted.each[i]);
+    free(devices->enlisted.each);
     free(devices->list.driver);
     free(devices);
 }

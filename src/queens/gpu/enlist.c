@@ -1,12 +1,38 @@
-/* Enlists a device for counting. It is enlisted only once its kernels have compiled and have
- * passed the self-test. */
+/* Enlists a device for counting. It is enlisted only once the kernels of both schemes have compiled
+ * and have passed their self-tests. */
+#include "queens/gpu/enlist.h"
+
 #include "base/fail.h"
-#include "queens/gpu/devices.h"
+#include "queens/gpu/colours/known.h"
 #include "queens/gpu/join/self_test.h"
 
 #include <assert.h>
 
-bt_status bt_devices_enlist(bt_devices *devices, size_t device, bt_error *error)
+enum { USUAL_ITEMS = 128 };
+
+/* Some drivers name an extension that they have only in part. */
+static bt_status compile_likeliest(bt_gpu *gpu, bt_error *error)
+{
+    bt_variant variant = {.tally = BT_TALLY_LOOP, .items = USUAL_ITEMS};
+    for (; variant.team < BT_TEAM_ITEM; variant.team++)
+        if (bt_team_suits(variant.team, gpu->device) &&
+            bt_colour_programs_get(&gpu->programs, variant, &gpu->colours, NULL) == BT_OK)
+            return BT_OK;
+    return bt_colour_programs_get(&gpu->programs, variant, &gpu->colours, error);
+}
+
+static bt_status open_gpu(bt_gpu *gpu, const bt_variant *variant, bt_error *error)
+{
+    BT_TRY(bt_join_program_build(&gpu->join, gpu->device, error));
+    BT_TRY(bt_join_program_self_test(&gpu->join, error));
+    gpu->programs = (bt_colour_programs){.device = gpu->device, .beside = gpu->join.program};
+    BT_TRY(variant ? bt_colour_programs_get(&gpu->programs, *variant, &gpu->colours, error)
+                   : compile_likeliest(gpu, error));
+    return bt_colour_program_self_test(gpu->colours, error);
+}
+
+bt_status bt_devices_enlist_as(bt_devices *devices, size_t device, const bt_variant *variant,
+                               bt_gpu_listener *listener, bt_error *error)
 {
     if (device >= devices->list.count)
         return bt_fail(error, BT_BAD_INPUT, "there is no device %zu", device);
@@ -14,16 +40,29 @@ bt_status bt_devices_enlist(bt_devices *devices, size_t device, bt_error *error)
     if (found->info.unusable)
         return bt_fail(error, BT_BAD_INPUT, "device %zu (%s) cannot be used: %s", device,
                        found->name, found->info.unusable);
-    for (size_t i = 0; i < devices->enlisted_count; i++)
-        if (devices->enlisted[i].device == found)
+    if (variant && !bt_team_suits(variant->team, found))
+        return bt_fail(error, BT_BAD_INPUT,
+                       "device %zu (%s) lacks the sub-groups for the variant %s", device,
+                       found->name, bt_variant_name_of(*variant).text);
+    bt_gpus *enlisted = &devices->enlisted;
+    for (size_t i = 0; i < enlisted->count; i++)
+        if (enlisted->each[i].device == found)
             return BT_OK;
-    assert(devices->enlisted_count < devices->list.count);
-    bt_join_program *program = &devices->enlisted[devices->enlisted_count];
-    BT_TRY(bt_join_program_build(program, found, error));
-    bt_status status = bt_join_program_self_test(program, error);
+    assert(enlisted->count < devices->list.count);
+    bt_gpu *gpu = &enlisted->each[enlisted->count];
+    *gpu = (bt_gpu){.device = found,
+                    .listener = listener,
+                    .lock = PTHREAD_MUTEX_INITIALIZER,
+                    .tuned = variant != NULL};
+    bt_status status = open_gpu(gpu, variant, error);
     if (status == BT_OK)
-        devices->enlisted_count++;
+        enlisted->count++;
     else
-        bt_program_free(program->program);
+        bt_gpu_close(gpu);
     return status;
+}
+
+bt_status bt_devices_enlist(bt_devices *devices, size_t device, bt_error *error)
+{
+    return bt_devices_enlist_as(devices, device, NULL, NULL, error);
 }

@@ -7,7 +7,6 @@
 #include "base/bits.h"
 #include "base/random.h"
 #include "base/stride.h"
-#include "queens/gpu/devices.h"
 #include "queens/gpu/join/gpu_worker.h"
 #include "run/thread_pool.h"
 
@@ -103,11 +102,6 @@ uint64_t bt_join_first_set(const bt_join *join, uint64_t unit)
     return (bt_stride_place(unit, join->stride, join->units) >> join->cuts) * join->batch;
 }
 
-unsigned bt_join_gpu_workers(const bt_join *join)
-{
-    return join->devices ? (unsigned)join->devices->enlisted_count * BT_GPU_WORKERS_PER_DEVICE : 0;
-}
-
 typedef struct worker {
     const bt_join *join;
     bt_cpu_worker *cpu_worker; /* one of the two */
@@ -123,11 +117,10 @@ static bt_status open_cpu_worker(worker *self, const bt_worker *place, bt_error 
                              error);
 }
 
-static bt_status open_gpu_worker(worker *self, const bt_worker *place, bt_error *error)
+static bt_status open_gpu_worker(worker *self, const bt_join_program *program,
+                                 const bt_worker *place, bt_error *error)
 {
     const bt_join *join = self->join;
-    const bt_join_program *program =
-        &join->devices->enlisted[place->number % join->devices->enlisted_count];
     bt_gpu_batch_limits limits;
     BT_TRY(bt_gpu_worker_limits_for(program->device, place->memory, &limits, error));
     limits.tuning.narrow_bits = join->checking ? 0 : limits.tuning.narrow_bits;
@@ -143,9 +136,9 @@ static bt_status open_worker(void *context, const bt_worker *place, void **scrat
     if (!self)
         return bt_fail_memory(error);
     *self = (worker){.join = join};
-    bt_status status = place->number < bt_join_gpu_workers(join)
-                           ? open_gpu_worker(self, place, error)
-                           : open_cpu_worker(self, place, error);
+    const bt_gpu *gpu = bt_gpus_for_worker(join->gpus, place->number);
+    bt_status status =
+        gpu ? open_gpu_worker(self, &gpu->join, place, error) : open_cpu_worker(self, place, error);
     if (status != BT_OK)
         free(self);
     return status;
@@ -190,7 +183,7 @@ static double share_done(void *context, uint64_t done)
 
 bt_job bt_join_job(bt_join *join)
 {
-    _Static_assert((int)BT_GPU_BATCH_LEAST_MEMORY <= BT_CPU_WORKER_LEAST_MEMORY,
+    _Static_assert((int)BT_GPU_WORKER_LEAST_MEMORY <= BT_CPU_WORKER_LEAST_MEMORY,
                    "a worker may be either");
     assert(join->batch > 0); /* it has been cut */
     return (bt_job){.context = join,

@@ -4,14 +4,13 @@
 #ifndef BT_QUEENS_JOIN_JOB_H
 #define BT_QUEENS_JOIN_JOB_H
 
+#include "queens/gpu/gpu.h"
 #include "queens/join/cpu_worker.h"
-
-#include <backtrack/devices.h>
 
 typedef struct bt_join {
     const bt_kernel *kernel;
-    bool checking;             /* cut the lists in other places than a count does */
-    const bt_devices *devices; /* NULL if it has none */
+    bool checking; /* CPUs cut the lists in other places, and devices take other keys and words */
+    bt_gpus gpus;
     bt_plan plan;
     double length; /* of a list of halves: a mean, from seeded probes */
 
@@ -31,9 +30,6 @@ void bt_join_cut_for_timing(bt_join *join);
 uint64_t bt_join_first_set(const bt_join *join, uint64_t unit);
 /* Whether a count finds most of its tables already made. */
 bool bt_join_shares_tables(const bt_join *join);
-
-/* How many workers its devices want. */
-unsigned bt_join_gpu_workers(const bt_join *join);
 
 /* `join` must outlive the job. */
 bt_job bt_join_job(bt_join *join);

@@ -9,8 +9,10 @@
 #include "base/fail.h"
 #include "queens/colours/cost.h"
 #include "queens/colours/job.h"
+#include "queens/gpu/colours/tuning.h"
 #include "queens/schemes/burnside.h"
 #include "queens/schemes/half_boards.h"
+#include "queens/schemes/on_devices.h"
 #include "run/job.h"
 
 #include <assert.h>
@@ -18,10 +20,16 @@
 enum {
     LEAST_FASTER_SIZE = 19, /* of an empty board */
     PLAIN_SLOWDOWN = 30,
+    DEVICE_SLOWDOWN = 2,
     MOST_SAMPLES = 4000,
     SMALLER_SIZE = 20, /* parts of this board can be timed in a moment */
     SMALLER_SAMPLES = 16,
+    LONG_SECONDS = 60, /* a count of this length is worth tuning a device for */
+    LENGTH_SAMPLES = 8,
 };
+
+/* No device takes that long over so little, in the nanoseconds of bt_colour_cost. */
+static const double LEAST_LONG_COST = 2e9;
 
 typedef struct counter {
     bt_queens_counter common;
@@ -67,14 +75,53 @@ static bt_status is_faster(const bt_queens_counter *released, bool *faster, bt_e
     return status;
 }
 
+static bt_colour_job job_of(const counter *self, const bt_colour_plan *plan, uint64_t wanted)
+{
+    bt_colour_job job = bt_colour_job_cut(plan, self->common.kernel->colours, wanted);
+    job.gpus = self->common.gpus;
+    return job;
+}
+
 static bt_status cut_blocks(counter *self, uint64_t wanted, const bt_settings *settings,
                             bt_error *error)
 {
     if (self->common.analysis.infeasible)
         return BT_OK;
-    self->job = bt_colour_job_cut(&self->plan, self->common.kernel->colours, wanted);
+    self->job = job_of(self, &self->plan, wanted);
     return bt_burnside_cut(&self->burnside, &self->common.analysis, bt_colour_job_job(&self->job),
                            wanted, settings, error);
+}
+
+/* A sample fills a device, so each gets one worker. */
+static bt_status time_blocks(const counter *self, uint64_t seed, uint64_t samples,
+                             bt_settings settings, bt_guess *seconds, bt_error *error)
+{
+    bt_colour_job job = job_of(self, &self->plan, 0);
+    settings.threads = job.gpus.count ? (unsigned)job.gpus.count : settings.threads;
+    return bt_colour_job_time(&job, seed, samples, &settings, seconds, error);
+}
+
+static bt_status tune_if_long(const counter *self, bt_settings settings, bt_error *error)
+{
+    const bt_queens_counter *common = &self->common;
+    bt_guess seconds;
+    if (bt_gpus_are_tuned(common->gpus) ||
+        (settings.time_limit > 0 && settings.time_limit < LONG_SECONDS) ||
+        common->share * bt_colour_cost(&self->plan) < LEAST_LONG_COST)
+        return BT_OK;
+    settings.report = NULL;
+    BT_TRY(time_blocks(self, 0, LENGTH_SAMPLES, settings, &seconds, error));
+    return common->share * seconds.mean.value < LONG_SECONDS
+               ? BT_OK
+               : bt_gpus_tune(common->gpus, &settings, error);
+}
+
+/* The settings have a thread for each worker. */
+static bt_status prepare_devices(counter *self, const bt_settings *settings, bt_error *error)
+{
+    bt_job job = bt_job_sequence_job(&self->burnside.sequence);
+    BT_TRY(bt_queens_counter_check_memory(&self->common, &job, settings, error));
+    return tune_if_long(self, *settings, error);
 }
 
 static bt_status count(bt_queens_counter *common, const bt_settings *settings, bt_count *total,
@@ -82,7 +129,9 @@ static bt_status count(bt_queens_counter *common, const bt_settings *settings, b
 {
     counter *self = (counter *)common;
     BT_TRY(cut_blocks(self, 0, settings, error));
-    return bt_burnside_count(&self->burnside, &common->analysis, settings, total, error);
+    bt_settings scaled = bt_queens_counter_settings(common, settings);
+    BT_TRY(prepare_devices(self, &scaled, error));
+    return bt_burnside_count(&self->burnside, &common->analysis, &scaled, total, error);
 }
 
 /* Times a smaller board, and scales the result by the work of the two. */
@@ -91,13 +140,14 @@ static bt_status time_smaller_board(const counter *self, bt_settings settings, b
 {
     bt_queens *board;
     bt_colour_plan plan;
-    double threads = bt_settings_threads(&settings);
+    double threads =
+        self->common.gpus.count ? (double)self->common.gpus.count : bt_settings_threads(&settings);
     settings.threads = 1;
     settings.time_limit = 0;
     BT_TRY(bt_queens_new(SMALLER_SIZE, &board, error));
     bt_status status = bt_colour_plan_open(&plan, board, error);
     if (status == BT_OK) {
-        bt_colour_job job = bt_colour_job_cut(&plan, self->common.kernel->colours, 0);
+        bt_colour_job job = job_of(self, &plan, 0);
         status = bt_colour_job_time(&job, 0, SMALLER_SAMPLES, &settings, &time->seconds, error);
         time->seconds = bt_guess_scaled(time->seconds, bt_colour_cost(&self->plan) /
                                                            bt_colour_cost(&plan) / threads);
@@ -115,9 +165,8 @@ static bt_status forecast(bt_queens_counter *common, const bt_estimate_budget *b
     if (common->analysis.infeasible)
         return BT_OK;
     bt_settings settings = bt_estimate_budget_sampling(budget);
-    bt_colour_job job = bt_colour_job_cut(&self->plan, common->kernel->colours, 0);
-    bt_status status = bt_colour_job_time(&job, budget->probing.seed, MOST_SAMPLES, &settings,
-                                          &time->seconds, error);
+    bt_status status =
+        time_blocks(self, budget->probing.seed, MOST_SAMPLES, settings, &time->seconds, error);
     return status == BT_OUT_OF_TIME ? time_smaller_board(self, settings, time, error) : status;
 }
 
@@ -132,7 +181,8 @@ static bt_status cut(bt_queens_counter *common, uint64_t wanted, bt_run *run, bt
     units->divisor = bt_burnside_divisor(&common->analysis);
     units->engines[0] = bt_kernel_name(common->kernel);
     units->engines[1] = "plain";
-    units->check_slowdown = PLAIN_SLOWDOWN;
+    units->check_slowdown = common->gpus.count ? DEVICE_SLOWDOWN : PLAIN_SLOWDOWN;
+    bt_queens_counter_list_devices(common, units);
     bt_queens_counter_digest(common, &units->fingerprint);
     bt_digest_word(&units->fingerprint, self->plan.blocks);
     bt_digest_word(&units->fingerprint, self->job.units);
@@ -144,7 +194,8 @@ static bt_status count_units(bt_queens_counter *common, size_t engine, const bt_
 {
     counter *self = (counter *)common;
     assert(engine < 2);
-    self->job.kernel = engine ? NULL : common->kernel->colours;
+    self->job.checking = engine > 0;
+    BT_TRY(prepare_devices(self, settings, error));
     bt_job job = bt_job_sequence_job(&self->burnside.sequence);
     return bt_job_run(&job, dispatch, settings, sum, error);
 }

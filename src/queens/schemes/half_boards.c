@@ -11,10 +11,10 @@
 #include "queens/schemes/burnside.h"
 #include "queens/schemes/cost_model.h"
 #include "queens/schemes/join_timing.h"
+#include "queens/schemes/on_devices.h"
 #include "run/job.h"
 
 #include <assert.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,7 +28,6 @@ typedef struct counter {
     /* Once it has been cut. */
     bt_burnside burnside;
     const bt_kernel *kernels[BT_ENGINES_MAX]; /* by engine */
-    char device_engines[2][32];
 } counter;
 
 /* --- Opening --- */
@@ -47,7 +46,7 @@ static bt_status open_counter(bt_queens_counter *common, const bt_settings *sett
         return BT_OK;
     if (!(self->join = bt_join_new(&common->analysis.squares, common->kernel)))
         return bt_fail_memory(error);
-    self->join->devices = common->options.devices;
+    self->join->gpus = common->gpus;
     return BT_OK;
 }
 
@@ -76,11 +75,6 @@ double bt_half_boards_nanoseconds(const bt_queens_counter *common)
     return nanoseconds;
 }
 
-static unsigned gpu_workers(const counter *self)
-{
-    return self->join ? bt_join_gpu_workers(self->join) : 0;
-}
-
 /* --- Counting --- */
 
 static bt_status make_sequence(counter *self, uint64_t wanted, const bt_settings *settings,
@@ -93,26 +87,17 @@ static bt_status make_sequence(counter *self, uint64_t wanted, const bt_settings
                            settings, error);
 }
 
-/* Fewer threads only take longer, but a device that was asked for must not be left idle. */
-static bt_status check_memory(counter *self, const bt_settings *settings, bt_error *error)
-{
-    size_t needed =
-        bt_job_sequence_job(&self->burnside.sequence).least_memory * bt_settings_threads(settings);
-    return gpu_workers(self) && needed > bt_settings_memory(settings)
-               ? bt_fail_budget(error, needed)
-               : BT_OK;
-}
-
 static bt_status count(bt_queens_counter *common, const bt_settings *settings, bt_count *total,
                        bt_error *error)
 {
     counter *self = (counter *)common;
-    bool with_cpus = common->options.with_cpus || !gpu_workers(self);
-    uint64_t wanted = with_cpus ? 0 : (uint64_t)UNITS_PER_GPU_WORKER * gpu_workers(self);
+    uint64_t wanted = bt_queens_counter_has_threads(common)
+                          ? 0
+                          : (uint64_t)UNITS_PER_GPU_WORKER * bt_gpus_workers(common->gpus);
     BT_TRY(make_sequence(self, wanted, settings, error));
-    bt_settings scaled = *settings;
-    scaled.threads = gpu_workers(self) + (with_cpus ? bt_settings_threads(settings) : 0);
-    BT_TRY(check_memory(self, &scaled, error));
+    bt_job job = bt_job_sequence_job(&self->burnside.sequence);
+    bt_settings scaled = bt_queens_counter_settings(common, settings);
+    BT_TRY(bt_queens_counter_check_memory(common, &job, &scaled, error));
     return bt_burnside_count(&self->burnside, &common->analysis, &scaled, total, error);
 }
 
@@ -127,7 +112,10 @@ static bt_status forecast(bt_queens_counter *common, const bt_estimate_budget *b
                           bt_count_time *time, bt_error *error)
 {
     bt_join *join = ((counter *)common)->join;
-    return join ? bt_join_time(join, budget, time, error) : BT_OK;
+    if (!join)
+        return BT_OK;
+    join->gpus = common->gpus;
+    return bt_join_time(join, budget, time, error);
 }
 
 /* --- Units --- */
@@ -147,19 +135,6 @@ static bt_status list_kernels(counter *self, bt_units *units, bt_error *error)
     return BT_OK;
 }
 
-/* Devices check with other keys and wider words than they count with. */
-static void list_devices(counter *self, bt_units *units)
-{
-    bool with_cpus = self->common.options.with_cpus;
-    for (size_t i = 0; i < 2; i++)
-        snprintf(self->device_engines[i], sizeof self->device_engines[i],
-                 with_cpus ? "opencl+%s" : "opencl", units->engines[i]);
-    for (size_t i = 0; i < BT_ENGINES_MAX; i++)
-        units->engines[i] = i < 2 ? self->device_engines[i] : NULL;
-    units->own_workers = gpu_workers(self);
-    units->without_threads = !with_cpus;
-}
-
 static bt_status cut(bt_queens_counter *common, uint64_t wanted, bt_run *run, bt_units *units,
                      bt_error *error)
 {
@@ -173,8 +148,7 @@ static bt_status cut(bt_queens_counter *common, uint64_t wanted, bt_run *run, bt
     bt_digest_word(&units->fingerprint, self->join ? self->join->batch : 0);
     bt_digest_word(&units->fingerprint, self->join ? self->join->stride : 0);
     BT_TRY(list_kernels(self, units, error));
-    if (gpu_workers(self))
-        list_devices(self, units);
+    bt_queens_counter_list_devices(common, units);
     return BT_OK;
 }
 
@@ -188,7 +162,7 @@ static bt_status count_units(bt_queens_counter *common, size_t engine, const bt_
         self->join->kernel = self->kernels[engine];
     }
     bt_job job = bt_job_sequence_job(&self->burnside.sequence);
-    BT_TRY(check_memory(self, settings, error));
+    BT_TRY(bt_queens_counter_check_memory(common, &job, settings, error));
     return bt_job_run(&job, dispatch, settings, sum, error);
 }
 
@@ -196,7 +170,6 @@ const bt_queens_scheme bt_half_boards = {
     .name = "half-boards 1",
     .bytes = sizeof(counter),
     .uses_kernels = true,
-    .uses_devices = true,
     .pilot_share = 0.1,
     .applies = applies,
     .open = open_counter,

@@ -30,12 +30,13 @@ static bt_status time_smaller_join(const bt_join *like, bt_settings settings, bt
     bt_join *small = bt_join_new(&squares, like->kernel);
     if (!small)
         return bt_fail_memory(error);
-    double factor =
-        (double)like->plan.sets / (double)small->plan.sets / bt_settings_threads(&settings);
+    small->gpus = like->gpus;
+    double factor = (double)like->plan.sets / (double)small->plan.sets;
     double length = small->length;
     while (2 * length <= like->length)
         length *= 2, factor *= GROWTH;
-    settings.threads = 1;
+    if (!like->gpus.count)
+        factor /= bt_settings_threads(&settings), settings.threads = 1;
     bt_status status = time_units(small, 0, SMALLER_SAMPLES, &settings, &time->seconds, error);
     time->seconds = bt_guess_scaled(time->seconds, factor * (like->length + 1) / length);
     time->extrapolated = true;
@@ -47,6 +48,7 @@ bt_status bt_join_time(bt_join *join, const bt_estimate_budget *budget, bt_count
                        bt_error *error)
 {
     bt_settings settings = bt_estimate_budget_sampling(budget);
+    settings.threads = join->gpus.count ? bt_gpus_workers(join->gpus) : settings.threads;
     bt_status status =
         time_units(join, budget->probing.seed, MOST_SAMPLES, &settings, &time->seconds, error);
     settings.time_limit = 0;

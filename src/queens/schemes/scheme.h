@@ -9,6 +9,7 @@
 
 #include "estimate/parallel_probes.h"
 #include "queens/analysis.h"
+#include "queens/gpu/gpu.h"
 #include "queens/kernels/kernel.h"
 #include "run/sampling.h"
 #include "run/units.h"
@@ -20,6 +21,9 @@ typedef struct bt_queens_counter {
     bt_queens_options options;
     const bt_kernel *kernel;
     bt_queens_analysis analysis;
+    bt_gpus gpus; /* that have a part in it */
+    double share; /* of its units, that this process is likely to count */
+    char device_engines[2][32];
 } bt_queens_counter;
 
 /* How long a count would take. */
@@ -30,8 +34,8 @@ typedef struct bt_count_time {
 
 typedef struct bt_queens_scheme {
     const char *name;
-    size_t bytes; /* of its counter */
-    bool uses_kernels, uses_devices;
+    size_t bytes;       /* of its counter */
+    bool uses_kernels;  /* and devices */
     double pilot_share; /* of an estimate's pilot run, for trying the whole count */
 
     /* Whether it suits a count that stops at `limit` solutions, or at none for 0. */
@@ -51,7 +55,8 @@ typedef struct bt_queens_scheme {
     /* Only the schemes of release 1.0.0 have it. The counter can then only be freed. */
     bt_status (*sample)(bt_queens_counter *counter, const bt_sample_request *request,
                         const bt_settings *settings, bt_error *error);
-    /* For a count that ran out of time after `time->seconds`: replaces that with a forecast. */
+    /* For a count that ran out of time after `time->seconds`: replaces that with a forecast. It is
+     * for the counter's devices alone, or for the threads if it has none. */
     bt_status (*forecast)(bt_queens_counter *counter, const bt_estimate_budget *budget,
                           bt_count_time *time, bt_error *error);
 

@@ -7,6 +7,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "queens/gpu/devices.h"
 #include "queens/schemes/colours.h"
 #include "queens/schemes/half_boards.h"
 #include "queens/schemes/tightest_lines.h"
@@ -36,6 +37,10 @@ static bt_status open_counter(const bt_queens_counter *common, const bt_queens_s
         return bt_fail_memory(error);
     **counter = *common;
     (*counter)->scheme = scheme;
+    (*counter)->gpus =
+        common->options.devices && scheme->uses_kernels && !common->analysis.infeasible
+            ? common->options.devices->enlisted
+            : (bt_gpus){0};
     return scheme->open(*counter, settings, error);
 }
 
@@ -69,12 +74,6 @@ static const bt_queens_scheme *find_scheme(const char *name)
     return NULL;
 }
 
-bool bt_queens_scheme_has_devices(const char *name)
-{
-    const bt_queens_scheme *scheme = find_scheme(name);
-    return scheme && scheme->uses_devices;
-}
-
 /* FROZEN: shards that are counted apart, even by different releases, must agree on this. */
 static bt_status choose_as_released(const bt_queens_counter *common, const bt_settings *settings,
                                     bt_queens_counter **best, bt_error *error)
@@ -93,8 +92,7 @@ static bt_status find_fastest(const bt_queens_counter *released, const bt_settin
     *fastest = released->scheme;
     for (const bt_queens_scheme *const *at = bt_queens_schemes; *at; at++) {
         bool faster = false;
-        if ((*at)->is_faster && (*at)->applies(&released->analysis, settings->limit) &&
-            (!released->options.devices || (*at)->uses_devices))
+        if ((*at)->is_faster && (*at)->applies(&released->analysis, settings->limit))
             BT_TRY((*at)->is_faster(released, &faster, error));
         *fastest = faster ? *at : *fastest;
     }
@@ -152,7 +150,7 @@ bt_status bt_queens_counter_new(const bt_queens *board, const bt_queens_options 
                                 bt_scheme_request request, const bt_settings *settings,
                                 bt_queens_counter **counter, bt_error *error)
 {
-    bt_queens_counter common = {.board = board};
+    bt_queens_counter common = {.board = board, .share = 1};
     *counter = NULL;
     BT_TRY(BT_CHECK_QUEENS_OPTIONS(options, error));
     if (options)

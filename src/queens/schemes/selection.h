@@ -7,9 +7,6 @@
 /* In the order that breaks a tie of costs. It ends in NULL. */
 extern const bt_queens_scheme *const bt_queens_schemes[];
 
-/* Under any other scheme, devices are left idle and the CPUs count. */
-bool bt_queens_scheme_has_devices(const char *name);
-
 /* What decides the scheme, if the options name none that applies. */
 typedef struct bt_scheme_request {
     const char

@@ -1,5 +1,5 @@
-/* A folder of compiled rules that only this user can read or change. Any number of processes may
- * use it at once. */
+/* A folder of compiled rules, and of what devices have found by tuning, that only this user can
+ * read or change. Any number of processes may use it at once. */
 #ifndef BT_SCRIPT_C_CACHE_H
 #define BT_SCRIPT_C_CACHE_H
 

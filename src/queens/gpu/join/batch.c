@@ -45,7 +45,7 @@ struct bt_gpu_batch {
 /* A batch has under twice the buckets that one join may have, and they take at most 1/4. */
 bt_gpu_batch_limits bt_gpu_batch_limits_for(size_t memory, size_t allocation)
 {
-    assert(memory >= BT_GPU_BATCH_LEAST_MEMORY);
+    assert(memory >= BT_GPU_WORKER_LEAST_MEMORY);
     size_t share = (memory - FIXED_BYTES) / 4;
     bt_gpu_batch_limits limits = {bt_min(3 * share, allocation) / BT_CELL_BYTES,
                                   {.most_key_bits = KEY_BITS_MAX,

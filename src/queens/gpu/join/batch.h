@@ -3,10 +3,11 @@
 #define BT_QUEENS_GPU_JOIN_BATCH_H
 
 #include "base/stop.h"
+#include "queens/gpu/fitness.h"
 #include "queens/gpu/join/descriptor.h"
 #include "queens/gpu/join/program.h"
 
-enum { BT_GPU_BATCH_JOINS = 256, BT_GPU_BATCH_LEAST_MEMORY = 4 << 20 };
+enum { BT_GPU_BATCH_JOINS = 256 };
 
 /* How a queue spends the device's memory. These change the speed of a join, never its result. */
 typedef struct bt_gpu_batch_limits {
@@ -14,7 +15,7 @@ typedef struct bt_gpu_batch_limits {
     bt_tuning tuning;
 } bt_gpu_batch_limits;
 
-/* For at least BT_GPU_BATCH_LEAST_MEMORY, of which no buffer may take more than `allocation`. */
+/* For at least BT_GPU_WORKER_LEAST_MEMORY, of which no buffer may take more than `allocation`. */
 bt_gpu_batch_limits bt_gpu_batch_limits_for(size_t memory, size_t allocation);
 
 /* What came of one join. */

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CUTS_MAX = 64, LEAST_ALLOCATION = 1 << 20 };
+enum { CUTS_MAX = 64 };
 
 struct bt_gpu_worker {
     const bt_plan *plan;
@@ -20,15 +20,11 @@ struct bt_gpu_worker {
     uint64_t sums[2]; /* of all pairs, and of ties */
 };
 
-/* Half of the device's memory is left to its other users. */
 bt_status bt_gpu_worker_limits_for(const bt_device *device, size_t memory,
                                    bt_gpu_batch_limits *limits, bt_error *error)
 {
-    size_t share = bt_min(device->info.memory, SIZE_MAX) / 2 / BT_GPU_WORKERS_PER_DEVICE;
-    if (share < BT_GPU_BATCH_LEAST_MEMORY || device->allocation < LEAST_ALLOCATION)
-        return bt_device_fail(device, BT_SYSTEM_ERROR, "has too little memory: it needs 32M",
-                              error);
-    *limits = bt_gpu_batch_limits_for(bt_min(memory, share), device->allocation);
+    BT_TRY(bt_gpu_share_memory(device, &memory, error));
+    *limits = bt_gpu_batch_limits_for(memory, device->allocation);
     return BT_OK;
 }
 

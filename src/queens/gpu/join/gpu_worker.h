@@ -6,9 +6,6 @@
 #include "base/stop.h"
 #include "queens/gpu/join/batch.h"
 
-/* While the device runs one GPU worker's kernels, the others prepare and transfer. */
-enum { BT_GPU_WORKERS_PER_DEVICE = 4 };
-
 /* For a GPU worker that may use `memory`, or less if the device is small. */
 bt_status bt_gpu_worker_limits_for(const bt_device *device, size_t memory,
                                    bt_gpu_batch_limits *limits, bt_error *error);

@@ -7,8 +7,6 @@
 #include "queens/gpu/join/gpu_worker.h"
 #include "queens/join/job.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 enum { SMALL_SIZE = 8, SMALL_SOLUTIONS = 92, LARGER_SIZE = 16, LARGER_SET = 500 };
@@ -32,7 +30,7 @@ static bt_status compare(const bt_join_program *program, const bt_join *join, bo
     bt_gpu_worker *gpu_worker;
     if (!small)
         BT_TRY(count_on_cpu(join, LARGER_SET, &expected, error));
-    BT_TRY(bt_gpu_worker_limits_for(program->device, BT_GPU_BATCH_LEAST_MEMORY, &limits, error));
+    BT_TRY(bt_gpu_worker_limits_for(program->device, BT_GPU_WORKER_LEAST_MEMORY, &limits, error));
     if (small)
         limits.tuning.narrow_bits = 0;
     else
@@ -46,14 +44,8 @@ static bt_status compare(const bt_join_program *program, const bt_join *join, bo
                                            small ? join->plan.sets : LARGER_SET + 1, (bt_slice){0},
                                            &counted, error);
     bt_gpu_worker_free(gpu_worker);
-    if (status != BT_OK || counted == expected)
-        return status;
-    char what[160];
-    snprintf(what, sizeof what,
-             "cannot be trusted: it counted %" PRIu64 " on a known board, where there are %" PRIu64
-             "; try another driver, or leave it out",
-             counted, expected);
-    return bt_device_fail(program->device, BT_SYSTEM_ERROR, what, error);
+    BT_TRY(status);
+    return bt_gpu_check_known(program->device, "the join", counted, expected, error);
 }
 
 static bt_status try_board(const bt_join_program *program, int size, bt_error *error)

@@ -1,20 +1,12 @@
-/* The join on every usable OpenCL device, against published totals, a brute force and the CPU's
- * join. With the argument "light" it does only what an interpreter such as Oclgrind has time for.
- */
+/* The join on devices, against published totals, a brute force and the CPU's join. */
 #include "boards.h"
-#include "harness.h"
+#include "devices.h"
 #include "known.h"
 
 #include "base/array.h"
 #include "queens/analysis.h"
-#include "queens/gpu/devices.h"
 #include "queens/gpu/join/gpu_worker.h"
 #include "queens/join/job.h"
-
-enum { SKIPPED = 77, MEMORY = 256 << 20 };
-
-static size_t device_number;
-static bt_devices *devices;
 
 /* The device as if it had these limits, and the kernels that it then gets. */
 typedef struct variant {
@@ -229,41 +221,9 @@ TEST(the_widest_words_agree_with_the_cpu)
     assert_true(seen > 2);
 }
 
-static bt_status note_result(void *context, uint64_t unit, const bt_count *result, double seconds,
-                             bt_error *error)
-{
-    (void)seconds, (void)error;
-    ((uint64_t *)context)[unit] = value_of(result);
-    return BT_OK;
-}
-
-TEST(units_are_those_of_the_cpu_on_every_engine)
-{
-    enum { MOST = 200 };
-    bt_queens *board = empty_board(12);
-    bt_run *run = run_on(1);
-    uint64_t results[4][MOST] = {{0}};
-    OK(bt_devices_enlist(devices, device_number, NULL));
-    for (size_t way = 0; way < 4; way++) {
-        bt_queens_options options = {
-            .unique = true, .devices = way ? devices : NULL, .with_cpus = way == 3};
-        bt_units *units;
-        OK(bt_queens_units(board, &options, 40, run, &units, NULL));
-        assert_in_range(bt_units_number(units), 40, MOST);
-        assert_int_equal(way > 0, strncmp(bt_units_engine(units, 0), "opencl", 6) == 0);
-        assert_int_equal(bt_units_workers(units, run) % BT_GPU_WORKERS_PER_DEVICE, way % 3 == 0);
-        OK(bt_units_count(units, way == 2, &(bt_dispatch){results[way], NULL, .done = note_result},
-                          run, NULL, NULL));
-        assert_memory_equal(results[way], results[0], sizeof *results);
-        bt_units_free(units);
-    }
-    bt_run_free(run);
-    bt_queens_free(board);
-}
-
 TEST(limits_stay_within_the_memory_and_the_largest_allocation)
 {
-    for (size_t memory = BT_GPU_BATCH_LEAST_MEMORY; memory < (size_t)1 << 40; memory *= 3)
+    for (size_t memory = BT_GPU_WORKER_LEAST_MEMORY; memory < (size_t)1 << 40; memory *= 3)
         for (size_t allocation = 1 << 20; allocation < (size_t)1 << 40; allocation *= 5) {
             bt_gpu_batch_limits limits = bt_gpu_batch_limits_for(memory, allocation);
             size_t cells = limits.cells * BT_CELL_BYTES,
@@ -302,7 +262,6 @@ static int run_on_device(bool light)
         cmocka_unit_test(keys_of_many_tiles_agree_with_the_cpu),
         cmocka_unit_test(constrained_boards_agree_with_a_brute_force),
         cmocka_unit_test(the_widest_words_agree_with_the_cpu),
-        cmocka_unit_test(units_are_those_of_the_cpu_on_every_engine),
         cmocka_unit_test(limits_stay_within_the_memory_and_the_largest_allocation),
     };
     int failures =
@@ -316,16 +275,5 @@ static int run_on_device(bool light)
 
 int main(int argc, char **argv)
 {
-    int failures = 0, tested = 0;
-    const bt_device_info *info;
-    if (bt_devices_find(&devices, NULL) != BT_OK)
-        return 1;
-    for (; (info = bt_devices_info(devices, device_number)); device_number++)
-        if (!info->unusable) {
-            print_message("%s\n", info->name);
-            failures += run_on_device(argc > 1 && strcmp(argv[1], "light") == 0);
-            tested++;
-        }
-    bt_devices_free(devices);
-    return tested ? failures > 0 : SKIPPED;
+    return run_on_every_device(argc, argv, run_on_device);
 }
