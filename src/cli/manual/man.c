@@ -34,6 +34,9 @@ static const char CLOSING[] =
     ".TP\n"
     ".B NO_COLOR\n"
     "Turns colour off.\n"
+    ".TP\n"
+    ".B BACKTRACK_VARIANT\n"
+    "Names the variant of the kernels for GPUs, in place of the one that tuning finds.\n"
     ".SH SEE ALSO\n"
     "The manual, with the formats of files and the interface for scripts, is installed in\n"
     ".IR share/doc/backtrack .\n";
