@@ -92,7 +92,7 @@ count_whole() {
 # Any stretch of a large board's units is a fair sample. Units that were under way are not counted,
 # so the projection errs on the long side.
 count_sample() {
-    local n=$1 ledger=$work/$scheme-$1.db status=0 limit spent finished units all
+    local n=$1 ledger=$work/$scheme-$1.db status=0 limit spent finished units all verdict
     limit=$(awk -v a="$seconds" -v b="$start" 'BEGIN { print a + b }')
     timed count queens "$n" --scheme "$scheme" "${target[@]}" --ledger "$ledger" --time-limit "$limit" || status=$?
     [ $status = 0 ] || grep -q 'time limit' "$work/err" || fail "$(<"$work/err")"
@@ -102,19 +102,21 @@ count_sample() {
         echo "n = $n: no unit ended in $seconds s, so nothing was checked; raise --seconds"
         return
     fi
-    timed verify queens "$n" --ledger "$ledger" --sample "$recounts" --json && status=0 || status=$?
+    timed verify queens "$n" --ledger "$ledger" --sample "$recounts" --json --time-limit $((3 * seconds + 30)) &&
+        status=0 || status=$?
     [ $status != 1 ] || fail "WRONG: the CPUs do not confirm n = $n: $answer" 1
-    [ $status = 0 ] || fail "$(<"$work/err")"
+    [ $status = 0 ] || grep -q 'time limit' "$work/err" || fail "$(<"$work/err")"
+    verdict="the CPUs did not end their check; raise --seconds"
+    [ $status != 0 ] || verdict="the CPUs agree on $(field recounted)"
     all=$(awk -v spent="$spent" -v units="$units" -v finished="$finished" 'BEGIN { printf "%.0f", spent * units / finished }')
-    echo "n = $n: $finished of $units units in $spent s, so all in $all s$(against_peer "$n" "$all");" \
-        "the CPUs agree on $(field recounted)"
+    echo "n = $n: $finished of $units units in $spent s, so all in $all s$(against_peer "$n" "$all"); $verdict"
 }
 
 # Units differ much in size, and `estimate` allows for that. So it is the better guide where few end.
 project() {
     local n=$1
     timed estimate queens "$n" --scheme "$scheme" "${target[@]}" --json \
-        --time-limit "$(awk -v a="$seconds" -v b="$start" 'BEGIN { print a / 2 + b + 1 }')" || fail "$(<"$work/err")"
+        --time-limit "$(awk -v a="$seconds" 'BEGIN { print a / 2 + 1 }')" || fail "$(<"$work/err")"
     awk -v n="$n" -v total="$(field solutions)" -v all="$(field seconds)" -v error="$(field seconds_error)" \
         -v peer="$(against_peer "$n" "$(field seconds)")" 'BEGIN {
         printf "Q(%d) is about %.3g, and is projected to take %.4g +- %.2g hours%s\n", n, total, all / 3600, error / 3600, peer
@@ -156,7 +158,8 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 find_driver
 "$command" info
-[[ $schemes != *colours* ]] || "$command" info --tune "${target[@]}"
+[[ $schemes != *colours* || -n ${BACKTRACK_VARIANT:-} ]] || "$command" info --tune "${target[@]}" ||
+    fail "tuning failed; to go on without it, set BACKTRACK_VARIANT to a variant above, or to item-loop-128"
 
 # The first run fills the driver's cache of compiled kernels.
 for _ in first second; do

@@ -11,9 +11,9 @@
 #include "queens/kernels/kernel.h"
 
 #ifdef NDEBUG
-enum { KNOWN_PARTS_TESTED = BT_KNOWN_PARTS };
-#else
-enum { KNOWN_PARTS_TESTED = 3 }; /* under sanitizers, the others take minutes */
+enum { KNOWN_PARTS_TESTED = BT_KNOWN_PARTS, LARGEST_UNIT_SIZE = 28 };
+#else /* under sanitizers, the larger ones take minutes */
+enum { KNOWN_PARTS_TESTED = 3, LARGEST_UNIT_SIZE = 22 };
 #endif
 
 /* The device as if it had the local memory of an NVIDIA card, and the least that is allowed. */
@@ -239,6 +239,40 @@ TEST(parts_of_large_blocks_agree_with_the_cpu)
     assert_true(seen > 14);
 }
 
+/* A block is a unit. This takes the smallest that has any weight, among some of those in which the
+ * colours have about as many queens. */
+static void pick_small_unit(bt_random *random)
+{
+    uint64_t best = 0;
+    size_t fewest = SIZE_MAX;
+    for (int trial = 0; trial < 2000; trial++) {
+        uint64_t number = bt_random_next(random) % plan.blocks;
+        bt_colour_plan_block(&plan, number, &block);
+        size_t pairs = block.counts[BT_EVEN] * block.counts[BT_ODD];
+        const bt_line_set rows[] = {block.rows[BT_EVEN][0], block.rows[BT_ODD][0]};
+        if (pairs < fewest && abs(4 * block.group->of->queens[BT_ODD] - plan.squares.size) <= 4 &&
+            bt_colour_weight(&plan, rows, 0, block.group->odd_columns[0], false))
+            best = number, fewest = pairs;
+    }
+    bt_colour_plan_block(&plan, best, &block);
+}
+
+TEST(whole_units_of_large_boards_agree_with_the_cpu)
+{
+    bt_random random = {9};
+    for (int size = 20; size <= LARGEST_UNIT_SIZE; size++) {
+        open_empty_plan(size);
+        pick_small_unit(&random);
+        if (size < 25 || getenv("BACKTRACK_EVERY_VARIANT"))
+            assert_true(all_agree(usual_limits()) > 0);
+        else
+            assert_int_equal(
+                on_device(variants[(size_t)(28 - size) % variant_count], usual_limits()),
+                on_cpu(&plan, &block));
+        bt_colour_plan_close(&plan);
+    }
+}
+
 /* Their tables are in several parts, and the last board has 17 even columns with its mirror image.
  */
 TEST(the_widest_boards_agree_with_the_cpu)
@@ -401,6 +435,7 @@ static int run_on_device(bool light)
         cmocka_unit_test(constrained_boards_agree_with_a_brute_force),
         cmocka_unit_test(whole_blocks_agree_with_the_cpu_under_any_limits),
         cmocka_unit_test(parts_of_large_blocks_agree_with_the_cpu),
+        cmocka_unit_test(whole_units_of_large_boards_agree_with_the_cpu),
         cmocka_unit_test(the_widest_boards_agree_with_the_cpu),
         cmocka_unit_test(the_least_local_memory_is_enough),
         cmocka_unit_test(a_term_has_the_weight_of_any_other_with_its_kinds_of_rows),

@@ -89,8 +89,11 @@ def planted(old, new):
     ],
 )
 @pytest.mark.not_for_tsan
-def test_a_device_that_miscounts_is_refused(prelude, message, tmp_path):
-    assert message in refusal(*SMALL, **faulty(PRELUDE=prelude, XDG_CACHE_HOME=tmp_path))
+def test_a_device_that_miscounts_colours_counts_only_half_boards(prelude, message, tmp_path):
+    broken = faulty(PRELUDE=prelude, XDG_CACHE_HOME=tmp_path)
+    for line in SMALL, ["estimate", *SMALL[1:]], ["info", "--tune", *ON_DEVICE]:
+        assert message in refusal(*line, **broken)
+    assert answer("count", "queens", 12, *ON_DEVICE, **broken) == "14200\n"
 
 
 @pytest.mark.parametrize(
@@ -136,7 +139,9 @@ def test_extensions_that_do_not_compile_are_left_out(tmp_path):
         PRELUDE="#if !defined(BLOCK) && !defined(TEAM_ITEM)\n#error planted\n#endif\n",
         XDG_CACHE_HOME=tmp_path,
     )
-    assert answer(*SMALL, **claimed) == "14200\n"
+    done = run(*SMALL, **claimed)
+    assert done.stdout == "14200\n" and re.search("item-loop-128.*planted", done.stderr, re.DOTALL)
+    assert "ptx-loop-128 is left out" in run("info", "--tune", *ON_DEVICE, **claimed).stderr
     claimed["env"]["BACKTRACK_VARIANT"] = "ptx-loop-64"
     assert "planted" in refusal(*SMALL, **claimed)
 
@@ -194,7 +199,15 @@ def test_a_variant_that_miscounts_ends_the_tuning(tmp_path):
     assert "the variant group-loop-128 counted" in refusal(
         "count", "queens", 24, *ON_DEVICE, **wrong
     )
+    done = run("info", "--tune", *ON_DEVICE, status=2, **wrong)
+    assert "item-loop-128" in done.stdout and "chosen" not in done.stdout
     assert not remembered(tmp_path)
+
+
+@pytest.mark.plain_build
+def test_compiling_is_no_part_of_an_estimates_time(tmp_path):
+    cold = with_settings(POCL_CACHE_DIR=tmp_path)
+    assert "1 device" in answer("estimate", "queens", 16, *ON_DEVICE, "--time-limit", 1, **cold)
 
 
 def test_info_takes_devices_only_to_tune_them():

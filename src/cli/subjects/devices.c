@@ -5,6 +5,7 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "cli/output.h"
+#include "cli/signals.h"
 #include "cli/subjects/variant_cache.h"
 #include "queens/gpu/enlist.h"
 
@@ -79,7 +80,16 @@ static bt_status enlist(const command_options *options, bt_devices *devices, siz
                        bt_text_quote(named).text);
     if (!known && !(options->given & WITH(TUNE)))
         known = variant_cache_get(&devices->list.devices[device], &variant);
-    return bt_devices_enlist_as(devices, device, known ? &variant : NULL, remember_variant, error);
+    activity before = signals_set_activity(ACTIVITY_CHECKED);
+    bt_status status =
+        bt_devices_enlist_as(devices, device, known ? &variant : NULL, remember_variant, error);
+    signals_set_activity(before);
+    BT_TRY(status);
+    const bt_gpu *gpu = &devices->enlisted.each[devices->enlisted.count - 1];
+    if (gpu->colours_status == BT_OK && *gpu->trouble.message && !(options->given & WITH(TUNE)))
+        output_remark("the colour split takes the variant %s, since with a likelier one %s",
+                      bt_variant_name_of(gpu->colours.variant).text, gpu->trouble.message);
+    return BT_OK;
 }
 
 bt_status devices_open(const command_options *options, bool needed, const bt_run *run,
@@ -89,7 +99,8 @@ bt_status devices_open(const command_options *options, bool needed, const bt_run
     BT_TRY(check_options(options, error));
     BT_TRY(bt_devices_find(devices, error));
     BT_TRY(choose(options, *devices, &chosen, error));
-    for (size_t i = 0; i < bt_devices_number(*devices) && bt_run_poll(run, NULL) == BT_OK; i++)
+    for (size_t i = 0; i < bt_devices_number(*devices) && bt_run_poll(run, NULL) != BT_CANCELLED;
+         i++)
         if (needed && chosen >> i & 1)
             BT_TRY(enlist(options, *devices, i, error));
     return BT_OK;

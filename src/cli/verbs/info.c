@@ -79,15 +79,19 @@ static void write_text(command_context *self, const bt_devices *devices)
 
 /* --- Tuning --- */
 
-static void write_times(output *out, const bt_device *device, const bt_variant_times *times)
+/* After a failure, none is chosen. */
+static void write_times(output *out, const bt_device *device, const bt_variant_times *times,
+                        bool ended)
 {
-    if (out->format != OUTPUT_JSON)
+    if (out->format != OUTPUT_JSON && times->count)
         output_print(out, "device %zu (%s):\n", device->number, device->name);
     for (size_t i = 0; i < times->count; i++) {
         bt_variant_name name = bt_variant_name_of(times->each[i].variant);
         double seconds = times->each[i].seconds;
-        bool chosen = i == times->fastest;
-        if (out->format != OUTPUT_JSON)
+        bool chosen = ended && i == times->fastest;
+        if (*times->each[i].left_out.message)
+            output_remark("%s is left out: %s", name.text, times->each[i].left_out.message);
+        else if (out->format != OUTPUT_JSON)
             output_print(out, "  %-20s %.4f s%s\n", name.text, seconds, chosen ? ", chosen" : "");
         else
             output_json(out, json_pack("{s:i, s:s, s:f, s:b}", "device", (int)device->number,
@@ -103,8 +107,8 @@ static bt_status tune(command_context *self, bt_error *error)
     for (size_t i = 0; status == BT_OK && i < devices->enlisted.count; i++) {
         bt_gpu *gpu = &devices->enlisted.each[i];
         bt_variant_times times;
-        if ((status = bt_gpu_tune(gpu, &settings, &times, error)) == BT_OK)
-            write_times(&self->out, gpu->device, &times);
+        status = bt_gpu_tune(gpu, &settings, &times, error);
+        write_times(&self->out, gpu->device, &times, status == BT_OK);
     }
     bt_devices_free(devices);
     return status == BT_OK ? bt_run_poll(self->run, error) : status;

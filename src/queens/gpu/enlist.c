@@ -1,5 +1,5 @@
-/* Enlists a device for counting. It is enlisted only once the kernels of both schemes have compiled
- * and have passed their self-tests. */
+/* Enlists a device for counting. It takes no part in a scheme until the kernels of that have
+ * compiled and have passed their self-test. */
 #include "queens/gpu/enlist.h"
 
 #include "base/fail.h"
@@ -16,19 +16,25 @@ static bt_status compile_likeliest(bt_gpu *gpu, bt_error *error)
     bt_variant variant = {.tally = BT_TALLY_LOOP, .items = USUAL_ITEMS};
     for (; variant.team < BT_TEAM_ITEM; variant.team++)
         if (bt_team_suits(variant.team, gpu->device) &&
-            bt_colour_programs_get(&gpu->programs, variant, &gpu->colours, NULL) == BT_OK)
+            bt_colour_programs_get(&gpu->programs, variant, &gpu->colours, &gpu->trouble) == BT_OK)
             return BT_OK;
     return bt_colour_programs_get(&gpu->programs, variant, &gpu->colours, error);
+}
+
+static bt_status open_colours(bt_gpu *gpu, const bt_variant *variant, bt_error *error)
+{
+    gpu->programs = (bt_colour_programs){.device = gpu->device, .beside = gpu->join.program};
+    BT_TRY(variant ? bt_colour_programs_get(&gpu->programs, *variant, &gpu->colours, error)
+                   : compile_likeliest(gpu, error));
+    return bt_colour_program_self_test(gpu->colours, error);
 }
 
 static bt_status open_gpu(bt_gpu *gpu, const bt_variant *variant, bt_error *error)
 {
     BT_TRY(bt_join_program_build(&gpu->join, gpu->device, error));
     BT_TRY(bt_join_program_self_test(&gpu->join, error));
-    gpu->programs = (bt_colour_programs){.device = gpu->device, .beside = gpu->join.program};
-    BT_TRY(variant ? bt_colour_programs_get(&gpu->programs, *variant, &gpu->colours, error)
-                   : compile_likeliest(gpu, error));
-    return bt_colour_program_self_test(gpu->colours, error);
+    gpu->colours_status = open_colours(gpu, variant, &gpu->trouble);
+    return BT_OK;
 }
 
 bt_status bt_devices_enlist_as(bt_devices *devices, size_t device, const bt_variant *variant,

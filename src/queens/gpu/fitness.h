@@ -36,7 +36,7 @@ static inline bt_status bt_gpu_check_known(const bt_device *device, const char *
     char what[240];
     snprintf(what, sizeof what,
              "cannot be trusted: %s counted %" PRIu64 " on a known board, where there are %" PRIu64
-             "; try another driver, or leave it out",
+             "; try other kernels or another driver, or leave it out",
              kernels, counted, expected);
     return bt_device_fail(device, BT_SYSTEM_ERROR, what, error);
 }

@@ -18,12 +18,23 @@ struct bt_gpu {
     const bt_device *device;
     bt_join_program join;
     bt_gpu_listener *listener; /* optional */
+    /* If this is not BT_OK, the device counts only half-boards, and `trouble` says why. Otherwise
+     * that is empty, or says why the likeliest variant was left out. */
+    bt_status colours_status;
+    bt_error trouble;
 
     pthread_mutex_t lock; /* guards the rest, since one count may tune it while another runs */
     bt_colour_programs programs;
     bt_colour_program colours;
     bool tuned;
 };
+
+static inline bt_status bt_gpu_check_colours(const bt_gpu *gpu, bt_error *error)
+{
+    return gpu->colours_status == BT_OK
+               ? BT_OK
+               : bt_fail(error, gpu->colours_status, "%s", gpu->trouble.message);
+}
 
 static inline bt_colour_program bt_gpu_colours(bt_gpu *gpu)
 {

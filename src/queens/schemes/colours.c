@@ -47,6 +47,8 @@ static bt_status open_counter(bt_queens_counter *common, const bt_settings *sett
                               bt_error *error)
 {
     (void)settings;
+    for (size_t i = 0; i < common->gpus.count; i++)
+        BT_TRY(bt_gpu_check_colours(&common->gpus.each[i], error));
     return common->analysis.infeasible
                ? BT_OK
                : bt_colour_plan_open(&((counter *)common)->plan, common->board, error);
@@ -181,7 +183,8 @@ static bt_status cut(bt_queens_counter *common, uint64_t wanted, bt_run *run, bt
     units->divisor = bt_burnside_divisor(&common->analysis);
     units->engines[0] = bt_kernel_name(common->kernel);
     units->engines[1] = "plain";
-    units->check_slowdown = common->gpus.count ? DEVICE_SLOWDOWN : PLAIN_SLOWDOWN;
+    units->check_slowdown =
+        bt_queens_counter_has_threads(common) ? PLAIN_SLOWDOWN : DEVICE_SLOWDOWN;
     bt_queens_counter_list_devices(common, units);
     bt_queens_counter_digest(common, &units->fingerprint);
     bt_digest_word(&units->fingerprint, self->plan.blocks);

@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "base/bits.h"
+#include "base/stride.h"
 #include "queens/colours/cost.h"
 #include "queens/gpu/colours/siblings.h"
 
@@ -56,6 +57,8 @@ static double describe_colour(bt_colour_descriptor *made, const bt_colour_plan *
     made->first_count = (uint32_t)counts[colour];
     made->siblings_count = bt_siblings_find(&outwards[!colour], rows[!colour], counts[!colour],
                                             siblings, made->siblings);
+    made->searches = (uint32_t)tile.lanes * made->first_count * made->siblings_count;
+    made->stride = (uint32_t)bt_golden_stride(made->searches);
 
     bt_random random = {0};
     double nodes = 0;
@@ -70,10 +73,9 @@ static double describe_colour(bt_colour_descriptor *made, const bt_colour_plan *
 
 /* Few tickets of many queens are free of attacks, so they have no more queens than they need. The
  * groups of a colour must have numbers of 32 bits. */
-static void cut_into_slices(bt_colour_descriptor *colour, size_t lanes, double wanted,
-                            uint32_t tickets)
+static void cut_into_slices(bt_colour_descriptor *colour, double wanted, uint32_t tickets)
 {
-    size_t most = UINT32_MAX / (lanes * colour->first_count * colour->siblings_count);
+    size_t most = UINT32_MAX / colour->searches;
     size_t slices = wanted < (double)most ? (size_t)wanted + 1 : most;
     colour->tickets = 1, colour->ticket_queens = 0;
     while (colour->tickets / tickets < slices &&
@@ -108,17 +110,37 @@ static void describe_weights(bt_tile_descriptor *made, const bt_colour_plan *pla
     }
 }
 
+/* The kernel leaves out the others. */
+static double share_with_weight(const bt_tile_descriptor *tile, int colour, size_t lanes)
+{
+    const bt_colour_descriptor *own = &tile->colours[colour];
+    size_t searches = 0;
+    for (size_t lane = 0; lane < lanes; lane++) {
+        const uint8_t *first = tile->kinds[lane][colour], *second = tile->kinds[lane][!colour];
+        size_t firsts = 0, seconds = 0;
+        for (size_t i = 0; i < own->first_count; i++)
+            firsts += first[i] != 0;
+        for (const bt_siblings *at = own->siblings; at < own->siblings + own->siblings_count; at++)
+            seconds += second[at->sets[0]] || second[at->sets[1]] || second[at->sets[2]] ||
+                       second[at->sets[3]];
+        searches += firsts * seconds;
+    }
+    return (double)searches / own->searches;
+}
+
 void bt_tile_descriptor_write(bt_tile_descriptor *descriptor, const bt_colour_plan *plan,
                               const bt_entry_order *order, bt_gpu_tile tile, bt_task_sizes sizes,
                               double nodes[2])
 {
     assert(tile.lanes > 0 && tile.lanes <= BT_LANES && sizes.tickets > 0);
+    for (size_t lane = 0; lane < tile.lanes; lane++)
+        describe_weights(descriptor, plan, tile, lane);
     size_t start = 0;
     for (int colour = 0; colour < 2; colour++) {
         bt_colour_descriptor *made = &descriptor->colours[colour];
         nodes[colour] = describe_colour(made, plan, colour, tile, sizes.siblings);
-        cut_into_slices(made, tile.lanes, nodes[colour] / sizes.nodes, sizes.tickets);
-        nodes[colour] /= made->slices;
+        cut_into_slices(made, nodes[colour] / sizes.nodes, sizes.tickets);
+        nodes[colour] *= share_with_weight(descriptor, colour, tile.lanes) / made->slices;
         made->start = (uint32_t)start;
         made->entries = order->entries[colour];
         start += bt_gpu_tile_tables(tile) * made->entries;
@@ -127,6 +149,4 @@ void bt_tile_descriptor_write(bt_tile_descriptor *descriptor, const bt_colour_pl
     assert(start <= UINT32_MAX);
     descriptor->terms = (uint32_t)order->term_count;
     descriptor->bias = sizes.bias;
-    for (size_t lane = 0; lane < tile.lanes; lane++)
-        describe_weights(descriptor, plan, tile, lane);
 }

@@ -26,7 +26,7 @@ typedef struct bt_task_sizes {
     uint8_t bias;      /* a high one makes the counters wrap at once */
 } bt_task_sizes;
 
-/* Gives a guess at the nodes of one group of each colour. */
+/* Gives a guess at the mean nodes of a group of each colour. */
 void bt_tile_descriptor_write(bt_tile_descriptor *descriptor, const bt_colour_plan *plan,
                               const bt_entry_order *order, bt_gpu_tile tile, bt_task_sizes sizes,
                               double nodes[2]);

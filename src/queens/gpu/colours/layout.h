@@ -36,15 +36,18 @@ typedef struct bt_class_squares {
     bt_u32 open[BT_GPU_LINES]; /* by row */
 } bt_class_squares;
 
-/* One colour of a tile. Its groups are numbered by lane, first rows, siblings and slice. */
+/* One colour of a tile. It has a search for each lane, set of first rows and siblings, and a group
+ * for each slice of each. */
 typedef struct bt_colour_descriptor {
     bt_u64 first_rows[BT_GPU_FAMILY]; /* as lists */
     bt_siblings siblings[BT_GPU_FAMILY];
     bt_class_squares first, second;
     bt_u32 odd_columns[BT_GPU_LANES];
     bt_u32 first_count, siblings_count;
+    bt_u32 searches, unused;
     bt_u32 tickets, ticket_queens; /* a ticket fixes so many queens of the first class */
-    bt_u32 slices, unused;
+    bt_u32 slices;
+    bt_u32 stride; /* from one search to the next, so that each launch is a fair sample of them */
     bt_u32 start, entries; /* the place of its first table, and the length of each */
 } bt_colour_descriptor;
 

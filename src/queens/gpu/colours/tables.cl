@@ -40,6 +40,7 @@ INLINE task find_task(global const bt_tile_descriptor *tile, global const bt_tab
     made.part = part;
     made.colour = &tile->colours[part->colour];
     made.slice = take_digit(&group, made.colour->slices);
+    group = (uint)((ulong)group * made.colour->stride % made.colour->searches);
     made.siblings = &made.colour->siblings[take_digit(&group, made.colour->siblings_count)];
     made.first = take_digit(&group, made.colour->first_count);
     made.lane = group;

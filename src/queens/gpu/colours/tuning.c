@@ -43,12 +43,13 @@ static bt_status choose_part(tuner *self, bt_error *error)
 {
     struct bt_variant_time *first = self->times.each;
     self->best = self->gpu->colours;
-    self->times = (bt_variant_times){.count = 1, .each = {{self->best.variant, 0}}};
+    first->variant = self->best.variant;
     for (size_t number = 0; number < BT_KNOWN_PARTS && first->seconds < PART_SECONDS; number++) {
         bt_colour_plan_close(&self->part.plan);
         BT_TRY(bt_known_part_open(&self->part, number, error));
         BT_TRY(time_program(self, self->best, &first->seconds, error));
     }
+    self->times.count = 1;
     return BT_OK;
 }
 
@@ -63,12 +64,15 @@ static bt_status try_variant(tuner *self, bt_variant variant, bt_error *error)
                    bt_variant_name_of(variant).text) == 0)
             return BT_OK;
     if (!bt_team_suits(variant.team, self->gpu->device) ||
-        variant.items > bt_max(self->gpu->device->group, BT_WARP) ||
-        bt_colour_programs_get(&self->gpu->programs, variant, &program, NULL) != BT_OK)
+        variant.items > bt_max(self->gpu->device->group, BT_WARP))
         return BT_OK;
     assert(times->count < BT_LENGTH(times->each));
     struct bt_variant_time *own = &times->each[times->count];
     own->variant = variant;
+    if (bt_colour_programs_get(&self->gpu->programs, variant, &program, &own->left_out) != BT_OK) {
+        times->count++;
+        return BT_OK;
+    }
     BT_TRY(bt_colour_program_self_test(program, error));
     BT_TRY(time_program(self, program, &own->seconds, error));
     if (CLEAR_GAIN * own->seconds < times->each[times->fastest].seconds)
@@ -94,12 +98,14 @@ static bt_status tune(bt_gpu *gpu, const bt_settings *settings, bt_variant_times
                       bt_error *error)
 {
     tuner self = {.stop = {.poll = poll_settings}, .settings = settings, .gpu = gpu};
-    bt_status status = choose_part(&self, error);
+    bt_status status = bt_gpu_check_colours(gpu, error);
+    if (status == BT_OK)
+        status = choose_part(&self, error);
     if (status == BT_OK)
         status = try_variants(&self, error);
     bt_colour_plan_close(&self.part.plan);
-    BT_TRY(status);
     *times = self.times;
+    BT_TRY(status);
     gpu->colours = self.best;
     gpu->tuned = true;
     if (gpu->listener)

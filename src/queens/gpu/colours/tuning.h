@@ -11,10 +11,12 @@ typedef struct bt_variant_times {
     struct bt_variant_time {
         bt_variant variant;
         double seconds;
+        bt_error left_out; /* why it did not compile, or empty */
     } each[16];
 } bt_variant_times;
 
-/* The device takes the fastest variant, and tells its listener. A wrong sum is a failure. */
+/* The device takes the fastest variant, and tells its listener. A wrong sum is a failure, which
+ * leaves the times so far. */
 bt_status bt_gpu_tune(bt_gpu *gpu, const bt_settings *settings, bt_variant_times *times,
                       bt_error *error);
 

@@ -170,8 +170,7 @@ static pass pass_of(const bt_gpu_colour_worker *self, size_t number)
     }
     const bt_table_part *part = &self->order.parts[number];
     const bt_colour_descriptor *colour = &self->descriptor.colours[part->colour];
-    uint32_t groups =
-        (uint32_t)self->tile.lanes * colour->first_count * colour->siblings_count * colour->slices;
+    uint32_t groups = colour->searches * colour->slices;
     pass made = {bt_colour_program_tally(&self->program, part->entries,
                                          bt_max(colour->second.queens, 2) - 1),
                  {0, groups, groups * (GROUP_COST + self->nodes[part->colour])}};
