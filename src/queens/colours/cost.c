@@ -81,10 +81,11 @@ double bt_colour_probe_nodes(const bt_colour_plan *plan, int colour, const bt_li
     uint32_t first = spread(rows[colour], colour), second = spread(rows[!colour], !colour);
     uint32_t columns[] = {spread(plan->columns[BT_EVEN], BT_EVEN), spread(odd_columns, BT_ODD)};
     double nodes = 0;
-    for (; path.ways > 0 && (first || second & (second - 1)); nodes += path.ways) {
+    while (path.ways > 0 && (first || second & (second - 1))) {
         int parity = first ? BT_ODD : BT_EVEN;
         place_at_random(&path, take_row(first ? &first : &second, plan->squares.size),
                         columns[parity]);
+        nodes += path.ways;
     }
     return nodes;
 }

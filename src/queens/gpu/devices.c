@@ -9,11 +9,11 @@ bt_status bt_devices_find(bt_devices **devices, bt_error *error)
 {
     *devices = NULL;
     bt_devices *self = calloc(1, sizeof *self);
-    if (!self)
+    if (!self || !(self->enlisted.each = calloc(BT_DEVICES_MAX, sizeof(bt_gpu)))) {
+        free(self);
         return bt_fail_memory(error);
+    }
     bt_status status = bt_device_list_fill(&self->list, error);
-    if (status == BT_OK && !(self->enlisted.each = calloc(self->list.count + 1, sizeof(bt_gpu))))
-        status = bt_fail_memory(error);
     if (status == BT_OK)
         *devices = self;
     else
