@@ -97,16 +97,12 @@ PyObject *draw_lines(PyObject *module, PyObject *arguments)
     bt_error error;
     if (!PyArg_ParseTuple(arguments, "yy", &lines, &caption))
         return NULL;
-    bt_drawing *drawing = bt_drawing_new();
-    if (!drawing)
-        return PyErr_NoMemory();
-    bt_drawing_lines(drawing, lines);
-    bt_status status = bt_drawing_status(drawing, &error);
-    PyObject *made = status == BT_OK ? NULL : raise_failure(status, &error);
-    if (status == BT_OK && written_open(&figure)) {
-        bt_figure_write_drawing(figure.file, drawing, caption);
-        made = written_close(&figure);
-    }
-    bt_drawing_free(drawing);
-    return made;
+    if (!written_open(&figure))
+        return NULL;
+    bt_status status = bt_figure_write_lines(figure.file, lines, caption, &error);
+    PyObject *made = written_close(&figure);
+    if (status == BT_OK)
+        return made;
+    Py_XDECREF(made);
+    return raise_failure(status, &error);
 }

@@ -11,19 +11,6 @@
 
 enum { LONGEST_LIST = 120 };
 
-static bt_status write_lines(FILE *file, const char *lines, const char *caption, bt_error *error)
-{
-    bt_drawing *drawing = bt_drawing_new();
-    if (!drawing)
-        return bt_fail_memory(error);
-    bt_drawing_lines(drawing, lines);
-    bt_status status = bt_drawing_status(drawing, error);
-    if (status == BT_OK)
-        bt_figure_write_drawing(file, drawing, caption);
-    bt_drawing_free(drawing);
-    return status;
-}
-
 /* The caller frees `lines`, even on failure. */
 static bt_status spell(command_context *self, const bt_solution *best, char **lines,
                        bt_error *error)
@@ -51,7 +38,7 @@ static bt_status write_solution(command_context *self, const bt_solution *best, 
     snprintf(caption.text, sizeof caption.text, "%.200s%s%s%s%s", view_title(self->options).text,
              lists ? ": " : "", lists ? text : "", drawn.cost ? "; cost " : "",
              drawn.cost ? bt_cost_format(best->cost).text : "");
-    return as_text ? write_lines(self->out.file, text, caption.text, error)
+    return as_text ? bt_figure_write_lines(self->out.file, text, caption.text, error)
                    : bt_view_solution(&drawn, best->choices, best->length, caption.text,
                                       self->out.file, error);
 }
@@ -59,7 +46,8 @@ static bt_status write_solution(command_context *self, const bt_solution *best, 
 bt_status figure_of_solution(command_context *self, const bt_solution *best, bt_error *error)
 {
     if (!best->found)
-        return write_lines(self->out.file, "no solution", view_title(self->options).text, error);
+        return bt_figure_write_lines(self->out.file, "no solution", view_title(self->options).text,
+                                     error);
     char *text = NULL;
     bt_status status = spell(self, best, &text, error);
     if (status == BT_OK)

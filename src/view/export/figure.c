@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "base/character.h"
+#include "base/fail.h"
 #include "search/cost.h"
 #include "view/export/assets.h"
 #include "view/export/board_svg.h"
@@ -76,4 +77,17 @@ void bt_figure_write_drawing(FILE *file, const bt_drawing *drawing, const char *
     write_labels(file, drawing, at, margin);
     bt_figure_write_text(file, "summary", width / 2, at.top + at.height + LINE, caption);
     bt_figure_end(file);
+}
+
+bt_status bt_figure_write_lines(FILE *file, const char *lines, const char *caption, bt_error *error)
+{
+    bt_drawing *drawing = bt_drawing_new();
+    if (!drawing)
+        return bt_fail_memory(error);
+    bt_drawing_lines(drawing, lines);
+    bt_status status = bt_drawing_status(drawing, error);
+    if (status == BT_OK)
+        bt_figure_write_drawing(file, drawing, caption);
+    bt_drawing_free(drawing);
+    return status;
 }

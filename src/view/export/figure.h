@@ -15,5 +15,8 @@ void bt_figure_write_text(FILE *file, const char *style, double x, double y, con
 
 /* A whole figure: the drawing with its labels, and the caption under it. */
 void bt_figure_write_drawing(FILE *file, const bt_drawing *drawing, const char *caption);
+/* The same for lines of text. */
+bt_status bt_figure_write_lines(FILE *file, const char *lines, const char *caption,
+                                bt_error *error);
 
 #endif
