@@ -293,11 +293,10 @@ const option OPTIONS[OPTION_COUNT] = {
                        .expected = "a kernel's name",
                        .parse = is_filled,
                        .words = "portable avx2 avx512 neon"},
-    [OPTION_GPU] = {.name = "gpu",
-                    .summary = "queens: count on every GPU; with --threads, on CPUs too"},
+    [OPTION_GPU] = {.name = "gpu", .summary = "queens: use every GPU; with --threads, CPUs too"},
     [OPTION_DEVICE] = {.name = "device",
                        .value = "I,J",
-                       .summary = "queens: count on these OpenCL devices; see 'backtrack info'",
+                       .summary = "queens: use these OpenCL devices; see 'backtrack info'",
                        .expected =
                            "different numbers that 'backtrack info' gives, such as 0 or 0,2",
                        .parse = parse_devices},
