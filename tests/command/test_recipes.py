@@ -18,7 +18,7 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 # Stands in for the command. It cuts long work short, and has no terminal to watch in.
 BRIEF = """#!/bin/sh
 case "$*" in
-info | status* | merge*) ;;
+info* | status* | merge*) ;;
 watch*--output*) ;;
 watch*) set -- "$@" --format html ;;
 *) set -- "$@" --time-limit 1.5 ;;
