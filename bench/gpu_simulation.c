@@ -69,7 +69,6 @@ static void print_row(int size, const totals *found, uint64_t samples)
 
 static bt_status simulate(bt_colour_program program, int size, uint64_t samples, bt_error *error)
 {
-    bt_queens *board;
     bt_colour_plan plan;
     bt_gpu_colour_limits limits;
     bt_gpu_colour_worker *worker = NULL;
@@ -77,8 +76,7 @@ static bt_status simulate(bt_colour_program program, int size, uint64_t samples,
     BT_TRY(bt_gpu_colour_limits_for(program.device, MEMORY, &limits, error));
     limits.tasks.nodes /= TEAMS_IN_A_GROUP;
     limits.tasks.tickets /= TEAMS_IN_A_GROUP;
-    BT_TRY(bt_queens_new(size, &board, error));
-    bt_status status = bt_colour_plan_open(&plan, board, error);
+    bt_status status = bt_colour_plan_open_empty(&plan, size, error);
     if (status == BT_OK)
         status = bt_gpu_colour_worker_new(program, &plan, limits, NULL, &worker, error);
     if (status == BT_OK)
@@ -87,7 +85,6 @@ static bt_status simulate(bt_colour_program program, int size, uint64_t samples,
         print_row(size, &found, samples);
     bt_gpu_colour_worker_free(worker);
     bt_colour_plan_close(&plan);
-    bt_queens_free(board);
     return status;
 }
 

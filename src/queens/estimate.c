@@ -9,7 +9,7 @@
 #include <assert.h>
 
 /* Adds the speed of more workers to that of the others. */
-static void join_forces(bt_count_time *time, bt_count_time more)
+static void add_speed(bt_count_time *time, bt_count_time more)
 {
     bt_guess *own = &time->seconds, other = more.seconds;
     assert(!own->mean.exponent && !other.mean.exponent);
@@ -44,7 +44,7 @@ static bt_status forecast(bt_queens_counter *counter, bt_estimate_budget budget,
         counter->gpus = alike_from(all, first);
         BT_TRY(counter->scheme->forecast(counter, &budget, kind ? &more : time, error));
         if (kind)
-            join_forces(time, more);
+            add_speed(time, more);
     }
     return BT_OK;
 }

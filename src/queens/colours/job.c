@@ -39,17 +39,6 @@ bt_colour_job bt_colour_job_cut(const bt_colour_plan *plan, const bt_colour_kern
                            .stride = bt_golden_stride(plan->blocks)};
 }
 
-static bt_status open_on_gpu(worker *self, bt_gpu *gpu, size_t memory, bt_error *error)
-{
-    const bt_colour_job *job = self->job;
-    bt_gpu_colour_limits limits;
-    BT_TRY(bt_gpu_colour_limits_for(gpu->device, memory, &limits, error));
-    return bt_gpu_colour_worker_new(bt_gpu_colours(gpu), job->plan,
-                                    job->checking ? bt_gpu_colour_limits_to_check(limits, job->plan)
-                                                  : limits,
-                                    self->stop, &self->on_gpu, error);
-}
-
 static bt_status open_on_cpu(worker *self, size_t memory, bt_error *error)
 {
     const bt_colour_job *job = self->job;
@@ -70,8 +59,10 @@ static bt_status open_worker(void *context, const bt_worker *place, void **scrat
         return bt_fail_memory(error);
     *self = (worker){.job = job, .stop = place->stop};
     bt_gpu *gpu = bt_gpus_for_worker(job->gpus, place->number);
-    bt_status status = gpu ? open_on_gpu(self, gpu, place->memory, error)
-                           : open_on_cpu(self, place->memory, error);
+    bt_status status =
+        gpu ? bt_gpu_colour_worker_for(bt_gpu_colours(gpu), job->plan, place->memory, job->checking,
+                                       place->stop, &self->on_gpu, error)
+            : open_on_cpu(self, place->memory, error);
     if (status != BT_OK)
         free(self);
     return status;

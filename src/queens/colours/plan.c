@@ -263,6 +263,16 @@ bt_status bt_colour_plan_open(bt_colour_plan *plan, const bt_queens *board, bt_e
     return BT_OK;
 }
 
+bt_status bt_colour_plan_open_empty(bt_colour_plan *plan, int size, bt_error *error)
+{
+    bt_queens *board;
+    *plan = (bt_colour_plan){0};
+    BT_TRY(bt_queens_new(size, &board, error));
+    bt_status status = bt_colour_plan_open(plan, board, error);
+    bt_queens_free(board);
+    return status;
+}
+
 void bt_colour_plan_close(bt_colour_plan *plan)
 {
     for (bt_colour_class *of = plan->classes; of < plan->classes + plan->class_count; of++) {

@@ -73,6 +73,7 @@ typedef struct bt_colour_block {
 
 /* The board must not be infeasible. The plan may not move. Close it even if it fails to open. */
 bt_status bt_colour_plan_open(bt_colour_plan *plan, const bt_queens *board, bt_error *error);
+bt_status bt_colour_plan_open_empty(bt_colour_plan *plan, int size, bt_error *error);
 void bt_colour_plan_close(bt_colour_plan *plan);
 
 void bt_colour_plan_block(const bt_colour_plan *plan, uint64_t number, bt_colour_block *block);

@@ -95,12 +95,11 @@ static bt_status cut_blocks(counter *self, uint64_t wanted, const bt_settings *s
 }
 
 /* A sample fills a device, so each gets one worker. */
-static bt_status time_blocks(const counter *self, uint64_t seed, uint64_t samples,
-                             bt_settings settings, bt_guess *seconds, bt_error *error)
+static bt_settings for_samples(const counter *self, bt_settings settings)
 {
-    bt_colour_job job = job_of(self, &self->plan, 0);
-    settings.threads = job.gpus.count ? (unsigned)job.gpus.count : settings.threads;
-    return bt_colour_job_time(&job, seed, samples, &settings, seconds, error);
+    if (self->common.gpus.count)
+        settings.threads = (unsigned)self->common.gpus.count;
+    return settings;
 }
 
 static bt_status tune_if_long(const counter *self, bt_settings settings, bt_error *error)
@@ -112,7 +111,9 @@ static bt_status tune_if_long(const counter *self, bt_settings settings, bt_erro
         common->share * bt_colour_cost(&self->plan) < LEAST_LONG_COST)
         return BT_OK;
     settings.report = NULL;
-    BT_TRY(time_blocks(self, 0, LENGTH_SAMPLES, settings, &seconds, error));
+    settings = for_samples(self, settings);
+    bt_colour_job job = job_of(self, &self->plan, 0);
+    BT_TRY(bt_colour_job_time(&job, 0, LENGTH_SAMPLES, &settings, &seconds, error));
     return common->share * seconds.mean.value < LONG_SECONDS
                ? BT_OK
                : bt_gpus_tune(common->gpus, &settings, error);
@@ -140,14 +141,11 @@ static bt_status count(bt_queens_counter *common, const bt_settings *settings, b
 static bt_status time_smaller_board(const counter *self, bt_settings settings, bt_count_time *time,
                                     bt_error *error)
 {
-    bt_queens *board;
     bt_colour_plan plan;
-    double threads =
-        self->common.gpus.count ? (double)self->common.gpus.count : bt_settings_threads(&settings);
+    double threads = bt_settings_threads(&settings);
     settings.threads = 1;
     settings.time_limit = 0;
-    BT_TRY(bt_queens_new(SMALLER_SIZE, &board, error));
-    bt_status status = bt_colour_plan_open(&plan, board, error);
+    bt_status status = bt_colour_plan_open_empty(&plan, SMALLER_SIZE, error);
     if (status == BT_OK) {
         bt_colour_job job = job_of(self, &plan, 0);
         status = bt_colour_job_time(&job, 0, SMALLER_SAMPLES, &settings, &time->seconds, error);
@@ -156,7 +154,6 @@ static bt_status time_smaller_board(const counter *self, bt_settings settings, b
         time->extrapolated = true;
     }
     bt_colour_plan_close(&plan);
-    bt_queens_free(board);
     return status;
 }
 
@@ -166,9 +163,10 @@ static bt_status forecast(bt_queens_counter *common, const bt_estimate_budget *b
     counter *self = (counter *)common;
     if (common->analysis.infeasible)
         return BT_OK;
-    bt_settings settings = bt_estimate_budget_sampling(budget);
-    bt_status status =
-        time_blocks(self, budget->probing.seed, MOST_SAMPLES, settings, &time->seconds, error);
+    bt_settings settings = for_samples(self, bt_estimate_budget_sampling(budget));
+    bt_colour_job job = job_of(self, &self->plan, 0);
+    bt_status status = bt_colour_job_time(&job, budget->probing.seed, MOST_SAMPLES, &settings,
+                                          &time->seconds, error);
     return status == BT_OUT_OF_TIME ? time_smaller_board(self, settings, time, error) : status;
 }
 

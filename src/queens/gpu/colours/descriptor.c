@@ -54,10 +54,9 @@ static double describe_colour(bt_colour_descriptor *made, const bt_colour_plan *
         made->first_rows[i] = bt_rows_listed(&outwards[colour], rows[colour][i]);
     made->first = squares_of(plan, colour, BT_ODD, rows[colour][0]);
     made->second = squares_of(plan, !colour, BT_EVEN, rows[!colour][0]);
-    made->first_count = (uint32_t)counts[colour];
     made->siblings_count = bt_siblings_find(&outwards[!colour], rows[!colour], counts[!colour],
                                             siblings, made->siblings);
-    made->searches = (uint32_t)tile.lanes * made->first_count * made->siblings_count;
+    made->searches = (uint32_t)(tile.lanes * counts[colour]) * made->siblings_count;
     made->stride = (uint32_t)bt_golden_stride(made->searches);
 
     bt_random random = {0};
@@ -118,7 +117,7 @@ static double share_with_weight(const bt_tile_descriptor *tile, int colour, size
     for (size_t lane = 0; lane < lanes; lane++) {
         const uint8_t *first = tile->kinds[lane][colour], *second = tile->kinds[lane][!colour];
         size_t firsts = 0, seconds = 0;
-        for (size_t i = 0; i < own->first_count; i++)
+        for (size_t i = 0; i < tile->counts[colour]; i++)
             firsts += first[i] != 0;
         for (const bt_siblings *at = own->siblings; at < own->siblings + own->siblings_count; at++)
             seconds += second[at->sets[0]] || second[at->sets[1]] || second[at->sets[2]] ||
@@ -138,13 +137,13 @@ void bt_tile_descriptor_write(bt_tile_descriptor *descriptor, const bt_colour_pl
     size_t start = 0;
     for (int colour = 0; colour < 2; colour++) {
         bt_colour_descriptor *made = &descriptor->colours[colour];
+        descriptor->counts[colour] = (uint32_t)tile.rows.counts[colour];
         nodes[colour] = describe_colour(made, plan, colour, tile, sizes.siblings);
         cut_into_slices(made, nodes[colour] / sizes.nodes, sizes.tickets);
         nodes[colour] *= share_with_weight(descriptor, colour, tile.lanes) / made->slices;
         made->start = (uint32_t)start;
         made->entries = order->entries[colour];
         start += bt_gpu_tile_tables(tile) * made->entries;
-        descriptor->counts[colour] = (uint32_t)tile.rows.counts[colour];
     }
     assert(start <= UINT32_MAX);
     descriptor->terms = (uint32_t)order->term_count;

@@ -23,21 +23,11 @@ static const struct {
     uint64_t total;
 } BOARDS[] = {{9, true, 352}, {10, false, 724}};
 
-static bt_status open_plan(bt_colour_plan *plan, int size, bt_error *error)
-{
-    bt_queens *board;
-    *plan = (bt_colour_plan){0};
-    BT_TRY(bt_queens_new(size, &board, error));
-    bt_status status = bt_colour_plan_open(plan, board, error);
-    bt_queens_free(board);
-    return status;
-}
-
 /* The block has large families, and as many queens of one colour as of the other. */
 bt_status bt_known_part_open(bt_known_part *part, size_t number, bt_error *error)
 {
     assert(number < BT_KNOWN_PARTS);
-    BT_TRY(open_plan(&part->plan, PARTS[number].size, error));
+    BT_TRY(bt_colour_plan_open_empty(&part->plan, PARTS[number].size, error));
     bt_colour_plan_block_of_pair(&part->plan, part->plan.pairs / 30 * 6, &part->block);
     part->group = *part->block.group;
     part->block.group = &part->group;
@@ -74,10 +64,8 @@ static bt_status time_turn(const bt_known_part *part, bt_colour_program program,
 bt_status bt_known_part_time(const bt_known_part *part, bt_colour_program program, size_t memory,
                              int turns, bt_stop *stop, double *seconds, bt_error *error)
 {
-    bt_gpu_colour_limits limits;
     bt_gpu_colour_worker *worker;
-    BT_TRY(bt_gpu_colour_limits_for(program.device, memory, &limits, error));
-    BT_TRY(bt_gpu_colour_worker_new(program, &part->plan, limits, stop, &worker, error));
+    BT_TRY(bt_gpu_colour_worker_for(program, &part->plan, memory, false, stop, &worker, error));
     bt_status status = time_turn(part, program, worker, seconds, error);
     for (double again; status == BT_OK && --turns > 0;)
         if ((status = time_turn(part, program, worker, &again, error)) == BT_OK && again < *seconds)
@@ -89,13 +77,10 @@ bt_status bt_known_part_time(const bt_known_part *part, bt_colour_program progra
 static bt_status count_plan(bt_colour_program program, const bt_colour_plan *plan, bool checking,
                             bt_block_sum *total, bt_error *error)
 {
-    bt_gpu_colour_limits limits;
     bt_gpu_colour_worker *worker;
     bt_colour_block block;
-    BT_TRY(bt_gpu_colour_limits_for(program.device, BT_GPU_WORKER_LEAST_MEMORY, &limits, error));
-    BT_TRY(bt_gpu_colour_worker_new(program, plan,
-                                    checking ? bt_gpu_colour_limits_to_check(limits, plan) : limits,
-                                    NULL, &worker, error));
+    BT_TRY(bt_gpu_colour_worker_for(program, plan, BT_GPU_WORKER_LEAST_MEMORY, checking, NULL,
+                                    &worker, error));
     bt_status status = BT_OK;
     for (uint64_t number = 0; number < plan->blocks && status == BT_OK; number++) {
         bt_block_sum sum;
@@ -111,7 +96,7 @@ static bt_status test_board(bt_colour_program program, size_t number, bt_error *
 {
     bt_colour_plan plan;
     bt_block_sum total = 0;
-    bt_status status = open_plan(&plan, BOARDS[number].size, error);
+    bt_status status = bt_colour_plan_open_empty(&plan, BOARDS[number].size, error);
     if (status == BT_OK)
         status = count_plan(program, &plan, BOARDS[number].checking, &total, error);
     bt_colour_plan_close(&plan);

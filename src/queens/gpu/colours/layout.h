@@ -43,8 +43,7 @@ typedef struct bt_colour_descriptor {
     bt_siblings siblings[BT_GPU_FAMILY];
     bt_class_squares first, second;
     bt_u32 odd_columns[BT_GPU_LANES];
-    bt_u32 first_count, siblings_count;
-    bt_u32 searches, unused;
+    bt_u32 siblings_count, searches;
     bt_u32 tickets, ticket_queens; /* a ticket fixes so many queens of the first class */
     bt_u32 slices;
     bt_u32 stride; /* from one search to the next, so that each launch is a fair sample of them */

@@ -42,7 +42,7 @@ INLINE task find_task(global const bt_tile_descriptor *tile, global const bt_tab
     made.slice = take_digit(&group, made.colour->slices);
     group = (uint)((ulong)group * made.colour->stride % made.colour->searches);
     made.siblings = &made.colour->siblings[take_digit(&group, made.colour->siblings_count)];
-    made.first = take_digit(&group, made.colour->first_count);
+    made.first = take_digit(&group, tile->counts[part->colour]);
     made.lane = group;
     made.levels = max(made.colour->second.queens, 1U) - 1;
     return made;

@@ -6,7 +6,6 @@
 #include "queens/gpu/colours/known.h"
 
 #include <assert.h>
-#include <string.h>
 
 enum { TURNS = 3 };
 
@@ -53,6 +52,11 @@ static bt_status choose_part(tuner *self, bt_error *error)
     return BT_OK;
 }
 
+static bool is_same(bt_variant one, bt_variant other)
+{
+    return one.team == other.team && one.tally == other.tally && one.items == other.items;
+}
+
 /* A variant that the driver cannot compile is left out. */
 static bt_status try_variant(tuner *self, bt_variant variant, bt_error *error)
 {
@@ -60,8 +64,7 @@ static bt_status try_variant(tuner *self, bt_variant variant, bt_error *error)
     bt_colour_program program;
     BT_TRY(bt_settings_poll(self->settings, error));
     for (size_t i = 0; i < times->count; i++)
-        if (strcmp(bt_variant_name_of(times->each[i].variant).text,
-                   bt_variant_name_of(variant).text) == 0)
+        if (is_same(times->each[i].variant, variant))
             return BT_OK;
     if (!bt_team_suits(variant.team, self->gpu->device) ||
         variant.items > bt_max(self->gpu->device->group, BT_WARP))

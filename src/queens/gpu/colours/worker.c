@@ -83,6 +83,17 @@ bt_status bt_gpu_colour_worker_new(bt_colour_program program, const bt_colour_pl
     return status;
 }
 
+bt_status bt_gpu_colour_worker_for(bt_colour_program program, const bt_colour_plan *plan,
+                                   size_t memory, bool checking, bt_stop *stop,
+                                   bt_gpu_colour_worker **worker, bt_error *error)
+{
+    bt_gpu_colour_limits limits;
+    BT_TRY(bt_gpu_colour_limits_for(program.device, memory, &limits, error));
+    if (checking)
+        limits = bt_gpu_colour_limits_to_check(limits, plan);
+    return bt_gpu_colour_worker_new(program, plan, limits, stop, worker, error);
+}
+
 void bt_gpu_colour_worker_free(bt_gpu_colour_worker *worker)
 {
     if (!worker)

@@ -27,6 +27,10 @@ typedef struct bt_gpu_colour_worker bt_gpu_colour_worker;
 bt_status bt_gpu_colour_worker_new(bt_colour_program program, const bt_colour_plan *plan,
                                    bt_gpu_colour_limits limits, bt_stop *stop,
                                    bt_gpu_colour_worker **worker, bt_error *error);
+/* The same, with the limits for this much memory: those of a count, or of a recount. */
+bt_status bt_gpu_colour_worker_for(bt_colour_program program, const bt_colour_plan *plan,
+                                   size_t memory, bool checking, bt_stop *stop,
+                                   bt_gpu_colour_worker **worker, bt_error *error);
 void bt_gpu_colour_worker_free(bt_gpu_colour_worker *worker);
 
 /* All of these give BT_CANCELLED soon after a stop is requested. After any failure, the worker can
