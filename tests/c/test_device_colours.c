@@ -65,9 +65,7 @@ static void open_plan(const bt_queens *board)
 
 static void open_empty_plan(int size)
 {
-    bt_queens *board = empty_board(size);
-    open_plan(board);
-    bt_queens_free(board);
+    OK(bt_colour_plan_open_empty(&plan, size, NULL));
 }
 
 static bt_gpu_colour_limits usual_limits(void)
@@ -388,7 +386,7 @@ TEST(units_are_those_of_the_cpu_on_every_engine_of_both_schemes)
                                      .scheme = scheme ? "colours" : NULL};
         bt_units *units;
         OK(bt_queens_units(board, &options, 40, run, &units, NULL));
-        assert_in_range(bt_units_number(units), 10, MOST);
+        assert_in_range(bt_units_number(units), scheme ? 10 : 40, MOST);
         assert_int_equal(way > 0, strncmp(bt_units_engine(units, 0), "opencl", 6) == 0);
         assert_int_equal(bt_units_workers(units, run) % BT_GPU_WORKERS_PER_DEVICE, way % 3 == 0);
         OK(bt_units_count(units, way == 2,

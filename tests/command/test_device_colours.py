@@ -14,7 +14,6 @@ from support import (
     has_results,
     refusal,
     run,
-    sql,
     standing,
     start,
     tool,
@@ -49,21 +48,6 @@ def test_devices_take_the_scheme_that_cpus_do(tmp_path):
         run_until_a_result(*count, *options, *ON_DEVICE, ledger=on_device)
         assert standing(on_device)["scheme"] == scheme and engines(on_device) == [["opencl"]]
         run("merge", on_cpus, on_device)
-
-
-def test_devices_and_cpus_verify_each_other(tmp_path):
-    ledger = tmp_path / "a.db"
-    subject = ["queens", 13, "--scheme", "colours", "--ledger", ledger]
-    run("count", *subject, *ON_DEVICE)
-    fastest = json.loads(answer("info", "--json"))["kernel"]
-    both = [*ON_DEVICE, "--threads", 1]
-    for options, engine in ((ON_DEVICE, "opencl"), ([], fastest), (both, "opencl+plain")):
-        verdict = json.loads(answer("verify", *subject, "--sample", "all", "--json", *options))
-        assert (verdict["engine"], verdict["faults"]) == (engine, [])
-        assert verdict["recounted"] == verdict["units"]
-    sql(ledger, "UPDATE results SET count = '1' WHERE unit = 7")
-    for options in ON_DEVICE, []:
-        assert "unit 7:" in answer("verify", *subject, "--sample", "all", *options, status=1)
 
 
 def test_what_cpus_had_a_part_in_is_verified_by_plain_code(tmp_path):

@@ -157,19 +157,24 @@ def test_a_ledger_passes_between_cpus_and_devices(scheme, first_on_device, tmp_p
 
 
 @needs_pocl
-def test_devices_and_cpus_verify_each_other(tmp_path):
+@pytest.mark.parametrize(
+    ("cut", "beside"),
+    [([12, "--units", 100], "opencl+portable"), ([15, "--scheme", "colours"], "opencl+plain")],
+)
+def test_devices_and_cpus_verify_each_other(cut, beside, tmp_path):
     ledger = tmp_path / "a.db"
-    subject = ["queens", 12, "--units", 100, "--ledger", ledger]
+    subject = ["queens", *cut, "--ledger", ledger]
     run("count", *subject, *ON_DEVICE)
     assert "16 of " in answer("verify", *subject)
     fastest = json.loads(answer("info", "--json"))["kernel"]
     both = [*ON_DEVICE, "--threads", 1]
-    for options, engine in ((ON_DEVICE, "opencl"), ([], fastest), (both, "opencl+portable")):
+    for options, engine in ((ON_DEVICE, "opencl"), ([], fastest), (both, beside)):
         verdict = json.loads(answer("verify", *subject, "--sample", "all", "--json", *options))
         assert (verdict["engine"], verdict["faults"]) == (engine, [])
         assert verdict["recounted"] == verdict["units"]
     sql(ledger, "UPDATE results SET count = '1' WHERE unit = 7")
-    assert "unit 7:" in answer("verify", *subject, "--sample", "all", *ON_DEVICE, status=1)
+    for options in ON_DEVICE, []:
+        assert "unit 7:" in answer("verify", *subject, "--sample", "all", *options, status=1)
 
 
 @needs_pocl
