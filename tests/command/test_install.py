@@ -136,6 +136,7 @@ def test_completions(prefix, shell, terminal):
     terminal.press("source ./load; printf 'is%s\\n' ready", "Enter")
     terminal.wait("isready")
     for number, (typed, offered, withheld) in enumerate(COMPLETIONS):
+        # C-u drops the last line. After C-c, bash can lose the next key while it takes the signal.
         terminal.press("C-u", f"clear; printf 'try%s\\n' {number}", "Enter")
         terminal.wait(f"try{number}")
         terminal.press(f"backtrack {typed}", *["Tab"] * (1 + (shell == "bash")))
@@ -143,4 +144,3 @@ def test_completions(prefix, shell, terminal):
             terminal.press("Tab")  # the first only adds the letter that the names share
         screen = terminal.wait(*offered.split())
         assert not re.search(rf"(^|  ){withheld}(  |$)", screen, re.MULTILINE), screen
-        terminal.press("C-c")
