@@ -1,15 +1,17 @@
 /* What the kernels of both schemes share. A scheme's files are compiled as one, in the order of
  * cmake/kernels.cmake. */
 
-/* A struct that a call can reach would live in memory, and not in registers. */
+/* Every function but a kernel has this. A struct that a call can reach would live in memory, and
+ * not in registers. And where the join's functions are left as calls, Intel's compiler for CPUs
+ * makes them miscount, and that of PoCL 7.1 crashes. */
 #define INLINE static inline __attribute__((always_inline))
 
-uint lowest_bit(uint set)
+INLINE uint lowest_bit(uint set)
 {
     return set & (0 - set);
 }
 
-uint place_of(uint bit)
+INLINE uint place_of(uint bit)
 {
     return 31 - clz(bit);
 }
@@ -24,7 +26,7 @@ uint place_of(uint bit)
     } while (0)
 
 /* For the whole group. Its first item gets the sum of every item's `value`, and the others 0. */
-ulong sum_of_group(ulong value, volatile local uint *subtotal)
+INLINE ulong sum_of_group(ulong value, volatile local uint *subtotal)
 {
     if (get_local_id(0) == 0)
         subtotal[0] = subtotal[1] = 0;
@@ -35,7 +37,7 @@ ulong sum_of_group(ulong value, volatile local uint *subtotal)
 }
 
 /* Some drivers end a kernel that takes too long, and report no error. */
-void report_group_done(volatile global uint *groups)
+INLINE void report_group_done(volatile global uint *groups)
 {
     if (get_local_id(0) == 0)
         atomic_inc(groups);

@@ -24,8 +24,8 @@ typedef struct assignment {
     uint join, group;
 } assignment;
 
-assignment find_assignment(global const bt_join_descriptor *descriptors, uint joins, int stage,
-                           uint first_group)
+INLINE assignment find_assignment(global const bt_join_descriptor *descriptors, uint joins,
+                                  int stage, uint first_group)
 {
     uint group = first_group + (uint)get_group_id(0), low = 0, high = joins;
     while (high - low > 1) {
@@ -40,13 +40,13 @@ assignment find_assignment(global const bt_join_descriptor *descriptors, uint jo
 }
 
 /* For up to 32 bits. */
-uint bits_at(ulong word, uint first, uint count)
+INLINE uint bits_at(ulong word, uint first, uint count)
 {
     return (uint)(word >> first & (((ulong)1 << count) - 1));
 }
 
 /* For the whole group: adds every item's `value` to `sum`. */
-void add_for_group(volatile global uint *sum, ulong value, volatile local uint *subtotal)
+INLINE void add_for_group(volatile global uint *sum, ulong value, volatile local uint *subtotal)
 {
     ulong whole = sum_of_group(value, subtotal);
     ADD_WIDE(sum, whole);

@@ -11,8 +11,8 @@ typedef struct stretch {
     uint first, end, which;
 } stretch;
 
-stretch find_stretch(global const bt_join_descriptor *descriptor, uint group,
-                     global bucket *buckets)
+INLINE stretch find_stretch(global const bt_join_descriptor *descriptor, uint group,
+                            global bucket *buckets)
 {
     uint bits = min(descriptor->key_bits, (uint)BT_TILE_BITS),
          tiles = 1U << (descriptor->key_bits - bits);
@@ -22,18 +22,18 @@ stretch find_stretch(global const bt_join_descriptor *descriptor, uint group,
     return found;
 }
 
-global bucket *bucket_at(const stretch *own, uint place)
+INLINE global bucket *bucket_at(const stretch *own, uint place)
 {
     return &own->buckets[place ^ place >> 1];
 }
 
-uint room_for(const stretch *own, uint halves)
+INLINE uint room_for(const stretch *own, uint halves)
 {
     return own->which == TOP ? halves : (halves + BT_CHUNK - 1) / BT_CHUNK * BT_CHUNK;
 }
 
 /* For the whole group: the room that the stretches take, up to and with this item's. */
-uint room_so_far(const stretch *own, local uint *sums)
+INLINE uint room_so_far(const stretch *own, local uint *sums)
 {
     uint item = (uint)get_local_id(0), room = 0;
     for (uint place = own->first; place < own->end; place++)

@@ -17,8 +17,8 @@ typedef struct source {
     ulong word;
 } source;
 
-void source_start(source *self, global const bt_half_descriptor *descriptor, uint side,
-                  uint row_set, uint piece, uint pieces)
+INLINE void source_start(source *self, global const bt_half_descriptor *descriptor, uint side,
+                         uint row_set, uint piece, uint pieces)
 {
     uint rows = 0;
     for (uint i = 0; i < descriptor->lines; i++)
@@ -29,7 +29,7 @@ void source_start(source *self, global const bt_half_descriptor *descriptor, uin
     self->holding = false;
 }
 
-bool source_next(source *self, global const bt_join_descriptor *descriptor, uint which)
+INLINE bool source_next(source *self, global const bt_join_descriptor *descriptor, uint which)
 {
     while (!self->holding && quadrant_search_advance(&self->search))
         if (!self->lesser_only || quadrant_search_is_lesser(&self->search, which)) {
@@ -40,8 +40,8 @@ bool source_next(source *self, global const bt_join_descriptor *descriptor, uint
 }
 
 /* For the whole group. Returns the buffer's count. */
-uint refill(local word_buffer *into, source *from, global const bt_join_descriptor *descriptor,
-            uint which)
+INLINE uint refill(local word_buffer *into, source *from,
+                   global const bt_join_descriptor *descriptor, uint which)
 {
     barrier(CLK_LOCAL_MEM_FENCE);
     if (get_local_id(0) == 0)
@@ -67,7 +67,7 @@ typedef struct sink {
 } sink;
 
 /* A top half is a whole word. A bottom half is its rest: eight of them make a cell, or two. */
-void put_half(const sink *to, ulong word)
+INLINE void put_half(const sink *to, ulong word)
 {
     global uint *end = &to->buckets[bits_at(word, to->rest_bits, to->key_bits)].end;
     if (!to->cells) {
@@ -87,7 +87,7 @@ void put_half(const sink *to, ulong word)
 }
 
 /* Returns how many halves this item made. */
-uint unite(local const word_buffer *buffers, uint majors, uint minors, const sink *to)
+INLINE uint unite(local const word_buffer *buffers, uint majors, uint minors, const sink *to)
 {
     uint item = (uint)get_local_id(0), made = 0;
     for (uint i = item / ACROSS; i < majors; i += MAKERS / ACROSS) {
@@ -103,15 +103,15 @@ uint unite(local const word_buffer *buffers, uint majors, uint minors, const sin
     return made;
 }
 
-uint half_of(global const bt_join_descriptor *descriptor, uint group)
+INLINE uint half_of(global const bt_join_descriptor *descriptor, uint group)
 {
     return group < descriptor->halves[TOP].row_sets * descriptor->halves[TOP].pieces ? TOP : BOTTOM;
 }
 
 /* The quadrant with more columns is the major one, which the pieces share between them. */
-ulong make_halves(global const bt_join_descriptor *descriptor, uint group,
-                  global const uint *row_sets, global bucket *buckets, global uint8 *cells,
-                  local word_buffer *buffers)
+INLINE ulong make_halves(global const bt_join_descriptor *descriptor, uint group,
+                         global const uint *row_sets, global bucket *buckets, global uint8 *cells,
+                         local word_buffer *buffers)
 {
     uint which = half_of(descriptor, group);
     global const bt_half_descriptor *own = &descriptor->halves[which];

@@ -10,14 +10,14 @@
 /* Some of the halves of a block, with a bit for each. */
 #if BLOCK == 128
 typedef uint4 subset;
-uint subset_size(subset set)
+INLINE uint subset_size(subset set)
 {
     uint odd = set.x ^ set.y ^ set.z, carried = bitselect(set.x, set.z, set.x ^ set.y);
     return popcount(odd) + 2 * popcount(carried) + popcount(set.w);
 }
 #else
 typedef uint2 subset;
-uint subset_size(subset set)
+INLINE uint subset_size(subset set)
 {
     return popcount(set.x) + popcount(set.y);
 }
@@ -47,8 +47,8 @@ typedef struct work_list {
 } work_list;
 
 /* For the whole group. `halves` has room for a block. */
-void take_block(local block *self, global const bt_join_descriptor *descriptor,
-                global const ulong *tops, uint length, local ulong *halves)
+INLINE void take_block(local block *self, global const bt_join_descriptor *descriptor,
+                       global const ulong *tops, uint length, local ulong *halves)
 {
     uint item = (uint)get_local_id(0), live = descriptor->rest_bits + descriptor->key_bits;
     for (uint i = item; i < BLOCK; i += GROUP)
@@ -70,7 +70,7 @@ void take_block(local block *self, global const bt_join_descriptor *descriptor,
 }
 
 /* The halves that avoid the diagonals `first + i`, for each bit i of `bits`. */
-subset avoiding_all(local const block *self, uint first, uint bits)
+INLINE subset avoiding_all(local const block *self, uint first, uint bits)
 {
     subset found = self->present.whole;
     for (; bits; bits &= bits - 1)
@@ -79,7 +79,7 @@ subset avoiding_all(local const block *self, uint first, uint bits)
 }
 
 /* A task makes eight entries. No half asks for one that has bits beyond its rest. */
-void tabulate(local block *self, global const bt_join_descriptor *descriptor)
+INLINE void tabulate(local block *self, global const bt_join_descriptor *descriptor)
 {
     for (uint task = (uint)get_local_id(0); task < TABLES * 32; task += GROUP) {
         uint table = task % TABLES, entry = task / TABLES * 8, first = table % 4 * 8;
@@ -101,7 +101,7 @@ void tabulate(local block *self, global const bt_join_descriptor *descriptor)
 }
 
 /* Moves bit i of `number` to the place of the ith bit of `places`. */
-uint spread(uint number, uint places)
+INLINE uint spread(uint number, uint places)
 {
     uint found = 0;
     for (; number; number >>= 1, places &= places - 1)
@@ -111,8 +111,8 @@ uint spread(uint number, uint places)
 
 /* One atomic addition gives a bucket both its place and its first chunk, so the two rise together.
  */
-void schedule(local work_list *work, local const block *tops,
-              global const bt_join_descriptor *descriptor, bucket bottoms, uint key)
+INLINE void schedule(local work_list *work, local const block *tops,
+                     global const bt_join_descriptor *descriptor, bucket bottoms, uint key)
 {
     if (bottoms.start == bottoms.end)
         return;
@@ -129,7 +129,7 @@ void schedule(local work_list *work, local const block *tops,
 }
 
 /* Looks up four bytes in the tables 0 to 3, or 4 to 7, beginning with the table `turn`. */
-subset look_up(local const block *tops, uint word, uint turn)
+INLINE subset look_up(local const block *tops, uint word, uint turn)
 {
     uint four = turn & 4;
     word = rotate(word, 32 - turn % 4 * 8);
@@ -142,7 +142,8 @@ subset look_up(local const block *tops, uint word, uint turn)
 #define EACH_OF_CHUNK(MEET)                                                                        \
     (MEET(0) + MEET(1) + MEET(2) + MEET(3) + MEET(4) + MEET(5) + MEET(6) + MEET(7))
 
-uint meet_narrow(local const block *tops, subset fitting, global const uint8 *cell, uint length)
+INLINE uint meet_narrow(local const block *tops, subset fitting, global const uint8 *cell,
+                        uint length)
 {
     uint turn = (uint)get_local_id(0) % TABLES;
     uint8 words = *cell;
@@ -150,7 +151,8 @@ uint meet_narrow(local const block *tops, subset fitting, global const uint8 *ce
     return EACH_OF_CHUNK(NARROW);
 }
 
-uint meet_wide(local const block *tops, subset fitting, global const uint8 *cells, uint length)
+INLINE uint meet_wide(local const block *tops, subset fitting, global const uint8 *cells,
+                      uint length)
 {
     uint turn = (uint)get_local_id(0) % TABLES;
     uint8 first = cells[turn / 4], second = cells[1 - turn / 4];
@@ -162,8 +164,8 @@ uint meet_wide(local const block *tops, subset fitting, global const uint8 *cell
 
 /* The items take the work list's chunks in turn, so that buckets of any size keep all of them busy.
  */
-ulong meet(local const block *tops, local const work_list *work, global const uint8 *cells,
-           uint wide)
+INLINE ulong meet(local const block *tops, local const work_list *work, global const uint8 *cells,
+                  uint wide)
 {
     uint count = bits_at(work->tickets, 0, BT_TICKET_BITS),
          chunks = work->tickets >> BT_TICKET_BITS;

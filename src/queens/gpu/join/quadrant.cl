@@ -14,8 +14,9 @@ typedef struct quadrant_search {
 } quadrant_search;
 
 /* Needs `queen` set. This item is number `taker` of `takers`. */
-void quadrant_search_start(quadrant_search *self, global const bt_half_descriptor *descriptor,
-                           uint side, uint rows, uint taker, uint takers)
+INLINE void quadrant_search_start(quadrant_search *self,
+                                  global const bt_half_descriptor *descriptor, uint side, uint rows,
+                                  uint taker, uint takers)
 {
     uint skipped = side ? descriptor->size[0] : 0;
     self->column = descriptor->column + skipped;
@@ -32,7 +33,7 @@ void quadrant_search_start(quadrant_search *self, global const bt_half_descripto
 }
 
 /* Puts a queen in the column at the present depth, or takes it away. */
-void quadrant_search_toggle(quadrant_search *self, uint queen)
+INLINE void quadrant_search_toggle(quadrant_search *self, uint queen)
 {
     uint column = self->column[self->depth];
     self->free_rows ^= queen;
@@ -40,7 +41,7 @@ void quadrant_search_toggle(quadrant_search *self, uint queen)
     self->falling ^= (ulong)queen << (31 - column);
 }
 
-uint quadrant_search_safe_rows(const quadrant_search *self)
+INLINE uint quadrant_search_safe_rows(const quadrant_search *self)
 {
     uint column = self->column[self->depth];
     uint attacked = (uint)(self->rising >> column | self->falling >> (31 - column));
@@ -48,7 +49,7 @@ uint quadrant_search_safe_rows(const quadrant_search *self)
 }
 
 /* The row that the prefix has for the next column. */
-uint quadrant_search_prefix_row(quadrant_search *self)
+INLINE uint quadrant_search_prefix_row(quadrant_search *self)
 {
     uint rows = self->free_rows, choices = self->size - self->depth;
     for (uint skip = self->digits % choices; skip; skip--)
@@ -58,7 +59,7 @@ uint quadrant_search_prefix_row(quadrant_search *self)
 }
 
 /* Moves on to the next placement. False if there is none. */
-bool quadrant_search_advance(quadrant_search *self)
+INLINE bool quadrant_search_advance(quadrant_search *self)
 {
     for (bool descending = false;;) {
         uint rows;
@@ -89,7 +90,7 @@ bool quadrant_search_advance(quadrant_search *self)
     }
 }
 
-ulong quadrant_search_word(const quadrant_search *self, global const ulong *bit)
+INLINE ulong quadrant_search_word(const quadrant_search *self, global const ulong *bit)
 {
     ulong word = 0;
     for (uint i = 0; i < self->size; i++) {
@@ -100,7 +101,7 @@ ulong quadrant_search_word(const quadrant_search *self, global const ulong *bit)
 }
 
 /* Whether the placement, as a permutation read outwards, comes before its inverse. */
-bool quadrant_search_is_lesser(const quadrant_search *self, uint which)
+INLINE bool quadrant_search_is_lesser(const quadrant_search *self, uint which)
 {
     uint rows = 0;
     ulong forward = 0, backward = 0; /* four bits a column, the first at the top */
