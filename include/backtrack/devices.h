@@ -32,7 +32,7 @@ typedef struct bt_device_info {
 const bt_device_info *bt_devices_info(const bt_devices *devices, size_t device);
 
 /* Makes a device take part in the counts that are given `devices`. It compiles the kernels and
- * counts known boards first, which can take some seconds. If only the colour split's kernels fail,
+ * counts known boards first, which can take some seconds. If the kernels of only one scheme fail,
  * that is the failure of each count that needs them. Before its first colour split of a minute or
  * more, the device also times some variants of its kernels. It keeps the fastest for as long as
  * `devices` lasts. */

@@ -29,7 +29,7 @@ static int compile_variants(void **state)
     (void)state;
     sized[USUAL] = sized[CRAMPED] = devices->list.devices[device_number];
     sized[USUAL].local_memory = bt_min(sized[USUAL].local_memory, 48 << 10);
-    sized[CRAMPED].local_memory = 18 << 10;
+    sized[CRAMPED].local_memory = BT_GPU_LEAST_LOCAL_MEMORY;
     programs = (bt_colour_programs){.device = sized};
     variant_count = 0;
     for (bt_team team = 0; team < BT_TEAMS; team++)

@@ -83,6 +83,25 @@ def test_a_device_that_miscounts_colours_counts_only_half_boards(prelude, messag
 @pytest.mark.parametrize(
     ("fault", "message"),
     [
+        ({"PRELUDE": "#ifdef BLOCK\n#undef rotate\n#define rotate(a, b) (a)\n#endif\n"}, "the join"),
+        ({"PRELUDE": "#ifdef BLOCK\n#error planted\n#endif\n"}, "cannot compile the kernels"),
+        ({"FAIL_CALL": "clCreateContext"}, "clCreateContext gave"),
+    ],
+)
+@pytest.mark.not_for_tsan
+def test_a_device_that_fails_in_the_join_counts_only_colours(fault, message, tmp_path):
+    broken = faulty(**fault, XDG_CACHE_HOME=tmp_path)
+    ledger = ["queens", 12, "--ledger", tmp_path / "a.db"]
+    run("count", *ledger)
+    for line in ["count", "queens", 12], ["estimate", "queens", 12], ["verify", *ledger]:
+        assert message in refusal(*line, *ON_DEVICE, **broken)
+    assert answer(*SMALL, **broken) == "14200\n"
+    assert "1 device" in answer("estimate", "queens", 24, *ON_DEVICE, **broken)
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
         ({"DROP_AT": 200}, "work undone"),
         ({"DROP_AT": 201}, "work undone"),
         ({"DROP_AT": 202}, "work undone"),

@@ -86,9 +86,10 @@ static bt_status enlist(const command_options *options, bt_devices *devices, siz
     signals_set_activity(before);
     BT_TRY(status);
     const bt_gpu *gpu = &devices->enlisted.each[devices->enlisted.count - 1];
-    if (gpu->colours_status == BT_OK && *gpu->trouble.message && !(options->given & WITH(TUNE)))
+    const struct bt_gpu_readiness *colours = &gpu->readiness[BT_GPU_COLOURS];
+    if (colours->status == BT_OK && *colours->trouble.message && !(options->given & WITH(TUNE)))
         output_remark("the colour split takes the variant %s, since with a likelier one %s",
-                      bt_variant_name_of(gpu->colours.variant).text, gpu->trouble.message);
+                      bt_variant_name_of(gpu->colours.variant).text, colours->trouble.message);
     return BT_OK;
 }
 

@@ -98,10 +98,10 @@ static void describe(bt_device *device)
                         : type & CL_DEVICE_TYPE_CPU ? "cpu"
                                                     : "other";
     bool host_little_endian = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
-    device->info.unusable = !answers                 ? "its driver does not describe it"
-                            : !available             ? "it is not available"
-                            : is_before_1_2(version) ? "it is older than OpenCL 1.2"
-                            : !compiles              ? "its driver has no compiler"
+    device->info.unusable = !answers || !device->group ? "its driver does not describe it"
+                            : !available               ? "it is not available"
+                            : is_before_1_2(version)   ? "it is older than OpenCL 1.2"
+                            : !compiles                ? "its driver has no compiler"
                             : !little_endian == host_little_endian
                                 ? "its byte order is not the host's"
                                 : NULL;

@@ -14,9 +14,10 @@ enum { USUAL_ITEMS = 128 };
 static bt_status compile_likeliest(bt_gpu *gpu, bt_error *error)
 {
     bt_variant variant = {.tally = BT_TALLY_LOOP, .items = USUAL_ITEMS};
+    bt_error *trouble = &gpu->readiness[BT_GPU_COLOURS].trouble;
     for (; variant.team < BT_TEAM_ITEM; variant.team++)
         if (bt_team_suits(variant.team, gpu->device) &&
-            bt_colour_programs_get(&gpu->programs, variant, &gpu->colours, &gpu->trouble) == BT_OK)
+            bt_colour_programs_get(&gpu->programs, variant, &gpu->colours, trouble) == BT_OK)
             return BT_OK;
     return bt_colour_programs_get(&gpu->programs, variant, &gpu->colours, error);
 }
@@ -29,12 +30,23 @@ static bt_status open_colours(bt_gpu *gpu, const bt_variant *variant, bt_error *
     return bt_colour_program_self_test(gpu->colours, error);
 }
 
-static bt_status open_gpu(bt_gpu *gpu, const bt_variant *variant, bt_error *error)
+static bt_status open_join(bt_gpu *gpu, bt_error *error)
 {
     BT_TRY(bt_join_program_build(&gpu->join, gpu->device, error));
-    BT_TRY(bt_join_program_self_test(&gpu->join, error));
-    gpu->colours_status = open_colours(gpu, variant, &gpu->trouble);
-    return BT_OK;
+    return bt_join_program_self_test(&gpu->join, error);
+}
+
+/* A driver may get one method wrong and the other right, so one is enough. */
+static bt_status open_gpu(bt_gpu *gpu, const bt_variant *variant, bt_error *error)
+{
+    struct bt_gpu_readiness *join = &gpu->readiness[BT_GPU_JOIN],
+                            *colours = &gpu->readiness[BT_GPU_COLOURS];
+    if (gpu->device->local_memory < BT_GPU_LEAST_LOCAL_MEMORY)
+        return bt_device_fail(gpu->device, BT_SYSTEM_ERROR,
+                              "has too little local memory: the kernels need 18K", error);
+    join->status = open_join(gpu, &join->trouble);
+    colours->status = open_colours(gpu, variant, &colours->trouble);
+    return colours->status == BT_OK ? BT_OK : bt_gpu_check(gpu, BT_GPU_JOIN, error);
 }
 
 bt_status bt_devices_enlist_as(bt_devices *devices, size_t device, const bt_variant *variant,

@@ -13,6 +13,7 @@ enum {
     BT_GPU_WORKERS_PER_DEVICE = 4,
     BT_GPU_WORKER_LEAST_MEMORY = 4 << 20,
     BT_GPU_LEAST_ALLOCATION = 1 << 20,
+    BT_GPU_LEAST_LOCAL_MEMORY = 18 << 10,
 };
 
 /* Lowers a worker's memory to its share of the device's. Half of that is left to other users. */

@@ -11,6 +11,8 @@
 
 typedef struct bt_gpu bt_gpu;
 
+typedef enum bt_gpu_method { BT_GPU_JOIN, BT_GPU_COLOURS, BT_GPU_METHODS } bt_gpu_method;
+
 /* Hears that a device has tuned itself. It is called on the thread that began the count. */
 typedef void bt_gpu_listener(const bt_device *device, bt_variant chosen);
 
@@ -18,10 +20,12 @@ struct bt_gpu {
     const bt_device *device;
     bt_join_program join;
     bt_gpu_listener *listener; /* optional */
-    /* If this is not BT_OK, the device counts only half-boards, and `trouble` says why. Otherwise
-     * that is empty, or says why the likeliest variant was left out. */
-    bt_status colours_status;
-    bt_error trouble;
+    /* A method whose status is not BT_OK cannot be used, and `trouble` says why. Otherwise that is
+     * empty, or says why the likeliest variant was left out. */
+    struct bt_gpu_readiness {
+        bt_status status;
+        bt_error trouble;
+    } readiness[BT_GPU_METHODS];
 
     pthread_mutex_t lock; /* guards the rest, since one count may tune it while another runs */
     bt_colour_programs programs;
@@ -29,11 +33,10 @@ struct bt_gpu {
     bool tuned;
 };
 
-static inline bt_status bt_gpu_check_colours(const bt_gpu *gpu, bt_error *error)
+static inline bt_status bt_gpu_check(const bt_gpu *gpu, bt_gpu_method method, bt_error *error)
 {
-    return gpu->colours_status == BT_OK
-               ? BT_OK
-               : bt_fail(error, gpu->colours_status, "%s", gpu->trouble.message);
+    const struct bt_gpu_readiness *own = &gpu->readiness[method];
+    return own->status == BT_OK ? BT_OK : bt_fail(error, own->status, "%s", own->trouble.message);
 }
 
 static inline bt_colour_program bt_gpu_colours(bt_gpu *gpu)

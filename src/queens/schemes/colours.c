@@ -47,8 +47,6 @@ static bt_status open_counter(bt_queens_counter *common, const bt_settings *sett
                               bt_error *error)
 {
     (void)settings;
-    for (size_t i = 0; i < common->gpus.count; i++)
-        BT_TRY(bt_gpu_check_colours(&common->gpus.each[i], error));
     return common->analysis.infeasible
                ? BT_OK
                : bt_colour_plan_open(&((counter *)common)->plan, common->board, error);
@@ -205,6 +203,7 @@ const bt_queens_scheme bt_colours = {
     .name = "colours 1",
     .bytes = sizeof(counter),
     .uses_kernels = true,
+    .gpu_method = BT_GPU_COLOURS,
     .pilot_share = 0.1,
     .applies = applies,
     .open = open_counter,

@@ -170,6 +170,7 @@ const bt_queens_scheme bt_half_boards = {
     .name = "half-boards 1",
     .bytes = sizeof(counter),
     .uses_kernels = true,
+    .gpu_method = BT_GPU_JOIN,
     .pilot_share = 0.1,
     .applies = applies,
     .open = open_counter,

@@ -34,9 +34,10 @@ typedef struct bt_count_time {
 
 typedef struct bt_queens_scheme {
     const char *name;
-    size_t bytes;       /* of its counter */
-    bool uses_kernels;  /* and devices */
-    double pilot_share; /* of an estimate's pilot run, for trying the whole count */
+    size_t bytes;             /* of its counter */
+    bool uses_kernels;        /* and devices */
+    bt_gpu_method gpu_method; /* if it does */
+    double pilot_share;       /* of an estimate's pilot run, for trying the whole count */
 
     /* Whether it suits a count that stops at `limit` solutions, or at none for 0. */
     bool (*applies)(const bt_queens_analysis *analysis, uint64_t limit);

@@ -158,6 +158,8 @@ bt_status bt_queens_counter_new(const bt_queens *board, const bt_queens_options 
     BT_TRY(bt_kernel_find(common.options.kernel, &common.kernel, error));
     BT_TRY(bt_queens_analyse(&common.analysis, board, common.options.unique, error));
     bt_status status = choose(&common, request, settings, counter, error);
+    for (size_t i = 0; status == BT_OK && i < (*counter)->gpus.count; i++)
+        status = bt_gpu_check(&(*counter)->gpus.each[i], (*counter)->scheme->gpu_method, error);
     if (status != BT_OK) {
         bt_queens_counter_free(*counter);
         *counter = NULL;

@@ -101,7 +101,7 @@ static bt_status tune(bt_gpu *gpu, const bt_settings *settings, bt_variant_times
                       bt_error *error)
 {
     tuner self = {.stop = {.poll = poll_settings}, .settings = settings, .gpu = gpu};
-    bt_status status = bt_gpu_check_colours(gpu, error);
+    bt_status status = bt_gpu_check(gpu, BT_GPU_COLOURS, error);
     if (status == BT_OK)
         status = choose_part(&self, error);
     if (status == BT_OK)

@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 
+#include <assert.h>
 #include <stdio.h>
 
 enum { GROUP_MAX = 256, MAKERS_MAX = 64, BLOCK_MAX = 128, BLOCK_MIN = 64 };
@@ -31,8 +32,8 @@ static bt_status build(bt_join_program *self, bool *too_large, bt_error *error)
 bt_status bt_join_program_build(bt_join_program *program, const bt_device *device, bt_error *error)
 {
     bool too_large = true;
-    bt_status status = bt_device_fail(device, BT_SYSTEM_ERROR,
-                                      "has too little local memory: the kernels need 18K", error);
+    bt_status status = BT_OK;
+    assert(device->group > 0 && local_memory(1, BLOCK_MIN) <= device->local_memory);
     for (size_t group = GROUP_MAX; group && too_large; group /= 2)
         for (size_t block = BLOCK_MAX; block >= BLOCK_MIN && too_large; block /= 2)
             if (group <= device->group && local_memory(group, block) <= device->local_memory) {
