@@ -10,6 +10,8 @@
 #include "queens/gpu/colours/siblings.h"
 #include "queens/kernels/kernel.h"
 
+#include <stdio.h>
+
 #ifdef NDEBUG
 enum { KNOWN_PARTS_TESTED = BT_KNOWN_PARTS, LARGEST_UNIT_SIZE = 28 };
 #else /* under sanitizers, the larger ones take minutes */
@@ -304,6 +306,61 @@ TEST(the_least_local_memory_is_enough)
     }
 }
 
+/* A team claims all the slots of a level that its stack can fill. Slot 0 is for those beyond it. */
+static const char CLAIMING[] =
+    "kernel void claim(volatile global uint *claims, uint room, uint first_group) {"
+    "    for (uint i = team_lane(); i < 2 * team_size() - 1; i += team_size()) {"
+    "        uint slot = team_start() + i;"
+    "        atomic_inc(&claims[slot < team_level() && team_level() <= room ? 1 + slot : 0]);"
+    "    }"
+    "}";
+
+static bt_program *compile_claiming(bt_team team)
+{
+    char *source;
+    assert_true(asprintf(&source, "%s%s", bt_colours_source, CLAIMING) > 0);
+    bt_program_spec spec = {.source = source, .buffers = 1, .kernels = {{"claim", 1}}};
+    snprintf(spec.options, sizeof spec.options, "-cl-std=%s -D%s -DTALLY_LOOP",
+             bt_team_language(team, sized), bt_team_macro(team));
+    bt_program *program;
+    bool too_large;
+    OK(bt_program_new(sized, &spec, &program, &too_large, NULL));
+    free(source);
+    return program;
+}
+
+static void check_claims(bt_queue *queue, bt_colour_program program)
+{
+    uint32_t claims[1 + 2 * BT_VARIANT_ITEMS_MAX], all = 0;
+    bt_launch tally = bt_colour_program_tally(&program, 0, 1);
+    size_t room = (tally.local_bytes - sizeof(bt_group_memory)) / sizeof(bt_search_node);
+    OK(bt_queue_reserve(queue, 0, sizeof claims, sizeof claims, NULL));
+    OK(bt_queue_clear(queue, 0, sizeof claims, NULL));
+    OK(bt_queue_launch(queue, (bt_launch){.items = tally.items, .numbers = {(uint32_t)room}}, 1,
+                       NULL));
+    OK(bt_queue_read(queue, 0, claims, sizeof claims, NULL));
+    OK(bt_queue_wait(queue, NULL));
+    for (size_t i = 0; i < BT_LENGTH(claims); all += claims[i++])
+        assert_in_range(claims[i], 0, i > 0);
+    assert_in_range(all, tally.items, room);
+}
+
+/* A CPU runs a group's sub-groups in turn, so its counts would be right even if they shared one. */
+TEST(teams_do_not_share_a_stack)
+{
+    for (size_t i = 0; i < variant_count; i += BT_TALLIES) {
+        bt_colour_program program = variants[i];
+        bt_program *claiming = compile_claiming(program.variant.team);
+        bt_queue *queue;
+        OK(bt_queue_new(claiming, &queue, NULL));
+        for (program.variant.items = BT_WARP; program.variant.items <= BT_VARIANT_ITEMS_MAX;
+             program.variant.items += BT_WARP)
+            check_claims(queue, program);
+        bt_queue_free(queue);
+        bt_program_free(claiming);
+    }
+}
+
 TEST(a_term_has_the_weight_of_any_other_with_its_kinds_of_rows)
 {
     bt_random random = {7};
@@ -436,6 +493,7 @@ static int run_on_device(bool light)
         cmocka_unit_test(whole_units_of_large_boards_agree_with_the_cpu),
         cmocka_unit_test(the_widest_boards_agree_with_the_cpu),
         cmocka_unit_test(the_least_local_memory_is_enough),
+        cmocka_unit_test(teams_do_not_share_a_stack),
         cmocka_unit_test(a_term_has_the_weight_of_any_other_with_its_kinds_of_rows),
         cmocka_unit_test(siblings_cover_a_family_once_and_mostly_in_threes_or_fours),
         cmocka_unit_test(the_known_parts_have_the_sums_of_the_cpu),

@@ -22,7 +22,7 @@ bt_status bt_colour_programs_get(bt_colour_programs *programs, bt_variant varian
     assert(bt_team_suits(variant.team, device) &&
            (!programs->simulated || variant.team == BT_TEAM_GROUP));
     bt_program **compiled = &programs->compiled[variant.team][variant.tally];
-    bool too_large, extended = variant.team == BT_TEAM_BALLOT || variant.team == BT_TEAM_SCAN;
+    bool too_large;
     bt_program_spec spec = {
         .source = (const char *)bt_colours_source,
         .buffers = BT_COLOUR_BUFFERS,
@@ -31,7 +31,7 @@ bt_status bt_colour_programs_get(bt_colour_programs *programs, bt_variant varian
                     [BT_MULTIPLY_TABLES] = {"multiply_tables", 1}},
         .beside = programs->beside};
     snprintf(spec.options, sizeof spec.options, "-cl-std=%s -D%s -D%s%s",
-             extended ? device->sub_group_language : "CL1.2", bt_team_macro(variant.team),
+             bt_team_language(variant.team, device), bt_team_macro(variant.team),
              bt_tally_macro(variant.tally), programs->simulated ? " -DSIMULATED" : "");
     if (!*compiled)
         BT_TRY(bt_program_new(device, &spec, compiled, &too_large, error));

@@ -62,15 +62,30 @@ INLINE votes team_vote(bool parent, bool child, volatile local uint *counter,
 #define team_lane() ((uint)get_local_id(0) % 32)
 #define team_start() ((uint)get_local_id(0) / 32 * 64)
 #define team_level() (2 * (uint)get_local_size(0))
-#define team_barrier() __asm__ volatile("bar.warp.sync 0xffffffff;" ::: "memory")
+#define team_barrier() warp_barrier()
 
-INLINE vote count_ballot(bool yes)
+#ifndef WARP_IS_EMULATED /* tests/c/warp.cl has these two for other devices */
+
+INLINE void warp_barrier(void)
+{
+    __asm__ volatile("bar.warp.sync 0xffffffff;" ::: "memory");
+}
+
+INLINE uint warp_ballot(bool yes)
 {
     uint ballot;
     __asm__ volatile(
         "{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff; }"
         : "=r"(ballot)
         : "r"((uint)yes));
+    return ballot;
+}
+
+#endif
+
+INLINE vote count_ballot(bool yes)
+{
+    uint ballot = warp_ballot(yes);
     vote made = {popcount(ballot & ((1U << team_lane()) - 1)), popcount(ballot)};
     return made;
 }

@@ -50,6 +50,11 @@ const char *bt_tally_macro(bt_tally_method tally)
     return TALLIES[tally].macro;
 }
 
+const char *bt_team_language(bt_team team, const bt_device *device)
+{
+    return team == BT_TEAM_BALLOT || team == BT_TEAM_SCAN ? device->sub_group_language : "CL1.2";
+}
+
 bool bt_team_suits(bt_team team, const bt_device *device)
 {
     return !(TEAMS[team].needs & ~device->sub_groups) &&

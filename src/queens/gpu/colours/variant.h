@@ -40,6 +40,9 @@ bool bt_variant_find(const char *name, bt_variant *variant);
 const char *bt_team_macro(bt_team team);
 const char *bt_tally_macro(bt_tally_method tally);
 
+/* The -cl-std under which the device offers what the team needs. */
+const char *bt_team_language(bt_team team, const bt_device *device);
+
 bool bt_team_suits(bt_team team, const bt_device *device);
 
 #endif
