@@ -82,6 +82,19 @@ static bool is_shared(const command_context *self, const verb *action)
            !(self->options->given & WHOLE_TREE_OPTIONS);
 }
 
+/* Compiling rules or kernels is no part of the time for which a verb samples. */
+static bt_status open_instance(command_context *self, const verb *action, bt_error *error)
+{
+    const command_options *options = self->options;
+    bool compiles = self->subject == &C_RULES || options->given & DEVICE_OPTIONS;
+    if (!action->samples || !compiles || options->time_limit <= 0)
+        return self->subject->open(options, self->run, &self->instance, error);
+    context_start_clock(self, options->time_limit + COMPILING_SECONDS);
+    BT_TRY(self->subject->open(options, self->run, &self->instance, error));
+    context_start_clock(self, options->time_limit);
+    return BT_OK;
+}
+
 static bt_status open_subject(command_context *self, const verb *action, bool shared,
                               bt_error *error)
 {
@@ -93,11 +106,7 @@ static bt_status open_subject(command_context *self, const verb *action, bool sh
                        "only rank 0 has standard input; put it in a file that every rank can read");
     if (!self->subject || (action->needs == NEEDS_SUBJECT && self->subject->check))
         return BT_OK;
-    /* For `check`, the time limit is how long to look, and a first compilation is no part of that.
-     */
-    if (action->needs == NEEDS_SUBJECT && self->subject == &C_RULES && options->time_limit > 0)
-        context_start_clock(self, options->time_limit + COMPILING_SECONDS);
-    BT_TRY(self->subject->open(options, self->run, &self->instance, error));
+    BT_TRY(open_instance(self, action, error));
     if (self->subject->kind == EITHER) { /* so far, the options of both kinds were accepted */
         self->subject = self->subject->resolve(self->instance);
         BT_TRY(validate_options(options, action, self->subject, error));

@@ -72,6 +72,7 @@ const verb VERBS[] = {
              .perform = game_solve}}},
     {.name = "check",
      .needs = NEEDS_SUBJECT,
+     .samples = true,
      .formats = TABLES,
      .on = {{.summary =
                  "a fault in your own rules, or whether each placement of queens is a solution",
@@ -84,6 +85,7 @@ const verb VERBS[] = {
              .perform = check}}},
     {.name = "estimate",
      .needs = NEEDS_INSTANCE,
+     .samples = true,
      .formats = AS(TEXT) | AS(JSON),
      .on = {{.summary = "the solutions, the nodes and the time to count them, from random probes",
              .example = "estimate queens 27 --time-limit 0.5",

@@ -22,6 +22,7 @@ typedef struct verb_variant {
 typedef struct verb {
     const char *name;
     verb_needs needs;
+    bool samples;       /* its time limit is how long to work, and it then answers */
     unsigned formats;   /* the lowest is the default */
     verb_variant on[2]; /* by kind of subject; a verb that takes none has the first */
     const char *files;  /* for help, if it takes these in place of a subject */

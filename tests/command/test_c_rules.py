@@ -361,6 +361,16 @@ def test_a_folder_that_cannot_serve_is_passed_over(rules, home, tmp_path, monkey
     assert "cannot keep compiled rules" in refusal("count", path)
 
 
+@pytest.mark.plain_build
+@pytest.mark.parametrize(("verb", "said"), [("check", "no fault"), ("estimate", "solutions")])
+def test_compiling_is_no_part_of_the_time_for_sampling(verb, said, rules, home, tmp_path):
+    compiler = tmp_path / "bin/noting-cc"
+    slowly = 'case "$*" in *" -shared"*) sleep 1.5; esac\nexec'
+    compiler.write_text(compiler.read_text().replace("\nexec", f"\n{slowly}"))
+    assert answer(verb, rules(), "--time-limit", 1).startswith(said)
+    assert calls(home) == 1
+
+
 @not_for_tsan
 def test_a_missing_compiler(rules, monkeypatch):
     monkeypatch.setenv("CC", "no-such-compiler")

@@ -83,7 +83,7 @@ def test_a_device_that_miscounts_colours_counts_only_half_boards(prelude, messag
 @pytest.mark.parametrize(
     ("fault", "message"),
     [
-        ({"PRELUDE": "#ifdef BLOCK\n#undef rotate\n#define rotate(a, b) (a)\n#endif\n"}, "the join"),
+        ({"PRELUDE": "#ifdef BLOCK\n#undef rotate\n#define rotate(a, b) a\n#endif\n"}, "the join"),
         ({"PRELUDE": "#ifdef BLOCK\n#error planted\n#endif\n"}, "cannot compile the kernels"),
         ({"FAIL_CALL": "clCreateContext"}, "clCreateContext gave"),
     ],

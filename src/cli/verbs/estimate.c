@@ -109,8 +109,6 @@ static bt_probing probing_of(command_context *self)
         made.tries = bt_subject_tries_within(&self->opened, seconds);
     if (options->time_limit <= 0 && !options->probes)
         context_start_clock(self, made.tries ? 2 * seconds : seconds);
-    else if (options->given & DEVICE_OPTIONS) /* compiling their kernels is no part of the time */
-        context_start_clock(self, options->time_limit);
     return made;
 }
 
