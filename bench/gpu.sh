@@ -10,7 +10,7 @@
 #                     only up to 22, and samples only up to 28
 #   --whole "N..."    the boards to count to the end, from 12 to 24; default: 20 to 24
 #   --sampled "N..."  the boards to count for a while; default: 26 28 29 30
-#   --seconds S       how long that is; default: 15
+#   --seconds S       how long that is; default: 15; it doubles up to three times while no unit ends
 #   --recounts K      how many of their units the CPUs count again; default: 4
 set -euo pipefail
 export LC_ALL=C
@@ -92,14 +92,17 @@ count_whole() {
 # Any stretch of a large board's units is a fair sample. Units that were under way are not counted,
 # so the projection errs on the long side.
 count_sample() {
-    local n=$1 ledger=$work/$scheme-$1.db status=0 limit spent finished units all verdict
-    limit=$(awk -v a="$seconds" -v b="$start" 'BEGIN { print a + b }')
-    timed count queens "$n" --scheme "$scheme" "${target[@]}" --ledger "$ledger" --time-limit "$limit" || status=$?
-    [ $status = 0 ] || grep -q 'time limit' "$work/err" || fail "$(<"$work/err")"
-    spent=$(awk -v a="$took" -v b="$start" 'BEGIN { printf "%.1f", (a > b ? a - b : 0) }')
-    timed status "$ledger" --json && finished=$(field "done") && units=$(field units) || finished=0
+    local n=$1 ledger=$work/$scheme-$1.db status times limit spent finished units all verdict
+    for times in 1 2 4 8; do
+        limit=$(awk -v a=$((times * seconds)) -v b="$start" 'BEGIN { print a + b }')
+        timed count queens "$n" --scheme "$scheme" "${target[@]}" --ledger "$ledger" --time-limit "$limit" ||
+            grep -q 'time limit' "$work/err" || fail "$(<"$work/err")"
+        spent=$(awk -v a="$took" -v b="$start" 'BEGIN { printf "%.1f", (a > b ? a - b : 0) }')
+        timed status "$ledger" --json && finished=$(field "done") && units=$(field units) || finished=0
+        [ "$finished" = 0 ] || break
+    done
     if [ "$finished" = 0 ]; then
-        echo "n = $n: no unit ended in $seconds s, so nothing was checked; raise --seconds"
+        echo "n = $n: no unit ended in $((times * seconds)) s, so nothing was checked; raise --seconds"
         return
     fi
     timed verify queens "$n" --ledger "$ledger" --sample "$recounts" --json --time-limit $((3 * seconds + 30)) &&
@@ -162,8 +165,9 @@ find_driver
     fail "tuning failed; to go on without it, set BACKTRACK_VARIANT to a variant above, or to item-loop-128"
 
 # The first run fills the driver's cache of compiled kernels.
+read -r scheme _ <<<"$schemes"
 for _ in first second; do
-    timed count queens 8 "${target[@]}" || fail "$(<"$work/err")"
+    timed count queens 8 --scheme "$scheme" "${target[@]}" || fail "$(<"$work/err")"
 done
 start=$took
 echo "With ${target[*]}, all such devices count together; --device I times one."
