@@ -5,6 +5,7 @@
  *
  * A team here is a whole group of 32. On a GPU four such teams share a group's tickets, so each
  * group here gets a quarter of the usual nodes and tickets. */
+#include "base/array.h"
 #include "base/fail.h"
 #include "base/random.h"
 #include "queens/gpu/colours/worker.h"
@@ -93,7 +94,7 @@ static bt_status simulate_all(bt_device device, char **arguments, bt_error *erro
     bt_colour_programs programs = {.device = &device, .simulated = true};
     bt_colour_program program;
     uint64_t samples = strtoull(*arguments, NULL, 10);
-    device.local_memory = device.local_memory < LOCAL_MEMORY ? device.local_memory : LOCAL_MEMORY;
+    device.local_memory = bt_min(device.local_memory, LOCAL_MEMORY);
     bt_status status = bt_colour_programs_get(
         &programs, (bt_variant){BT_TEAM_GROUP, BT_TALLY_LOOP, BT_WARP}, &program, error);
     printf(

@@ -17,6 +17,13 @@ static inline int bt_bits_first(uint64_t set)
     return __builtin_ctzll(set);
 }
 
+/* The greatest member of a set that is not empty. */
+static inline int bt_bits_last(uint64_t set)
+{
+    assert(set);
+    return 63 - __builtin_clzll(set);
+}
+
 /* The set {0, ..., count - 1}, for a count up to 32. */
 static inline uint32_t bt_bits_below(int count)
 {

@@ -5,6 +5,7 @@
 #include "game/move_order.h"
 
 #include "base/array.h"
+#include "base/bits.h"
 
 #include <assert.h>
 
@@ -92,7 +93,7 @@ bool bt_move_order_begins_trial(bt_move_order *order, size_t ply, bt_ordering *t
 /* To within a tenth, without the maths library. */
 static double logarithm(uint64_t number)
 {
-    int whole = 63 - __builtin_clzll(number);
+    int whole = bt_bits_last(number);
     return whole + (double)number / (double)(UINT64_C(1) << whole) - 1;
 }
 

@@ -98,7 +98,7 @@ static bt_status score_all(enumerator *self, bt_error *error)
     for (uint64_t word = self->span / 64 + 1; word--;) {
         BT_TRY(poll_progress(self, word, true, error));
         for (uint64_t rest = self->reached[word], bit; rest; rest ^= UINT64_C(1) << bit) {
-            bit = 63 - (uint64_t)__builtin_clzll(rest);
+            bit = (uint64_t)bt_bits_last(rest);
             if (!score(self, 64 * word + bit))
                 return bt_fail_stopped(error);
         }

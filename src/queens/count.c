@@ -76,7 +76,7 @@ bt_status bt_queens_is_joined(const bt_queens *board, const bt_queens_options *o
     bt_queens_counter *counter;
     *joined = false;
     BT_TRY(open_countable(board, options, (bt_scheme_request){0}, &settings, &counter, error));
-    *joined = counter->scheme->uses_kernels && !counter->analysis.infeasible;
+    *joined = bt_queens_counter_uses_kernels(counter);
     bt_queens_counter_free(counter);
     return BT_OK;
 }

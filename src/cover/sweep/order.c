@@ -6,6 +6,7 @@
 #include "cover/sweep/order.h"
 
 #include "base/array.h"
+#include "base/bits.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,7 +16,7 @@ enum { WIDTH_PER_BIT = 12, WIDTH_PER_COLOUR_BIT = 16, STATE_WORK = 60 };
 /* The logarithm is linear between powers of two. */
 static int32_t width_of(uint64_t values, int per_bit)
 {
-    int bits = 63 - __builtin_clzll(values);
+    int bits = bt_bits_last(values);
     return (int32_t)(values * (uint64_t)per_bit >> bits) + (bits - 1) * per_bit;
 }
 

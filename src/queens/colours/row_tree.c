@@ -72,7 +72,7 @@ static void list_candidates(builder *self)
         common &= self->sets[i], any |= self->sets[i];
     int size = bt_bits_count(self->sets[0]) - 2;
     while (bt_bits_count(common) > size) {
-        int first = bt_bits_first(common), last = 31 - __builtin_clz(common);
+        int first = bt_bits_first(common), last = bt_bits_last(common);
         common ^= 1U << (distance_of(self, first) > distance_of(self, last) ? first : last);
     }
     bt_line_set outer = any ^ common, part = 0;

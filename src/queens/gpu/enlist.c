@@ -10,14 +10,14 @@
 
 enum { USUAL_ITEMS = 128 };
 
-/* Some drivers name an extension that they have only in part. */
+/* Some drivers name an extension that they have only in part. Even after a success, `error` says
+ * why a likelier team was left out. */
 static bt_status compile_likeliest(bt_gpu *gpu, bt_error *error)
 {
     bt_variant variant = {.tally = BT_TALLY_LOOP, .items = USUAL_ITEMS};
-    bt_error *trouble = &gpu->readiness[BT_GPU_COLOURS].trouble;
     for (; variant.team < BT_TEAM_ITEM; variant.team++)
         if (bt_team_suits(variant.team, gpu->device) &&
-            bt_colour_programs_get(&gpu->programs, variant, &gpu->colours, trouble) == BT_OK)
+            bt_colour_programs_get(&gpu->programs, variant, &gpu->colours, error) == BT_OK)
             return BT_OK;
     return bt_colour_programs_get(&gpu->programs, variant, &gpu->colours, error);
 }

@@ -69,6 +69,12 @@ typedef struct bt_queens_scheme {
                              const bt_settings *settings, bt_count *sum, bt_error *error);
 } bt_queens_scheme;
 
+/* Whether kernels have any work in its count, on CPUs or on devices. */
+static inline bool bt_queens_counter_uses_kernels(const bt_queens_counter *counter)
+{
+    return counter->scheme->uses_kernels && !counter->analysis.infeasible;
+}
+
 /* Folds the board and its symmetries into a fingerprint, whatever form the board was written in. */
 void bt_queens_counter_digest(const bt_queens_counter *counter, bt_fingerprint *print);
 

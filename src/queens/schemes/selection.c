@@ -37,10 +37,9 @@ static bt_status open_counter(const bt_queens_counter *common, const bt_queens_s
         return bt_fail_memory(error);
     **counter = *common;
     (*counter)->scheme = scheme;
-    (*counter)->gpus =
-        common->options.devices && scheme->uses_kernels && !common->analysis.infeasible
-            ? common->options.devices->enlisted
-            : (bt_gpus){0};
+    (*counter)->gpus = common->options.devices && bt_queens_counter_uses_kernels(*counter)
+                           ? common->options.devices->enlisted
+                           : (bt_gpus){0};
     return scheme->open(*counter, settings, error);
 }
 

@@ -69,7 +69,7 @@ static bt_status add_parts(bt_entry_order *self, uint32_t colour, column_rule ru
         return BT_OK;
     }
     assert(rule.columns != rule.required);
-    bt_line_set last = 1U << (31 - __builtin_clz(rule.columns ^ rule.required));
+    bt_line_set last = 1U << bt_bits_last(rule.columns ^ rule.required);
     column_rule without = {rule.columns ^ last, rule.required, 0, rule.queens};
     column_rule with = {(rule.columns & ~rule.edges) | last, rule.required | last, 0, rule.queens};
     BT_TRY(add_parts(self, colour, without, most, error));
